@@ -1,0 +1,67 @@
+//! The two things that a saved probe is made of: `[section]` and `key = "value"`.
+//!
+//! Line breaks carry no meaning. In a value, any run of white space is one space, and whatever
+//! else a forum might change is written as `%` and two hex digits for each byte of UTF-8.
+
+use crate::host::leading_integer;
+use crate::read::clinfo::answers::Answer;
+
+pub enum Item<'a> {
+    Section(&'a str),
+    /// The key, the answer, and the words that gave it.
+    Pair(&'a str, Answer, &'a str),
+}
+
+const LONGEST_NAME: usize = 64;
+
+/// The item that `text` starts with, and the text after it.
+pub fn item(text: &str) -> Option<(Item<'_>, &str)> {
+    let text = text.trim_start();
+    if let Some(inside) = text.strip_prefix('[') {
+        let (name, rest) = name(inside)?;
+        return Some((Item::Section(name), rest.strip_prefix(']')?));
+    }
+    let (key, rest) = name(text)?;
+    let value = rest.trim_start().strip_prefix('=')?.trim_start();
+    if let Some(code) = value.strip_prefix("!error") {
+        // At the very end, the code may have lost digits.
+        let (code, rest) = leading_integer(code).filter(|(_, rest)| !rest.is_empty())?;
+        return Some((
+            Item::Pair(key, Answer::Failed(code), &value[..value.len() - rest.len()]),
+            rest,
+        ));
+    }
+    let inside = value.strip_prefix('"')?;
+    let (words, rest) = inside.split_at(inside.find(['"', '[', '<', '>'])?);
+    let rest = rest.strip_prefix('"')?;
+    // A value that was cut off must not run on to some quote in the prose below it.
+    let is_doubtful =
+        words.contains('\n') && !rest.trim_start().starts_with('[') && !starts_pair(rest);
+    (words.trim() == words && !is_doubtful)
+        .then(|| (Item::Pair(key, Answer::Text(unescaped(words)), words), rest))
+}
+
+fn name(text: &str) -> Option<(&str, &str)> {
+    let length = text
+        .bytes()
+        .take(LONGEST_NAME)
+        .take_while(|&b| b.is_ascii_alphanumeric() || b == b'_')
+        .count();
+    (length > 0).then(|| text.split_at(length))
+}
+
+fn starts_pair(text: &str) -> bool {
+    name(text.trim_start()).is_some_and(|(_, rest)| rest.trim_start().starts_with('='))
+}
+
+fn unescaped(words: &str) -> String {
+    let spaced = words.split_whitespace().collect::<Vec<_>>().join(" ");
+    let mut pieces = spaced.split('%');
+    let mut bytes = Vec::from(pieces.next().unwrap_or_default());
+    for piece in pieces {
+        let byte = piece.get(..2).and_then(|hex| u8::from_str_radix(hex, 16).ok());
+        bytes.push(byte.unwrap_or(b'%'));
+        bytes.extend(piece.bytes().skip(if byte.is_some() { 2 } else { 0 }));
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
+}
