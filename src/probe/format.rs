@@ -1,0 +1,74 @@
+//! Writes the saved probe, which `read::saved_probe` reads.
+
+use std::fmt::Display;
+
+use crate::host::{DisplayAdapter, Host};
+
+pub const HEADING: &str = "schedlens probe 1\n";
+
+#[derive(Default)]
+pub struct Writer(pub String);
+
+impl Writer {
+    pub fn section(&mut self, name: &str) {
+        self.0 += &format!("\n[{name}]\n");
+    }
+
+    pub fn pair(&mut self, key: &str, value: impl Display) {
+        self.0 += &format!("{key} = \"{}\"\n", escaped(&value.to_string()));
+    }
+
+    pub fn known(&mut self, key: &str, value: Option<impl Display>) {
+        if let Some(value) = value {
+            self.pair(key, value);
+        }
+    }
+
+    pub fn failure(&mut self, key: &str, code: i32) {
+        self.0 += &format!("{key} = !error {code}\n");
+    }
+
+    pub fn displays(&mut self, displays: &[DisplayAdapter]) {
+        self.section("system_profiler");
+        for display in displays {
+            self.section("display");
+            self.pair("model", &display.model);
+            self.known("vendor", display.vendor.as_ref());
+            self.known("cores", display.cores);
+            self.known("metal", display.metal);
+            self.known("memory", display.memory);
+        }
+    }
+
+    pub fn last_reported(&mut self, host: &Host) {
+        self.section("client");
+        self.known("version", host.machine.client.value());
+        for coproc in &host.coprocs {
+            self.section("coproc");
+            self.pair("group", coproc.group.vendor());
+            self.pair("type", &coproc.type_name);
+            self.known("model", coproc.model.text());
+            self.known("count", coproc.count.value());
+            self.known("peak_flops", coproc.peak_flops.amount());
+            self.known("has_opencl", coproc.has_opencl.value());
+            self.known("opencl_name", coproc.opencl.name.text());
+            self.known("opencl_driver", coproc.opencl.driver_version.text());
+            self.known("opencl_memory", coproc.opencl.global_memory.amount());
+        }
+    }
+}
+
+/// Only a single space between two words is left bare, so that wrapping loses nothing.
+fn escaped(value: &str) -> String {
+    let (bytes, mut out) = (value.as_bytes(), String::new());
+    for (at, &byte) in bytes.iter().enumerate() {
+        let is_lone_space =
+            byte == b' ' && at > 0 && bytes.get(at + 1).is_some_and(|&next| next != b' ');
+        if is_lone_space || byte.is_ascii_graphic() && !b"\"'%<>&[]`\\~*=".contains(&byte) {
+            out.push(char::from(byte));
+        } else {
+            out += &format!("%{byte:02X}");
+        }
+    }
+    out
+}

@@ -1,0 +1,204 @@
+//! The child process: asks the drivers, and says what it is about to ask before each call.
+
+use std::io::Write;
+
+use super::format::Writer;
+use super::opencl::{Object, OpenCl};
+
+/// Drivers print to the same stream, so each line of the probe's own starts with one of these.
+pub const SAYS: &str = "@schedlens: ";
+pub const ASKS: &str = "@schedlens? ";
+pub const DONE: &str = "@schedlens.";
+
+/// The name of the step before the first query.
+pub const LOADING: &str = "loading_OpenCL";
+
+const NO_DRIVER: i32 = -1001;
+const NO_DEVICE: i32 = -1;
+
+#[derive(Clone, Copy)]
+enum Form {
+    Text,
+    Number,
+    Hex,
+    Sizes,
+    Type,
+}
+
+type Query = (&'static str, u32, Form);
+
+const PLATFORM: &[Query] = &[
+    ("CL_PLATFORM_NAME", 0x0902, Form::Text),
+    ("CL_PLATFORM_VENDOR", 0x0903, Form::Text),
+    ("CL_PLATFORM_VERSION", 0x0901, Form::Text),
+];
+
+/// Everything that the client asks, since any failure costs it the device; then what apps ask.
+const DEVICE: &[Query] = &[
+    ("CL_DEVICE_TYPE", 0x1000, Form::Type),
+    ("CL_DEVICE_NAME", 0x102b, Form::Text),
+    ("CL_DEVICE_VENDOR", 0x102c, Form::Text),
+    ("CL_DEVICE_VENDOR_ID", 0x1001, Form::Hex),
+    ("CL_DEVICE_AVAILABLE", 0x1027, Form::Number),
+    ("CL_DEVICE_HALF_FP_CONFIG", 0x1033, Form::Number),
+    ("CL_DEVICE_SINGLE_FP_CONFIG", 0x101b, Form::Number),
+    ("CL_DEVICE_DOUBLE_FP_CONFIG", 0x1032, Form::Number),
+    ("CL_DEVICE_ENDIAN_LITTLE", 0x1026, Form::Number),
+    ("CL_DEVICE_EXECUTION_CAPABILITIES", 0x1029, Form::Number),
+    ("CL_DEVICE_EXTENSIONS", 0x1030, Form::Text),
+    ("CL_DEVICE_GLOBAL_MEM_SIZE", 0x101f, Form::Number),
+    ("CL_DEVICE_LOCAL_MEM_SIZE", 0x1023, Form::Number),
+    ("CL_DEVICE_MAX_CLOCK_FREQUENCY", 0x100c, Form::Number),
+    ("CL_DEVICE_MAX_COMPUTE_UNITS", 0x1002, Form::Number),
+    ("CL_DEVICE_VERSION", 0x102f, Form::Text),
+    ("CL_DRIVER_VERSION", 0x102d, Form::Text),
+    ("CL_DEVICE_MAX_MEM_ALLOC_SIZE", 0x1010, Form::Number),
+    ("CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS", 0x1003, Form::Number),
+    ("CL_DEVICE_MAX_WORK_ITEM_SIZES", 0x1005, Form::Sizes),
+];
+
+const BY_EXTENSION: &[(&str, &[Query])] = &[
+    (
+        "cl_nv_device_attribute_query",
+        &[
+            ("CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV", 0x4000, Form::Number),
+            ("CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV", 0x4001, Form::Number),
+            ("CL_DEVICE_WARP_SIZE_NV", 0x4003, Form::Number),
+        ],
+    ),
+    (
+        "cl_amd_device_attribute_query",
+        &[
+            ("CL_DEVICE_BOARD_NAME_AMD", 0x4038, Form::Text),
+            ("CL_DEVICE_SIMD_PER_COMPUTE_UNIT_AMD", 0x4040, Form::Number),
+            ("CL_DEVICE_SIMD_WIDTH_AMD", 0x4041, Form::Number),
+            ("CL_DEVICE_SIMD_INSTRUCTION_WIDTH_AMD", 0x4042, Form::Number),
+            ("CL_DEVICE_WAVEFRONT_WIDTH_AMD", 0x4043, Form::Number),
+        ],
+    ),
+];
+
+/// Prints what this machine's OpenCL drivers answer, for [`super::run`] to read.
+///
+/// A driver may crash or hang in here, so call it only in a process of its own.
+pub fn query_drivers() {
+    say(|out| out.section("opencl"));
+    announce(LOADING);
+    match library_names(std::env::consts::OS).iter().find_map(|name| OpenCl::load(name)) {
+        Some(opencl) => list(&opencl),
+        None => say(|out| out.pair("library", "missing")),
+    }
+    print(DONE, "");
+}
+
+/// In the client's order. The framework is no file on disk, so only loading can find it.
+fn library_names(os: &str) -> &'static [&'static str] {
+    match os {
+        "macos" => &["/System/Library/Frameworks/OpenCL.framework/Versions/Current/OpenCL"],
+        "windows" => &["OpenCL.dll"],
+        _ => &["libOpenCL.so", "libOpenCL.so.1"],
+    }
+}
+
+fn list(opencl: &OpenCl) {
+    for platform in listed("clGetPlatformIDs", NO_DRIVER, || opencl.platforms()) {
+        say(|out| out.section("platform"));
+        PLATFORM.iter().for_each(|query| _ = ask(&platform.0, query));
+        for device in listed("clGetDeviceIDs", NO_DEVICE, || opencl.devices(&platform)) {
+            describe(&device);
+        }
+    }
+}
+
+/// `none` is the code by which this call says that there is nothing to list.
+fn listed<T>(name: &str, none: i32, call: impl FnOnce() -> Result<Vec<T>, i32>) -> Vec<T> {
+    announce(name);
+    call().unwrap_or_else(|code| {
+        if code != none {
+            say(|out| out.failure(name, code));
+        }
+        Vec::new()
+    })
+}
+
+fn describe(device: &Object) {
+    say(|out| out.section("device"));
+    let mut extensions = String::new();
+    for query in DEVICE {
+        if let (Some(answer), "CL_DEVICE_EXTENSIONS") = (ask(device, query), query.0) {
+            extensions = answer;
+        }
+    }
+    for (_, queries) in BY_EXTENSION.iter().filter(|(name, _)| extensions.contains(name)) {
+        queries.iter().for_each(|query| _ = ask(device, query));
+    }
+}
+
+fn ask(object: &Object, &(name, id, form): &Query) -> Option<String> {
+    announce(name);
+    let answer = object.info(id).inspect_err(|&code| say(|out| out.failure(name, code)));
+    worded(&answer.ok()?, form).inspect(|value| say(|out| out.pair(name, value)))
+}
+
+fn worded(bytes: &[u8], form: Form) -> Option<String> {
+    Some(match form {
+        Form::Text => String::from_utf8_lossy(bytes.split(|&byte| byte == 0).next()?).into_owned(),
+        Form::Number => number(bytes)?.to_string(),
+        Form::Hex => format!("{:#x}", number(bytes)?),
+        Form::Sizes => {
+            let sizes =
+                bytes.as_chunks().0.iter().map(|&size| usize::from_ne_bytes(size).to_string());
+            sizes.collect::<Vec<_>>().join(" ")
+        }
+        Form::Type => {
+            let bits = number(bytes)?;
+            let types = [(2, "CPU"), (4, "GPU"), (8, "ACCELERATOR"), (16, "CUSTOM")];
+            let names = types.into_iter().filter(|(bit, _)| bits & bit != 0).map(|(_, name)| name);
+            names.collect::<Vec<_>>().join(" ")
+        }
+    })
+}
+
+fn number(bytes: &[u8]) -> Option<u64> {
+    let narrow = bytes.try_into().map(u32::from_ne_bytes).map(u64::from);
+    narrow.or_else(|_| bytes.try_into().map(u64::from_ne_bytes)).ok()
+}
+
+fn announce(step: &str) {
+    print(ASKS, step);
+}
+
+fn say(write: impl FnOnce(&mut Writer)) {
+    let mut out = Writer::default();
+    write(&mut out);
+    print(SAYS, out.0.trim());
+}
+
+/// One write on a line of its own, in case a driver left its last line open.
+fn print(mark: &str, line: &str) {
+    let mut stdout = std::io::stdout().lock();
+    // If the parent has gone, there is nobody to tell.
+    _ = stdout.write_all(format!("\n{mark}{line}\n").as_bytes()).and_then(|()| stdout.flush());
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn answers_are_worded_by_their_form() {
+        assert_eq!(worded(b"a \0junk", Form::Text).unwrap(), "a ");
+        assert_eq!(worded(&0x10de_u32.to_ne_bytes(), Form::Hex).unwrap(), "0x10de");
+        assert_eq!(worded(&5_u64.to_ne_bytes(), Form::Type).unwrap(), "GPU");
+        assert_eq!(
+            worded(&[8_usize, 4].map(usize::to_ne_bytes).concat(), Form::Sizes).unwrap(),
+            "8 4"
+        );
+        assert_eq!(worded(&[1, 2, 3], Form::Number), None);
+    }
+
+    #[test]
+    fn a_missing_library_is_no_error() {
+        assert!(OpenCl::load("libschedlens-has-no-such-library.so").is_none());
+    }
+}
