@@ -1,0 +1,222 @@
+//! GPUs, and the coprocessors that a client makes of them.
+
+use serde::{Deserialize, Serialize};
+
+use super::fact::facts;
+use super::{Fact, Fill, MB, Rough, opencl_version};
+use crate::source::Span;
+
+/// The scheduling group that a client puts a GPU in.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default, Serialize, Deserialize,
+)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Group {
+    /// Type `NVIDIA`.
+    Nvidia,
+    /// Type `ATI`.
+    Amd,
+    /// Type `intel_gpu`.
+    IntelGpu,
+    /// Type `apple_gpu`: macOS clients from 8.0.0 only.
+    AppleGpu,
+    /// Any other GPU, whose type is its model name.
+    #[default]
+    Other,
+}
+
+impl Group {
+    /// In the order of logs and requests.
+    pub(crate) const NAMED: [Self; 4] = [Self::Nvidia, Self::Amd, Self::IntelGpu, Self::AppleGpu];
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Nvidia, Self::Amd, Self::IntelGpu, Self::AppleGpu, Self::Other];
+
+    pub(crate) fn type_name(self) -> &'static str {
+        ["NVIDIA", "ATI", "intel_gpu", "apple_gpu", ""][self as usize]
+    }
+
+    pub(crate) fn log_name(self) -> &'static str {
+        ["NVIDIA GPU", "AMD/ATI GPU", "Intel GPU", "Apple GPU", "other GPU"][self as usize]
+    }
+
+    pub(crate) fn vendor(self) -> &'static str {
+        ["NVIDIA", "AMD", "Intel", "Apple", "other"][self as usize]
+    }
+
+    pub(crate) fn of_type(name: &str) -> Self {
+        let name = if name == "CUDA" { "NVIDIA" } else { name };
+        Self::NAMED.into_iter().find(|group| group.type_name() == name).unwrap_or(Self::Other)
+    }
+
+    pub(crate) fn of_log_name(name: &str) -> Self {
+        match name {
+            // Older clients and `boinccmd --get_host_info` use shorter names.
+            "NVIDIA" => Self::Nvidia,
+            "AMD" | "ATI" | "ATI GPU" | "AMD GPU" => Self::Amd,
+            "intel_gpu" => Self::IntelGpu,
+            _ => Self::NAMED.into_iter().find(|g| g.log_name() == name).unwrap_or(Self::Other),
+        }
+    }
+}
+
+facts! {
+    /// What OpenCL says of a device.
+    OpenCl {
+        name: String,
+        vendor: String,
+        vendor_id: i64,
+        double_precision: bool,
+        extensions: String,
+        global_memory: Rough,
+        local_memory: i64,
+        clock_mhz: i64,
+        compute_units: i64,
+        nv_major: i64,
+        nv_minor: i64,
+        amd_simds: i64,
+        amd_simd_width: i64,
+        amd_instruction_width: i64,
+        platform_version: String,
+        device_version: String,
+        driver_version: String,
+    }
+}
+
+impl OpenCl {
+    pub fn version(&self) -> Fact<f64> {
+        self.device_version.map(|text| opencl_version(text))
+    }
+}
+
+facts! {
+    /// What NVIDIA's own interface says.
+    Cuda {
+        present: bool,
+        version: i64,
+        driver: i64,
+        total_memory: Rough,
+        major: i64,
+        minor: i64,
+        clock_khz: i64,
+        multiprocessors: i64,
+    }
+}
+
+facts! {
+    /// What AMD's old interface says.
+    Cal {
+        present: bool,
+        version: String,
+        target: i64,
+        local_ram_mb: Rough,
+        engine_mhz: i64,
+        simds: i64,
+        wavefront: i64,
+        ati_libraries: bool,
+        amd_libraries: bool,
+    }
+}
+
+facts! {
+    /// What the client takes from `system_profiler`.
+    Metal {
+        present: bool,
+        level: i64,
+        cores: i64,
+    }
+}
+
+/// One entry of a request's `<coprocs>`: the best device of a type, and how many count.
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Coproc {
+    pub group: Group,
+    pub type_name: String,
+    pub model: Fact<String>,
+    pub count: Fact<i64>,
+    pub peak_flops: Fact<Rough>,
+    pub available_ram: Fact<Rough>,
+    pub wants_seconds: Fact<bool>,
+    pub wants_instances: Fact<bool>,
+    pub has_opencl: Fact<bool>,
+    pub opencl: OpenCl,
+    pub cuda: Cuda,
+    pub cal: Cal,
+    pub metal: Metal,
+    #[serde(skip)]
+    pub at: Option<Span>,
+}
+
+impl Coproc {
+    /// `name` is the type only of a device outside the named groups.
+    pub fn new(group: Group, name: &str) -> Self {
+        let type_name = if group == Group::Other { name } else { group.type_name() }.to_owned();
+        Self { group, type_name, ..Self::default() }
+    }
+
+    pub fn name(&self) -> &str {
+        let known = [&self.model, &self.opencl.name].into_iter().filter_map(Fact::text);
+        let fallback =
+            if self.group == Group::Other { &self.type_name } else { self.group.log_name() };
+        known.into_iter().find(|name| !name.is_empty()).unwrap_or(fallback)
+    }
+
+    /// Apple's hardware, whatever the client calls it.
+    pub fn is_apple(&self) -> bool {
+        let is_vendor = || self.opencl.vendor.text().is_some_and(|name| name.eq_ignore_ascii_case("apple"));
+        self.group == Group::AppleGpu || self.group == Group::Other && (self.type_name.starts_with("Apple") || is_vendor())
+    }
+
+    /// The memory that the device's first log line shows.
+    pub fn memory(&self) -> Option<f64> {
+        let cal = self.cal.local_ram_mb.amount().map(|megabytes| megabytes * MB);
+        let cuda = self.cuda.total_memory.amount();
+        let figures = [cuda, self.opencl.global_memory.amount(), cal, self.available_ram.amount()];
+        figures.into_iter().flatten().find(|&bytes| bytes > 0.0)
+    }
+}
+
+impl Fill for Coproc {
+    fn fill_from(&mut self, other: &Self) {
+        self.model.fill_from(&other.model);
+        self.count.fill_from(&other.count);
+        self.peak_flops.fill_from(&other.peak_flops);
+        self.available_ram.fill_from(&other.available_ram);
+        self.wants_seconds.fill_from(&other.wants_seconds);
+        self.wants_instances.fill_from(&other.wants_instances);
+        self.has_opencl.fill_from(&other.has_opencl);
+        self.opencl.fill_from(&other.opencl);
+        self.cuda.fill_from(&other.cuda);
+        self.cal.fill_from(&other.cal);
+        self.metal.fill_from(&other.metal);
+    }
+}
+
+/// Whether the client counts a device.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Use {
+    #[default]
+    Used,
+    Unused,
+    /// The client's selection has not been applied yet.
+    Undecided,
+}
+
+/// One physical device.
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Gpu {
+    /// Within its group.
+    pub number: i64,
+    pub state: Use,
+    pub card: Coproc,
+}
+
+impl Gpu {
+    pub fn is_used(&self) -> bool {
+        self.state == Use::Used
+    }
+}

@@ -1,0 +1,89 @@
+//! Devices as a driver lists them, before any client has looked.
+
+use serde::{Deserialize, Serialize};
+
+use super::fact::facts;
+use super::{Fact, OpenCl};
+use crate::source::Span;
+
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Inventory {
+    /// `None` when nobody asked OpenCL.
+    pub platforms: Option<Vec<Platform>>,
+    /// The listing reached its end, so no device is missing from it.
+    pub is_whole: bool,
+    pub has_no_library: bool,
+    /// `None` when nobody ran `system_profiler`.
+    pub displays: Option<Vec<DisplayAdapter>>,
+}
+
+impl Inventory {
+    pub fn devices(&self) -> impl Iterator<Item = (&Platform, &Device)> {
+        let platforms = self.platforms.iter().flatten();
+        platforms.flat_map(|platform| platform.devices.iter().map(move |device| (platform, device)))
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Platform {
+    pub name: Fact<String>,
+    pub vendor: Fact<String>,
+    pub version: Fact<String>,
+    pub version_failed: bool,
+    pub devices: Vec<Device>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum DeviceKind {
+    Cpu,
+    Gpu,
+    Accelerator,
+    #[default]
+    Other,
+}
+
+facts! {
+    /// Answers that no request carries.
+    DeviceExtras {
+        board_name: String,
+        max_allocation: i64,
+        work_item_sizes: Vec<i64>,
+        warp_size: i64,
+        wavefront_width: i64,
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Device {
+    pub kind: DeviceKind,
+    pub opencl: OpenCl,
+    pub extras: DeviceExtras,
+    /// Queries that the driver refused, by their OpenCL names, with its error code.
+    pub failed: Vec<(String, i64)>,
+    #[serde(skip)]
+    pub at: Option<Span>,
+}
+
+impl Device {
+    pub fn error(&self, query: &str) -> Option<i64> {
+        self.failed.iter().find(|(name, _)| name == query).map(|&(_, code)| code)
+    }
+}
+
+/// One graphics adapter in the output of `system_profiler`.
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct DisplayAdapter {
+    pub model: String,
+    pub vendor: Option<String>,
+    pub cores: Option<i64>,
+    /// Only from the wording that the client reads.
+    pub metal: Option<i64>,
+    pub memory: Option<f64>,
+    #[serde(skip)]
+    pub at: Option<Span>,
+}

@@ -1,0 +1,40 @@
+//! What the project knows and the request does not hold.
+
+use crate::source::Span;
+
+/// The volunteer's project preferences: each element's name and text, in file order.
+#[derive(Debug, Clone, Default)]
+pub struct Preferences(pub Vec<(String, String)>);
+
+impl Preferences {
+    pub fn text(&self, name: &str) -> Option<&str> {
+        self.0.iter().find(|(tag, _)| tag == name).map(|(_, text)| text.as_str())
+    }
+
+    pub fn number(&self, name: &str) -> Option<f64> {
+        self.text(name)?.parse().ok()
+    }
+
+    pub fn is_on(&self, name: &str) -> bool {
+        self.text(name)
+            .is_some_and(|text| text.is_empty() || self.number(name).is_some_and(|n| n != 0.0))
+    }
+
+    pub fn switch(&mut self, name: &str, is_on: bool) {
+        self.0.insert(0, (name.to_owned(), u8::from(is_on).to_string()));
+    }
+}
+
+/// One row of the project's `app_version` table.
+#[derive(Debug, Clone, Default)]
+pub struct AppVersion {
+    pub app: String,
+    pub platform: String,
+    pub version_num: i64,
+    pub plan_class: String,
+    pub min_client: i64,
+    pub max_client: i64,
+    pub is_beta: bool,
+    pub is_deprecated: bool,
+    pub at: Option<Span>,
+}

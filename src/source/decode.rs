@@ -1,0 +1,91 @@
+//! Bytes to plain characters.
+
+use std::borrow::Cow;
+
+use super::rewrite::{OffsetMap, Rewrite};
+
+type Decoded<'a> = (Cow<'a, str>, Option<OffsetMap>, Option<&'static str>);
+
+// Decoding is done a character at a time, because spans must lead back to the bytes.
+pub fn decode(bytes: &[u8]) -> Decoded<'_> {
+    match bytes {
+        [0xff, 0xfe, ..] | [1..=0x7f, 0, 1..=0x7f, 0, ..] => utf16(bytes, u16::from_le_bytes),
+        [0xfe, 0xff, ..] | [0, 1..=0x7f, 0, 1..=0x7f, ..] => utf16(bytes, u16::from_be_bytes),
+        _ => match std::str::from_utf8(bytes) {
+            Ok(text) => (text.into(), None, None),
+            Err(_) => latin1(bytes),
+        },
+    }
+}
+
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Decoded<'static> {
+    let (mut text, mut map, mut at) = (String::new(), OffsetMap::default(), 0);
+    for decoded in char::decode_utf16(bytes.as_chunks().0.iter().copied().map(unit)) {
+        let character = decoded.unwrap_or(char::REPLACEMENT_CHARACTER);
+        let end = at + 2 * character.len_utf16();
+        if character.is_ascii() {
+            map.copied(text.len(), at, 2);
+        } else {
+            map.replaced(text.len(), at..end);
+        }
+        text.push(character);
+        at = end;
+    }
+    (text.into(), Some(map), Some("UTF-16"))
+}
+
+/// Keeps what is valid UTF-8: a log can mix both encodings.
+fn latin1(bytes: &[u8]) -> Decoded<'static> {
+    let (mut text, mut map, mut at) = (String::new(), OffsetMap::default(), 0);
+    for chunk in bytes.utf8_chunks() {
+        if !chunk.valid().is_empty() {
+            map.copied(text.len(), at, 1);
+            text.push_str(chunk.valid());
+            at += chunk.valid().len();
+        }
+        for &byte in chunk.invalid() {
+            map.replaced(text.len(), at..at + 1);
+            // Windows puts its curly quotes where Latin-1 has control characters.
+            text.push(match byte {
+                0x91 | 0x92 => '\'',
+                0x93 | 0x94 => '"',
+                _ => char::from(byte),
+            });
+            at += 1;
+        }
+    }
+    (text.into(), Some(map), Some("Latin-1"))
+}
+
+/// One kind of line end, space and quote, and no terminal codes or invisible characters.
+pub fn plain_characters(rewrite: &mut Rewrite) {
+    let text = rewrite.text;
+    for (at, character) in text.char_indices() {
+        if matches!(character, ' '..='~' | '\n' | '\t') {
+            continue;
+        }
+        let mut end = at + character.len_utf8();
+        let with = match character {
+            '\r' if text[end..].starts_with('\n') || text[end..].starts_with("\r\n") => "",
+            '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => "\n",
+            '\u{2018}' | '\u{2019}' => "'",
+            '\u{201c}' | '\u{201d}' => "\"",
+            '\u{1b}' => {
+                end += terminal_code_length(&text.as_bytes()[end..]);
+                ""
+            }
+            '\u{feff}' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' => "",
+            '\u{2060}'..='\u{2069}' => "",
+            other if other.is_whitespace() => " ",
+            other if other.is_control() => "",
+            _ => continue,
+        };
+        rewrite.replace(at..end, with);
+    }
+}
+
+fn terminal_code_length(after_escape: &[u8]) -> usize {
+    let [b'[', rest @ ..] = after_escape else { return 0 };
+    let digits = rest.iter().take_while(|byte| matches!(byte, b'0'..=b'9' | b';' | b'?')).count();
+    if rest.get(digits).is_some_and(u8::is_ascii_alphabetic) { digits + 2 } else { 0 }
+}

@@ -1,0 +1,145 @@
+//! Takes off what forums and issue trackers wrap around a paste.
+
+use super::rewrite::Rewrite;
+use super::{offset_in, prefix};
+
+/// Each `open name ... close` in the text: its range and its lower-cased name, with any `/`.
+fn tags(text: &str, open: u8, close: u8) -> impl Iterator<Item = (std::ops::Range<usize>, &str)> {
+    memchr::memchr_iter(open, text.as_bytes()).filter_map(move |start| {
+        let inside = prefix(&text[start + 1..], 300);
+        let length = memchr::memchr3(open, close, b'\n', inside.as_bytes())?;
+        let name = inside[..length].split([' ', '=']).next()?;
+        (inside.as_bytes()[length] == close).then_some((start..start + length + 2, name))
+    })
+}
+
+fn is_any(name: &str, names: &[&str]) -> bool {
+    let name = name.trim_matches('/');
+    names.iter().any(|known| known.eq_ignore_ascii_case(name))
+}
+
+pub fn html_tags(rewrite: &mut Rewrite) {
+    const BREAKS: &[&str] = &["br", "p", "div", "pre", "li", "tr", "blockquote"];
+    const INLINE: &[&str] = &["code", "span", "b", "i", "em", "strong", "tt", "font", "a", "wbr"];
+    let text = rewrite.text;
+    if !text.contains("<br") && !text.contains("<BR") && !has_html_end_tag(text) {
+        return;
+    }
+    for (range, name) in tags(text, b'<', b'>') {
+        if is_any(name, BREAKS) {
+            let after = text[range.end..].trim_start_matches(' ');
+            let is_doubled = after.starts_with('\n')
+                || text[..range.start].ends_with('\n')
+                || name.starts_with('/')
+                    && ["<div", "<p", "<li", "<tr"].iter().any(|next| {
+                        after.strip_prefix(next).is_some_and(|rest| rest.starts_with(['>', ' ']))
+                    });
+            rewrite.replace(range, if is_doubled { "" } else { "\n" });
+        } else if is_any(name, &["td"]) {
+            rewrite.replace(range, if name.starts_with('/') { "\t" } else { "" });
+        } else if is_any(name, INLINE) && (name != "a" || text[range.clone()].contains("href")) {
+            rewrite.replace(range, "");
+        }
+    }
+}
+
+fn has_html_end_tag(text: &str) -> bool {
+    ["</p>", "</div>", "</pre>", "</code>", "</span>", "</li>", "</td>", "</b>", "</blockquote>"]
+        .iter()
+        .any(|tag| text.contains(tag))
+}
+
+/// Raw XML keeps its entities: there they belong to the values.
+pub fn html_entities(rewrite: &mut Rewrite) {
+    let text = rewrite.text;
+    if !text.contains('&') {
+        return;
+    }
+    let escaped_end_tags = ["lt;/", "&#60;/", "&#x3C;/", "&#x3c;/", "lt;&#x2F;", "lt;&#47;"];
+    let is_escaped = !text.contains("</") || escaped_end_tags.iter().any(|end| text.contains(end));
+    for (range, name) in tags(text, b'&', b';') {
+        if range.len() != name.len() + 2 {
+            continue;
+        }
+        let character = match name {
+            "nbsp" | "#160" | "#xA0" | "#xa0" => ' ',
+            _ if !is_escaped => continue,
+            "lt" => '<',
+            "gt" => '>',
+            "amp" => '&',
+            "quot" => '"',
+            "apos" => '\'',
+            _ => match numeric_reference(name) {
+                Some(character) => character,
+                None => continue,
+            },
+        };
+        let with = if character.is_control() && !matches!(character, '\n' | '\t') {
+            ""
+        } else {
+            &*character.encode_utf8(&mut [0; 4]).to_owned()
+        };
+        rewrite.replace(range, with);
+    }
+}
+
+fn numeric_reference(name: &str) -> Option<char> {
+    let digits = name.strip_prefix('#')?;
+    let code = match digits.strip_prefix(['x', 'X']) {
+        Some(hex) => u32::from_str_radix(hex, 16),
+        None => digits.parse(),
+    };
+    char::from_u32(code.ok()?)
+}
+
+pub fn bbcode(rewrite: &mut Rewrite) {
+    const BLOCKS: &[&str] = &["code", "quote", "pre", "spoiler", "br"];
+    const INLINE: &[&str] = &["b", "i", "u", "color", "size", "font", "url"];
+    let text = rewrite.text;
+    // Without an end tag in sight, `[i]` is more likely part of a regex.
+    let has_end_tags = text.contains("[/");
+    for (range, name) in tags(text, b'[', b']') {
+        if is_any(name, BLOCKS) {
+            // A blank line, so that the prose beside a block is not taken for a wrapped line.
+            rewrite.replace(range, if is_any(name, &["br"]) { "\n" } else { "\n\n" });
+        } else if has_end_tags && is_any(name, INLINE) {
+            rewrite.replace(range, "");
+        }
+    }
+}
+
+pub fn quoting(rewrite: &mut Rewrite) {
+    let text = rewrite.text;
+    for line in text.lines() {
+        let margin = line.len() - line.trim_start_matches(['>', ' ', '\t']).len();
+        if let Some(last) = line[..margin].rfind('>') {
+            let start = offset_in(text, line);
+            rewrite.replace(start..start + (last + 2).min(margin), "");
+        }
+    }
+}
+
+pub fn markdown(rewrite: &mut Rewrite) {
+    let text = rewrite.text;
+    // A backslash is kept unless the text shows that Markdown put it there.
+    let is_escaped =
+        [" \\| ", "\\_version", "\\_64", "\\_name", "\\_opencl", "\\[---", "\\</count"]
+            .iter()
+            .any(|sign| text.contains(sign));
+    for at in memchr::memchr3_iter(b'`', b'\\', b'~', text.as_bytes()) {
+        let rest = &text[at..];
+        if rest.starts_with("```") || rest.starts_with("~~~") {
+            let language = rest.bytes().skip(3).take(12).take_while(u8::is_ascii_lowercase).count();
+            let is_language = rest[3 + language..].starts_with(['\n', ' ']);
+            rewrite.replace(at..at + 3 + if is_language { language } else { 0 }, "\n\n");
+        } else if rest.starts_with('`') && !text[..at].ends_with('\\') {
+            rewrite.replace(at..at + 1, "");
+        } else if is_escaped
+            && rest
+                .strip_prefix('\\')
+                .is_some_and(|next| next.starts_with(|c| "|_[]<>*#()-.".contains(c)))
+        {
+            rewrite.replace(at..at + 1, "");
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! Joins lines that were broken at a column rather than at a space.
+
+use super::offset_in;
+use super::rewrite::Rewrite;
+
+/// The raw source of a mail: `=` ends a broken line and `=3D` is a byte.
+pub fn quoted_printable(rewrite: &mut Rewrite) {
+    let text = rewrite.text;
+    let is_broken = |line: &str| (70..=76).contains(&line.len()) && line.ends_with('=');
+    if !text.contains("=\n") || !text.lines().any(|line| is_broken(line) && !line.ends_with("==")) {
+        return;
+    }
+    for at in memchr::memchr_iter(b'=', text.as_bytes()) {
+        let rest = &text[at + 1..];
+        if rest.starts_with('\n') {
+            rewrite.replace(at..at + 2, "");
+        } else if rest.starts_with("C2=A0") {
+            rewrite.replace(at..at + 6, " ");
+        } else if let Some((_, with)) =
+            [("3D", "="), ("20", " "), ("09", "\t")].iter().find(|(code, _)| rest.starts_with(code))
+        {
+            rewrite.replace(at..at + 3, with);
+        }
+    }
+}
+
+/// A terminal breaks every long line at the same column; wrapping at spaces leaves a ragged edge.
+pub fn fixed_width(rewrite: &mut Rewrite) {
+    let text = rewrite.text;
+    let width = text.lines().map(|line| line.chars().count()).max().unwrap_or(0);
+    if !(40..=200).contains(&width) {
+        return;
+    }
+    let is_full = |line: &str| line.chars().count() == width;
+    let (mut split_words, mut ragged) = (0, 0);
+    for (line, next) in text.lines().zip(text.lines().skip(1)) {
+        let runs_on = next.starts_with(|c: char| c.is_ascii_lowercase() || "_/>".contains(c));
+        if runs_on && is_full(line) {
+            split_words += 1;
+        } else if runs_on && line.len() > width * 2 / 3 {
+            ragged += 1;
+        }
+    }
+    if split_words < 2 || ragged > 0 {
+        return;
+    }
+    for line in text.lines().filter(|line| is_full(line)) {
+        let end = offset_in(text, line) + line.len();
+        rewrite.replace(end..(end + 1).min(text.len()), "");
+    }
+}
