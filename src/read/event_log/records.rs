@@ -1,0 +1,174 @@
+//! Splits a log into its records, whatever became of its line breaks.
+
+use std::ops::Range;
+
+use super::messages::Topic;
+use crate::source::{Phrases, offset_in, prefix};
+
+/// One log entry: what follows its time, or a line that has no time.
+pub struct Record<'a> {
+    pub text: &'a str,
+    pub second_of_day: Option<u32>,
+}
+
+/// A time of day, such as `9:05:44`.
+struct Stamp {
+    at: Range<usize>,
+    second_of_day: u32,
+}
+
+fn stamps(text: &str) -> impl Iterator<Item = Stamp> + '_ {
+    let bytes = text.as_bytes();
+    memchr::memchr2_iter(b':', b'.', bytes).filter_map(move |at| {
+        let digits = bytes[..at].iter().rev().take(3).take_while(|b| b.is_ascii_digit()).count();
+        let &[
+            mark,
+            m1 @ b'0'..=b'5',
+            m2 @ b'0'..=b'9',
+            again,
+            s1 @ b'0'..=b'6',
+            s2 @ b'0'..=b'9',
+            ref rest @ ..,
+        ] = &bytes[at..]
+        else {
+            return None;
+        };
+        // Drivers quote their build time in brackets, and version numbers have dots too.
+        let is_time = mark == again
+            && (1..=2).contains(&digits)
+            && !rest.starts_with(b")")
+            && (mark == b':' || rest.trim_ascii_start().starts_with(b"|"));
+        let pair = |tens: u8, ones: u8| u32::from(tens - b'0') * 10 + u32::from(ones - b'0');
+        let hour: u32 = text[at - digits..at].parse().ok().filter(|_| is_time)?;
+        let second_of_day = hour * 3600 + pair(m1, m2) * 60 + pair(s1, s2);
+        Some(Stamp { at: at - digits..at + 6, second_of_day })
+    })
+}
+
+fn is_stamped(line: &str) -> bool {
+    stamps(prefix(line, 90)).next().is_some()
+}
+
+/// Whether the text stops inside a bracket or a device's description.
+fn is_unfinished(text: &str) -> bool {
+    let is_open = |open, close| text.matches(open).count() > text.matches(close).count();
+    let is_device = ["OpenCL: ", "CUDA: ", "CAL: "].iter().any(|sign| text.contains(sign));
+    if is_device {
+        return !text.contains("peak)") && !text.contains("available)");
+    }
+    is_open('(', ')') || is_open('[', ']') || text.ends_with([',', ':'])
+}
+
+/// Gathers the lines that a mail program made of one. Also tells whether there were any.
+fn unwrapped_lines<'a>(text: &'a str, phrases: &Phrases<Topic>) -> (Vec<&'a str>, bool) {
+    const WIDEST_WRAP: usize = 132;
+    const LONGEST_RECORD: usize = 4000;
+    let lines: Vec<&str> = text.lines().map(str::trim).collect();
+    let (mut groups, mut wrap_width) = (Vec::new(), 0);
+    let mut index = 0;
+    while let Some(&first) = lines.get(index) {
+        let (start, mut last) = (offset_in(text, first), first);
+        index += 1;
+        if first.is_empty() {
+            continue;
+        }
+        let has_time = is_stamped(first);
+        while let Some(&line) = lines.get(index).filter(|line| !line.is_empty()) {
+            let so_far = &text[start..offset_in(text, last) + last.len()];
+            if last.len() > WIDEST_WRAP || so_far.len() > LONGEST_RECORD || is_stamped(line) {
+                break;
+            }
+            let word = line.split(' ').next().unwrap_or_default();
+            let needed_width = last.len() + 1 + word.len();
+            let is_between_records = || {
+                let following = lines[index..].iter().take(40).take_while(|line| !line.is_empty());
+                has_time && following.copied().any(is_stamped)
+            };
+            let splits_phrase = || {
+                let through_line = &text[start..offset_in(text, line) + line.len()];
+                let last_found =
+                    phrases.find_all(through_line).find(|found| found.end > so_far.len() + 1);
+                last_found.is_some_and(|found| found.start < so_far.len())
+            };
+            let was_wrapped = needed_width > 30
+                && phrases.at(text, offset_in(text, line)).is_none()
+                && !is_gap(line)
+                && (is_between_records()
+                    || is_unfinished(so_far) && phrases.find_all(so_far).next().is_some()
+                    || wrap_width > 0 && needed_width > wrap_width
+                    || splits_phrase());
+            if !was_wrapped {
+                break;
+            }
+            wrap_width = wrap_width.max(last.len());
+            (last, index) = (line, index + 1);
+        }
+        groups.push(&text[start..offset_in(text, last) + last.len()]);
+    }
+    (groups, wrap_width > 0)
+}
+
+/// A line that stands for lines left out.
+pub fn is_gap(line: &str) -> bool {
+    line.len() < 40 && !is_stamped(line) && crate::read::xml::is_elision(line)
+}
+
+/// The journal puts its own time before the client's; the record begins with the first.
+fn record_stamps(line: &str) -> Vec<Stamp> {
+    let is_inner = |stamp: &Stamp| {
+        let before = &line.as_bytes()[stamp.at.start.saturating_sub(16)..stamp.at.start];
+        before.windows(3).any(|three| three == b"]: ")
+    };
+    let is_duration = |stamp: &Stamp| line[..stamp.at.start].ends_with("for ");
+    stamps(line).filter(|stamp| !is_inner(stamp) && !is_duration(stamp)).collect()
+}
+
+/// The date before each time has the same shape all through a log, in any locale.
+fn date_length(line: &str, stamps: &[Stamp], index: usize) -> usize {
+    let shape = |byte: &u8| match byte {
+        b'0'..=b'9' => b'0',
+        b'a'..=b'z' => b'a',
+        b'A'..=b'Z' => b'A',
+        b'\t' | b'\n' => b' ',
+        other => *other,
+    };
+    let before = |stamp: &Stamp| line.as_bytes()[..stamp.at.start].iter().rev().take(48).map(shape);
+    let neighbours = stamps[..1].iter().chain(stamps[index.saturating_sub(4)..].iter().take(9));
+    let shared = |other: &Stamp| {
+        before(&stamps[index]).zip(before(other)).take_while(|(a, b)| a == b).count()
+    };
+    let length = neighbours.map(shared).min().unwrap_or(0);
+    // A running number before the date grows a digit now and then.
+    let head = &line.as_bytes()[..stamps[index].at.start - length];
+    let digits = head.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
+    let is_number =
+        line.as_bytes()[head.len()].is_ascii_digit() && head[..head.len() - digits].ends_with(b" ");
+    length + if is_number { digits } else { 0 }
+}
+
+pub fn split<'a>(
+    text: &'a str,
+    phrases: &Phrases<Topic>,
+    remarks: &mut Vec<String>,
+) -> Vec<Record<'a>> {
+    let (lines, was_wrapped) = unwrapped_lines(text, phrases);
+    let (mut records, mut was_joined) = (Vec::new(), false);
+    for line in lines {
+        let stamps = record_stamps(line);
+        let head = &line[..stamps.first().map_or(line.len(), |stamp| stamp.at.start)];
+        if stamps.is_empty() || head.len() > 48 && phrases.find_all(head).next().is_some() {
+            records.push(Record { text: head, second_of_day: None });
+        }
+        was_joined |= stamps.len() > 2;
+        for (index, stamp) in stamps.iter().enumerate() {
+            let end = stamps.get(index + 1).map_or(line.len(), |next| {
+                line.floor_char_boundary(next.at.start - date_length(line, &stamps, index + 1))
+            });
+            let text = &line[stamp.at.end..end.max(stamp.at.end)];
+            records.push(Record { text, second_of_day: Some(stamp.second_of_day) });
+        }
+    }
+    remarks.extend(was_wrapped.then(|| "wrapped lines were joined".to_owned()));
+    remarks.extend(was_joined.then(|| "lost line breaks were restored".to_owned()));
+    records
+}

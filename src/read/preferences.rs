@@ -1,0 +1,99 @@
+//! The volunteer's project preferences.
+
+use quick_xml::Reader;
+use quick_xml::events::Event;
+
+use crate::error::{Error, Limit, Result};
+use crate::host::Preferences;
+use crate::source::{Lines, SourceId, Text, prefix};
+
+/// The preferences that the scheduler itself acts on.
+pub const SWITCHES: [&str; 7] =
+    ["allow_beta_work", "no_cpu", "no_gpus", "no_cuda", "no_ati", "no_intel_gpu", "no_apple_gpu"];
+
+pub fn read(bytes: &[u8]) -> Result<Preferences> {
+    Limit::SPEC.check(bytes.len())?;
+    let text = Text::clean(SourceId::Spec, bytes);
+    let fail = |at: usize, cause: &str| {
+        Error::new(format!("line {}: {cause}", Lines::new(bytes).number(text.span(at..at).start)))
+    };
+    let xml = text.as_str();
+    let mut reader = Reader::from_str(xml);
+    reader.config_mut().allow_dangling_amp = true;
+    reader.config_mut().expand_empty_elements = true;
+    // Each open element's place in `found`, unless a venue hides it, and where its text starts.
+    let (mut found, mut open) =
+        (Vec::<(String, String)>::new(), Vec::<(Option<usize>, usize)>::new());
+    loop {
+        let at = reader.buffer_position() as usize;
+        match reader.read_event() {
+            Ok(Event::Start(tag)) => {
+                let name = tag.name().0;
+                if ["scheduler_request", "plan_classes"].contains(&name) {
+                    return Err(fail(
+                        at,
+                        "this is another kind of file. Expected <project_preferences>",
+                    ));
+                }
+                let is_hidden =
+                    name == "venue" || open.last().is_some_and(|(index, _)| index.is_none());
+                open.push(((!is_hidden).then_some(found.len()), reader.buffer_position() as usize));
+                found.extend((!is_hidden).then(|| (name.to_owned(), String::new())));
+                Limit::NESTING.check(open.len())?;
+            }
+            Ok(Event::End(_)) => {
+                let Some((Some(index), start)) = open.pop() else { continue };
+                let (name, value) = &mut found[index];
+                *value = prefix(xml.get(start..at).unwrap_or_default().trim(), 255).to_owned();
+                if SWITCHES.contains(&name.as_str())
+                    && !value.is_empty()
+                    && value.parse::<i64>().is_err()
+                {
+                    return Err(fail(start, &format!("<{name}> must hold 0 or 1")));
+                }
+            }
+            Ok(Event::Eof) => break,
+            Ok(_) => {}
+            Err(quick_xml::Error::IllFormed(_)) => {
+                return Err(fail(at, "this end tag does not match the open element"));
+            }
+            Err(_) => return Err(fail(at, "a tag or comment is never closed")),
+        }
+    }
+    match (open.last(), found.is_empty()) {
+        (Some(&(_, start)), _) => Err(fail(start, "this element has no end tag")),
+        (None, true) => Err(fail(
+            0,
+            "no XML found. Expected <project_preferences>, the project_prefs column of the user table",
+        )),
+        (None, false) => Ok(Preferences(found)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::read;
+
+    #[test]
+    fn a_venue_does_not_count() {
+        let found = read(
+            b"<prefs><venue name=\"home\"><no_cpu>1</no_cpu></venue><no_ati/><a><mode> x </mode></a></prefs>",
+        )
+        .unwrap();
+        assert_eq!(
+            (found.is_on("no_cpu"), found.is_on("no_ati"), found.text("mode")),
+            (false, true, Some("x"))
+        );
+    }
+
+    #[test]
+    fn errors_name_line_and_cause() {
+        let error = |text: &str| read(text.as_bytes()).unwrap_err().to_string();
+        assert_eq!(error("<prefs>\n<no_cpu>yes</no_cpu></prefs>"), "line 2: <no_cpu> must hold 0 or 1");
+        assert_eq!(
+            error("<prefs>\n\n<x>1</y></prefs>"),
+            "line 3: this end tag does not match the open element"
+        );
+        assert_eq!(error("<prefs>\n<a>1"), "line 2: this element has no end tag");
+    }
+}

@@ -1,0 +1,188 @@
+//! A server's `scheduler.log`, split into its requests.
+
+use std::collections::BTreeMap;
+
+use super::{Document, Kind};
+use crate::host::{Fact, Version, What, leading_integer};
+use crate::source::{Span, Text, prefix, unwrapped};
+
+/// One request. A busy log has very many, so this is far smaller than a [`Document`].
+pub struct LoggedRequest {
+    /// Only to choose a request by; it is never reported.
+    pub host_id: Option<i64>,
+    pub client: Option<Version>,
+    pub at: Span,
+    first_line: Span,
+    events: Vec<(What, Span)>,
+    class: Option<String>,
+    reason: Option<(String, Span)>,
+    wants_work: Option<bool>,
+    wants_gpu: bool,
+}
+
+/// Lines under `[version]` that an accepted class gets too.
+const NOT_REASONS: &[&str] = &[
+    "reading plan classes",
+    "host_flops",
+    "parsed project prefs",
+    "no CAL",
+    "projected",
+    "app_plan",
+];
+/// Lines that show that the scheduler is done with a class.
+const AFTER_CLASS: &[&str] =
+    &["[AV#", "Best ", "returning", "get_app_version", "looking for", "Comparing", "Not selected"];
+
+pub fn read(text: &Text) -> Vec<LoggedRequest> {
+    let (mut requests, mut by_process) = (Vec::<LoggedRequest>::new(), BTreeMap::new());
+    for (process, line) in entries(text.as_str()) {
+        let at = text.span_of(line);
+        let line = unwrapped(prefix(line, 600));
+        let is_new = line.starts_with("Request:");
+        if is_new || !by_process.contains_key(&process) {
+            if !is_new && !line.contains("[version]") {
+                continue;
+            }
+            by_process.insert(process, requests.len());
+            requests.push(LoggedRequest::new(&line, at));
+        }
+        if let Some(request) = by_process.get(&process).and_then(|&index| requests.get_mut(index)) {
+            request.add(&line, at);
+        }
+    }
+    requests.iter_mut().for_each(LoggedRequest::end_class);
+    requests
+}
+
+/// Each entry's process and words. Several processes write to one log at once.
+fn entries(text: &str) -> Vec<(i64, &str)> {
+    if !text.contains("[PID=") {
+        let bare = text.lines().filter_map(|line| {
+            let start = line.find("[version] ").or_else(|| line.find("Request: [USER#"))?;
+            Some((0, line[start..].trim()))
+        });
+        return bare.collect();
+    }
+    let entries = text.split("[PID=").skip(1).filter_map(|entry| {
+        let (process, rest) = leading_integer(entry)?;
+        let words = prefix(rest.split_once(']')?.1, 2000).trim_start();
+        // The entry runs to the next one's date, over any line that a mail program broke.
+        let is_date = |at: &usize| {
+            let date = words.as_bytes().get(*at..at + 10).unwrap_or_default();
+            matches!(date, [b'1' | b'2', b'0'..=b'9', _, _, b'-', _, _, b'-', _, b'0'..=b'9'])
+        };
+        let end = (0..words.len()).find(is_date).unwrap_or(words.len());
+        Some((process, words[..end].split("\n\n").next()?.trim_end()))
+    });
+    entries.collect()
+}
+
+impl LoggedRequest {
+    fn new(line: &str, at: Span) -> Self {
+        let after = |label: &str| line.split_once(label).map(|(_, rest)| rest);
+        let client = after("] client ").and_then(|rest| Version::parse(rest.split(' ').next()?));
+        Self {
+            host_id: after("[HOST#").and_then(leading_integer).map(|(id, _)| id),
+            client,
+            at,
+            first_line: at,
+            events: Vec::new(),
+            class: None,
+            reason: None,
+            wants_work: None,
+            wants_gpu: false,
+        }
+    }
+
+    fn record(&mut self, what: What, at: Span) {
+        if self.events.len() < 100 && !self.events.iter().any(|(known, _)| *known == what) {
+            self.events.push((what, at));
+        }
+    }
+
+    fn end_class(&mut self) {
+        let class = self.class.take().unwrap_or_default();
+        if let Some((reason, at)) = self.reason.take() {
+            self.record(What::ClassRejected(class, reason), at);
+        }
+    }
+
+    fn add(&mut self, line: &str, at: Span) {
+        self.at = self.at.to(at);
+        if let Some(words) = line.strip_prefix("[version]") {
+            self.add_version_line(words.trim(), at);
+        } else if let Some((resource, amount)) =
+            line.strip_prefix("[send] ").and_then(|w| w.split_once(": req "))
+        {
+            let is_wanted = !amount.starts_with("0.00 sec, 0.00");
+            self.wants_gpu |= is_wanted && resource != "CPU";
+            self.wants_work = Some(is_wanted || self.wants_work == Some(true));
+        } else if line.starts_with("Sending reply") {
+            self.end_class();
+            let results = line.split_once("]:").and_then(|(_, count)| leading_integer(count));
+            let what = match (results, self.wants_work) {
+                (Some((0, _)), Some(false)) => {
+                    What::NotAsking(String::new(), crate::host::Reluctance::Unstated)
+                }
+                (Some((0, _)), _) => What::NothingSent(self.wants_gpu),
+                (Some(_), _) => What::TasksSent,
+                (None, _) => return,
+            };
+            self.record(what, at);
+        }
+    }
+
+    fn add_version_line(&mut self, words: &str, at: Span) {
+        let between = |open: &str, close: char| {
+            Some(words.split_once(open)?.1.split_once(close)?.0.to_owned())
+        };
+        if let Some(class) = between("Checking plan class '", '\'') {
+            self.end_class();
+            self.class = Some(class);
+        } else if let Some(class) =
+            between("app_plan(", ')').filter(|_| words.contains("returned false"))
+        {
+            self.class = Some(class);
+            self.reason.get_or_insert((String::new(), at));
+            self.end_class();
+        } else if let Some((_, gpu_type)) = words.split_once("unknown GPU supplied:") {
+            let class = self.class.clone().unwrap_or_default();
+            self.record(What::BookedOnCpu(class, prefix(gpu_type.trim(), 80).to_owned()), at);
+        } else if words.starts_with("Best app version") {
+            (self.class, self.reason) = (None, None);
+        } else if AFTER_CLASS.iter().any(|start| words.starts_with(start)) {
+            self.end_class();
+        } else if (self.class.is_some() || words.starts_with("plan_class_spec:"))
+            && is_reason(words)
+        {
+            self.reason = Some((safe_reason(words), at));
+        }
+    }
+
+    pub fn document(&self) -> Document {
+        let mut document = Document::new(Kind::SchedulerLog, self.at);
+        document.host.machine.client = Fact::seen(self.client, self.first_line);
+        for (what, at) in &self.events {
+            document.host.record(what.clone(), Some(*at));
+        }
+        document
+    }
+}
+
+fn is_reason(words: &str) -> bool {
+    let is_success = words.contains("coproc")
+        && words.ends_with(" found")
+        && !words.contains(" not ")
+        && !words.contains("No ");
+    !is_success && !NOT_REASONS.iter().any(|sign| words.contains(sign))
+}
+
+/// The scheduler's words, unless they may hold an id or a preference.
+fn safe_reason(words: &str) -> String {
+    let words = words.trim_start_matches("plan_class_spec:").trim();
+    let lower = words.to_ascii_lowercase();
+    if ["user", "pref", "host#", "[ip"].iter().any(|sign| lower.contains(sign)) {
+        return "a condition on the user or their preferences failed".to_owned();
+    }
+    prefix(words, 200).to_owned()
+}

@@ -1,0 +1,103 @@
+//! Blanks secret and personal values before anything reads the text. Readers take only listed
+//! facts, so this is the second line of defence, for text too damaged to tell fields apart.
+
+use std::ops::Range;
+
+const SECRET_TAGS: &[&str] = &["authenticator", "http_user_passwd", "socks5_user_passwd"];
+const PERSONAL_TAGS: &[&str] = &[
+    "http_user_name",
+    "socks5_user_name",
+    "http_server_name",
+    "socks_server_name",
+    "no_proxy",
+    "cross_project_id",
+    "global_prefs_source_email_hash",
+    "email_hash",
+    "cpid",
+    "external_cpid",
+    "user_name",
+    "team_name",
+    "userid",
+    "teamid",
+    "hostid",
+    "domain_name",
+    "ip_addr",
+    "host_cpid",
+    "mac_address",
+    "product_name",
+    "project_dir",
+    "boinc_dir",
+    "host_venue",
+];
+const KEY_LENGTH: usize = 32;
+
+pub struct Masked {
+    /// As long as the input, so that spans hold.
+    pub bytes: Vec<u8>,
+    pub first_secret: Option<Range<usize>>,
+}
+
+/// `None` if there is nothing to hide.
+pub fn mask(bytes: &[u8]) -> Option<Masked> {
+    let mut hidden = key_shaped_runs(bytes);
+    let mut first_secret = None;
+    for close in memchr::memchr_iter(b'>', bytes) {
+        let is_name = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'_';
+        let name_start = close - bytes[..close].iter().rev().take(40).take_while(is_name).count();
+        let is_among =
+            |tags: &[&str]| tags.iter().any(|t| t.as_bytes() == &bytes[name_start..close]);
+        let is_secret = is_among(SECRET_TAGS);
+        if bytes[..name_start].ends_with(b"/") || !(is_secret || is_among(PERSONAL_TAGS)) {
+            continue;
+        }
+        let after = &bytes[close + 1..bytes.len().min(close + 300)];
+        let value = match memchr::memchr(b'<', after) {
+            Some(end) if after[end..].starts_with(b"</") => &after[..end],
+            // Without an end tag, the value ends with its line.
+            _ => after.split(|&byte| byte == b'\n' || byte == b'<').next().unwrap_or_default(),
+        };
+        let range = close + 1..close + 1 + value.len();
+        if is_secret && !is_placeholder(value) {
+            first_secret.get_or_insert(range.clone());
+        }
+        hidden.push(range);
+    }
+    let mut bytes = (!hidden.is_empty()).then(|| bytes.to_vec())?;
+    for range in hidden {
+        bytes[range].iter_mut().filter(|byte| !byte.is_ascii_whitespace()).for_each(|b| *b = b'*');
+    }
+    Some(Masked { bytes, first_secret })
+}
+
+/// The bytes with everything secret or personal blanked.
+pub fn masked(bytes: &[u8]) -> std::borrow::Cow<'_, [u8]> {
+    mask(bytes).map_or(bytes.into(), |masked| masked.bytes.into())
+}
+
+fn is_placeholder(value: &[u8]) -> bool {
+    let value = value.trim_ascii().to_ascii_lowercase();
+    let words: [&[u8]; 5] = [b"redacted", b"removed", b"hidden", b"snip", b"deleted"];
+    value.iter().all(|byte| b"x*.-#".contains(byte))
+        || words.iter().any(|word| memchr::memmem::find(&value, word).is_some())
+}
+
+/// Account keys and cross-project ids are 32 hex digits. After a dot, that is a driver's build.
+fn key_shaped_runs(bytes: &[u8]) -> Vec<Range<usize>> {
+    let (mut runs, mut at) = (Vec::new(), 0);
+    for run in bytes.split(|byte| !byte.is_ascii_hexdigit()) {
+        if run.len() >= KEY_LENGTH && !bytes[..at].ends_with(b".") {
+            runs.push(at..at + run.len());
+        }
+        at += run.len() + 1;
+    }
+    runs
+}
+
+#[test]
+fn damaged_tags_still_hide_their_values() {
+    let shown = |text: &str| String::from_utf8(masked(text.as_bytes()).into_owned()).unwrap();
+    assert_eq!(shown("<user_name>Al B</user_name>"), "<user_name>** *</user_name>");
+    assert_eq!(shown("authenticator>k3y\n<a>b</a>"), "authenticator>***\n<a>b</a>");
+    assert_eq!(shown(&format!("x {}", "0f".repeat(16))), format!("x {}", "*".repeat(32)));
+    assert_eq!(shown("<name>M2</name>"), "<name>M2</name>");
+}

@@ -1,0 +1,258 @@
+//! Builds the element tree from quick-xml's events, carrying on behind any damage.
+
+use memchr::memmem;
+use quick_xml::Reader;
+use quick_xml::events::Event;
+
+use super::Node;
+use crate::error::{Limit, Result};
+use crate::source::prefix;
+
+/// How deep each element with children belongs. Opening one ends any that is as deep or deeper,
+/// which must have been cut off. The children of other elements count as their parent's.
+fn depth_of(name: &str) -> Option<u8> {
+    Some(match name {
+        "scheduler_request" | "scheduler_reply" | "client_state" | "app_init_data" | "app_info"
+        | "app_config" | "cc_config" => 1,
+        "host_info"
+        | "working_global_preferences"
+        | "app_versions"
+        | "alt_platform"
+        | "options"
+        | "app"
+        | "project_preferences" => 2,
+        "coprocs" | "global_preferences" | "wsl" | "opencl_cpu_prop" | "app_version"
+        | "exclude_gpu" | "gpu_versions" => 3,
+        "coproc" | "coproc_cuda" | "coproc_ati" | "coproc_intel_gpu" | "coproc_apple_gpu"
+        | "nvidia_opencl" | "ati_opencl" | "intel_gpu_opencl" | "apple_gpu_opencl"
+        | "other_opencl" | "distro" | "venue" | "opencl_cpu_info" => 4,
+        "coproc_opencl" | "wsl_gpu" => 5,
+        _ => return None,
+    })
+}
+
+/// Elements that hold free text or habits, and nothing that a scheduler's choice depends on.
+fn unread_end_tag(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "time_stats" => "</time_stats>",
+        "net_stats" => "</net_stats>",
+        "disk_usage" => "</disk_usage>",
+        "other_results" => "</other_results>",
+        "in_progress_results" => "</in_progress_results>",
+        "result" => "</result>",
+        "workunit" => "</workunit>",
+        "file_info" => "</file_info>",
+        "file_ref" => "</file_ref>",
+        "msg_from_host" => "</msg_from_host>",
+        "client_opaque" => "</client_opaque>",
+        _ => return None,
+    })
+}
+
+struct Builder<'a> {
+    text: &'a str,
+    nodes: Vec<Node<'a>>,
+    /// Open elements with their depths, the paste itself first.
+    open: Vec<(usize, u8)>,
+    /// Whether the last node still waits for its end tag.
+    is_in_value: bool,
+    /// Open elements that [`depth_of`] does not know.
+    strangers: usize,
+    last_tag_end: usize,
+    /// After one search in vain, nothing more is skipped: that keeps the time linear.
+    may_skip: bool,
+}
+
+pub fn nodes(text: &str) -> Result<Vec<Node<'_>>> {
+    let mut builder = Builder {
+        text,
+        nodes: Vec::with_capacity(256),
+        open: vec![(0, 0)],
+        is_in_value: false,
+        strangers: 0,
+        last_tag_end: 0,
+        may_skip: true,
+    };
+    builder.push("", 0, 0);
+    let mut from = Some(0);
+    while let Some(start) = from {
+        from = builder.read_from(start)?;
+    }
+    builder.close_from(0);
+    Ok(builder.nodes)
+}
+
+impl<'a> Builder<'a> {
+    /// Reads up to the end, or returns the place at which a fresh reader must go on.
+    fn read_from(&mut self, from: usize) -> Result<Option<usize>> {
+        let text = self.text;
+        let mut reader = Reader::from_str(&text[from..]);
+        let config = reader.config_mut();
+        config.check_end_names = false;
+        config.allow_unmatched_ends = true;
+        config.allow_dangling_amp = true;
+        loop {
+            let start = from + reader.buffer_position() as usize;
+            // quick-xml would take all up to the next `>` for a tag, however far that is.
+            if text.as_bytes().get(start) == Some(&b'<') && !self.is_tag(start) {
+                self.mark_gap();
+                return Ok(Some(start + 1));
+            }
+            let event = reader.read_event();
+            let end = from + reader.buffer_position() as usize;
+            let name = |offset: usize, length: usize| {
+                text.get(start + offset..start + offset + length).unwrap_or("?")
+            };
+            match event {
+                Ok(Event::Start(tag)) => {
+                    let name = name(1, tag.name().0.len());
+                    if let Some(behind) = self.skip(name, start, end) {
+                        return Ok(Some(behind));
+                    }
+                    self.start(name, start, end)?;
+                }
+                Ok(Event::Empty(tag)) => {
+                    self.before_tag(start);
+                    self.push(name(1, tag.name().0.len()), start, end).is_closed = true;
+                }
+                Ok(Event::End(tag)) => self.end(name(2, tag.name().0.len()), start, end),
+                Ok(Event::Comment(_)) if !self.is_in_value => self.last_tag_end = end,
+                Ok(Event::Eof) => return Ok(None),
+                Ok(_) => {}
+                // Only a comment or CDATA without an end gets here, and it runs to the end.
+                Err(_) => return Ok(None),
+            }
+        }
+    }
+
+    fn is_tag(&self, start: usize) -> bool {
+        let rest = &self.text.as_bytes()[start + 1..];
+        let mut quote = None;
+        for (index, &byte) in rest.iter().enumerate().take(300) {
+            match byte {
+                b'a'..=b'z' | b'_' | b'/' => {}
+                b'!' if index == 0 => {
+                    return rest.starts_with(b"!--") || rest.starts_with(b"![CDATA[");
+                }
+                b'>' => {
+                    return index > 0
+                        && quote.is_none()
+                        && (rest[0] != b'?' || rest[index - 1] == b'?' && index > 1);
+                }
+                b'<' | b'\n' => return false,
+                b'"' | b'\'' if quote.is_none() => quote = Some(byte),
+                _ if quote == Some(byte) => quote = None,
+                _ => {}
+            }
+        }
+        false
+    }
+
+    fn skip(&mut self, name: &'a str, start: usize, end: usize) -> Option<usize> {
+        let end_tag = unread_end_tag(name).filter(|_| self.may_skip && self.open.len() > 1)?;
+        let rest = &self.text.as_bytes()[end..];
+        let length = memmem::find(rest, end_tag.as_bytes())
+            .filter(|&length| memmem::find(&rest[..length], b"<scheduler_re").is_none());
+        self.may_skip = length.is_some();
+        let behind = end + length? + end_tag.len();
+        self.before_tag(start);
+        let value = &self.text[end..behind - end_tag.len()];
+        let node = self.push(name, start, behind);
+        (node.is_closed, node.value) = (true, value);
+        Some(behind)
+    }
+
+    fn push(&mut self, name: &'a str, start: usize, end: usize) -> &mut Node<'a> {
+        let (index, (start, end)) = (self.nodes.len(), (start as u32, end as u32));
+        self.last_tag_end = end as usize;
+        let next = index as u32 + 1;
+        self.nodes.push(Node {
+            name,
+            value: "",
+            start,
+            end,
+            next,
+            is_closed: false,
+            has_gap: false,
+        });
+        &mut self.nodes[index]
+    }
+
+    fn mark_gap(&mut self) {
+        if let Some(&(index, _)) = self.open.last() {
+            self.nodes[index].has_gap = true;
+        }
+    }
+
+    /// Judges the text since the last tag, when what follows is not the end of a value.
+    fn before_tag(&mut self, start: usize) {
+        let between = self.text[self.last_tag_end.min(start)..start].trim_ascii();
+        if std::mem::take(&mut self.is_in_value) {
+            if between.is_empty() {
+                self.strangers += 1;
+                self.nodes.pop();
+            } else {
+                self.mark_gap();
+            }
+        } else if !between.is_empty() && is_elision(between) {
+            self.mark_gap();
+        }
+    }
+
+    fn start(&mut self, name: &'a str, start: usize, end: usize) -> Result<()> {
+        self.before_tag(start);
+        match depth_of(name) {
+            Some(depth) => {
+                if let Some(level) = self.open.iter().position(|&(_, open)| open >= depth) {
+                    self.close_from(level);
+                    self.mark_gap();
+                    self.strangers += 1;
+                }
+                if depth == 1 {
+                    self.strangers = 0;
+                }
+                self.open.push((self.nodes.len(), depth));
+            }
+            None => self.is_in_value = true,
+        }
+        self.push(name, start, end);
+        Limit::NESTING.check(self.strangers + self.open.len() - 1)
+    }
+
+    fn end(&mut self, name: &str, start: usize, end: usize) {
+        let value = self.text[self.last_tag_end.min(start)..start].trim_ascii();
+        if let Some(node) =
+            self.nodes.last_mut().filter(|node| self.is_in_value && node.name == name)
+        {
+            (node.value, node.end, node.is_closed) = (value, end as u32, true);
+            (self.is_in_value, self.last_tag_end) = (false, end);
+            return;
+        }
+        self.before_tag(start);
+        match self.open.iter().rposition(|&(index, _)| self.nodes[index].name == name) {
+            Some(level) if level > 0 => {
+                let (index, has_gap) = (self.open[level].0, level + 1 < self.open.len());
+                self.close_from(level);
+                let node = &mut self.nodes[index];
+                (node.value, node.end, node.is_closed) = (value, end as u32, true);
+                node.has_gap |= has_gap;
+            }
+            _ if self.strangers > 0 && depth_of(name).is_none() => self.strangers -= 1,
+            _ => self.mark_gap(),
+        }
+        self.last_tag_end = end;
+    }
+
+    fn close_from(&mut self, level: usize) {
+        let next = self.nodes.len() as u32;
+        for (index, _) in self.open.drain(level..) {
+            (self.nodes[index].next, self.nodes[index].end) = (next, self.last_tag_end as u32);
+        }
+    }
+}
+
+/// What people write where they have left something out.
+pub fn is_elision(text: &str) -> bool {
+    let text = prefix(text, 80).to_ascii_lowercase();
+    ["...", "\u{2026}", "snip", "omitted", "truncated"].iter().any(|mark| text.contains(mark))
+}
