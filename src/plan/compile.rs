@@ -1,0 +1,361 @@
+//! A spec class's checks, in the order of `PLAN_CLASS_SPEC::check`.
+
+use super::check::{
+    Bound, Check, Condition as C, Limit, Memory, Property, Quantity as Q, Rules, Selector, Test,
+};
+use super::spec::{Class, Tag};
+use super::usage::{Booking, CpuBooking, GpuBooking};
+use super::{Resource, Server};
+use crate::host::{Group, MB};
+use crate::source::Span;
+
+/// The first line that applies: the named vendors, then the regex, then the exact type.
+pub fn selector(class: &Class, server: Server) -> Selector {
+    let regex = class.field(Tag::GpuTypeRegex).and_then(|field| field.pattern.clone());
+    match (class.text(Tag::GpuType), regex) {
+        ("amd" | "ati", _) => Selector::Group(Group::Amd),
+        ("nvidia", _) => Selector::Group(Group::Nvidia),
+        (name, _) if name.starts_with("intel") => Selector::Group(Group::IntelGpu),
+        ("apple", _) if server.traits().knows_apple_gpu => Selector::Group(Group::AppleGpu),
+        (_, Some(pattern)) => Selector::Regex(pattern),
+        ("", None) => Selector::None,
+        (name, None) => Selector::Type(name.to_owned()),
+    }
+}
+
+/// Booking tests `gpu_type` on its own, and differently: `apple` finds the GPU and books the CPU.
+pub fn resource(class: &Class, server: Server) -> Resource {
+    match class.text(Tag::GpuType) {
+        "amd" | "ati" => Resource::Amd,
+        "nvidia" => Resource::Nvidia,
+        name if name.starts_with("intel") => Resource::IntelGpu,
+        name if name.starts_with("apple_gpu") && server.traits().knows_apple_gpu => {
+            Resource::AppleGpu
+        }
+        "miner_asic" if server.traits().books_miner_asic => Resource::MinerAsic,
+        _ => Resource::Cpu,
+    }
+}
+
+pub fn memory(class: &Class, selector: &Selector) -> Memory {
+    match selector {
+        _ if class.has(Tag::OpenCl) => Memory::OpenCl,
+        Selector::Group(Group::Amd) => Memory::OpenCl,
+        Selector::Group(Group::Nvidia) => Memory::Cuda,
+        _ => Memory::Unread,
+    }
+}
+
+pub fn compile(class: &Class, server: Server) -> Rules {
+    let selector = selector(class, server);
+    let mut list = List { class, server, checks: Vec::new() };
+    list.job_and_machine();
+    list.virtual_box();
+    list.containers();
+    list.preference();
+    let booking = match selector {
+        Selector::None => Booking::Cpu(list.without_device()),
+        _ => Booking::Gpu(list.with_device(&selector)),
+    };
+    Rules { name: class.name().to_owned(), selector, checks: list.checks, booking }
+}
+
+struct List<'a> {
+    class: &'a Class,
+    server: Server,
+    checks: Vec<Check>,
+}
+
+impl List<'_> {
+    fn push(&mut self, id: &'static str, test: Test, at: Option<Span>) {
+        self.checks.push(Check { id, test, at });
+    }
+
+    /// A check that `tag` brings with it, if that is set.
+    fn with(&mut self, tag: Tag, id: &'static str, test: Test) {
+        if let Some(field) = self.class.set(tag) {
+            self.push(id, test, Some(field.at));
+        }
+    }
+
+    fn flag(&mut self, tag: Tag, condition: C) {
+        self.with(tag, tag.name(), Test::Holds(condition));
+    }
+
+    fn test_of(&self, tag: Tag, quantity: Q) -> Test {
+        let bound = if tag.name().starts_with("max") { Bound::Max } else { Bound::Min };
+        let unit = if tag.name().ends_with("_mb") { MB } else { 1.0 };
+        Test::limit(quantity, bound, self.class.number(tag) * unit)
+    }
+
+    fn limits(&mut self, tags: &[Tag], quantity: Q, adjust: fn(Test) -> Test) {
+        for &tag in tags {
+            self.with(tag, tag.name(), adjust(self.test_of(tag, quantity)));
+        }
+    }
+
+    fn range(&mut self, tags: &[Tag], quantity: Q) {
+        self.limits(tags, quantity, |test| test);
+    }
+
+    /// A check that either limit brings with it.
+    fn before_range(&mut self, tags: [Tag; 2], id: &'static str, condition: C) {
+        if let Some(&tag) = tags.iter().find(|&&tag| self.class.has(tag)) {
+            self.with(tag, id, Test::Holds(condition));
+        }
+    }
+
+    fn regex(&mut self, tag: Tag, property: Property) {
+        if let Some(field) = self.class.field(tag)
+            && let Some(pattern) = &field.pattern
+        {
+            self.push(tag.name(), Test::Matches(property, pattern.clone()), Some(field.at));
+        }
+    }
+
+    fn job_and_machine(&mut self) {
+        let class = self.class;
+        self.with(
+            Tag::InfeasibleRandom,
+            "infeasible_random",
+            Test::Chance(class.number(Tag::InfeasibleRandom)),
+        );
+        self.with(
+            Tag::UserId,
+            "user_id",
+            Test::limit(Q::UserId, Bound::Equal, class.number(Tag::UserId)),
+        );
+        self.range(&[Tag::MinWuId, Tag::MaxWuId], Q::WorkUnitId);
+        self.range(&[Tag::MinBatch, Tag::MaxBatch], Q::Batch);
+        for feature in class.all(Tag::CpuFeature) {
+            self.push(
+                "cpu_feature",
+                Test::HasFeature(format!(" {} ", feature.text)),
+                Some(feature.at),
+            );
+        }
+        self.range(&[Tag::MinNcpus], Q::Cpus);
+        self.regex(Tag::HostSummaryRegex, Property::Summary);
+        self.regex(Tag::OsRegex, Property::OsVersion);
+        let os = [Tag::MinOsVersion, Tag::MaxOsVersion];
+        self.before_range(os, "os_version_unknown", C::OsVersionReadable);
+        self.range(&os, Q::OsVersion);
+        let android = [Tag::MinAndroidVersion, Tag::MaxAndroidVersion];
+        self.before_range(android, "not_android", C::IsAndroid);
+        if class.number(Tag::MinAndroidVersion) > 0.0 {
+            self.with(
+                Tag::MinAndroidVersion,
+                "android_version_unknown",
+                Test::Holds(C::AndroidVersionReadable),
+            );
+        }
+        self.range(&android, Q::AndroidVersion);
+        self.range(&[Tag::MinLibcVersion], Q::Libc);
+        self.regex(Tag::CpuVendorRegex, Property::CpuVendor);
+        self.regex(Tag::CpuModelRegex, Property::CpuModel);
+        self.range(&[Tag::MinClient, Tag::MaxClient], Q::Client);
+    }
+
+    fn virtual_box(&mut self) {
+        let Some(flag) = self.class.set(Tag::VirtualBox) else { return };
+        for (id, test) in virtual_box_basics(self.server) {
+            self.push(id, test, Some(flag.at));
+        }
+        self.push("vbox_version_unknown", Test::Holds(C::VirtualBoxReadable), Some(flag.at));
+        self.range(&[Tag::MinVboxVersion, Tag::MaxVboxVersion], Q::VirtualBox);
+        for excluded in self.class.all(Tag::ExcludeVboxVersion) {
+            self.push(
+                "exclude_vbox_version",
+                Test::limit(Q::VirtualBox, Bound::Not, excluded.number),
+                Some(excluded.at),
+            );
+        }
+        self.flag(Tag::VmAccelRequired, C::Accelerated);
+        let wide = self.class.set(Tag::Is64Bit);
+        self.push(
+            "is64bit",
+            Test::Holds(C::Is64Bit(wide.is_some())),
+            Some(wide.unwrap_or(flag).at),
+        );
+    }
+
+    fn containers(&mut self) {
+        let libc = self.class.number(Tag::MinLibcVersion);
+        self.with(Tag::Wsl, "dont_use_wsl", Test::Holds(C::WslAllowed));
+        self.with(Tag::Wsl, "wsl_no_distro", Test::Holds(C::HasDistro));
+        self.with(Tag::Wsl, "wsl_no_usable_distro", Test::Holds(C::HasUsableDistro(libc)));
+        if !self.class.has(Tag::Docker) {
+            return;
+        }
+        self.with(Tag::Docker, "dont_use_docker", Test::Holds(C::DockerAllowed));
+        self.with(Tag::Docker, "dont_use_wsl", Test::Holds(C::WslAllowed).when(C::IsWindows));
+        self.limits(&[Tag::MinDistroVersion], Q::DistroVersion, |test| test.when(C::IsWindows));
+        if !self.class.has(Tag::MinDistroVersion) {
+            self.with(
+                Tag::Docker,
+                "docker_no_wsl_distro",
+                Test::Holds(C::HasDockerDistro).when(C::IsWindows),
+            );
+        }
+        self.with(
+            Tag::Docker,
+            "docker_not_installed",
+            Test::Holds(C::DockerInstalled).when(C::IsNotWindows),
+        );
+        self.with(
+            Tag::Docker,
+            "docker_mac_client_too_old",
+            Test::min(Q::Client, 80206.0).when(C::IsDarwin),
+        );
+    }
+
+    fn preference(&mut self) {
+        let (class, tag) = (self.class, self.class.text(Tag::PrefsTag));
+        if let Some(field) = class.field(Tag::PrefsRegex).filter(|_| !tag.is_empty())
+            && let Some(pattern) = &field.pattern
+        {
+            let test =
+                Test::Preference(tag.to_owned(), pattern.clone(), class.has(Tag::PrefsDefaultTrue));
+            self.push("project_prefs_regex", test, Some(field.at));
+        }
+    }
+
+    fn with_device(&mut self, selector: &Selector) -> GpuBooking {
+        let class = self.class;
+        let (id, tag) = match selector {
+            Selector::Regex(_) => ("gpu_type_regex", Tag::GpuTypeRegex),
+            _ => ("no_gpu", Tag::GpuType),
+        };
+        self.push(id, Test::Holds(C::HasDevice), class.field(tag).map(|field| field.at));
+        let group = if let Selector::Group(group) = selector { Some(*group) } else { None };
+        self.vendor_checks(group);
+        if self.server.traits().checks_wsl_gpu && group != Some(Group::AppleGpu) {
+            let name = group.map_or("", |group| ["nvidia", "amd", "intel"][group as usize]);
+            let condition = C::WslGpu(name, class.has(Tag::Cuda), class.has(Tag::OpenCl));
+            self.with(Tag::Docker, "wsl_gpu", Test::Holds(condition).when(C::IsWindows));
+        }
+        if class.has(Tag::OpenCl) {
+            self.flag(Tag::OpenCl, C::HasOpenCl);
+            for (tags, quantity) in OPENCL_LIMITS {
+                self.limits(&tags, quantity, |test| test.when(C::OpenClVersionReadable));
+            }
+            self.flag(Tag::DoublePrecision, C::DoublePrecision);
+        }
+        let memory = memory(class, selector);
+        self.range(&[Tag::MinGpuRam], Q::Memory(memory));
+        match group {
+            Some(Group::Amd) => {
+                self.limits(&[Tag::MinDriver, Tag::MaxDriver], Q::CalVersion, |test| {
+                    test.unless_zero().when(C::HasCal)
+                })
+            }
+            Some(Group::Nvidia) => {
+                self.limits(&[Tag::MinDriver, Tag::MaxDriver], Q::CudaDriver, Test::unless_zero)
+            }
+            _ => {}
+        }
+        self.range(&[Tag::MinGpuFlops, Tag::MaxGpuFlops], Q::GpuFlops);
+        GpuBooking {
+            resource: resource(class, self.server),
+            memory,
+            gpu_ram: MB
+                * class.number(if class.has(Tag::GpuRamUsed) {
+                    Tag::GpuRamUsed
+                } else {
+                    Tag::MinGpuRam
+                }),
+            gpus: class.number(Tag::Ngpus),
+            utilization_tag: class.text(Tag::GpuUtilizationTag).to_owned(),
+            speed_scale: class.number(Tag::GpuFlopsScale),
+            cpu_fraction: class.number(Tag::CpuFrac),
+            cpus: class.number(Tag::AvgNcpus),
+            projection_scale: class.number(Tag::ProjectedFlopsScale),
+            is_builtin: false,
+        }
+    }
+
+    fn vendor_checks(&mut self, group: Option<Group>) {
+        let class = self.class;
+        match group {
+            Some(Group::Amd) => {
+                self.flag(Tag::NeedAtiLibs, C::AtiLibraries);
+                if !class.has(Tag::NeedAtiLibs) {
+                    self.flag(Tag::NeedAmdLibs, C::AmdLibraries);
+                }
+                self.flag(Tag::WithoutOpenCl, C::LacksOpenCl);
+                self.range(&[Tag::MinCalTarget, Tag::MaxCalTarget], Q::CalTarget);
+                self.push("cal_version_unknown", Test::Holds(C::CalReadable).when(C::HasCal), None);
+            }
+            Some(Group::Nvidia) => {
+                self.range(&[Tag::MinCompcap, Tag::MaxCompcap], Q::Capability);
+                if class.has(Tag::Cuda) {
+                    self.range(&[Tag::MinCudaVersion, Tag::MaxCudaVersion], Q::CudaVersion);
+                }
+            }
+            Some(Group::AppleGpu) => {
+                let own = class.field(Tag::MinMetal).map(|field| (field.number, field.at));
+                if let Some((level, at)) =
+                    own.or(class.inherited_metal).filter(|&(level, _)| level != 0.0)
+                {
+                    self.push("min_metal_support", Test::min(Q::Metal, level), Some(at));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn without_device(&mut self) -> CpuBooking {
+        let class = self.class;
+        let set =
+            OPENCL_LIMITS.iter().flat_map(|(tags, quantity)| tags.map(|tag| (tag, *quantity)));
+        let limit = |(tag, quantity)| match self.test_of(tag, quantity) {
+            Test::Limit(limit) if class.has(tag) => Some(limit),
+            _ => None,
+        };
+        let limits: Vec<Limit> = set.filter_map(limit).collect();
+        self.with(
+            Tag::OpenCl,
+            "no_opencl_cpu",
+            Test::OpenClCpu(limits, class.has(Tag::DoublePrecision)),
+        );
+        let booking = CpuBooking {
+            fixed_cpus: class.number(Tag::AvgNcpus),
+            max_threads: class.number(Tag::MaxThreads),
+            needs_acceleration: class.has(Tag::VirtualBox) && class.number(Tag::MaxThreads) > 1.0,
+            base_memory: class.number(Tag::MemBase) * MB,
+            memory_per_cpu: class.number(Tag::MemPerCpu) * MB,
+            thread_decimals: class.has(Tag::NthreadsCmdline).then_some(0),
+            projection_scale: class.number(Tag::ProjectedFlopsScale),
+            peak_scale: 1.0,
+            is_builtin: false,
+        };
+        if booking.fixed_cpus == 0.0 {
+            let fewest = if class.has(Tag::MinNcpus) { class.number(Tag::MinNcpus) } else { 1.0 };
+            let fits =
+                Test::min(Q::UsableRam, booking.base_memory + fewest * booking.memory_per_cpu);
+            let test = if booking.needs_acceleration { fits.when(C::Accelerated) } else { fits };
+            self.with(Tag::MemPerCpu, "mem_usage_per_cpu_mb", test);
+        }
+        booking
+    }
+}
+
+const OPENCL_LIMITS: [([Tag; 2], Q); 2] = [
+    ([Tag::MinOpenClVersion, Tag::MaxOpenClVersion], Q::OpenClVersion),
+    ([Tag::MinOpenClRevision, Tag::MaxOpenClRevision], Q::OpenClRevision),
+];
+
+/// The checks with which both kinds of VirtualBox class begin.
+pub fn virtual_box_basics(server: Server) -> Vec<(&'static str, Test)> {
+    let mut checks = vec![
+        ("vbox_client_too_old", Test::min(Q::Client, 70000.0)),
+        ("vbox_not_installed", Test::Holds(C::VirtualBoxInstalled)),
+    ];
+    checks.extend(
+        server
+            .traits()
+            .checks_vbox_unusable
+            .then_some(("vbox_unusable", Test::Holds(C::VirtualBoxUsable))),
+    );
+    checks
+}

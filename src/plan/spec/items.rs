@@ -1,0 +1,73 @@
+//! The flat stream of tags and texts that BOINC's `XML_PARSER` sees in place of XML.
+
+use memchr::memmem;
+
+use crate::source::{SourceId, Span};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Tag,
+    Text,
+    Cdata,
+}
+
+#[derive(Debug, Clone)]
+pub struct Item {
+    pub form: Form,
+    /// A tag's name with every `/` of the tag, or a trimmed text.
+    pub text: String,
+    pub at: Span,
+}
+
+impl Item {
+    pub fn is_tag(&self, name: &str) -> bool {
+        self.form == Form::Tag && self.text == name
+    }
+
+    pub fn ends(&self, name: &str) -> bool {
+        self.form == Form::Tag && self.text.strip_prefix('/') == Some(name)
+    }
+}
+
+fn is_space(byte: &u8) -> bool {
+    byte.is_ascii_whitespace() || *byte == 0x0b
+}
+
+/// The items, and the start of a comment that never ends.
+pub fn scan(bytes: &[u8]) -> (Vec<Item>, Option<Span>) {
+    let (mut items, mut at) = (Vec::new(), 0);
+    let span = |range| Span::new(SourceId::Spec, range);
+    let lossy = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+    loop {
+        at += bytes[at..].iter().take_while(|byte| is_space(byte)).count();
+        let rest = &bytes[at..];
+        let (form, text, length) = if rest.is_empty() {
+            break;
+        } else if let Some(inside) = rest.strip_prefix(b"<!--") {
+            let Some(end) = memmem::find(inside, b"-->") else {
+                return (items, Some(span(at..at + 4)));
+            };
+            at += 4 + end + 3;
+            continue;
+        } else if let Some(inside) = rest.strip_prefix(b"<![CDATA[") {
+            let Some(end) = memmem::find(inside, b"]]>") else { break };
+            (Form::Cdata, lossy(inside[..end].trim_ascii()), 9 + end + 3)
+        } else if let Some(inside) = rest.strip_prefix(b"<") {
+            let Some(end) = memchr::memchr(b'>', inside) else { break };
+            let (name, dropped) =
+                inside[..end].split_at(inside[..end].iter().take_while(|b| !is_space(b)).count());
+            (
+                Form::Tag,
+                lossy(name) + &"/".repeat(memchr::memchr_iter(b'/', dropped).count()),
+                end + 2,
+            )
+        } else {
+            let text = &rest[..memchr::memchr(b'<', rest).unwrap_or(rest.len())];
+            let length = text.len() - text.iter().rev().take_while(|byte| is_space(byte)).count();
+            (Form::Text, lossy(&text[..length]), length)
+        };
+        items.push(Item { form, text, at: span(at..at + length) });
+        at += length;
+    }
+    (items, None)
+}

@@ -1,0 +1,274 @@
+//! Reads classes from the item stream, erring as `PLAN_CLASS_SPECS::parse_specs` does.
+
+use super::items::{self, Form, Item};
+use super::{Class, Fault, FaultKind, Field, Kind, Refusal, Spec, Tag};
+use crate::error::{Limit, Result};
+use crate::plan::Server;
+use crate::plan::regex::Pattern;
+use crate::read::unescape;
+use crate::source::{SourceId, Span, c_integer, c_real};
+
+const LONGEST_VALUE: usize = 255;
+
+struct Parser<'a> {
+    items: &'a [Item],
+    next: usize,
+    server: Server,
+    spec: Spec,
+    class: Option<usize>,
+}
+
+impl Spec {
+    pub fn parse(bytes: &[u8], server: Server) -> Result<Self> {
+        Limit::SPEC.check(bytes.len())?;
+        let (items, open_comment) = items::scan(bytes);
+        let mut parser =
+            Parser { items: &items, next: 0, server, spec: Spec::default(), class: None };
+        if bytes.starts_with(&[0xff, 0xfe]) || bytes.starts_with(&[0xfe, 0xff]) {
+            parser.refuse(Refusal::Utf16, Span::new(SourceId::Spec, 0..2));
+            return Ok(parser.spec);
+        }
+        parser.root();
+        parser.classes()?;
+        if parser.spec.end.is_none() {
+            parser.explain_early_end(open_comment);
+        }
+        Ok(parser.spec)
+    }
+}
+
+impl<'a> Parser<'a> {
+    fn take(&mut self) -> Option<&'a Item> {
+        self.next += 1;
+        self.items.get(self.next - 1)
+    }
+
+    fn fault(&mut self, kind: FaultKind, at: Span) {
+        self.spec.faults.push(Fault { kind, at, class: self.class });
+    }
+
+    fn refuse(&mut self, refusal: Refusal, at: Span) {
+        self.fault(FaultKind::Refused(refusal), at);
+    }
+
+    /// The server gives up unless the root comes first. Reading goes on, to find further faults.
+    fn root(&mut self) {
+        let is_root = |item: &Item| {
+            item.form == Form::Tag
+                && item.text.trim_end_matches('/').eq_ignore_ascii_case("plan_classes")
+        };
+        let Some(root) = self.items.iter().position(is_root) else {
+            let first =
+                self.items.iter().find(|item| item.is_tag("plan_class")).or(self.items.first());
+            return match first {
+                Some(item) => self.refuse(Refusal::NoRoot, item.at),
+                None => self.refuse(Refusal::Empty, Span::new(SourceId::Spec, 0..0)),
+            };
+        };
+        let mut before = &self.items[..root];
+        if let [mark, rest @ ..] = before
+            && mark.at.start == 0
+            && mark.text.starts_with('\u{feff}')
+        {
+            self.refuse(Refusal::ByteOrderMark, Span::new(SourceId::Spec, 0..3));
+            before = rest;
+        }
+        if let [declaration, rest @ ..] = before
+            && declaration.form == Form::Tag
+            && declaration.text.starts_with("?xml")
+        {
+            before = rest;
+        }
+        if let (Some(first), Some(last)) = (before.first(), before.last()) {
+            self.refuse(Refusal::BeforeRoot, first.at.to(last.at));
+        }
+        if self.items[root].text != "plan_classes" {
+            self.refuse(Refusal::MisspeltRoot, self.items[root].at);
+        }
+        self.next = root + 1;
+    }
+
+    fn classes(&mut self) -> Result<()> {
+        let (mut metal, mut is_in_lost_class) = (None, false);
+        while let Some(item) = self.take() {
+            let bare = item.text.trim_end_matches('/');
+            if item.is_tag("/plan_classes") {
+                self.spec.end = Some(item.at);
+                let later = self.items[self.next..].iter().filter(|item| item.is_tag("plan_class"));
+                later.for_each(|class| self.fault(FaultKind::AfterEnd, class.at));
+                break;
+            } else if item.is_tag("plan_class") {
+                self.note_false_comment(item);
+                let class = self.class(item.at, metal);
+                metal = class.field(Tag::MinMetal).map(|field| (field.number, field.at)).or(metal);
+                self.spec.classes.push(class);
+                Limit::CLASSES.check(self.spec.classes.len())?;
+                is_in_lost_class = false;
+            } else if item.form != Form::Tag || is_in_lost_class {
+                continue;
+            } else if strsim::levenshtein(
+                crate::source::prefix(&bare.to_ascii_lowercase(), 30),
+                "plan_class",
+            ) <= 1
+                && !bare.starts_with('/')
+            {
+                self.fault(FaultKind::NotAClass, item.at);
+                is_in_lost_class = true;
+            } else if let Some(tag) = Tag::named(bare) {
+                self.fault(FaultKind::OutsideClass(tag), item.at);
+                is_in_lost_class = true;
+            } else if self.wraps(|inner| inner.is_tag("plan_class")) && !is_root_like(bare) {
+                self.fault(FaultKind::Wrapper(item.text.clone()), item.at);
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the tag just taken opens an element whose first child passes the test.
+    fn wraps(&self, test: impl Fn(&Item) -> bool) -> bool {
+        let name = &self.items[self.next - 1].text;
+        let is_closed = || self.items[self.next..].iter().take(400).any(|item| item.ends(name));
+        !name.contains('/') && self.items.get(self.next).is_some_and(test) && is_closed()
+    }
+
+    fn note_false_comment(&mut self, tag: &Item) {
+        let before = self.next.checked_sub(2).map(|index| &self.items[index]);
+        let is_comment_mark = |item: &&Item| {
+            let last_line = item.text.lines().next_back().unwrap_or_default().trim();
+            item.form == Form::Text && ["#", "##", "//", ";", "/*", "--"].contains(&last_line)
+        };
+        if let Some(mark) = before.filter(is_comment_mark) {
+            self.fault(FaultKind::FalseComment(mark.at), tag.at);
+        }
+    }
+
+    fn class(&mut self, opening: Span, inherited_metal: Option<(f64, Span)>) -> Class {
+        let mut class = Class { opening, closing: None, fields: Vec::new(), inherited_metal };
+        self.class = Some(self.spec.classes.len());
+        while let Some(item) = self.take() {
+            if item.is_tag("/plan_class") {
+                class.closing = Some(item.at);
+                break;
+            } else if item.is_tag("plan_class") {
+                self.fault(FaultKind::Merged, item.at);
+            } else if item.form == Form::Tag && !item.text.starts_with('/') {
+                class.fields.extend(self.tag(item));
+            }
+        }
+        self.class = None;
+        class
+    }
+
+    fn tag(&mut self, opening: &Item) -> Option<Field> {
+        let name = opening.text.strip_suffix('/').unwrap_or(&opening.text);
+        let Some(tag) = Tag::named(name).filter(|tag| tag.is_known_to(self.server)) else {
+            let is_known = |item: &Item| {
+                item.form == Form::Tag && Tag::named(item.text.trim_end_matches('/')).is_some()
+            };
+            let end = self.items[self.next..].iter().take(2).find(|item| item.form == Form::Tag);
+            let end = end.filter(|end| end.ends(&opening.text)).map(|end| end.at);
+            let name = opening.text.clone();
+            let kind = if self.wraps(is_known) {
+                FaultKind::Wrapper(name)
+            } else {
+                FaultKind::UnknownTag { name, end }
+            };
+            self.fault(kind, opening.at);
+            return None;
+        };
+        self.note_false_comment(opening);
+        let mut field = Field {
+            tag,
+            text: String::new(),
+            number: 0.0,
+            pattern: None,
+            at: opening.at,
+            value_at: opening.at,
+        };
+        match (opening.text.ends_with('/'), tag.kind()) {
+            (true, Kind::Flag) => field.number = 1.0,
+            (true, Kind::Integer | Kind::Real) => {
+                self.fault(FaultKind::NoValue(tag), opening.at);
+                return None;
+            }
+            (true, _) => {}
+            (false, _) => self.value(&mut field)?,
+        }
+        if tag.kind() == Kind::Regex {
+            let pattern = Pattern::new(&field.text);
+            field.pattern = pattern
+                .map_err(|why| self.refuse(Refusal::BadRegex(tag, why), field.value_at))
+                .ok();
+        }
+        Some(field)
+    }
+
+    /// The next item is the value and the one after it the end tag. Both are used up even if wrong.
+    fn value(&mut self, field: &mut Field) -> Option<()> {
+        let (tag, value) = (field.tag, self.take()?);
+        let keeps_text = tag.kind() == Kind::Name;
+        if value.ends(tag.name()) {
+            field.value_at = Span { start: field.at.end, end: value.at.start, ..field.at };
+            field.at = field.at.to(value.at);
+            let is_skipped = tag.kind() == Kind::Flag;
+            if is_skipped {
+                self.fault(FaultKind::NoValue(tag), field.at);
+            }
+            return (!is_skipped).then_some(());
+        }
+        if value.form == Form::Tag {
+            self.fault(FaultKind::TagAsValue(tag, value.clone()), field.at);
+            field.text.clone_from(&value.text);
+            return keeps_text.then_some(());
+        }
+        if value.text.len() > LONGEST_VALUE {
+            self.fault(FaultKind::TooLong(tag), value.at);
+            return None;
+        }
+        let number = match tag.kind() {
+            Kind::Integer | Kind::Flag => {
+                c_integer(&value.text).map(|number| f64::from(number as i32))
+            }
+            Kind::Real => c_real(&value.text),
+            _ => Some(0.0),
+        };
+        let Some(number) = number else {
+            self.fault(FaultKind::Unreadable(tag, value.text.clone()), value.at);
+            return None;
+        };
+        let end = self.take()?;
+        field.number = number;
+        field.text = if value.form == Form::Cdata {
+            value.text.clone()
+        } else {
+            unescape(&value.text).into_owned()
+        };
+        field.value_at = value.at;
+        field.at = field.at.to(if end.text.starts_with('/') { end.at } else { value.at });
+        if !end.ends(tag.name()) {
+            self.fault(FaultKind::WrongEnd(tag, end.clone(), value.at), field.at);
+            return keeps_text.then_some(());
+        }
+        Some(())
+    }
+
+    fn explain_early_end(&mut self, open_comment: Option<Span>) {
+        let has_no_root = self.spec.faults.iter().any(|fault| {
+            matches!(fault.kind, FaultKind::Refused(Refusal::Empty | Refusal::NoRoot))
+        });
+        let last = self.items.last().map(|item| item.at);
+        match (open_comment, self.spec.classes.last(), last) {
+            (Some(comment), ..) => self.refuse(Refusal::UnclosedComment, comment),
+            (_, Some(class), _) if class.closing.is_none() => {
+                let root_end = self.items.iter().rfind(|item| item.is_tag("/plan_classes"));
+                self.refuse(Refusal::UnclosedClass, root_end.map_or(class.opening, |end| end.at));
+            }
+            (.., Some(last)) if !has_no_root => self.refuse(Refusal::UnclosedRoot, last),
+            _ => {}
+        }
+    }
+}
+
+fn is_root_like(name: &str) -> bool {
+    name.eq_ignore_ascii_case("plan_classes")
+}

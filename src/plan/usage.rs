@@ -1,0 +1,180 @@
+//! What an accepted class books. A figure that depends on something unknown is NaN.
+
+use super::Resource;
+use super::check::{Condition, Memory, Quantity};
+use super::subject::{Device, Interval, Subject};
+use crate::host::{Coproc, Fact, MB};
+
+#[derive(Debug, Clone)]
+pub enum Booking {
+    Gpu(GpuBooking),
+    Cpu(CpuBooking),
+}
+
+/// For a class that found a device, even one that is then booked on the CPU.
+#[derive(Debug, Clone)]
+pub struct GpuBooking {
+    pub resource: Resource,
+    pub memory: Memory,
+    pub gpu_ram: f64,
+    pub gpus: f64,
+    pub utilization_tag: String,
+    pub speed_scale: f64,
+    pub cpu_fraction: f64,
+    /// 0 lets the server work it out.
+    pub cpus: f64,
+    pub projection_scale: f64,
+    /// Built-in classes take an implausible speed as it is, and leave their scale out of the peak.
+    pub is_builtin: bool,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct CpuBooking {
+    /// 0 lets the server work it out.
+    pub fixed_cpus: f64,
+    pub max_threads: f64,
+    /// VirtualBox gets one CPU without hardware acceleration.
+    pub needs_acceleration: bool,
+    pub base_memory: f64,
+    pub memory_per_cpu: f64,
+    /// How `--nthreads` is printed, if it is.
+    pub thread_decimals: Option<usize>,
+    pub projection_scale: f64,
+    pub peak_scale: f64,
+    /// A built-in class writes the whole command line; a spec class appends to one.
+    pub is_builtin: bool,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Usage {
+    pub resource: Resource,
+    pub gpus: f64,
+    pub cpus: f64,
+    pub gpu_ram: f64,
+    pub memory: f64,
+    pub projected_flops: f64,
+    pub peak_flops: f64,
+    pub command_line: Option<String>,
+}
+
+fn value(figure: Fact<Interval>) -> f64 {
+    figure.value().map_or(f64::NAN, |figure| figure.value)
+}
+
+/// Unlike `f64::min`, this keeps an unknown unknown.
+fn smaller(a: f64, b: f64) -> f64 {
+    if a.is_nan() || b.is_nan() { f64::NAN } else { a.min(b) }
+}
+
+impl Booking {
+    pub fn resource(&self) -> Resource {
+        match self {
+            Self::Gpu(booking) => booking.resource,
+            Self::Cpu(_) => Resource::Cpu,
+        }
+    }
+
+    pub fn usage(&self, subject: &Subject, device: Device) -> Usage {
+        match (self, device) {
+            (Self::Gpu(booking), Device::Found(gpu)) => booking.usage(subject, Some(gpu)),
+            (Self::Gpu(booking), _) => booking.usage(subject, None),
+            (Self::Cpu(booking), _) => booking.usage(subject),
+        }
+    }
+}
+
+impl GpuBooking {
+    fn share(&self, subject: &Subject, gpu: Option<&Coproc>) -> f64 {
+        let preferred = subject.context.preferences.number(&self.utilization_tag);
+        let utilization = preferred.filter(|&share| share != 0.0).unwrap_or(1.0);
+        if self.gpus < 0.0 {
+            let memory = value(subject.measure(Quantity::Memory(self.memory), gpu));
+            (memory / self.gpu_ram).floor() * self.gpu_ram / memory
+        } else if self.gpus > 0.0 {
+            self.gpus * utilization
+        } else {
+            utilization
+        }
+    }
+
+    fn usage(&self, subject: &Subject, gpu: Option<&Coproc>) -> Usage {
+        let device_flops = match gpu {
+            Some(gpu) if self.is_builtin => subject.gpu_flops(gpu).amount().unwrap_or(f64::NAN),
+            _ => value(subject.measure(Quantity::GpuFlops, gpu)),
+        };
+        let (share, cpu_flops, fraction) =
+            (self.share(subject, gpu), subject.cpu_flops(), self.cpu_fraction);
+        let gpu_flops = self.speed_scale * share * device_flops;
+        let blend = fraction * gpu_flops + (1.0 - fraction) * cpu_flops;
+        let cpus = if self.cpus != 0.0 { self.cpus } else { fraction * gpu_flops / blend };
+        Usage {
+            resource: self.resource,
+            gpus: if self.resource == Resource::Cpu { 0.0 } else { share },
+            cpus,
+            gpu_ram: self.gpu_ram,
+            memory: 0.0,
+            projected_flops: self.projection_scale * cpu_flops * gpu_flops / blend,
+            peak_flops: if self.is_builtin { device_flops } else { gpu_flops } + cpus * cpu_flops,
+            command_line: Some(String::new()),
+        }
+    }
+}
+
+impl CpuBooking {
+    fn usage(&self, subject: &Subject) -> Usage {
+        let may_thread = match self.needs_acceleration {
+            true => subject.holds(&Condition::Accelerated, Device::Absent).passes,
+            false => Some(true),
+        };
+        let (mut memory, mut words) = (0.0, String::new());
+        let cpus = match may_thread {
+            _ if self.fixed_cpus != 0.0 => self.fixed_cpus,
+            Some(false) => 1.0,
+            None => f64::NAN,
+            Some(true) => {
+                let mut cpus = if self.max_threads <= 1.0 {
+                    self.max_threads
+                } else {
+                    smaller(self.max_threads, value(subject.cpus()))
+                };
+                if self.memory_per_cpu != 0.0 {
+                    let room = value(subject.usable_ram()) - self.base_memory;
+                    cpus = smaller(cpus, (room / self.memory_per_cpu).trunc());
+                    memory = self.base_memory + cpus * self.memory_per_cpu;
+                    words = format!(" --memory_size_mb {:.0}", memory / MB);
+                }
+                cpus
+            }
+        };
+        let is_builtin = self.is_builtin;
+        match self.thread_decimals {
+            Some(_) if is_builtin && may_thread == Some(false) => {}
+            Some(decimals) => {
+                words += &format!(
+                    "{}--nthreads {:.decimals$}",
+                    if is_builtin { "" } else { " " },
+                    cpus.trunc()
+                )
+            }
+            None => {}
+        }
+        let flops =
+            |scale: f64| if scale == 0.0 { 0.0 } else { subject.cpu_flops() * cpus * scale };
+        Usage {
+            resource: Resource::Cpu,
+            gpus: 0.0,
+            cpus,
+            gpu_ram: 0.0,
+            memory: if may_thread.is_none() && self.memory_per_cpu != 0.0 {
+                f64::NAN
+            } else {
+                memory
+            },
+            projected_flops: flops(self.projection_scale),
+            peak_flops: flops(self.peak_scale),
+            command_line: (!cpus.is_nan()
+                || self.thread_decimals.is_none() && self.memory_per_cpu == 0.0)
+                .then_some(words),
+        }
+    }
+}
