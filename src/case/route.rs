@@ -1,0 +1,127 @@
+//! How far each GPU gets: the class or app version that serves it best.
+
+use super::Case;
+use crate::dispatch::{Gate, Row};
+use crate::host::{Coproc, Group};
+use crate::plan::check::{Bound, Property, Quantity, Test};
+use crate::plan::{Decision, Resource, Rules, Verdict};
+
+/// From worst to best.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Outcome {
+    Nothing,
+    BookedAsCpu,
+    Unknown,
+    GpuJob,
+}
+
+#[derive(Clone, Copy)]
+pub struct Route<'a> {
+    pub gpu: &'a Coproc,
+    pub outcome: Outcome,
+    pub decision: Option<Decision<'a>>,
+    pub row: Option<&'a Row<'a>>,
+}
+
+/// The recipe for old Macs: a CPU class for Apple's chips on clients before 8.0.
+fn is_cpu_guise(rules: &Rules, gpu: &Coproc) -> bool {
+    let has = |test: fn(&Test) -> bool| rules.checks.iter().any(|check| test(&check.test));
+    gpu.is_apple()
+        && gpu.group == Group::Other
+        && has(
+            |test| matches!(test, Test::Matches(Property::CpuModel, pattern) if pattern.source.contains("Apple")),
+        )
+        && has(
+            |test| matches!(test, Test::Limit(l) if (l.quantity, l.bound) == (Quantity::Client, Bound::Max) && l.value < 80000.0),
+        )
+}
+
+pub fn serves(decision: &Decision, gpu: &Coproc) -> bool {
+    decision.found(gpu) || decision.rules.is_meant_for(gpu) || is_cpu_guise(decision.rules, gpu)
+}
+
+fn outcome(is_given: Option<bool>, resource: Resource, gpu: &Coproc) -> Outcome {
+    match (is_given, resource.group()) {
+        (Some(false), _) => Outcome::Nothing,
+        (_, None) => Outcome::BookedAsCpu,
+        // The job would name a device that the client did not report.
+        (_, Some(group)) if group != gpu.group => Outcome::Nothing,
+        (None, _) => Outcome::Unknown,
+        (Some(true), _) => Outcome::GpuJob,
+    }
+}
+
+impl<'a> Case<'a> {
+    pub fn routes(&'a self) -> Vec<Route<'a>> {
+        self.host.coprocs.iter().take(16).map(|gpu| self.route(gpu)).collect()
+    }
+
+    /// The classes that look for this GPU or are named for it.
+    pub fn decisions_for(&'a self, gpu: &'a Coproc) -> impl Iterator<Item = &'a Decision<'a>> {
+        self.decisions.iter().filter(move |decision| serves(decision, gpu))
+    }
+
+    pub fn rows_for(&'a self, gpu: &'a Coproc) -> impl Iterator<Item = &'a Row<'a>> {
+        let own = self.host.work.own_versions.get().filter(|_| self.host.is_anonymous());
+        let rows = self.dispatch.iter().flat_map(|dispatch| &dispatch.rows).enumerate();
+        let is_for_gpu = move |(index, row): &(usize, &Row)| match own {
+            Some(own) => own[*index].gpu_type.as_deref().is_some_and(|name| {
+                name == gpu.type_name || name == "CUDA" && gpu.group == Group::Nvidia
+            }),
+            None => {
+                row.decision.is_some_and(|decision| serves(&decision, gpu))
+                    && row.stopped != Some(Gate::Deprecated)
+            }
+        };
+        rows.filter(is_for_gpu).map(|(_, row)| row)
+    }
+
+    /// Among equals the first wins, and among failures the one that got furthest.
+    fn route(&'a self, gpu: &'a Coproc) -> Route<'a> {
+        let nothing = Route { gpu, outcome: Outcome::Nothing, decision: None, row: None };
+        let candidates: Vec<_> = if self.dispatch.is_some() {
+            let route = |row: &'a Row<'a>| {
+                let is_given =
+                    if row.client_misses.is_some() { Some(false) } else { row.is_sent() };
+                // On the anonymous platform the client books the GPU, whatever the server thinks.
+                let is_own = self.host.is_anonymous() && is_given == Some(true);
+                let outcome =
+                    if is_own { Outcome::GpuJob } else { outcome(is_given, row.resource, gpu) };
+                Route { gpu, outcome, decision: row.decision, row: Some(row) }
+            };
+            self.rows_for(gpu).map(route).collect()
+        } else {
+            let route = |decision: &Decision<'a>| {
+                let outcome =
+                    outcome(decision.verdict.accepts(), decision.rules.booking.resource(), gpu);
+                Route { gpu, outcome, decision: Some(*decision), row: None }
+            };
+            self.decisions_for(gpu).map(route).collect()
+        };
+        let progress = |route: &Route| {
+            let gate = route.row.map(|row| (row.stopped.is_none(), row.stopped));
+            let is_accepted = route
+                .decision
+                .map(|decision| (decision.verdict == Verdict::Accepted, decision.found(gpu)));
+            (route.outcome, gate, is_accepted)
+        };
+        candidates.into_iter().rev().max_by_key(progress).unwrap_or(nothing)
+    }
+
+    /// The GPU that the verdict is about: one that the project means to serve and fails, or else
+    /// the best served.
+    pub fn focus(&'a self) -> Option<Route<'a>> {
+        let routes = self.routes();
+        let is_failed = |route: &&Route| {
+            route.outcome < Outcome::Unknown
+                && route.decision.is_some()
+                && self.scenario.names_classes()
+                && route.row.is_none_or(|row| row.stopped != Some(Gate::Platform))
+        };
+        routes
+            .iter()
+            .find(is_failed)
+            .or_else(|| routes.iter().rev().max_by_key(|route| route.outcome))
+            .copied()
+    }
+}

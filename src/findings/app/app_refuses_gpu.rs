@@ -1,0 +1,68 @@
+use crate::findings::prelude::*;
+
+pub static RULE: Rule = Rule {
+    code: "app-refuses-gpu",
+    stage: Stage::App,
+    actor: Actor::Admin,
+    title: "The application refuses this GPU",
+    explanation: "\
+        Applications have checks of their own. MilkyWay@home's N-body takes only NVIDIA and AMD \
+        GPUs with double precision. GROMACS 5.1 takes only NVIDIA and AMD; current GROMACS takes \
+        Apple but not NVIDIA from Volta on. This is raised when a task's output shows a refusal, \
+        or when the app versions name one of these apps.\n\n\
+        Tighten the class so that such hosts get no tasks.",
+    check,
+};
+
+fn check(case: &Case, out: &mut Findings) {
+    let advice = "Tighten the plan class so that this GPU gets no such tasks.";
+    for (what, at) in events(case) {
+        if let What::AppRefused(words) = what {
+            out.add(Error, format!("The task failed because the app refused the GPU: {words}."))
+                .seen(at, words)
+                .advice(advice)
+                .stops_work(true);
+        }
+    }
+    for route in case.routes() {
+        let Some(row) = route.row.filter(|row| row.is_front_runner()) else { continue };
+        let (app, name) = (row.version.app.to_ascii_lowercase(), route.gpu.name());
+        let refusal = if app.contains("nbody") || app.contains("milkyway") {
+            case.apps()
+                .milkyway
+                .iter()
+                .find(|gpu| gpu.device == name)
+                .and_then(|gpu| gpu.refusal.as_ref())
+        } else if app.contains("gromacs") {
+            let mut current = case
+                .apps()
+                .gromacs
+                .iter()
+                .filter(|gpu| gpu.release == "current" && gpu.compatible == Some(false));
+            current
+                .find(|gpu| gpu.device.as_deref() == Some(name))
+                .and_then(|gpu| gpu.status.as_ref())
+        } else {
+            None
+        };
+        if let Some(refusal) = refusal {
+            out.add(
+                Warning,
+                format!("App {} would probably refuse {name}: {refusal}.", row.version.app),
+            )
+            .seen(route.gpu.at, name)
+            .advice(advice);
+        }
+    }
+}
+
+#[test]
+fn cases() {
+    RULE.fires(text("Only Nvidia and AMD GPUs are supported"), "refused the GPU");
+    let request = || text(&data("dispatch/requests/m2-8.0-gpu.xml"));
+    RULE.fires(
+        request().app_versions(versions("gpu").replace("sieve", "milkyway_nbody")),
+        "Only Nvidia and AMD",
+    );
+    RULE.spares(request().app_versions(versions("gpu")));
+}

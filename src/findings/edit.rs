@@ -1,0 +1,115 @@
+//! Edits to a spec that leave its comments and layout alone.
+
+use crate::plan::spec::{Class, Field, Tag};
+use crate::source::Span;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Edit {
+    pub at: Span,
+    pub text: String,
+}
+
+/// A fix that has not been checked yet.
+#[derive(Debug, Clone)]
+pub struct Proposal {
+    pub title: String,
+    pub edits: Vec<Edit>,
+    /// It only restores what the file plainly says, so `lint --fix` may apply it.
+    pub is_automatic: bool,
+    /// The app versions of this class must be published again under that name.
+    pub rename: Option<(String, String)>,
+}
+
+impl Proposal {
+    pub fn review(title: impl Into<String>, edits: impl Into<Vec<Edit>>) -> Self {
+        Self { title: title.into(), edits: edits.into(), is_automatic: false, rename: None }
+    }
+
+    pub fn automatic(title: impl Into<String>, edits: impl Into<Vec<Edit>>) -> Self {
+        Self { is_automatic: true, ..Self::review(title, edits) }
+    }
+
+    pub fn set_value(field: &Field, value: &str) -> Self {
+        Self::review(format!("Write {value}"), [Edit::replace(field.value_at, value)])
+    }
+
+    pub fn remove(bytes: &[u8], field: &Field) -> Self {
+        Self::review(format!("Remove <{}>", field.tag.name()), [Edit::remove(bytes, field.at)])
+    }
+
+    /// Sets a flag, beside `neighbour` unless the class has it switched off somewhere.
+    pub fn add_flag(bytes: &[u8], class: &Class, flag: Tag, neighbour: Span) -> Self {
+        let tag = format!("<{}/>", flag.name());
+        let edit = class.field(flag).map_or_else(
+            || Edit::before(bytes, neighbour, &tag),
+            |off| Edit::replace(off.at, &tag),
+        );
+        Self::review(format!("Add {tag}"), [edit])
+    }
+
+    /// Takes in the edits for a repeat of the same finding.
+    pub fn absorb(&mut self, other: Self) {
+        self.is_automatic &= other.is_automatic;
+        self.edits.extend(other.edits);
+    }
+}
+
+fn indentation(bytes: &[u8], at: usize) -> Option<&[u8]> {
+    let blanks = bytes[..at].iter().rev().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+    (at == blanks || bytes[at - blanks - 1] == b'\n').then(|| &bytes[at - blanks..at])
+}
+
+pub fn line_end(bytes: &[u8]) -> &'static str {
+    let first = memchr::memchr(b'\n', bytes);
+    if first.is_some_and(|at| bytes[..at].ends_with(b"\r")) { "\r\n" } else { "\n" }
+}
+
+impl Edit {
+    pub fn replace(at: Span, text: &str) -> Self {
+        Self { at, text: text.to_owned() }
+    }
+
+    pub fn after(at: Span, text: &str) -> Self {
+        Self::replace(Span { start: at.end, ..at }, text)
+    }
+
+    /// On a line of its own, indented alike, if what it goes before starts a line.
+    pub fn before(bytes: &[u8], at: Span, text: &str) -> Self {
+        let gap = indentation(bytes, at.range().start)
+            .map(|indent| line_end(bytes).to_owned() + &String::from_utf8_lossy(indent));
+        let text = text.replace('\n', gap.as_deref().unwrap_or_default())
+            + gap.as_deref().unwrap_or_default();
+        Self { at: Span { end: at.start, ..at }, text }
+    }
+
+    /// With its line, if nothing else stands on it.
+    pub fn remove(bytes: &[u8], mut at: Span) -> Self {
+        let ending = line_end(bytes);
+        if let Some(indent) = indentation(bytes, at.range().start)
+            && bytes[at.range().end..].starts_with(ending.as_bytes())
+        {
+            at.start -= indent.len() as u32;
+            at.end += ending.len() as u32;
+        }
+        Self::replace(at, "")
+    }
+}
+
+/// Of edits that overlap, the first is made.
+pub fn apply(bytes: &[u8], edits: &[Edit]) -> Vec<u8> {
+    let mut ordered: Vec<_> = edits.iter().collect();
+    ordered.sort_by_key(|edit| u64::from(edit.at.start) << 32 | u64::from(edit.at.end));
+    ordered.dedup();
+    let (mut out, mut done) = (Vec::with_capacity(bytes.len()), 0);
+    for edit in ordered {
+        if let Some(kept) =
+            bytes.get(done..edit.at.range().start).filter(|_| edit.at.range().end <= bytes.len())
+        {
+            out.extend_from_slice(kept);
+            out.extend_from_slice(edit.text.as_bytes());
+            done = edit.at.range().end;
+        }
+    }
+    out.extend_from_slice(&bytes[done..]);
+    out
+}

@@ -1,0 +1,52 @@
+use crate::findings::prelude::*;
+use crate::host::dotted;
+
+pub static RULE: Rule = Rule {
+    code: "driver-version-garbled",
+    stage: Stage::Grouped,
+    actor: Actor::Volunteer,
+    title: "The NVIDIA driver version is reported wrongly",
+    explanation: "\
+        The client packs the driver's minor version into two digits. Old clients cut 450.102 to \
+        450.10, which looks older than 450.66; newer ones cap it at 99. Classes compare \
+        min_driver_version with the packed number.\n\n\
+        Upgrade the client, and keep a limit's minor version at 99 or below.",
+    check,
+};
+
+fn check(case: &Case, out: &mut Findings) {
+    for gpu in &case.host.coprocs {
+        let (Some(packed), Some(real)) =
+            (gpu.cuda.driver.value(), gpu.opencl.driver_version.text())
+        else {
+            continue;
+        };
+        if dotted(real).is_some_and(|[major, minor]| {
+            minor > 99.0 && packed > 0 && ((packed / 100) as f64 - major).abs() <= 1.0
+        }) {
+            let is_capped = packed % 100 == 99;
+            out.add(
+                if is_capped { Note } else { Warning },
+                format!(
+                    "Driver {real} is reported to the server as {}.{:02}.",
+                    packed / 100,
+                    packed % 100
+                ),
+            )
+            .seen(gpu.cuda.driver.span(), format!("drvVersion {packed}"))
+            .seen(gpu.opencl.driver_version.span(), format!("OpenCL driver {real}"))
+            .advice(if is_capped {
+                "That is harmless unless a class tells minor versions above 99 apart."
+            } else {
+                "Upgrade the client, which then reports minor version 99."
+            });
+        }
+    }
+}
+
+#[test]
+fn cases() {
+    assert_eq!(RULE.fires(paste("nvidia-4gb-cap-second-unused"), "450.10").severity, Warning);
+    assert_eq!(RULE.fires(text(&data("h200/sched_request.xml")), "580.99").severity, Note);
+    RULE.spares(paste("boinctasks-reversed-mixed-nvidia"));
+}

@@ -1,0 +1,20 @@
+//! Rules about the host's side: what the client finds and reports.
+
+pub mod apple_flops_underrated;
+pub mod apple_model_type;
+pub mod bad_config_type;
+pub mod client_differs;
+pub mod cuda_memory_cap;
+pub mod detection_failed;
+pub mod driver_version_garbled;
+pub mod duplicate_gpu;
+pub mod gpu_blocked;
+pub mod gpu_disabled_by_config;
+pub mod gpu_not_used;
+pub mod implausible_flops;
+pub mod no_gpu;
+pub mod no_metal;
+pub mod no_opencl;
+pub mod stale_gpu_type;
+pub mod unequal_gpus;
+pub mod ungrouped_gpu;

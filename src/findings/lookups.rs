@@ -1,0 +1,73 @@
+//! Ways into a case that several rules share.
+
+use crate::case::Case;
+use crate::host::{Coproc, Event, Group, What};
+use crate::plan::spec::{Class, Fault, Tag};
+use crate::plan::{Selector, compile};
+use crate::source::Span;
+
+pub fn events<'a>(case: &Case<'a>) -> impl Iterator<Item = (&'a What, Option<Span>)> {
+    case.host.events.iter().map(|Event { what, at }| (what, *at))
+}
+
+pub fn classes<'a>(case: &Case<'a>) -> impl Iterator<Item = &'a Class> {
+    case.spec.into_iter().flat_map(|spec| &spec.classes)
+}
+
+pub fn faults<'a>(case: &Case<'a>) -> impl Iterator<Item = &'a Fault> {
+    case.spec.into_iter().flat_map(|spec| &spec.faults)
+}
+
+pub fn spec_bytes<'a>(case: &Case<'a>) -> &'a [u8] {
+    case.scenario.spec.as_deref().unwrap_or_default()
+}
+
+pub fn typed(case: &Case, at: Span) -> String {
+    String::from_utf8_lossy(spec_bytes(case).get(at.range()).unwrap_or_default()).into_owned()
+}
+
+/// "Class x", for the start of a sentence.
+pub fn named(class: &Class) -> String {
+    if class.name().is_empty() {
+        "A class without a name".to_owned()
+    } else {
+        format!("Class {}", class.name())
+    }
+}
+
+pub fn class_of(case: &Case, fault: &Fault) -> String {
+    fault.class.and_then(|index| case.spec?.classes.get(index)).map_or("The spec".to_owned(), named)
+}
+
+pub fn selector(case: &Case, class: &Class) -> Selector {
+    compile::selector(class, case.server)
+}
+
+/// The named group that a class's `gpu_type` reaches with the vendor's own checks.
+pub fn vendor(case: &Case, class: &Class) -> Option<Group> {
+    if let Selector::Group(group) = selector(case, class) { Some(group) } else { None }
+}
+
+pub fn has_device(case: &Case, class: &Class) -> bool {
+    !matches!(selector(case, class), Selector::None)
+}
+
+pub fn is_for_apple(class: &Class) -> bool {
+    [Tag::GpuType, Tag::GpuTypeRegex]
+        .iter()
+        .any(|&tag| class.text(tag).to_ascii_lowercase().contains("pple"))
+}
+
+/// Whether the client has a GPU of this type; `None` if the input does not list them all.
+pub fn has_type(case: &Case, name: &str) -> Option<bool> {
+    let group = Group::of_type(name);
+    let is_it =
+        |card: &Coproc| card.group == group && (group != Group::Other || card.type_name == name);
+    let has = case.host.coprocs.iter().any(is_it);
+    (has || case.host.is_settled(group)).then_some(has)
+}
+
+pub fn own_types(case: &Case) -> String {
+    let types: Vec<_> = case.host.coprocs.iter().map(|coproc| &coproc.type_name).collect();
+    if types.is_empty() { "none".to_owned() } else { crate::words::list(&types) }
+}

@@ -1,0 +1,246 @@
+//! A check's requirement, the host's value, and what would settle an unknown.
+
+use super::{figure, flops, megabytes, three_parts, two_parts};
+use crate::plan::check::{Bound, Condition as C, Limit, Memory, Property, Quantity as Q, Test};
+use crate::plan::{Actual, Answer, Check, Device, Selector};
+
+/// What it is called, and the `--set` key that supplies it.
+fn quantity(quantity: Q) -> (&'static str, &'static str) {
+    match quantity {
+        Q::UserId => ("user id", "user_id"),
+        Q::WorkUnitId => ("job id", "wu_id"),
+        Q::Batch => ("batch", "batch"),
+        Q::Cpus => ("usable CPUs", "cpus"),
+        Q::UsableRam => ("usable memory", "ram_mb"),
+        Q::OsVersion => ("OS version", "os_version"),
+        Q::AndroidVersion => ("Android version", "os_version"),
+        Q::Libc => ("libc version", "os_version"),
+        Q::Client => ("client version", "client"),
+        Q::VirtualBox => ("VirtualBox version", "virtualbox"),
+        Q::DistroVersion => ("BOINC WSL distro version", ""),
+        Q::CalTarget => ("CAL target", ""),
+        Q::CalVersion => ("CAL driver version", ""),
+        Q::Capability => ("compute capability", "compute_capability"),
+        Q::CudaVersion => ("CUDA version", "cuda_version"),
+        Q::CudaDriver => ("NVIDIA driver", "nvidia_driver"),
+        Q::Metal => ("Metal level", "metal"),
+        Q::OpenClVersion => ("OpenCL version", "opencl_version"),
+        Q::OpenClRevision => ("OpenCL driver revision", ""),
+        Q::Memory(_) => ("GPU memory", "gpu_ram_mb"),
+        Q::GpuFlops => ("GPU speed", "gpu_flops"),
+    }
+}
+
+fn amount(quantity: Q, value: f64) -> String {
+    let with_number = |meaning: String| {
+        if value > 0.0 { format!("{meaning} ({})", figure(value, 0)) } else { figure(value, 0) }
+    };
+    match quantity {
+        Q::UsableRam | Q::Memory(_) => megabytes(value),
+        Q::GpuFlops => flops(value),
+        Q::Client | Q::VirtualBox | Q::AndroidVersion => with_number(three_parts(value)),
+        Q::OsVersion if value < 1e8 => with_number(three_parts(value)),
+        Q::Libc | Q::Capability | Q::OpenClVersion | Q::CudaDriver => with_number(two_parts(value)),
+        Q::CudaVersion => {
+            with_number(format!("{}.{}", (value / 1e3).floor(), (value % 1e3 / 10.0).floor()))
+        }
+        _ => figure(value, 2),
+    }
+}
+
+fn limit(limit: &Limit) -> String {
+    let bound = match limit.bound {
+        Bound::Min => "at least",
+        Bound::Max => "at most",
+        Bound::Equal => "equal to",
+        Bound::Not => "other than",
+    };
+    format!("{} {bound} {}", quantity(limit.quantity).0, amount(limit.quantity, limit.value))
+}
+
+fn condition(condition: &C) -> (&'static str, &'static str) {
+    match condition {
+        C::OsVersionReadable => ("an OS version that the server can read", "os_version"),
+        C::IsAndroid => ("Android", "os"),
+        C::AndroidVersionReadable => ("a stated Android version", "os_version"),
+        C::IsWindows => ("Windows", "os"),
+        C::IsNotWindows => ("a system other than Windows", "os"),
+        C::IsDarwin => ("macOS", "os"),
+        C::HasSse3 => ("CPU feature pni", "cpu_features"),
+        C::VirtualBoxInstalled => ("VirtualBox", "virtualbox"),
+        C::VirtualBoxUsable => ("a usable VirtualBox", "virtualbox"),
+        C::VirtualBoxReadable => ("a VirtualBox version that the server can read", "virtualbox"),
+        C::Accelerated => ("hardware virtualisation", ""),
+        C::Is64Bit(true) => ("a 64-bit platform", "platform"),
+        C::Is64Bit(false) => ("a 32-bit platform", "platform"),
+        C::WslAllowed => ("WSL switched on", ""),
+        C::HasDistro => ("a WSL distro", ""),
+        C::HasUsableDistro(_) => ("an allowed WSL distro with a new enough libc", ""),
+        C::DockerAllowed => ("Docker switched on", ""),
+        C::HasDockerDistro => ("a WSL distro with Docker or Podman", ""),
+        C::DockerInstalled => ("Docker or Podman", "docker"),
+        C::IntelOpenClCpu => ("an OpenCL CPU whose vendor is exactly \"intel\"", ""),
+        C::HasDevice => ("the GPU", ""),
+        C::AtiLibraries => ("the ATI CAL libraries", ""),
+        C::AmdLibraries => ("the AMD CAL libraries", ""),
+        C::HasCal => ("CAL", ""),
+        C::CalReadable => ("a CAL version that the server can read", ""),
+        C::CudaKnown => ("a CUDA or driver version", "cuda_version"),
+        C::HasOpenCl => ("OpenCL", "has_opencl"),
+        C::LacksOpenCl => ("a GPU without OpenCL", "has_opencl"),
+        C::OpenClVersionReadable => ("a readable OpenCL version", "opencl_version"),
+        C::DoublePrecision => ("double precision", "gpu_double_precision"),
+        C::WslGpu(..) => ("the GPU in a WSL distro, with the class's CUDA or OpenCL", ""),
+    }
+}
+
+fn property(property: Property) -> (&'static str, &'static str) {
+    match property {
+        Property::OsVersion => ("OS version", "os_version"),
+        Property::CpuVendor => ("CPU vendor", "cpu_vendor"),
+        Property::CpuModel => ("CPU model", "cpu_model"),
+        Property::Summary => ("host summary", ""),
+    }
+}
+
+fn inner(test: &Test) -> &Test {
+    if let Test::When(_, test) = test { test } else { test }
+}
+
+pub fn requirement(check: &Check, selector: &Selector) -> String {
+    match inner(&check.test) {
+        Test::Limit(bound) => limit(bound),
+        Test::Holds(C::HasDevice) => match selector {
+            Selector::Group(group) => format!("a GPU of type {}", group.type_name()),
+            Selector::Type(name) => format!("a GPU of type \"{name}\""),
+            Selector::Regex(pattern) => format!("a GPU type matching \"{}\"", pattern.source),
+            Selector::None => "a GPU".to_owned(),
+        },
+        Test::Holds(holds) => condition(holds).0.to_owned(),
+        Test::Matches(text, pattern) => {
+            format!("{} matching \"{}\"", property(*text).0, pattern.source)
+        }
+        Test::HasFeature(word) => format!("CPU feature {}", word.trim()),
+        Test::Preference(tag, pattern, _) => {
+            format!("preference {tag} matching \"{}\"", pattern.source)
+        }
+        Test::OpenClCpu(limits, needs_doubles) => {
+            let doubles = needs_doubles.then(|| "double precision".to_owned());
+            limits
+                .iter()
+                .map(limit)
+                .chain(doubles)
+                .fold("an OpenCL CPU".to_owned(), |all, one| format!("{all}, {one}"))
+        }
+        Test::Chance(odds) => {
+            format!("luck: {}% of requests are turned down", figure(odds * 100.0, 1))
+        }
+        _ if check.id == "spec_refused" => "a spec file that the server can read".to_owned(),
+        _ => "a class of this name on the server".to_owned(),
+    }
+}
+
+pub fn actual(check: &Check, answer: &Answer, device: Device) -> String {
+    let is_generic = matches!(device, Device::Found(gpu) if gpu.group == crate::host::Group::Other);
+    match (&answer.actual, inner(&check.test)) {
+        (Actual::Skipped, _) => "does not apply".to_owned(),
+        (Actual::Unknown, _) => "unknown".to_owned(),
+        // A user id is personal.
+        (Actual::Number(_), Test::Limit(limit)) if limit.quantity == Q::UserId => {
+            "as set".to_owned()
+        }
+        (_, Test::Limit(limit)) if limit.quantity == Q::Memory(Memory::Unread) => {
+            "0 MB, as it is not looked up without <opencl/>".to_owned()
+        }
+        (Actual::Number(range), Test::Limit(Limit { quantity, .. })) => match range.value {
+            value if value.is_nan() => format!("at most {}", amount(*quantity, range.high)),
+            value if range.low < range.high => format!("about {}", amount(*quantity, value)),
+            value => amount(*quantity, value),
+        },
+        (Actual::Text(text), _) if text.is_empty() => "none".to_owned(),
+        (Actual::Text(text), _) => format!("\"{text}\""),
+        (_, Test::Holds(C::HasOpenCl)) if is_generic => {
+            "none, as the server ignores a generic coproc's OpenCL".to_owned()
+        }
+        _ => (if answer.passes == Some(true) { "yes" } else { "none" }).to_owned(),
+    }
+}
+
+/// "needs X, has Y"
+pub fn failure(check: &Check, selector: &Selector, answer: &Answer, device: Device) -> String {
+    match (&check.test, check.id) {
+        (_, "spec_refused") => "is in a spec file that the server refuses".to_owned(),
+        (Test::Never, _) => "is not one that the server knows".to_owned(),
+        _ => format!(
+            "needs {}, and this host has {}",
+            requirement(check, selector),
+            actual(check, answer, device)
+        ),
+    }
+}
+
+/// A few words for a table cell.
+pub fn short_reason(check: &Check) -> &'static str {
+    match inner(&check.test) {
+        Test::Limit(limit) => quantity(limit.quantity).0,
+        Test::Holds(C::HasDevice) => "no such GPU",
+        Test::Holds(C::DoublePrecision) => "doubles",
+        Test::Holds(C::HasOpenCl) => "OpenCL",
+        Test::Matches(text, _) => property(*text).0,
+        Test::HasFeature(_) => "CPU feature",
+        _ => check.id,
+    }
+}
+
+/// Words, and the `--set` key if there is one.
+pub fn what_settles(
+    check: &Check,
+    selector: &Selector,
+    answer: &Answer,
+    device: Device,
+) -> (String, Option<&'static str>) {
+    let (what, key) = match inner(&check.test) {
+        Test::Limit(limit) => quantity(limit.quantity),
+        Test::Holds(holds) => condition(holds),
+        Test::Matches(text, _) => property(*text),
+        Test::HasFeature(_) => ("CPU features", "cpu_features"),
+        Test::OpenClCpu(..) => ("OpenCL CPUs", ""),
+        _ => ("", ""),
+    };
+    let words = match (inner(&check.test), &answer.actual) {
+        (Test::Chance(_), _) => "the scheduler decides by chance; no input settles it".to_owned(),
+        (Test::Limit(Limit { quantity: Q::UserId | Q::WorkUnitId | Q::Batch, .. }), _) => {
+            format!("no request holds the {what}; set {key}")
+        }
+        (Test::Matches(..), Actual::Text(_)) | (Test::Preference(..), _) => {
+            "the regex has a back-reference or is too large to evaluate; simplify it".to_owned()
+        }
+        (Test::Holds(C::HasDevice), _) if matches!(device, Device::Unknown) => {
+            format!(
+                "the input does not list every GPU, so it may have {}; add the whole scheduler request",
+                requirement(check, selector)
+            )
+        }
+        (_, Actual::Number(_)) => {
+            format!("the input gives the {what} only roughly; add the scheduler request")
+        }
+        _ => format!("the input does not tell ({what}); add the whole scheduler request"),
+    };
+    (words, Some(key).filter(|key| !key.is_empty()))
+}
+
+/// Whether an upgrade or a setting on the host's side could meet it.
+pub fn can_volunteer_meet(check: &Check, device: Device) -> bool {
+    match inner(&check.test) {
+        Test::Limit(Limit { quantity, bound: Bound::Min, .. }) => matches!(
+            quantity,
+            Q::Client | Q::CudaDriver | Q::CudaVersion | Q::OsVersion | Q::VirtualBox
+        ),
+        Test::Holds(C::HasOpenCl) => {
+            matches!(device, Device::Found(gpu) if gpu.group != crate::host::Group::Other)
+        }
+        Test::Holds(C::VirtualBoxInstalled | C::DockerInstalled | C::DockerAllowed)
+        | Test::Preference(..) => true,
+        _ => false,
+    }
+}
