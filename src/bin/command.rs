@@ -1,0 +1,5 @@
+//! The `schedlens` command.
+
+fn main() -> std::process::ExitCode {
+    schedlens::cli::main()
+}

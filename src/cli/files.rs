@@ -1,0 +1,98 @@
+//! Reading and writing the user's files.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use super::args::Project;
+use crate::Input;
+use crate::error::{Error, Limit, Result};
+
+pub fn failure(path: &Path, error: impl std::fmt::Display) -> Error {
+    Error::new(format!("{}: {error}", path.display()))
+}
+
+/// Reads no more than it takes to see that the file is over the limit.
+pub fn read(path: &Path, limit: Limit) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let most = limit.max as u64 + 1;
+    let outcome = match path.to_str() {
+        Some("-") => io::stdin().take(most).read_to_end(&mut bytes),
+        _ => File::open(path).and_then(|file| file.take(most).read_to_end(&mut bytes)),
+    };
+    outcome.map_err(|error| failure(path, error))?;
+    limit.check(bytes.len()).map_err(|error| failure(path, error))?;
+    Ok(bytes)
+}
+
+/// Documents go by their file name alone, since a path can hold a user's name.
+pub fn add_documents(mut input: Input, paths: &[impl AsRef<Path>]) -> Result<Input> {
+    for path in paths.iter().map(AsRef::as_ref) {
+        let name = if path == Path::new("-") {
+            "input".into()
+        } else {
+            path.file_name().unwrap_or_default().to_string_lossy()
+        };
+        let is_taken = input.documents.iter().any(|(other, _)| *other == name) || name == "spec";
+        let name = if is_taken {
+            format!("{name} ({})", input.documents.len() + 1)
+        } else {
+            name.into_owned()
+        };
+        input = input.document(name, read(path, Limit::DOCUMENT)?);
+    }
+    Ok(input)
+}
+
+pub fn project_input(project: &Project) -> Result<Input> {
+    let optional = |path: &Option<std::path::PathBuf>| {
+        path.as_deref().map(|path| read(path, Limit::SPEC)).transpose()
+    };
+    Ok(Input {
+        documents: Vec::new(),
+        spec: optional(&project.spec)?,
+        app_versions: optional(&project.app_versions)?,
+        preferences: optional(&project.prefs)?,
+        classes: project.classes.clone(),
+        server: project.server,
+        settings: project.settings.clone(),
+    })
+}
+
+/// A running scheduler must never see half a file. A link, the mode and the owner are kept.
+pub fn replace_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || -> io::Result<()> {
+        let target = fs::canonicalize(path)?;
+        let metadata = fs::metadata(&target)?;
+        let mut new = tempfile::NamedTempFile::new_in(target.parent().unwrap_or(Path::new(".")))?;
+        new.write_all(bytes)?;
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            // Only root may give a file away; anyone may keep a group that they are in.
+            let _ = fchown(new.as_file(), Some(metadata.uid()), Some(metadata.gid()))
+                .or_else(|_| fchown(new.as_file(), None, Some(metadata.gid())));
+        }
+        new.as_file().set_permissions(metadata.permissions())?;
+        new.as_file().sync_all()?;
+        new.persist(target)?;
+        Ok(())
+    };
+    write().map_err(|error| failure(path, format!("not changed: {error}")))
+}
+
+/// A reader that has gone away, such as `head`, is no error.
+pub fn print_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    // This strips colour for a pipe, and under NO_COLOR.
+    let mut out = io::BufWriter::new(anstream::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::new(format!("could not write the output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn print(text: &str) -> Result<()> {
+    print_with(|out| out.write_all(text.as_bytes()))
+}

@@ -1,0 +1,45 @@
+//! `schedlens probe`: asks this machine, then analyses the saved answer like any paste.
+
+use std::process::Command;
+use std::time::Duration;
+
+use super::args::Probe;
+use super::files;
+use crate::Input;
+use crate::error::{Error, Limit, Result};
+use crate::host::Host;
+
+pub fn run(arguments: &Probe) -> Result<u8> {
+    let project = files::project_input(&arguments.project)?;
+    let mut input = files::add_documents(project, &arguments.files)?;
+    let program = std::env::current_exe()
+        .map_err(|error| Error::new(format!("cannot start the probe: {error}")))?;
+    let mut child = Command::new(program);
+    child.arg("query-drivers");
+    let saved = crate::probe::run(
+        child,
+        Duration::from_secs(arguments.timeout),
+        last_reported(arguments)?.as_ref(),
+    );
+    match &arguments.save {
+        Some(path) if path.as_os_str() == "-" => return files::print(&saved).map(|()| 0),
+        Some(path) => std::fs::write(path, &saved).map_err(|error| files::failure(path, error))?,
+        None => {}
+    }
+    input = input.document("probe", saved);
+    super::report(&input, &arguments.output)
+}
+
+/// A directory that was named must be readable; one that was only looked for need not exist.
+fn last_reported(arguments: &Probe) -> Result<Option<Host>> {
+    let read = |directory: &std::path::Path| {
+        let state = files::read(&directory.join("client_state.xml"), Limit::DOCUMENT)?;
+        Ok(Input::new().document("client_state.xml", state).read()?.0.host.filter(Host::lists_all))
+    };
+    match &arguments.data_dir {
+        Some(directory) => read(directory),
+        None => Ok(crate::probe::data_directories()
+            .iter()
+            .find_map(|directory| read(directory).ok().flatten())),
+    }
+}

@@ -1,0 +1,422 @@
+//! The report's types, which are also its JSON. Fields are only ever added.
+
+use serde::{Deserialize, Serialize};
+
+pub use crate::apps::{AppleLookup, Apps, Comparison, Gromacs, Lookup, MilkyWay};
+pub use crate::host::Group;
+
+macro_rules! records {
+    ($($item:item)*) => {$(
+        #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+        #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+        #[non_exhaustive]
+        $item
+    )*};
+}
+
+records! {
+    /// What BOINC will do with a host's GPUs, and why. It holds no secret or personal field.
+    /// Whatever the input does not tell is `None`.
+    pub struct Report {
+        /// The version of this format.
+        pub schema: u32,
+        /// The version of schedlens that wrote it.
+        pub schedlens: String,
+        /// `1.4`, `1.6` or `master`.
+        pub server: String,
+        /// The answer in one sentence.
+        pub verdict: Verdict,
+        /// The five stages, for the GPU that the verdict is about; empty without a host.
+        pub path: Vec<Step>,
+        /// Root cause first.
+        pub findings: Vec<Finding>,
+        /// The smallest changes that would get the GPU a job.
+        pub remedies: Vec<Remedy>,
+        /// What is left when no change can book the GPU.
+        pub last_resort: Option<LastResort>,
+        /// Paragraphs to send the volunteer.
+        pub reply: Vec<String>,
+        /// The client's view, which does not depend on the server.
+        pub host: Host,
+        /// Each class's answer to the host.
+        pub plan_classes: Vec<PlanClass>,
+        /// `None` without app versions, unless the platform is anonymous.
+        pub dispatch: Option<Dispatch>,
+        /// The verdict on each server version.
+        pub servers: Vec<OnServer>,
+        /// Whether applications would find and accept the GPU.
+        pub apps: Apps,
+        /// What was recognised, repaired and skipped.
+        pub inputs: Vec<Reading>,
+        /// Where the input has several requests: the latest ones, and the one analysed.
+        pub requests: Vec<Request>,
+        /// Everything that was taken to be so.
+        pub assumptions: Vec<String>,
+    }
+
+    /// Outcome, cause, and who must act.
+    pub struct Verdict {
+        /// `eligible`, `booked_as_cpu`, `refused`, `unknown`, or `no_host`.
+        pub outcome: String,
+        /// The same for people.
+        pub sentence: String,
+        /// Who must act.
+        pub actor: Actor,
+        /// The class that it rests on.
+        pub class: Option<String>,
+    }
+
+    /// Who can make a change.
+    #[derive(Copy, Eq)]
+    #[serde(rename_all = "snake_case")]
+    pub enum Actor {
+        /// Nothing needs doing.
+        Nobody,
+        /// The computer's owner.
+        Volunteer,
+        /// The project's admin.
+        Admin,
+        /// Whoever builds the application.
+        Developer,
+    }
+
+    /// A stage on a GPU's way to work.
+    #[derive(Copy, Eq, PartialOrd, Ord)]
+    #[serde(rename_all = "snake_case")]
+    pub enum Stage {
+        /// The driver lists it.
+        Detected,
+        /// The client gives it a type.
+        Grouped,
+        /// A class accepts it.
+        PlanClass,
+        /// The scheduler sends a job.
+        Dispatched,
+        /// The application runs on it.
+        App,
+    }
+
+    /// How a GPU fares at one stage.
+    pub struct Step {
+        /// The stage.
+        pub stage: Stage,
+        /// `passed`, `stopped`, `unknown`, `unchecked` or `not_reached`.
+        pub status: String,
+        /// A few words on it.
+        pub note: String,
+    }
+
+    /// How much a finding matters.
+    #[derive(Copy, Eq, PartialOrd, Ord)]
+    #[serde(rename_all = "snake_case")]
+    pub enum Severity {
+        /// Worth knowing.
+        Note,
+        /// Work is probably lost, or is for some hosts.
+        Warning,
+        /// Work is lost or misdirected.
+        Error,
+    }
+
+    /// A mismatch.
+    pub struct Finding {
+        /// A stable name, which [`crate::explain`] takes.
+        pub code: String,
+        /// How much it matters.
+        pub severity: Severity,
+        /// The consequence and its cause.
+        pub message: String,
+        /// What to do.
+        pub advice: String,
+        /// Who can do it.
+        pub actor: Actor,
+        /// Where the input shows it.
+        pub evidence: Vec<Evidence>,
+        /// An edit to the spec that was applied, analysed again, and found to help.
+        pub fix: Option<Fix>,
+    }
+
+    /// Something that the input shows.
+    pub struct Evidence {
+        /// A host's facts in words, or a quotation from the project's files.
+        pub text: String,
+        /// Where it stands.
+        pub at: Option<Place>,
+    }
+
+    /// A range of bytes in an input, as it was given.
+    pub struct Place {
+        /// A document's name, `spec` or `app versions`.
+        pub source: String,
+        /// Counted from 1.
+        pub line: u32,
+        /// The first byte.
+        pub start: u32,
+        /// The byte behind the last.
+        pub end: u32,
+    }
+
+    /// A checked edit to the spec.
+    pub struct Fix {
+        /// What it does.
+        pub title: String,
+        /// It only restores the file's plain meaning; other fixes need review.
+        pub automatic: bool,
+        /// The lines that change.
+        pub diff: String,
+        /// The replacements, in bytes of the spec.
+        pub edits: Vec<Replacement>,
+        /// Which hosts, pasted or simulated, gain or lose a class.
+        pub effects: Vec<Effect>,
+    }
+
+    /// Text to put in place of a range of bytes.
+    pub struct Replacement {
+        /// The first byte.
+        pub start: u32,
+        /// The byte behind the last.
+        pub end: u32,
+        /// The new text.
+        pub text: String,
+    }
+
+    /// A class's answer that a fix changes.
+    pub struct Effect {
+        /// `this host`, or a simulated host's name.
+        pub host: String,
+        /// The class.
+        pub class: String,
+        /// `rejected`, `unknown`, or the resource that is booked.
+        pub before: String,
+        /// The same, after the fix.
+        pub after: String,
+    }
+
+    /// Changes that together would get the GPU a job.
+    pub struct Remedy {
+        /// Every one is needed.
+        pub changes: Vec<Change>,
+        /// False if the input cannot tell the outcome once they are made.
+        pub certain: bool,
+    }
+
+    /// One change and who can make it.
+    pub struct Change {
+        /// Who.
+        pub actor: Actor,
+        /// What.
+        pub text: String,
+    }
+
+    /// Sending the GPU program as a CPU job.
+    pub struct LastResort {
+        /// Why nothing better works, and what this costs.
+        pub text: String,
+        /// The class to add, if there is a general one.
+        pub class: Option<String>,
+    }
+
+    /// The host as its client describes it.
+    pub struct Host {
+        /// As read or set, never guessed.
+        pub client_version: Option<String>,
+        /// Name and version.
+        pub os: Option<String>,
+        /// The primary platform.
+        pub platform: Option<String>,
+        /// The CPU model.
+        pub cpu: Option<String>,
+        /// The coprocessors are worked out for a client, not reported by one.
+        pub predicted: bool,
+        /// Physical devices, in order of first appearance.
+        pub gpus: Vec<Gpu>,
+        /// What the client reports, or would, in request order.
+        pub coprocs: Vec<Coproc>,
+        /// How each kind of client and server treats the host's Apple GPU, if it has one.
+        pub apple_grouping: Vec<Grouping>,
+    }
+
+    /// A physical device.
+    pub struct Gpu {
+        /// Its name.
+        pub model: String,
+        /// As this client groups it.
+        pub group: Group,
+        /// Whether the client counts it.
+        pub used: bool,
+        /// 102 is OpenCL 1.2.
+        pub opencl_version: Option<i64>,
+        /// Its memory.
+        pub ram_bytes: Option<u64>,
+        /// Whether OpenCL gives it double precision.
+        pub double_precision: Option<bool>,
+        /// The client's estimate of its speed.
+        pub peak_flops: Option<f64>,
+    }
+
+    /// An entry of the request's list of coprocessors.
+    pub struct Coproc {
+        /// `NVIDIA`, `ATI`, `intel_gpu`, `apple_gpu` or a model name.
+        pub r#type: String,
+        /// How many devices count.
+        pub count: Option<i64>,
+        /// For one device.
+        pub peak_flops: Option<f64>,
+    }
+
+    /// An Apple GPU under one kind of client and one server.
+    pub struct Grouping {
+        /// The client's versions and system.
+        pub client: String,
+        /// The type that this client reports.
+        pub reported_as: String,
+        /// The server version.
+        pub server: String,
+        /// The type that the server sees; `None` if it drops the GPU.
+        pub seen_as: Option<String>,
+        /// Whether any class can book it.
+        pub bookable: bool,
+        /// Whether this is the host's own client on the chosen server.
+        pub current: bool,
+    }
+
+    /// One class's answer.
+    pub struct PlanClass {
+        /// Its name.
+        pub name: String,
+        /// `accepted`, `rejected` or `unknown`.
+        pub verdict: String,
+        /// The id of the first check that certainly fails.
+        pub stopped_at: Option<String>,
+        /// A few words for the deciding check.
+        pub reason: Option<String>,
+        /// Whether it looks for a GPU that this host does not have.
+        pub for_other_hosts: bool,
+        /// Whether it finds a GPU and then books the CPU.
+        pub books_gpu_as_cpu: bool,
+        /// In the scheduler's order, also those behind the one at which it stops.
+        pub checks: Vec<Check>,
+        /// What a job books, if the class accepts the host.
+        pub usage: Option<Usage>,
+    }
+
+    /// One check of a class.
+    pub struct Check {
+        /// The tag, or an id for a check that has none.
+        pub id: String,
+        /// What the class asks for.
+        pub required: String,
+        /// What the host has.
+        pub actual: String,
+        /// `pass`, `fail`, `unknown` or `skipped`.
+        pub result: String,
+        /// For an unknown: what would settle it.
+        pub settled_by: Option<String>,
+        /// For an unknown: the setting that supplies the fact.
+        pub setting: Option<String>,
+        /// The tag in the spec.
+        pub spec_at: Option<Place>,
+        /// The value in the host's text.
+        pub host_at: Option<Place>,
+    }
+
+    /// What a job books.
+    pub struct Usage {
+        /// `cpu`, `nvidia`, `amd`, `intel_gpu` or `apple_gpu`.
+        pub resource: String,
+        /// GPUs for a job.
+        pub gpu_usage: Option<f64>,
+        /// CPUs for a job.
+        pub avg_ncpus: Option<f64>,
+        /// Bytes of GPU memory.
+        pub gpu_ram: Option<f64>,
+        /// Bytes of main memory; 0 if the class sets none.
+        pub mem_usage: Option<f64>,
+        /// The speed by which versions are ranked.
+        pub projected_flops: Option<f64>,
+        /// The speed on which credit is based.
+        pub peak_flops: Option<f64>,
+        /// Added to the app's command line.
+        pub cmdline: Option<String>,
+    }
+
+    /// What the scheduler sends, as far as inputs can decide.
+    pub struct Dispatch {
+        /// `eligible`, `refused` or `unknown`.
+        pub verdict: String,
+        /// The front-runner of each app and resource.
+        pub versions: Vec<AppVersion>,
+        /// Every version, with what became of it.
+        pub rows: Vec<AppVersion>,
+        /// The outcome for each GPU and for the CPU.
+        pub resources: Vec<Served>,
+        /// The types for which the reply tells the client to stop asking.
+        pub no_rsc_apps: Vec<String>,
+        /// What no paste can show.
+        pub unseen: Vec<String>,
+    }
+
+    /// An app version and what became of it.
+    pub struct AppVersion {
+        /// The app's name.
+        pub app: String,
+        /// The platform.
+        pub platform: String,
+        /// 100 is version 1.00.
+        pub version_num: i64,
+        /// Empty for a version without a class.
+        pub plan_class: String,
+        /// What its jobs book.
+        pub resource: String,
+        /// `front_runner`, `outranked`, `hidden`, `rejected` or `unknown`.
+        pub status: String,
+        /// The id of the first gate that stops it, or that cannot be decided.
+        pub gate: Option<String>,
+        /// The same in words.
+        pub reason: Option<String>,
+        /// Another version is so close, or its speed so uncertain, that either may be chosen.
+        pub chance: bool,
+    }
+
+    /// What one GPU, or the CPU, gets.
+    pub struct Served {
+        /// The coprocessor's type, or `CPU`.
+        pub resource: String,
+        /// `gpu_job`, `booked_as_cpu`, `cpu_job`, `nothing` or `unknown`.
+        pub outcome: String,
+        /// The version that is sent, or the first gate that stops it.
+        pub reason: String,
+    }
+
+    /// The outcome on one server version.
+    pub struct OnServer {
+        /// The server version.
+        pub server: String,
+        /// For each GPU, and with app versions for the CPU.
+        pub resources: Vec<Served>,
+    }
+
+    /// One recognised document.
+    pub struct Reading {
+        /// What it is.
+        pub kind: String,
+        /// Where it stands.
+        pub at: Place,
+        /// The damage that was undone.
+        pub repaired: Vec<String>,
+        /// What was skipped or completed.
+        pub remarks: Vec<String>,
+    }
+
+    /// One of several requests in the input.
+    pub struct Request {
+        /// What the `request` setting takes.
+        pub number: u32,
+        /// The client's version.
+        pub client_version: Option<String>,
+        /// The line on which it starts.
+        pub line: u32,
+        /// Whether this one was analysed.
+        pub chosen: bool,
+    }
+}

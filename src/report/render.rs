@@ -1,0 +1,185 @@
+//! Draws blocks as text, Markdown or BBCode. Whatever they hold stays text.
+
+use super::blocks::Block;
+use super::{Format, Severity};
+
+/// Terminal codes, and marks that reorder or hide text.
+fn is_unsafe(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// One line that a terminal shows as it is.
+pub fn printable(text: &str) -> String {
+    text.chars()
+        .map(|c| {
+            if c == '\n' || c == '\t' {
+                ' '
+            } else if is_unsafe(c) {
+                '\u{fffd}'
+            } else {
+                c
+            }
+        })
+        .collect()
+}
+
+pub fn json(value: &impl serde::Serialize) -> String {
+    let text = serde_json::to_string_pretty(value).unwrap_or_default();
+    let mut out = String::with_capacity(text.len() + 1);
+    for character in text.chars() {
+        match character != '\n' && is_unsafe(character) {
+            true => out += &format!("\\u{:04x}", u32::from(character)),
+            false => out.push(character),
+        }
+    }
+    out + "\n"
+}
+
+fn markdown(text: &str) -> String {
+    let (text, mut out) = (printable(text), String::new());
+    for (at, character) in text.char_indices() {
+        let (before, after) = (&text[..at], &text[at + character.len_utf8()..]);
+        let is_in_word =
+            before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric);
+        match character {
+            '<' => out += "&lt;",
+            '&' => out += "&amp;",
+            '_' if is_in_word => out.push('_'),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '@' | '$' => {
+                out.extend(['\\', character])
+            }
+            '#' | '>' | '-' | '+' | '=' if at == 0 => out.extend(['\\', character]),
+            // A bare address would become a link.
+            ':' if after.starts_with("//") => out += "\\:",
+            '.' if before.ends_with("www") => out += "\\.",
+            _ => out.push(character),
+        }
+    }
+    out
+}
+
+/// BBCode has no escape, so an invisible space breaks up whatever could be a tag.
+fn bbcode(text: &str) -> String {
+    let text = printable(text);
+    let mut pieces = text.split('[');
+    let first = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(first, |out, piece| {
+        let name = piece.split([']', '=', ' ']).next().unwrap_or_default();
+        let is_word = !name.is_empty()
+            && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'*');
+        // `[Aa]` and `[579]` belong to regexes, which must survive being copied.
+        let is_set = name.bytes().all(|byte| byte.is_ascii_digit())
+            || matches!(name.as_bytes(), [a, b] if a.eq_ignore_ascii_case(b));
+        let gap = if name.starts_with('/') || is_word && !is_set { "\u{200b}" } else { "" };
+        format!("{out}[{gap}{piece}")
+    })
+}
+
+fn aligned(header: &[String], rows: &[Vec<String>], escape: fn(&str) -> String) -> String {
+    let lines: Vec<Vec<_>> = std::iter::once(header)
+        .chain(rows.iter().map(Vec::as_slice))
+        .map(|row| row.iter().map(|cell| escape(cell)).collect())
+        .collect();
+    let width = |column: usize| {
+        lines
+            .iter()
+            .filter_map(|row| row.get(column))
+            .map(|cell| cell.chars().count())
+            .max()
+            .unwrap_or(0)
+            .min(60)
+    };
+    let widths: Vec<_> = (0..header.len()).map(width).collect();
+    let line = |row: &Vec<String>| {
+        let cells: String =
+            row.iter().zip(&widths).map(|(cell, &width)| format!("  {cell:width$}")).collect();
+        format!("{}\n", cells.trim_end())
+    };
+    lines.iter().map(line).collect()
+}
+
+fn each_line<T: AsRef<str>>(
+    lines: impl IntoIterator<Item = T>,
+    start: &str,
+    escape: fn(&str) -> String,
+) -> String {
+    lines.into_iter().map(|line| format!("{start}{}\n", escape(line.as_ref()))).collect()
+}
+
+fn as_text(block: &Block, has_colour: bool) -> String {
+    let styled = |code: &str, text: &str| {
+        if has_colour {
+            format!("\u{1b}[{code}m{}\u{1b}[0m\n", printable(text))
+        } else {
+            printable(text) + "\n"
+        }
+    };
+    match block {
+        Block::Heading(text) => styled("1;4", &text.to_uppercase()),
+        Block::Lead(Some(Severity::Error), text) => styled("1;31", text),
+        Block::Lead(Some(Severity::Warning), text) => styled("1;33", text),
+        Block::Lead(_, text) => styled("1", text),
+        Block::Paragraph(text) => printable(text) + "\n",
+        Block::List(lines) => each_line(lines, "  - ", printable),
+        Block::Table(header, rows) => aligned(header, rows, printable),
+        Block::Code(text) => each_line(text.lines(), "    ", printable),
+    }
+}
+
+fn as_markdown(block: &Block) -> String {
+    let row = |cells: &[String]| {
+        cells.iter().fold("|".to_owned(), |row, cell| format!("{row} {} |", markdown(cell))) + "\n"
+    };
+    match block {
+        // No headings: a report is pasted into somebody's comment.
+        Block::Heading(text) | Block::Lead(_, text) => format!("**{}**\n", markdown(text.trim())),
+        Block::Paragraph(text) => markdown(text) + "\n",
+        Block::List(lines) => each_line(lines, "- ", markdown),
+        Block::Table(header, rows) => {
+            row(header)
+                + &"|---".repeat(header.len())
+                + "|\n"
+                + &rows.iter().map(|cells| row(cells)).collect::<String>()
+        }
+        Block::Code(text) => {
+            let fence =
+                "`".repeat(text.split(|c| c != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
+            format!("{fence}\n{}{fence}\n", each_line(text.lines(), "", printable))
+        }
+    }
+}
+
+fn as_bbcode(block: &Block) -> String {
+    match block {
+        Block::Heading(text) => format!("[b][u]{}[/u][/b]\n", bbcode(text)),
+        Block::Lead(_, text) => format!("[b]{}[/b]\n", bbcode(text)),
+        Block::Paragraph(text) => bbcode(text) + "\n",
+        Block::List(lines) => format!("[list]\n{}[/list]\n", each_line(lines, "[*]", bbcode)),
+        Block::Table(header, rows) => format!("[pre]\n{}[/pre]\n", aligned(header, rows, bbcode)),
+        Block::Code(text) => format!("[code]\n{}[/code]\n", each_line(text.lines(), "", bbcode)),
+    }
+}
+
+pub fn blocks(blocks: &[Block], format: Format, has_colour: bool) -> String {
+    let mut out = String::new();
+    for (index, block) in
+        blocks.iter().enumerate().filter(|(_, block)| **block != Block::List(Vec::new()))
+    {
+        let follows_its_lead = matches!(
+            (index.checked_sub(1).map(|before| &blocks[before]), block),
+            (Some(Block::Heading(_)), _)
+                | (Some(Block::Lead(..)), Block::List(_))
+                | (Some(Block::List(_)), Block::Code(_))
+        );
+        if index > 0 && (format == Format::Markdown || !follows_its_lead) {
+            out.push('\n');
+        }
+        out += &match format {
+            Format::Markdown => as_markdown(block),
+            Format::Bbcode => as_bbcode(block),
+            Format::Text | Format::Json => as_text(block, has_colour),
+        };
+    }
+    out
+}
