@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::compact::OrderBy;
 use crate::host::{AppVersion, Coproc, Group, Host, Os, all, any};
 use crate::plan::{Decision, Resource, Subject, Verdict};
 
@@ -217,16 +218,20 @@ fn project_rows<'a>(
 ) -> (Vec<Row<'a>>, Vec<Resource>) {
     let (machine, preferences) = (&subject.host.machine, &subject.context.preferences);
     let client = machine.client.value().map(|client| client.number());
-    let by_name: BTreeMap<_, _> =
-        classes.iter().map(|decision| (decision.rules.name.as_str(), decision)).collect();
+    let mut by_name = BTreeMap::new();
+    by_name.extend(
+        classes.iter().enumerate().map(|(index, decision)| (decision.rules.name.as_str(), index)),
+    );
     let rows = versions.iter().zip(hidden_by(versions)).map(|(version, hider)| {
-        let decision =
-            by_name.get(version.plan_class.as_str()).filter(|_| !version.plan_class.is_empty());
+        let decision = by_name
+            .get(version.plan_class.as_str())
+            .map(|&index| &classes[index])
+            .filter(|_| !version.plan_class.is_empty());
         let mut row = match decision {
             Some(decision) => {
                 let usage = decision.usage(subject);
                 Row {
-                    decision: Some(**decision),
+                    decision: Some(*decision),
                     ..row(version.clone(), usage.resource, usage.projected_flops)
                 }
             }
@@ -310,7 +315,7 @@ fn rank(rows: &mut [Row], subject: &Subject) {
         let fewest_doubts = |index: &usize| {
             (rows[*index].doubt.is_some(), place(&rows[*index]), rows[*index].version.version_num)
         };
-        contest.sort_by_key(fewest_doubts);
+        contest.order_by(fewest_doubts);
         let (first_place, first_doubt) = (place(&rows[contest[0]]), rows[contest[0]].doubt);
         if subject.context.prefers_primary_platform && first_doubt.is_none() {
             for &index in &contest {

@@ -27,6 +27,7 @@
 mod apps;
 mod case;
 mod client;
+mod compact;
 mod dispatch;
 mod error;
 mod findings;

@@ -1,6 +1,7 @@
 //! Merges what several documents say about one host, and notes where they disagree.
 
 use super::Settings;
+use crate::compact::OrderBy;
 use crate::error::{Error, Result};
 use crate::host::{Coproc, Fact, Fill, Gpu, Group, Host, Use};
 use crate::read::{Document, Kind, Reading};
@@ -45,7 +46,7 @@ pub fn merge(reading: &Reading, settings: &Settings) -> Result<(Option<Host>, No
     let others = reading.documents.iter().filter(|document| document.kind != Kind::Request);
     let mut documents: Vec<_> =
         request.copied().into_iter().chain(others.rev()).chain(&from_log).collect();
-    documents.sort_by_key(|document| document.kind);
+    documents.order_by(|document| document.kind);
     let cuts =
         documents.iter().filter_map(|document| Some((document.kind, document.cut_at?))).collect();
     let mut notes = Notes { secret: reading.secret, cuts, disagreements: Vec::new() };
@@ -79,7 +80,8 @@ fn merged(documents: &[&Document], disagreements: &mut Vec<Disagreement>) -> Hos
         host.machine.os = Fact::maybe(host.os());
         host.machine.platform = own.host.machine.platform.clone();
     }
-    let facts: [(_, fn(&Host) -> Fact<String>); 2] = [
+    type Wording = fn(&Host) -> Fact<String>;
+    let facts: [(_, Wording); 2] = [
         ("the client version", |host| host.machine.client.map(ToString::to_string)),
         ("the CPU", |host| {
             host.machine.cpu_model.map(|model| {
@@ -124,17 +126,12 @@ fn is_same_card(a: &Coproc, b: &Coproc) -> bool {
 
 fn is_contradicted(one: &Host, other: &Host) -> bool {
     cards(one).any(|card| {
-        let has_rival = card.group != Group::Other
-            && other.coprocs.iter().any(|rival| rival.group == card.group);
         let is_known = cards(other).any(|known| is_same_card(known, card));
         // A request describes only the best card of a group.
-        let stands_for_it = has_rival
-            && cards(one).any(|own| {
-                other
-                    .coprocs
-                    .iter()
-                    .any(|rival| is_same_card(own, rival) && own.group == card.group)
-            });
+        let stands_for_it = card.group != Group::Other
+            && cards(one)
+                .filter(|own| own.group == card.group)
+                .any(|own| cards(other).any(|rival| is_same_card(own, rival)));
         other.listed.contains(&card.group) && !is_known && !stands_for_it
     })
 }

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Scenario;
+use crate::compact::json;
 use crate::error::{Error, Limit, Result};
 use crate::host::Host;
 use crate::plan::spec::Tag;
@@ -49,6 +50,7 @@ impl Stored {
             spec: scenario
                 .spec
                 .as_deref()
+                .filter(|bytes| !secrets::holds_host_text(bytes))
                 .map(|bytes| String::from_utf8_lossy(&secrets::masked(bytes)).into_owned()),
             app_versions: scenario.versions.as_deref().map(app_versions::write),
             preferences: deciding_preferences(scenario),
@@ -58,9 +60,7 @@ impl Stored {
 
     /// One line for each part, without what is unknown.
     pub fn to_json(&self) -> String {
-        let mut value: Value = serde_json::to_string(self)
-            .and_then(|text| serde_json::from_str(&text))
-            .unwrap_or_default();
+        let mut value = json::parse(&json::write(self)).unwrap_or_default();
         prune(&mut value);
         let mut text = String::new();
         outline(&value, 0, &mut text);
@@ -77,16 +77,16 @@ impl Stored {
 
     fn parse(text: &str) -> Result<Self> {
         Limit::LINK.check(text.len())?;
-        let damaged = |error: serde_json::Error| {
-            Error::new(format!("the saved facts are damaged at line {}", error.line()))
-        };
-        let value: Value = serde_json::from_str(text).map_err(damaged)?;
+        let value = json::parse(text)
+            .map_err(|line| Error::new(format!("the saved facts are damaged at line {line}")))?;
         if value["schedlens_facts"].as_u64() != Some(FORMAT.into()) {
             return Err(Error::new(
                 "these facts were saved by a newer schedlens; open them with the current version",
             ));
         }
-        let stored: Self = serde_json::from_str(text).map_err(damaged)?;
+        let stored: Self = json::typed(&value).ok_or_else(|| {
+            Error::new("the saved facts have been altered: a field has the wrong kind of value")
+        })?;
         if let Some(host) = &stored.host {
             let listed = host.inventory.iter().flat_map(|inventory| inventory.devices()).count();
             let counted = host
@@ -138,7 +138,7 @@ fn deciding_preferences(scenario: &Scenario) -> Option<String> {
     let named = spec
         .classes
         .iter()
-        .flat_map(|class| [Tag::PrefsTag, Tag::GpuUtilizationTag].map(|tag| class.text(tag)));
+        .flat_map(|class| [Tag::PrefsName, Tag::GpuUtilization].map(|tag| class.text(tag)));
     let names: Vec<_> =
         preferences::SWITCHES.into_iter().chain(["max_cpus"]).chain(named).collect();
     let kept = scenario
@@ -169,7 +169,7 @@ fn prune(value: &mut Value) {
 
 fn outline(value: &Value, depth: usize, out: &mut String) {
     let Some(fields) = value.as_object().filter(|fields| depth < 2 && !fields.is_empty()) else {
-        return out.push_str(&serde_json::to_string(value).unwrap_or_default());
+        return json::write(value).lines().for_each(|line| out.push_str(line.trim_start()));
     };
     for (index, (name, field)) in fields.iter().enumerate() {
         *out += &format!(

@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 use super::args::{Fleet, FleetFormat, Project};
 use super::files;
 use crate::error::{Error, Limit, Result};
-use crate::fleet::{Summary, Survey, Tally, may_be_request};
+use crate::fleet::{Summary, Survey, Tally, inflated, may_be_request};
 use crate::report::render;
 use crate::{Classifier, Format};
 
@@ -104,7 +104,9 @@ fn tally(survey: &Survey, paths: &[PathBuf]) -> Tally {
             Found::Other => None,
             Found::Unlisted(path, cause) => Some((path, 0, Err(Error::new(cause)))),
             Found::Request(path) => Some(match read(&path, &mut buffer) {
-                Ok(modified) => (path, modified, survey.examine(&buffer)),
+                Ok(modified) => {
+                    (path, modified, inflated(&buffer).and_then(|request| survey.examine(&request)))
+                }
                 Err(error) => (path, 0, Err(Error::new(error.to_string()))),
             }),
         };

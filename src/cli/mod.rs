@@ -106,7 +106,7 @@ fn lint(project: Project, should_fix: bool, output: &Output) -> Result<u8> {
         preface.extend(
             edits
                 .into_iter()
-                .flat_map(|(title, diff)| [Block::List(vec![title]), Block::Code(diff)]),
+                .flat_map(|[title, diff]| [Block::List(vec![title]), Block::Code(diff)]),
         );
         input = input.spec(fixed);
     }

@@ -13,6 +13,7 @@ pub struct Needs {
     pub includes_old_macs: bool,
 }
 
+#[derive(Clone, PartialEq)]
 pub struct Built {
     pub spec: String,
     /// What could not be done, and why.

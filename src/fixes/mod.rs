@@ -52,7 +52,7 @@ pub fn verify<T>(
     case: &Case,
     all: &[Finding],
     finding: &Finding,
-    look: impl FnOnce(&Case) -> T,
+    look: impl FnOnce(&Case, &[Finding]) -> T,
 ) -> Option<T> {
     let after = changed(case.scenario, finding.proposal.as_ref()?);
     let errors = |list: &[Finding], code: &str| {
@@ -65,7 +65,7 @@ pub fn verify<T>(
         let is_gone = now.iter().all(|other| other.message != finding.message);
         let adds_error =
             findings::RULES.iter().any(|rule| errors(&now, rule.code) > errors(all, rule.code));
-        (is_gone && !adds_error).then(|| look(new_case))
+        (is_gone && !adds_error).then(|| look(new_case, &now))
     });
     verdict.ok().flatten()
 }
@@ -114,7 +114,7 @@ pub fn flips(before: &Case, after: &Case, proposal: &Proposal) -> Vec<Flip> {
 
 /// Makes the edits that restore the file's plain meaning, one checked edit at a time, since one
 /// fault can hide the next. Returns the new spec, and each edit's title and diff.
-pub fn fix_automatically(scenario: &Scenario) -> Result<(Vec<u8>, Vec<(String, String)>)> {
+pub fn fix_automatically(scenario: &Scenario) -> Result<(Vec<u8>, Vec<[String; 2]>)> {
     const MOST_EDITS: usize = 2000;
     let (mut current, mut log) = (scenario.clone(), Vec::new());
     while log.len() < MOST_EDITS {
@@ -125,15 +125,15 @@ pub fn fix_automatically(scenario: &Scenario) -> Result<(Vec<u8>, Vec<(String, S
             };
             let mut candidates = all.iter().filter(is_automatic).take(budget(case));
             candidates
-                .find(|finding| verify(case, &all, finding, |_| ()).is_some())?
+                .find(|finding| verify(case, &all, finding, |_, _| ()).is_some())?
                 .proposal
                 .clone()
         })?;
         let Some(proposal) = next else { break };
-        log.push((
+        log.push([
             proposal.title.clone(),
             diff(current.spec.as_deref().unwrap_or_default(), &proposal.edits),
-        ));
+        ]);
         current = changed(&current, &proposal);
     }
     Ok((current.spec.unwrap_or_default(), log))

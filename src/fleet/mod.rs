@@ -60,16 +60,19 @@ impl Classifier {
     }
 }
 
-fn inflated(bytes: &[u8]) -> Result<Cow<'_, [u8]>> {
+pub const GZIP_MARK: &[u8] = &[0x1f, 0x8b];
+
+/// The page leaves this to the browser, which saves it the checksum tables.
+pub fn inflated(bytes: &[u8]) -> Result<Cow<'_, [u8]>> {
     let mut plain = Cow::Borrowed(bytes);
-    if bytes.starts_with(&[0x1f, 0x8b]) {
+    if bytes.starts_with(GZIP_MARK) {
         let mut out = Vec::new();
         let mut decoder =
             flate2::bufread::MultiGzDecoder::new(bytes).take(Limit::DOCUMENT.max as u64 + 1);
         decoder.read_to_end(&mut out).map_err(|_| Error::new("the gzip data is damaged"))?;
         plain = out.into();
     }
-    Limit::DOCUMENT.check(plain.len())?;
+
     Ok(plain)
 }
 
@@ -124,7 +127,7 @@ impl Survey {
     }
 
     pub fn examine(&self, request: &[u8]) -> Result<(Identity, Profile)> {
-        let (host, identity) = saved_request(&inflated(request)?)?;
+        let (host, identity) = saved_request(request)?;
         let subject = Subject::new(&host, self.now.server, &self.now.context);
         let decisions: Vec<_> = self.now.rules.iter().map(|rules| rules.decide(&subject)).collect();
         let answer = |decision: &Decision| match decision.verdict {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::{Profile, Shift, Survey, Tally};
+use crate::compact::OrderBy;
 use crate::report::blocks::{Block, table};
 use crate::report::{SCHEMA, Severity};
 use crate::words;
@@ -85,7 +86,7 @@ impl Counter {
     fn commonest_first(self) -> Vec<Count> {
         let mut counts: Vec<_> =
             self.0.into_iter().map(|(name, hosts)| Count { name, hosts }).collect();
-        counts.sort_by_key(|count| std::cmp::Reverse(count.hosts));
+        counts.order_by(|count| std::cmp::Reverse(count.hosts));
         counts
     }
 }
@@ -358,11 +359,11 @@ fn class_count(survey: &Survey, index: usize, profiles: &[(&Profile, usize)]) ->
 
 fn compare(survey: &Survey, tally: &Tally, shows_ids: bool) -> Option<Comparison> {
     let against_server = survey.before.as_ref()?.server.to_string();
-    let shifts_of: BTreeMap<_, _> =
-        tally.profiles.iter().map(|(profile, &number)| (number, &profile.shifts)).collect();
+    let mut shifts_of = vec![None; tally.profiles.len()];
+    tally.profiles.iter().for_each(|(profile, &number)| shifts_of[number] = Some(&profile.shifts));
     let mut by_shifts = BTreeMap::<_, Vec<String>>::new();
     for host in tally.hosts() {
-        if let Some(&shifts) = shifts_of.get(&host.profile).filter(|shifts| !shifts.is_empty()) {
+        if let Some(shifts) = shifts_of[host.profile].filter(|shifts| !shifts.is_empty()) {
             let id = host.host_id.filter(|_| shows_ids).map(|id| format!("host {id}"));
             by_shifts.entry(shifts).or_default().push(id.unwrap_or_else(|| host.file.to_string()));
         }
@@ -382,7 +383,7 @@ fn compare(survey: &Survey, tally: &Tally, shows_ids: bool) -> Option<Comparison
         Change { class: survey.pairs[usize::from(class)].0.clone(), change, detail }
     };
     let changed = |(shifts, mut hosts): (&Vec<_>, Vec<String>)| {
-        hosts.sort_unstable();
+        hosts.order_by(String::clone);
         Changed { changes: shifts.iter().map(change).collect(), hosts }
     };
     let groups: Vec<_> = by_shifts.into_iter().map(changed).collect();

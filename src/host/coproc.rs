@@ -165,8 +165,10 @@ impl Coproc {
 
     /// Apple's hardware, whatever the client calls it.
     pub fn is_apple(&self) -> bool {
-        let is_vendor = || self.opencl.vendor.text().is_some_and(|name| name.eq_ignore_ascii_case("apple"));
-        self.group == Group::AppleGpu || self.group == Group::Other && (self.type_name.starts_with("Apple") || is_vendor())
+        let is_vendor =
+            || self.opencl.vendor.text().is_some_and(|name| name.eq_ignore_ascii_case("apple"));
+        self.group == Group::AppleGpu
+            || self.group == Group::Other && (self.type_name.starts_with("Apple") || is_vendor())
     }
 
     /// The memory that the device's first log line shows.

@@ -122,6 +122,14 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Fact<T> {
     }
 }
 
+#[inline(never)]
+pub fn read_next<'de, T: Deserialize<'de>, A: serde::de::MapAccess<'de>>(
+    map: &mut A,
+    fact: &mut Fact<T>,
+) -> Result<(), A::Error> {
+    map.next_value().map(|value| *fact = value)
+}
+
 /// A figure and how far the true one may lie from it, since logs round.
 #[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
 #[serde(from = "(f64, f64)", into = "(f64, f64)")]
@@ -173,10 +181,34 @@ impl<T: Clone> Fill for Fact<T> {
 macro_rules! facts {
     ($(#[$doc:meta])* $name:ident { $($(#[$field_doc:meta])* $field:ident: $type:ty,)* }) => {
         $(#[$doc])*
-        #[derive(Debug, Clone, PartialEq, Default, serde::Serialize, serde::Deserialize)]
-        #[serde(default)]
+        #[derive(Debug, Clone, PartialEq, Default, serde::Serialize)]
         pub struct $name {
             $($(#[$field_doc])* pub $field: $crate::host::Fact<$type>,)*
+        }
+
+        // Reading into a blank record takes a fraction of the code that serde would derive.
+        impl<'de> serde::de::Visitor<'de> for Box<$name> {
+            type Value = $name;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+                formatter.write_str("facts")
+            }
+
+            fn visit_map<A: serde::de::MapAccess<'de>>(mut self, mut map: A) -> Result<$name, A::Error> {
+                while let Some(key) = map.next_key::<String>()? {
+                    match key.as_str() {
+                        $(stringify!($field) => $crate::host::read_next(&mut map, &mut self.$field)?,)*
+                        _ => _ = map.next_value::<serde::de::IgnoredAny>()?,
+                    }
+                }
+                Ok(*self)
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                deserializer.deserialize_struct("facts", &[], Box::<Self>::default())
+            }
         }
 
         impl $crate::host::Fill for $name {

@@ -10,8 +10,8 @@ mod version;
 
 pub use coproc::{Cal, Coproc, Cuda, Gpu, Group, Metal, OpenCl, Use};
 pub use event::{Event, Notice, Reluctance, What};
-use fact::facts;
 pub use fact::{Fact, Fill, Origin, Rough, all, any};
+use fact::{facts, read_next};
 pub use inventory::{Device, DeviceKind, DisplayAdapter, Inventory, Platform};
 pub use project::{AppVersion, Preferences};
 use serde::{Deserialize, Serialize};

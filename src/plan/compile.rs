@@ -210,7 +210,7 @@ impl List<'_> {
     }
 
     fn preference(&mut self) {
-        let (class, tag) = (self.class, self.class.text(Tag::PrefsTag));
+        let (class, tag) = (self.class, self.class.text(Tag::PrefsName));
         if let Some(field) = class.field(Tag::PrefsRegex).filter(|_| !tag.is_empty())
             && let Some(pattern) = &field.pattern
         {
@@ -265,7 +265,7 @@ impl List<'_> {
                     Tag::MinGpuRam
                 }),
             gpus: class.number(Tag::Ngpus),
-            utilization_tag: class.text(Tag::GpuUtilizationTag).to_owned(),
+            utilization_tag: class.text(Tag::GpuUtilization).to_owned(),
             speed_scale: class.number(Tag::GpuFlopsScale),
             cpu_fraction: class.number(Tag::CpuFrac),
             cpus: class.number(Tag::AvgNcpus),

@@ -173,10 +173,10 @@ pub fn detection_result(list: Element) -> Result<Document> {
             host.gpus.push(Gpu { number, state: Use::Undecided, card });
         } else if let Some(group) = group_among(DETECTED_TAGS, element) {
             add_opencl(&mut host.gpus, group, element);
-        } else if element.name() == "warning" {
-            if let Some(what) = detection_warning(element.value().unwrap_or_default()) {
-                host.record(what, Some(element.span()));
-            }
+        } else if element.name() == "warning"
+            && let Some(what) = detection_warning(element.value().unwrap_or_default())
+        {
+            host.record(what, Some(element.span()));
         }
         Limit::DEVICES.check(host.gpus.len())?;
     }

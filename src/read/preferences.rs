@@ -89,7 +89,10 @@ mod tests {
     #[test]
     fn errors_name_line_and_cause() {
         let error = |text: &str| read(text.as_bytes()).unwrap_err().to_string();
-        assert_eq!(error("<prefs>\n<no_cpu>yes</no_cpu></prefs>"), "line 2: <no_cpu> must hold 0 or 1");
+        assert_eq!(
+            error("<prefs>\n<no_cpu>yes</no_cpu></prefs>"),
+            "line 2: <no_cpu> must hold 0 or 1"
+        );
         assert_eq!(
             error("<prefs>\n\n<x>1</y></prefs>"),
             "line 3: this end tag does not match the open element"

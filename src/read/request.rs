@@ -54,7 +54,8 @@ pub fn fragment(top: Element) -> Result<Option<Document>> {
     let mut document = read(top, Kind::RequestFragment)?;
     document.at = first.span().to(last.span());
     document.cut_at = parts.iter().find_map(|part| part.cut_at());
-    if document.host.coprocs.is_empty() {
+    // Behind a stray end tag, such a block is the remains of a request, not a bare device.
+    if document.host.coprocs.is_empty() && !top.has_gap() {
         document.host.inventory = coproc_xml::bare_devices(top);
     }
     Ok(Some(document))
@@ -183,6 +184,7 @@ pub struct Identity {
 
 /// A request as a server saved it: whole, and in need of no clean-up.
 pub fn saved_request(bytes: &[u8]) -> Result<(Host, Identity)> {
+    crate::error::Limit::DOCUMENT.check(bytes.len())?;
     let text = Text::decode(SourceId::Paste(0), bytes);
     let text = Text::verbatim(SourceId::Paste(0), text.as_str().trim_start_matches('\u{feff}'));
     let tree = Tree::parse(&text)?;

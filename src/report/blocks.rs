@@ -76,7 +76,7 @@ fn finding(finding: &Finding) -> Vec<Block> {
             if fix.automatic { "lint --fix applies it" } else { "for review" },
             fix.title
         ));
-        lines.extend(effects(fix).into_iter().take(6));
+        lines.extend(effects(fix));
     }
     let diff = finding.fix.iter().map(|fix| Block::Code(fix.diff.clone()));
     [Block::Lead(Some(finding.severity), lead), Block::List(lines)]
@@ -102,13 +102,17 @@ pub fn effects(fix: &Fix) -> Vec<String> {
             None => groups.push((change, vec![&effect.host])),
         }
     }
-    let lines: Vec<_> =
-        groups.iter().map(|(change, hosts)| format!("{} {change}", words::list(hosts))).collect();
-    if lines.is_empty() {
-        vec!["no pasted or simulated host gains or loses a class".to_owned()]
-    } else {
-        lines
-    }
+    let summary = match groups.len() {
+        0 => Some("no pasted or simulated host gains or loses a class".to_owned()),
+        9.. => Some(format!("and {} more such changes", groups.len() - 8)),
+        _ => None,
+    };
+    let lines =
+        groups.iter().take(8).map(|(change, hosts)| format!("{} {change}", words::list(hosts)));
+    lines
+        .chain(summary)
+        .chain(fix.verdict_after.iter().map(|verdict| format!("afterwards: {verdict}")))
+        .collect()
 }
 
 pub fn remedies(report: &Report) -> Vec<Block> {
@@ -255,7 +259,12 @@ fn classes(report: &Report, with_all: bool) -> Vec<Block> {
                         .as_ref()
                         .filter(|_| class.verdict == "unknown")
                         .map_or(String::new(), |settle| format!(" ({settle})"));
-                    format!("{result}: needs {}; has {}{settle}", check.required, check.actual)
+                    let actual = if check.actual == "yes" {
+                        String::new()
+                    } else {
+                        format!("; has {}", check.actual)
+                    };
+                    format!("{result}: needs {}{actual}{settle}", check.required)
                 },
             );
         blocks.push(Block::List(checks.chain(class.usage.iter().map(usage)).collect()));
@@ -273,14 +282,13 @@ fn classes(report: &Report, with_all: bool) -> Vec<Block> {
     blocks
 }
 
-fn served(served: &Served) -> String {
-    let outcome = match served.outcome.as_str() {
+fn outcome(served: &Served) -> &str {
+    match served.outcome.as_str() {
         "gpu_job" => "GPU job",
         "booked_as_cpu" => "GPU program booked as CPU",
         "cpu_job" => "CPU job",
         other => other,
-    };
-    format!("{outcome}: {}", served.reason)
+    }
 }
 
 pub fn dispatch(report: &Report) -> Vec<Block> {
@@ -299,7 +307,7 @@ pub fn dispatch(report: &Report) -> Vec<Block> {
     let mut lines: Vec<_> = dispatch
         .resources
         .iter()
-        .map(|one| format!("{} gets {}", one.resource, served(one)))
+        .map(|one| format!("{}: {}, {}", one.resource, outcome(one), one.reason))
         .collect();
     lines.extend((!dispatch.no_rsc_apps.is_empty()).then(|| {
         format!(
@@ -321,12 +329,28 @@ pub fn servers(report: &Report) -> Vec<Block> {
     let Some(first) = report.servers.first().filter(|first| !first.resources.is_empty()) else {
         return Vec::new();
     };
-    let header = std::iter::once("Server".to_owned())
-        .chain(first.resources.iter().map(|one| one.resource.clone()));
-    let row = |on: &super::OnServer| {
-        std::iter::once(on.server.clone()).chain(on.resources.iter().map(served)).collect()
-    };
-    vec![Block::Table(header.collect(), report.servers.iter().map(row).collect())]
+    let header = std::iter::once("Resource".to_owned())
+        .chain(report.servers.iter().map(|on| format!("Server {}", on.server)));
+    let (mut rows, mut differences) = (Vec::new(), Vec::new());
+    for (index, one) in first.resources.iter().enumerate() {
+        let across: Vec<_> = report
+            .servers
+            .iter()
+            .filter_map(|on| Some((&on.server, on.resources.get(index)?)))
+            .collect();
+        let own = across.iter().find(|(server, _)| **server == report.server).map(|(_, own)| *own);
+        let unlike = across.iter().filter(|(_, other)| Some(*other) != own);
+        differences.extend(
+            unlike.map(|(server, other)| format!("{} on {server}: {}", one.resource, other.reason)),
+        );
+        rows.push(
+            std::iter::once(one.resource.as_str())
+                .chain(across.iter().map(|(_, other)| outcome(other)))
+                .map(str::to_owned)
+                .collect(),
+        );
+    }
+    vec![Block::Table(header.collect(), rows), Block::List(differences)]
 }
 
 /// The comparison comes first, without a title.

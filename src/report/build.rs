@@ -7,6 +7,7 @@ use super::{
 };
 use super::{SCHEMA, classes, dispatch, host, verdict};
 use crate::case::{Case, Input, Intake, Outcome, Scenario};
+use crate::compact::OrderBy;
 use crate::error::Result;
 use crate::fixes::{self, builder};
 use crate::host::Group;
@@ -30,7 +31,7 @@ pub fn analyze(input: &Input, depth: Depth) -> Result<Report> {
 }
 
 /// A JSON report, given as the only document, is shown as it was saved.
-fn saved_report(input: &Input) -> Option<Result<Report>> {
+pub fn saved_report(input: &Input) -> Option<Result<Report>> {
     let [(name, bytes)] = &input.documents[..] else { return None };
     let head = String::from_utf8_lossy(&bytes[..bytes.len().min(200)]);
     let is_report = head.trim_start_matches('\u{feff}').trim_start().starts_with('{')
@@ -51,7 +52,9 @@ pub fn describe(
         let found = findings::check(case);
         let story = verdict::tell(case, &found);
         let is_full = depth == Depth::Full;
-        let mut budget = if is_full { fixes::budget(case) } else { 0 };
+        let may_quote =
+            !scenario.spec.as_deref().is_some_and(crate::read::secrets::holds_host_text);
+        let mut budget = if is_full && may_quote { fixes::budget(case) } else { 0 };
         let failed = case.focus().filter(|route| route.outcome < Outcome::Unknown);
         let remedies = failed
             .filter(|_| is_full)
@@ -92,7 +95,13 @@ fn finding(
 ) -> Finding {
     let fix = one.proposal.as_ref().filter(|_| *budget > 0).and_then(|proposal| {
         *budget -= 1;
-        let flips = fixes::verify(case, all, one, |after| fixes::flips(case, after, proposal))?;
+        let look = |after: &Case, found: &[findings::Finding]| {
+            (
+                fixes::flips(case, after, proposal),
+                after.has_host().then(|| verdict::tell(after, found).verdict.sentence),
+            )
+        };
+        let (flips, verdict_after) = fixes::verify(case, all, one, look)?;
         let effect = |flip: fixes::Flip| Effect {
             host: flip.host,
             class: flip.class,
@@ -113,6 +122,7 @@ fn finding(
                 })
                 .collect(),
             effects: flips.into_iter().map(effect).collect(),
+            verdict_after,
         })
     });
     Finding {
@@ -181,7 +191,7 @@ fn inputs(intake: &Intake, places: &Places) -> Vec<Reading> {
         .or(reading.logged_requests.last())
         .map(|request| request.document());
     let mut documents: Vec<_> = reading.documents.iter().chain(&logged).collect();
-    documents.sort_by_key(|document| (document.at.source, document.at.start));
+    documents.order_by(|document| (document.at.source, document.at.start));
     let describe = |document: &crate::read::Document| {
         let repairs = reading
             .repairs

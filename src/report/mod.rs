@@ -10,10 +10,11 @@ mod places;
 pub(crate) mod render;
 mod verdict;
 
-pub(crate) use build::{Depth, analyze, describe};
+pub(crate) use build::{Depth, analyze, describe, saved_report};
 pub(crate) use classes::class_without_places;
 pub use model::*;
 
+use crate::compact::json;
 use crate::error::{Error, Result};
 use crate::findings::{self, Edit};
 use crate::source::{SourceId, Span};
@@ -62,14 +63,14 @@ impl Report {
     ///
     /// When the text is damaged, or comes from a later format.
     pub fn from_json(text: &str) -> Result<Self> {
-        let text = text.trim_start_matches('\u{feff}');
-        let value: Option<serde_json::Value> = serde_json::from_str(text).ok();
-        if value.is_some_and(|value| value["schema"].as_u64() > Some(SCHEMA.into())) {
+        let parsed = json::parse(text.trim_start_matches('\u{feff}'));
+        let value = parsed
+            .map_err(|line| Error::new(format!("the saved report is damaged at line {line}")))?;
+        if value["schema"].as_u64() > Some(SCHEMA.into()) {
             return Err(Error::new("this report was saved by a newer schedlens"));
         }
-        serde_json::from_str(text).map_err(|error| {
-            Error::new(format!("the saved report is damaged at line {}", error.line()))
-        })
+        json::typed(&value)
+            .ok_or_else(|| Error::new("this JSON is not a whole report of analyze, probe or lint"))
     }
 
     /// 0: nothing worse than a note. 1: a warning or error. 3: neither, but the verdict is unknown.

@@ -168,6 +168,8 @@ records! {
         pub edits: Vec<Replacement>,
         /// Which hosts, pasted or simulated, gain or lose a class.
         pub effects: Vec<Effect>,
+        /// The host's verdict once the fix is made.
+        pub verdict_after: Option<String>,
     }
 
     /// Text to put in place of a range of bytes.

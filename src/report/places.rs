@@ -42,7 +42,11 @@ impl<'a> Places<'a> {
             Some(File {
                 attachment,
                 source: Source::new(name, &attachment.bytes),
-                masked: secrets::masked(&attachment.bytes),
+                masked: if secrets::holds_host_text(&attachment.bytes) {
+                    Cow::default()
+                } else {
+                    secrets::masked(&attachment.bytes)
+                },
             })
         };
         Self {

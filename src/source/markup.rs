@@ -132,12 +132,11 @@ pub fn markdown(rewrite: &mut Rewrite) {
             let language = rest.bytes().skip(3).take(12).take_while(u8::is_ascii_lowercase).count();
             let is_language = rest[3 + language..].starts_with(['\n', ' ']);
             rewrite.replace(at..at + 3 + if is_language { language } else { 0 }, "\n\n");
-        } else if rest.starts_with('`') && !text[..at].ends_with('\\') {
-            rewrite.replace(at..at + 1, "");
-        } else if is_escaped
-            && rest
-                .strip_prefix('\\')
-                .is_some_and(|next| next.starts_with(|c| "|_[]<>*#()-.".contains(c)))
+        } else if rest.starts_with('`') && !text[..at].ends_with('\\')
+            || is_escaped
+                && rest
+                    .strip_prefix('\\')
+                    .is_some_and(|next| next.starts_with(|c| "|_[]<>*#()-.".contains(c)))
         {
             rewrite.replace(at..at + 1, "");
         }

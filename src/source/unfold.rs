@@ -41,7 +41,9 @@ pub fn fixed_width(rewrite: &mut Rewrite) {
             ragged += 1;
         }
     }
-    if split_words < 2 || ragged > 0 {
+    let is_terminal = [80, 100, 120, 132].contains(&width)
+        && text.lines().filter(|line| is_full(line)).count() >= 3;
+    if split_words < 2 && !is_terminal || ragged > 0 {
         return;
     }
     for line in text.lines().filter(|line| is_full(line)) {

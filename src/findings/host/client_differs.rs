@@ -31,7 +31,8 @@ fn check(case: &Case, out: &mut Findings) {
                 .stops_work(reported.is_empty());
             continue;
         };
-        let facts: [(_, fn(&Coproc) -> Option<String>); 3] = [
+        type Wording = fn(&Coproc) -> Option<String>;
+        let facts: [(_, Wording); 3] = [
             ("name", |card| {
                 card.opencl
                     .name

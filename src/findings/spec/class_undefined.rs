@@ -17,8 +17,8 @@ pub static RULE: Rule = Rule {
 
 fn check(case: &Case, out: &mut Findings) {
     let live = case.scenario.versions.iter().flatten().filter(|version| !version.is_deprecated);
-    let rows: std::collections::BTreeMap<_, _> =
-        live.map(|version| (version.plan_class.as_str(), version.at)).collect();
+    let mut rows = std::collections::BTreeMap::new();
+    rows.extend(live.map(|version| (version.plan_class.as_str(), version)));
     for rules in case
         .decisions
         .iter()
@@ -61,7 +61,7 @@ fn check(case: &Case, out: &mut Findings) {
                 format!("Class {name} {effect}."),
             )
             .advice(advice);
-        row.copied().flatten().into_iter().for_each(|at| _ = finding.at(at));
+        row.and_then(|version| version.at).into_iter().for_each(|at| _ = finding.at(at));
     }
 }
 

@@ -96,7 +96,7 @@ fn out_of_place(case: &Case, class: &Class, out: &mut Findings) {
         .iter()
         .any(|&tag| class.has(tag));
     let has_half_a_preference =
-        class.text(Tag::PrefsTag).is_empty() != class.field(Tag::PrefsRegex).is_none();
+        class.text(Tag::PrefsName).is_empty() != class.field(Tag::PrefsRegex).is_none();
     let situations: [(bool, &[Tag], _, &str); 13] = [
         (group != Some(Group::Nvidia), NVIDIA, Warning, "it applies only with gpu_type nvidia"),
         (group != Some(Group::Amd), AMD, Warning, "it applies only with gpu_type amd"),
@@ -141,7 +141,7 @@ fn out_of_place(case: &Case, class: &Class, out: &mut Findings) {
         (class.has(Tag::NeedAtiLibs), &[Tag::NeedAmdLibs], Warning, "need_ati_libs overrides it"),
         (
             has_half_a_preference,
-            &[Tag::PrefsTag, Tag::PrefsRegex],
+            &[Tag::PrefsName, Tag::PrefsRegex],
             Warning,
             "a preference check needs both project_prefs_tag and project_prefs_regex",
         ),
@@ -150,7 +150,7 @@ fn out_of_place(case: &Case, class: &Class, out: &mut Findings) {
     for (_, tags, severity, why) in situations.into_iter().filter(|(applies, ..)| *applies) {
         let is_in_force = |field: &&crate::plan::spec::Field| {
             field.number != field.tag.default_number()
-                || matches!(field.tag, Tag::PrefsTag | Tag::PrefsRegex)
+                || matches!(field.tag, Tag::PrefsName | Tag::PrefsRegex)
         };
         for field in tags.iter().filter_map(|&tag| class.field(tag)).filter(is_in_force) {
             out.add(severity, format!("{} has {} in vain: {why}.", named(class), field.tag.name()))

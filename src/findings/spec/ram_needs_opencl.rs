@@ -31,8 +31,9 @@ fn check(case: &Case, out: &mut Findings) {
             }
             _ => continue,
         };
-        let may_use_opencl = is_unread && Group::of_type(class.text(Tag::GpuType)) != Group::Other
-            || vendor(case, class).is_some() && is_unread;
+        let may_use_opencl = is_unread
+            && (Group::of_type(class.text(Tag::GpuType)) != Group::Other
+                || vendor(case, class).is_some());
         let fix = if may_use_opencl && !class.name().contains("metal") {
             Proposal::add_flag(spec_bytes(case), class, Tag::OpenCl, limit.at)
         } else if class.has(Tag::GpuRamUsed) {

@@ -201,16 +201,8 @@ fn add_record<'a>(record: &Record<'a>, phrases: &Phrases<Topic>, messages: &mut 
     let Record { text, second_of_day } = *record;
     let mut found = phrases.find_all(text).peekable();
     let origin = &text[..found.peek().map_or(text.len(), |first| first.start)];
-    // Clients before 7.2, and boinccmd, name no interface before a CUDA or CAL description.
-    let bare = [(T::Cuda, "CUDA version"), (T::Cal, "(CAL version")].into_iter().find_map(
-        |(topic, sign)| {
-            let start =
-                ["NVIDIA GPU", "ATI GPU", "AMD GPU"].iter().find_map(|name| origin.find(name))?;
-            origin.contains(sign).then(|| (topic, &origin[start..]))
-        },
-    );
-    if let Some((topic, text)) = bare {
-        messages.push(Message { topic, text, rest: text, origin: "", second_of_day });
+    if let Some(device) = unannounced_device(origin, second_of_day) {
+        messages.push(device);
     } else if found.peek().is_none() {
         let topic =
             if second_of_day.is_none() && records::is_gap(text) { T::Gap } else { T::Other };
@@ -220,11 +212,26 @@ fn add_record<'a>(record: &Record<'a>, phrases: &Phrases<Topic>, messages: &mut 
         let end = found.peek().map_or(text.len(), |next| next.start);
         let rest = prefix(&text[this.end..end], 10_000);
         // The GUI RPC closes a message with markup, and a table cell with a bar or tab.
-        let closers = ["<", "]]>", " |", "\t"].iter().filter_map(|closer| rest.find(closer));
+        // A bracket can be the next record's, if that one's time is damaged.
+        let has_brackets = (T::Cuda..=T::OpenClCpu).contains(&this.meaning)
+            || matches!(this.meaning, T::Processor | T::Os | T::HostInfo);
+        let closers = ["<", "]]>", " |", "\t", if has_brackets { "[---" } else { "[" }];
+        let closers = closers.iter().filter_map(|closer| rest.find(closer));
         let rest = rest[..closers.min().unwrap_or(rest.len())].trim_end();
         let text = &text[this.start..this.end + rest.len()];
         messages.push(Message { topic: this.meaning, text, rest, origin, second_of_day });
+        if this.meaning == T::HostInfo {
+            messages.extend(unannounced_device(rest, second_of_day));
+        }
     }
+}
+
+/// Clients before 7.2, and boinccmd, name no interface before a CUDA or CAL description.
+fn unannounced_device(text: &str, second_of_day: Option<u32>) -> Option<Message<'_>> {
+    let start = ["NVIDIA GPU", "ATI GPU", "AMD GPU"].iter().find_map(|name| text.find(name))?;
+    let signs = [(T::Cuda, "capability"), (T::Cal, "(CAL")];
+    let (topic, _) = signs.into_iter().find(|(_, sign)| text.contains(sign))?;
+    Some(Message { topic, text: &text[start..], rest: &text[start..], origin: "", second_of_day })
 }
 
 /// Times decide, and so does the fixed order of a client's start and of an exchange.

@@ -52,7 +52,9 @@ fn is_stamped(line: &str) -> bool {
 /// Whether the text stops inside a bracket or a device's description.
 fn is_unfinished(text: &str) -> bool {
     let is_open = |open, close| text.matches(open).count() > text.matches(close).count();
-    let is_device = ["OpenCL: ", "CUDA: ", "CAL: "].iter().any(|sign| text.contains(sign));
+    let is_device = ["OpenCL: ", "CUDA: ", "CAL: ", "D GPU: ", "A GPU: NVIDIA"]
+        .iter()
+        .any(|sign| text.contains(sign));
     if is_device {
         return !text.contains("peak)") && !text.contains("available)");
     }
@@ -94,7 +96,8 @@ fn unwrapped_lines<'a>(text: &'a str, phrases: &Phrases<Topic>) -> (Vec<&'a str>
                 && phrases.at(text, offset_in(text, line)).is_none()
                 && !is_gap(line)
                 && (is_between_records()
-                    || is_unfinished(so_far) && phrases.find_all(so_far).next().is_some()
+                    || is_unfinished(so_far)
+                        && (so_far.contains(" GPU") || phrases.find_all(so_far).next().is_some())
                     || wrap_width > 0 && needed_width > wrap_width
                     || splits_phrase());
             if !was_wrapped {

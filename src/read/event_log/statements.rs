@@ -43,7 +43,7 @@ fn describe(
         Topic::Processor => {
             let (count, names) = leading_integer(rest)?;
             let (vendor, model) = names.strip_prefix(' ')?.split_once(' ').unwrap_or((names, ""));
-            let model = model.rfind(']').map_or(model, |end| &model[..=end]);
+            let model = model.find(']').map_or(model, |end| &model[..=end]);
             machine.cpus = Fact::seen(count, at);
             machine.cpu_vendor = seen(vendor);
             let is_cut = model.matches('[').count() > model.matches(']').count();
@@ -87,16 +87,9 @@ fn operating_system(text: &str) -> Option<(&str, Option<&str>)> {
     }
     let (name, version) = text.split_once(": ").filter(|(name, _)| name.len() < 60)?;
     Os::named_in(name).or(name.contains("BSD").then_some(Os::Linux))?;
-    let closer = if version.contains('[') { ']' } else { ')' };
+    let end = version.find(']').or_else(|| version.rfind(')').filter(|_| !version.contains('[')));
     let needs_closer = version.contains(['[', '(']) || name.contains("Windows");
-    Some((
-        name,
-        if needs_closer {
-            version.rfind(closer).map(|end| &version[..=end])
-        } else {
-            Some(version)
-        },
-    ))
+    Some((name, if needs_closer { end.map(|end| &version[..=end]) } else { Some(version) }))
 }
 
 fn event(message: &Message, rest: &str) -> Option<What> {

@@ -106,7 +106,9 @@ impl<'a> Builder<'a> {
             match event {
                 Ok(Event::Start(tag)) => {
                     let name = name(1, tag.name().0.len());
-                    if let Some(behind) = self.skip(name, start, end) {
+                    if let Some(behind) =
+                        self.end_value_early(start).or_else(|| self.skip(name, start, end))
+                    {
                         return Ok(Some(behind));
                     }
                     self.start(name, start, end)?;
@@ -146,6 +148,17 @@ impl<'a> Builder<'a> {
             }
         }
         false
+    }
+
+    /// Clients write a device's name unescaped, and BOINC's reader keeps it up to the first `<`.
+    fn end_value_early(&mut self, start: usize) -> Option<usize> {
+        let is_name = self.is_in_value && self.nodes.last()?.name == "name";
+        let rest = prefix(&self.text[start..], 256);
+        let length =
+            is_name.then(|| rest.find("</"))?.filter(|&at| rest[at..].starts_with("</name>"))?;
+        let behind = start + length + "</name>".len();
+        self.end("name", start, behind);
+        Some(behind)
     }
 
     fn skip(&mut self, name: &'a str, start: usize, end: usize) -> Option<usize> {

@@ -89,6 +89,10 @@ impl<'a> Element<'a> {
         self.node().is_closed && !self.node().has_gap
     }
 
+    pub fn has_gap(self) -> bool {
+        self.node().has_gap
+    }
+
     /// Where the text breaks off or has a hole, in this element or below it.
     pub fn cut_at(self) -> Option<Span> {
         let nodes = &self.tree.nodes[self.index..self.node().next as usize];

@@ -1,0 +1,74 @@
+# shellcheck shell=bash
+# Gets what the scripts need, and skips what is there. Downloads go to a cache folder.
+
+tools=${SCHEDLENS_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/schedlens}
+
+have() { command -v "$1" >/dev/null 2>&1; }
+
+fail() {
+  echo "schedlens: $*" >&2
+  exit 2
+}
+
+has_wasm_target() { [ -d "$(rustc --print sysroot)/lib/rustlib/wasm32-unknown-unknown" ]; }
+
+# Puts Rust with the wasm target, Trunk, wasm-bindgen and wasm-opt on PATH. Call it in a subshell
+# if native builds follow, since it may switch to another compiler.
+use_page_tools() {
+  have cargo || fail "install Rust 1.95 or later from https://rustup.rs"
+  have xz || install_debian_packages xz-utils
+  have openssl || install_debian_packages openssl
+  local bindgen
+  bindgen=$(sed -n '/^name = "wasm-bindgen"$/{n;s/.*"\(.*\)"/\1/p;}' Cargo.lock)
+  if [ ! -x "$tools/conda/bin/trunk" ] && { has_wasm_target || rustup target add wasm32-unknown-unknown 2>/dev/null; }; then
+    PATH=$tools/trunk/bin:$PATH
+    have trunk || cargo install --locked trunk --version 0.21.14 --root "$tools/trunk"
+    # Trunk downloads wasm-bindgen and wasm-opt by itself.
+  else
+    if [ ! -x "$tools/conda/bin/trunk" ]; then
+      have micromamba || fail "install the wasm target (rustup target add wasm32-unknown-unknown), or micromamba to get it from conda-forge"
+      micromamba create -y -q -p "$tools/conda" -c conda-forge \
+        rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0 trunk binaryen
+    fi
+    [ -x "$tools/wasm-bindgen-$bindgen/bin/wasm-bindgen" ] ||
+      cargo install --debug wasm-bindgen-cli --version "$bindgen" --bin wasm-bindgen --root "$tools/wasm-bindgen-$bindgen"
+    cargo fetch --locked -q
+    PATH=$tools/wasm-bindgen-$bindgen/bin:$tools/conda/bin:$PATH
+    export TRUNK_OFFLINE=true
+  fi
+  # Two compilers must not share a target folder.
+  export CARGO_TARGET_DIR=$PWD/target/page
+  # The page must not hold this machine's paths. Trunk wants NO_COLOR as a word.
+  export CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS
+  CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS=$(for sources in "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*; do
+    printf -- '--remap-path-prefix=%s=crates ' "$sources"
+  done)
+  [ -z "${NO_COLOR:-}" ] || export NO_COLOR=true
+}
+
+install_debian_packages() {
+  local as_root=()
+  [ "$(id -u)" = 0 ] || as_root=(sudo)
+  have apt-get || fail "install these, or their equivalents: $*"
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "$@" >/dev/null
+}
+
+# The probe's tests go through the real OpenCL loader, which only Linux lets them redirect.
+need_opencl_test_tools() {
+  [ "$(uname)" = Linux ] || return 0
+  have cc && have clinfo && [ -e /usr/include/CL/cl_icd.h ] && [ -e /etc/OpenCL/vendors/pocl.icd ] ||
+    install_debian_packages gcc clinfo ocl-icd-opencl-dev pocl-opencl-icd
+}
+
+need_node_packages() {
+  have node && have npm || install_debian_packages nodejs npm
+  [ tests/browser/node_modules/.package-lock.json -nt tests/browser/package-lock.json ] ||
+    npm ci --prefix tests/browser --no-audit --no-fund --silent
+}
+
+need_browser() {
+  need_node_packages
+  [ -n "${CHROMIUM:-}" ] || have chromium || have chromium-browser || have google-chrome ||
+    [ -d "/Applications/Google Chrome.app" ] || install_debian_packages chromium
+}

@@ -1,0 +1,5 @@
+//! The page.
+
+fn main() {
+    schedlens::web::main();
+}

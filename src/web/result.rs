@@ -1,0 +1,210 @@
+//! The verdict, the path of the GPU, and the sections that fold away.
+
+use gloo::timers::callback::Timeout;
+use leptos::prelude::*;
+
+use super::store::{Outcome, Store};
+use super::ui::{self, button, leaf, live, node, nothing, text};
+use super::{findings, matrix, start, what_if};
+use crate::report::blocks::{self, Block};
+use crate::report::{Actor, Step};
+use crate::{Format, Report};
+
+pub fn view(store: Store) -> AnyView {
+    let is_empty = Memo::new(move |_| {
+        store.outcome.with(|outcome| matches!(outcome, Outcome::Empty)) && !store.is_busy.get()
+    });
+    let body = move || match is_empty.get() {
+        true => start::welcome(store),
+        false => node(
+            "div",
+            "stack",
+            [
+                live(move || progress(store)),
+                verdict(store),
+                findings::view(store),
+                section(store, "What would make it eligible", true, blocks::remedies),
+                what_if::view(store),
+                matrix::view(store),
+                details(store),
+            ],
+        ),
+    };
+    node("div", "", [announcement(store), live(body)])
+}
+
+fn progress(store: Store) -> AnyView {
+    if !store.is_busy.get() {
+        return nothing();
+    }
+    let size = store.texts.with(|texts| texts.iter().map(|text| text.len()).sum::<usize>());
+    node(
+        "label",
+        "progress",
+        [
+            text(format!("Reading {} MB", crate::words::figure(size as f64 / 1e6, 1))),
+            node("progress", "", []),
+        ],
+    )
+}
+
+/// A screen reader hears the verdict once typing pauses.
+fn announcement(store: Store) -> AnyView {
+    let spoken = RwSignal::new(String::new());
+    Effect::new(move |_: Option<Timeout>| {
+        let sentence = store
+            .computed()
+            .map(|computed| computed.report.verdict.sentence.clone())
+            .unwrap_or_default();
+        Timeout::new(700, move || spoken.set(sentence))
+    });
+    view! { <p class="spoken" aria-live="polite">{spoken}</p> }.into_any()
+}
+
+pub fn step(status: &str, symbol: &str, title: &str, state: &str, note: &str) -> AnyView {
+    let parts = vec![
+        leaf("span", "dot", symbol),
+        leaf("strong", "", title),
+        leaf("span", "state", state),
+        leaf("span", "note", note),
+    ];
+    view! { <li data-status=status.to_owned()>{parts}</li> }.into_any()
+}
+
+fn path_step(one: &Step) -> AnyView {
+    let (symbol, state) = match one.status.as_str() {
+        "passed" => ("\u{2713}", "passed"),
+        "stopped" => ("\u{2715}", "work stops here"),
+        "unknown" => ("?", "unknown"),
+        "unchecked" => ("\u{2013}", "not checked"),
+        _ => ("", "not reached"),
+    };
+    step(&one.status, symbol, one.stage.word(), state, &one.note)
+}
+
+fn verdict(store: Store) -> AnyView {
+    let head = Memo::new(move |_| match store.outcome.get() {
+        Outcome::Done(computed) => Ok((
+            computed.report.verdict.clone(),
+            computed.report.path.clone(),
+            computed.report.server.clone(),
+        )),
+        Outcome::Failed(cause) => Err(cause),
+        Outcome::Empty => Err(String::new()),
+    });
+    let tone = move || match head.get() {
+        Ok((verdict, ..)) if verdict.outcome == "unknown" => "unknown",
+        Ok((verdict, ..)) if verdict.actor == Actor::Nobody => "good",
+        Ok((verdict, ..)) if ["eligible", "booked_as_cpu"].contains(&verdict.outcome.as_str()) => {
+            "warning"
+        }
+        _ => "error",
+    };
+    let content = live(move || match head.get() {
+        Ok((verdict, path, server)) => {
+            let label = match verdict.outcome.as_str() {
+                "eligible" => "Eligible",
+                "booked_as_cpu" => "Booked as CPU",
+                "refused" => "No GPU work",
+                "unknown" => "Unknown",
+                _ => "Project files only",
+            };
+            let heading = node(
+                "h2",
+                "",
+                [text(label), leaf("span", "quiet", format!(" on server {server}"))],
+            );
+            let path = if path.is_empty() {
+                nothing()
+            } else {
+                node("ol", "path", path.iter().map(path_step))
+            };
+            node("div", "", [heading, leaf("p", "sentence", verdict.sentence), path])
+        }
+        Err(cause) => {
+            let cause = crate::words::capitalised(cause.trim_start_matches("paste: "));
+            node(
+                "div",
+                "",
+                [
+                    leaf("h2", "", "This could not be analysed"),
+                    view! { <p class="cause" role="alert">{cause}</p> }.into_any(),
+                ],
+            )
+        }
+    });
+    let is_hidden = move || head.with(|head| head.as_ref().is_err_and(String::is_empty));
+    view! { <section id="verdict" tabindex="-1" data-tone=tone hidden=is_hidden>{content}</section> }.into_any()
+}
+
+/// Drawn again only when its own content changes, and left as open as the user had it.
+fn section(
+    store: Store,
+    title: &'static str,
+    starts_open: bool,
+    content: fn(&Report) -> Vec<Block>,
+) -> AnyView {
+    let blocks = Memo::new(move |_| {
+        store.computed().map(|computed| content(&computed.report)).unwrap_or_default()
+    });
+    let has_content = Memo::new(move |_| !blocks.with(Vec::is_empty));
+    live(move || match has_content.get() {
+        true => {
+            ui::fold(title, starts_open, live(move || blocks.with(|blocks| ui::blocks(blocks))))
+        }
+        false => nothing(),
+    })
+}
+
+fn details(store: Store) -> AnyView {
+    let has_reply = Memo::new(move |_| {
+        store.computed().is_some_and(|computed| !computed.report.reply.is_empty())
+    });
+    let reply = move || {
+        let paragraphs = live(move || {
+            node(
+                "blockquote",
+                "",
+                store
+                    .computed()
+                    .iter()
+                    .flat_map(|c| &c.report.reply)
+                    .map(|words| leaf("p", "", words)),
+            )
+        });
+        let copy = move |(label, format): (&str, Format)| {
+            button(label, "", move || {
+                store.copy(
+                    "the reply",
+                    untrack(|| store.computed())
+                        .map(|c| c.report.render_reply(format))
+                        .unwrap_or_default(),
+                )
+            })
+        };
+        let buttons = node(
+            "div",
+            "actions",
+            [
+                ("Copy reply as Markdown", Format::Markdown),
+                ("Copy reply as BBCode", Format::Bbcode),
+            ]
+            .map(copy),
+        );
+        ui::fold("Reply to the volunteer", false, node("div", "", [paragraphs, buttons]))
+    };
+    node(
+        "div",
+        "sections",
+        [
+            section(store, "GPUs and their groups", true, blocks::gpus),
+            section(store, "Dispatch: what is sent", true, blocks::dispatch),
+            section(store, "On each server version", false, blocks::servers),
+            section(store, "Will the application find the GPU?", false, blocks::apps),
+            live(move || if has_reply.get() { reply() } else { nothing() }),
+            section(store, "Assumptions", false, |report| {
+                vec![Block::List(report.assumptions.clone())]
+            }),
+        ],
+    )
+}

@@ -1,0 +1,57 @@
+// Serves the built site on loopback, under a subpath, and drives the system's Chromium.
+
+import { existsSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { delimiter, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+
+export const root = fileURLToPath(new URL("../..", import.meta.url));
+
+/** @param {string} name @returns {string} */
+export const dataPath = (name) => join(root, "tests/data", name);
+
+/** @param {string} name @returns {string} */
+export const data = (name) => readFileSync(dataPath(name), "utf8");
+
+/** @returns {string} */
+function findChromium() {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const onPath = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) => folders.map((folder) => join(folder, name)));
+  const found = [process.env.CHROMIUM ?? "", ...onPath, "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"].find(existsSync);
+  if (!found) throw new Error("Install Chromium, or set CHROMIUM to its path.");
+  return found;
+}
+
+export async function start() {
+  const server = createServer((request, response) => {
+    const name = { "/tools/lens/": "index.html", "/tools/lens/schedlens.html": "schedlens.html" }[request.url ?? ""];
+    response.writeHead(name ? 200 : 404, { "content-type": "text/html" }).end(name && readFileSync(join(root, "dist", name)));
+  });
+  await new Promise((resolve) => server.listen(0, "127.0.0.1", () => resolve(null)));
+  const address = `http://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (server.address()).port}/tools/lens/`;
+  const browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-quic"] });
+  return {
+    address,
+    /**
+     * A page in a fresh profile, with its requests and errors.
+     * @param {import("playwright-core").BrowserContextOptions & {url?: string}} options
+     */
+    async open({ url = address, ...options } = {}) {
+      const context = await browser.newContext({ viewport: { width: 1360, height: 900 }, permissions: ["clipboard-read", "clipboard-write"], ...options });
+      const page = await context.newPage();
+      /** @type {{requests: string[], errors: string[]}} */
+      const seen = { requests: [], errors: [] };
+      page.on("request", (request) => /^(blob|data):/.test(request.url()) || seen.requests.push(request.url()));
+      page.on("pageerror", (error) => seen.errors.push(error.message));
+      page.on("console", (message) => message.type() === "error" && seen.errors.push(message.text()));
+      await page.goto(url);
+      await page.locator("main").waitFor();
+      return { page, ...seen };
+    },
+    async stop() {
+      await browser.close();
+      server.close();
+    },
+  };
+}

@@ -1,0 +1,177 @@
+//! The probe, through the real OpenCL loader: with a mock driver, with PoCL, and with none.
+
+#![cfg(all(feature = "opencl", target_os = "linux"))]
+#![allow(clippy::unwrap_used)]
+
+mod common;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::OnceLock;
+
+use common::*;
+use schedlens::Report;
+
+fn mock_driver() -> &'static Path {
+    static LIBRARY: OnceLock<PathBuf> = OnceLock::new();
+    LIBRARY.get_or_init(|| {
+        let library = Path::new(env!("CARGO_TARGET_TMPDIR"))
+            .join(format!("libmock_icd_{}.so", std::process::id()));
+        let mut compiler = Command::new("cc");
+        compiler
+            .args(["-shared", "-fPIC", "-fvisibility=hidden", "-o"])
+            .arg(&library)
+            .arg(path("../mock-icd/mock_icd.c"));
+        assert!(compiler.status().unwrap().success());
+        library
+    })
+}
+
+fn probe(drivers: &Path, machine: &Path, words: &[&str]) -> Report {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_schedlens"));
+    command.args(["probe", "--format", "json"]).args(words).current_dir(path(""));
+    let output = command
+        .env("OCL_ICD_VENDORS", drivers)
+        .env("OCL_ICD_PLATFORM_SORT", "none")
+        .env("MOCK_ICD_FILE", machine)
+        .output()
+        .unwrap();
+    Report::from_json(&String::from_utf8_lossy(&output.stdout))
+        .unwrap_or_else(|_| panic!("{output:?}"))
+}
+
+fn mock(machine: &str, words: &[&str]) -> Report {
+    probe(mock_driver(), &path(&format!("client/machines/{machine}.ini")), words)
+}
+
+fn with_answer(query: &str, answer: &str, words: &[&str]) -> Report {
+    let machine = text("client/machines/apple-m2.ini");
+    let lines = machine.lines().map(|line| {
+        if line.starts_with(&format!("{query} ")) {
+            format!("{query} = {answer}\n")
+        } else {
+            format!("{line}\n")
+        }
+    });
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, lines.collect::<String>()).unwrap();
+    probe(mock_driver(), file.path(), words)
+}
+
+#[test]
+fn it_predicts_what_each_real_client_reported() {
+    let plain: Vec<_> = captures().into_iter().filter(|capture| !capture.contains("--")).collect();
+    assert_eq!(plain.len(), 60);
+    for capture in plain {
+        let [.., build, machine] = capture.split('/').collect::<Vec<_>>()[..] else {
+            unreachable!()
+        };
+        let (client, profile) = (
+            format!("client={}", build.trim_end_matches("-apple")),
+            format!("client/machines/{machine}.system_profiler.txt"),
+        );
+        let is_mac = build.ends_with("-apple");
+        let mut words =
+            vec!["--set", &client, "--set", if is_mac { "os=macos" } else { "os=linux" }];
+        words.extend((is_mac && path(&profile).exists()).then_some(profile.as_str()));
+        assert_same_coprocs(&mock(machine, &words), &capture, true);
+    }
+}
+
+#[test]
+fn a_crash_or_a_hang_is_a_finding() {
+    for (answer, word) in [("!crash", "crashed"), ("!hang", "hung")] {
+        let report = with_answer("CL_DEVICE_MAX_CLOCK_FREQUENCY", answer, &["--timeout", "3"]);
+        let finding = &report.findings[0];
+        assert!(
+            finding.code == "detection-failed"
+                && finding
+                    .message
+                    .contains(&format!("{word} during CL_DEVICE_MAX_CLOCK_FREQUENCY")),
+            "{finding:?}"
+        );
+    }
+}
+
+#[test]
+fn a_failed_query_is_one_unknown_fact_unless_the_client_would_drop_the_device() {
+    let report = with_answer("CL_DEVICE_MAX_CLOCK_FREQUENCY", "!error -5", &[]);
+    assert!(
+        report.host.coprocs.is_empty() && report.findings[0].message.contains("drops Apple M2")
+    );
+    assert_eq!(with_answer("CL_DEVICE_MAX_MEM_ALLOC_SIZE", "!error -5", &[]).host.coprocs.len(), 1);
+}
+
+#[test]
+fn no_driver_and_no_gpu_are_ordinary_answers() {
+    let nothing = tempfile::tempdir().unwrap();
+    let message = |drivers: &Path| {
+        probe(drivers, Path::new(""), &["--class", "opencl_cpu_intel"])
+            .findings
+            .into_iter()
+            .find(|finding| finding.code == "no-gpu")
+            .unwrap()
+            .message
+    };
+    assert!(message(nothing.path()).contains("no OpenCL driver is registered"));
+    assert!(message(Path::new("/etc/OpenCL/vendors/pocl.icd")).contains("lists no GPU"));
+    let without_library = analyze(&paste(
+        "schedlens probe 1\n[opencl]\nlibrary = \"missing\"\n[outcome]\nlisting = \"whole\"\n[end]",
+    ));
+    assert!(without_library.findings[0].message.contains("No OpenCL library"));
+}
+
+#[test]
+fn pocl_is_an_opencl_cpu() {
+    let report = probe(
+        Path::new("/etc/OpenCL/vendors/pocl.icd"),
+        Path::new(""),
+        &["--spec", "plan-classes/specs/gpu.xml", "--class", "cpu_cl"],
+    );
+    assert_eq!((report.host.gpus.len(), report.plan_classes[0].verdict.as_str()), (0, "accepted"));
+}
+
+#[test]
+fn cuda_facts_stay_unknown() {
+    let report = mock("nvidia-opencl", &["--class", "cuda_fermi", "--class", "opencl_nvidia_101"]);
+    assert_eq!(
+        report.plan_classes.iter().map(|class| class.verdict.as_str()).collect::<Vec<_>>(),
+        ["unknown", "accepted"]
+    );
+    assert!(report.assumptions.iter().any(|assumption| assumption.contains("CUDA")));
+}
+
+#[test]
+fn a_saved_probe_gives_the_same_report_and_holds_nothing_personal() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("probe");
+    let live = mock(
+        "intel-igpu-arc",
+        &["--save", file.to_str().unwrap(), "--data-dir", "client/captures/8.2.15/two-others"],
+    );
+    let differences: Vec<_> = live
+        .findings
+        .iter()
+        .filter(|finding| finding.code == "client-differs")
+        .map(|finding| finding.message.as_str())
+        .collect();
+    assert!(
+        differences[0].contains("did not report it") && differences[1].contains("no longer lists"),
+        "{differences:?}"
+    );
+    let saved = std::fs::read_to_string(&file).unwrap();
+    let host_name = std::fs::read_to_string("/proc/sys/kernel/hostname").unwrap();
+    assert!(
+        !saved.contains("example-host")
+            && !saved.contains(&format!("\"{}", host_name.trim()))
+            && !saved.contains("cccccccc")
+    );
+    assert_eq!(
+        substance(&analyze(&paste(format!("Here:\n[code]{saved}[/code]")))),
+        substance(&live)
+    );
+    assert!(
+        !codes(&mock("two-others", &["--data-dir", "client/captures/8.2.15/two-others"]))
+            .contains(&"client-differs")
+    );
+}

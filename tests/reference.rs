@@ -1,0 +1,376 @@
+//! Replays what real BOINC servers and clients answered.
+
+#![allow(clippy::unwrap_used)]
+
+mod common;
+
+use std::collections::BTreeMap;
+
+use common::*;
+use schedlens::report::{PlanClass, Severity};
+use schedlens::{Classifier, Input, Server};
+
+fn assert_same_answer(class: &PlanClass, row: &Row) {
+    let context = format!("{row:?}\n{class:?}");
+    assert_eq!(
+        class.verdict,
+        if row["accepted"] == "1" { "accepted" } else { "rejected" },
+        "{context}"
+    );
+    match &class.usage {
+        None if row["stopped_at"].is_empty() => {}
+        None => assert_eq!(class.stopped_at.as_ref(), Some(&row["stopped_at"]), "{context}"),
+        Some(usage) => {
+            assert_eq!(
+                (&usage.resource, usage.cmdline.as_ref()),
+                (&row["resource"], Some(&row["cmdline"])),
+                "{context}"
+            );
+            let figures = [
+                ("gpu_usage", usage.gpu_usage),
+                ("avg_ncpus", usage.avg_ncpus),
+                ("gpu_ram", usage.gpu_ram),
+                ("mem_usage", usage.mem_usage),
+                ("projected_flops", usage.projected_flops),
+                ("peak_flops", usage.peak_flops),
+            ];
+            for (column, figure) in figures {
+                assert!(
+                    is_close(figure, row[column].parse().unwrap(), 1e-9),
+                    "{column} of {context}"
+                );
+            }
+        }
+    }
+}
+
+/// The trace must give the server's answer, and the fast verdict the trace's.
+fn replay_plan_rows(server: &str) {
+    let mut groups = BTreeMap::<_, Vec<Row>>::new();
+    for row in table(&format!("plan-classes/expected/{server}.tsv")) {
+        groups.entry((row["host"].clone(), row["spec"].clone())).or_default().push(row);
+    }
+    let mut count = 0;
+    for ((host, spec), rows) in groups {
+        let settings = [
+            ("user_id", "42"),
+            ("wu_id", "5000"),
+            ("batch", "20"),
+            ("fpops_median", "4e9"),
+            ("fpops_p95", "1e10"),
+        ];
+        let mut project = Input::new()
+            .server(server.parse().unwrap())
+            .preferences(bytes("plan-classes/prefs.xml"));
+        project = settings.into_iter().fold(project, |input, (key, value)| input.set(key, value));
+        project = rows.iter().fold(project, |input, row| input.class(&row["class"]));
+        if spec != "-" {
+            project = project.spec(bytes(&format!("plan-classes/specs/{spec}")));
+        }
+        let request = bytes(&format!("plan-classes/hosts/{host}"));
+        let fast = Classifier::new(&project).unwrap().classify(&request).unwrap();
+        let report = analyze(&project.document("request", request));
+        for row in &rows {
+            let index =
+                report.plan_classes.iter().position(|class| class.name == row["class"]).unwrap();
+            let class = &report.plan_classes[index];
+            assert_eq!(
+                fast[index],
+                (class.verdict != "unknown").then_some(class.verdict == "accepted")
+            );
+            let failed = class.checks.iter().find(|check| check.result == "fail");
+            assert_eq!(failed.map(|check| &check.id), class.stopped_at.as_ref());
+            // A back-reference that could match is the one thing that is left open.
+            if !(class.name.starts_with("backref") && class.verdict == "unknown") {
+                assert_same_answer(class, row);
+            }
+            count += 1;
+        }
+    }
+    assert_eq!(count, 16_019);
+}
+
+#[test]
+fn plan_rows_of_server_1_4() {
+    replay_plan_rows("1.4");
+}
+
+#[test]
+fn plan_rows_of_server_1_6() {
+    replay_plan_rows("1.6");
+}
+
+#[test]
+fn plan_rows_of_master() {
+    replay_plan_rows("master");
+}
+
+#[test]
+fn each_server_finds_the_same_classes_in_each_spec() {
+    for row in table("plan-classes/expected/specs.tsv") {
+        let input = paste(bytes("plan-classes/hosts/android_old.xml"))
+            .server(row["server"].parse().unwrap());
+        let report = analyze(&input.spec(bytes(&format!("plan-classes/specs/{}", row["spec"]))));
+        assert_eq!(codes(&report).contains(&"spec-refused"), row["status"] == "refused", "{row:?}");
+        let mut seen = Vec::new();
+        let names = row["classes"].split(',').filter(|name| {
+            !seen.contains(name) && {
+                seen.push(*name);
+                true
+            }
+        });
+        if !row["classes"].is_empty() {
+            assert_eq!(
+                report.plan_classes.iter().map(|class| &class.name).collect::<Vec<_>>(),
+                names.collect::<Vec<_>>()
+            );
+        }
+    }
+}
+
+#[test]
+fn dispatch_rows() {
+    let rows = table("dispatch/expected.tsv");
+    assert_eq!(rows.len(), 207);
+    for (row, details) in rows.iter().zip(table("dispatch/details.tsv")) {
+        let file = |column: &str| {
+            (row[column] != "-").then(|| bytes(&format!("dispatch/{}", row[column])))
+        };
+        let mut input = paste(file("request").unwrap())
+            .app_versions(file("app_versions").unwrap())
+            .server(row["server"].parse().unwrap());
+        input = file("spec").into_iter().fold(input, Input::spec);
+        input = file("prefs").into_iter().fold(input, Input::preferences);
+        if row["config"] != "-" {
+            input = input.set(&row["config"], "1");
+        }
+        let dispatch = analyze(&input.set("fpops_median", "3.3e9").set("fpops_p95", "3.3e9"))
+            .dispatch
+            .unwrap();
+        let context = format!("{} on {}: {dispatch:#?}", row["scenario"], row["server"]);
+        let resource = |name: &str| {
+            [("-", "cpu"), ("NVIDIA", "nvidia"), ("ATI", "amd")]
+                .iter()
+                .find(|(own, _)| *own == name)
+                .map_or(name, |(_, key)| key)
+                .to_owned()
+        };
+        let version = |row: &Row, prefix: &str, coproc: &str| {
+            let cell = |column: &str| row[&format!("{prefix}{column}")].clone();
+            (cell("version_num") != "-").then(|| {
+                [
+                    cell("platform"),
+                    cell("version_num"),
+                    cell("plan_class").replace('-', ""),
+                    resource(&row[coproc]),
+                ]
+            })
+        };
+        let mut want: Vec<_> = [
+            version(row, "", "reply_coproc_type"),
+            version(&details, "second_", "second_coproc_type"),
+        ]
+        .into_iter()
+        .flatten()
+        .collect();
+        let mut got: Vec<_> = dispatch
+            .versions
+            .iter()
+            .map(|v| {
+                [
+                    v.platform.clone(),
+                    v.version_num.to_string(),
+                    v.plan_class.clone(),
+                    v.resource.clone(),
+                ]
+            })
+            .collect();
+        // An anonymous-platform reply names no resource.
+        if row["scenario"].starts_with("anonymous") {
+            got.iter_mut().for_each(|version| version[3] = "cpu".to_owned());
+        } else {
+            assert_eq!(
+                dispatch.no_rsc_apps.join(","),
+                details["no_rsc_apps"].trim_matches('-'),
+                "{context}"
+            );
+        }
+        got.sort();
+        want.sort();
+        assert_eq!((dispatch.verdict == "eligible", got), (row["sent"] == "1", want), "{context}");
+    }
+}
+
+#[test]
+fn lint_flags_each_harmful_edit_and_no_harmless_one() {
+    let count = |spec: &str, least: Severity| {
+        let report = analyze(
+            &Input::new().server(Server::Master).spec(bytes(&format!("plan-classes/specs/{spec}"))),
+        );
+        let mut counts = BTreeMap::<String, usize>::new();
+        report
+            .findings
+            .iter()
+            .filter(|f| f.severity >= least)
+            .for_each(|f| *counts.entry(f.code.clone()).or_default() += 1);
+        counts
+    };
+    for row in table("plan-classes/expected/lint.tsv") {
+        let least = if row["expect"] == "flagged" { Severity::Warning } else { Severity::Error };
+        let base = count(&row["base"], least);
+        let adds =
+            count(&row["spec"], least).iter().any(|(code, count)| Some(count) > base.get(code));
+        assert_eq!(adds, row["expect"] == "flagged", "{row:?}");
+    }
+}
+
+#[test]
+fn lint_names_every_trap_and_spares_the_recipes() {
+    let traps = [
+        (
+            "apple",
+            "apple agpu_ram cap_apple model_m2 cap_apple_cl model_m2_cl re_cap re_with_agpu metal_flag_only agpu_cl_120 apple_fp64 agpu_cl_fp64 agpu_driver agpu_suffix",
+        ),
+        ("apple_metal", "agpu_metal9"),
+        (
+            "gpu",
+            "nv_upper ati_upper_cl amd_upper intel_upper nv_cuda_no_type nv_cuda_no_flag nv_cl_no_flag intel_ram_no_cl amd_ram caldrv_min_past intel_prefix nvdrv_min_past nv_cc_two_digit nv_fill nv_fill_no_ram mali_exact re_mobile_cl",
+        ),
+        ("virtual", "vb_no_flag wsl_libc docker_nv_no_api vb32"),
+        (
+            "cpu_os",
+            "client_short feat_upper feat_part feat_sse3 os_name_in_regex darwin_min_at os_macos_marketing mt_no_max mem_base_only mt_fixed",
+        ),
+        ("regex", "plain_parens perl_digit bare_posix_class"),
+    ];
+    let lint = |path: &str| analyze(&Input::new().server(Server::Master).spec(bytes(path)));
+    for (spec, classes) in traps {
+        let report = lint(&format!("plan-classes/specs/{spec}.xml"));
+        let about_content =
+            report.findings.iter().filter(|finding| finding.code != "name-implies-other-resource");
+        for class in classes.split(' ') {
+            assert!(
+                about_content
+                    .clone()
+                    .any(|finding| finding.message.starts_with(&format!("Class {class} "))),
+                "{class}"
+            );
+        }
+    }
+    for recipe in [
+        "plan-classes/specs/apple_working.xml",
+        "dispatch/specs/recipe.xml",
+        "dispatch/specs/amd.xml",
+        "dispatch/specs/nvidia-only.xml",
+    ] {
+        assert_eq!(lint(recipe).findings, [], "{recipe}");
+    }
+}
+
+#[test]
+fn every_file_of_a_capture_gives_the_requests_coprocessors() {
+    for capture in
+        captures().iter().filter(|capture| !capture.contains("--") || capture.ends_with("--cuda"))
+    {
+        for name in [
+            "sched_request.xml",
+            "client_state.xml",
+            "coproc_info.xml",
+            "event_log.txt",
+            "get_messages.txt",
+        ] {
+            if path(&format!("{capture}/{name}")).exists() {
+                assert_same_coprocs(
+                    &analyze(&paste(bytes(&format!("{capture}/{name}")))),
+                    capture,
+                    name.ends_with(".xml"),
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn the_files_of_one_host_agree_with_each_other() {
+    for capture in
+        captures().iter().filter(|capture| !capture.contains("--")).chain([&"h200".to_owned()])
+    {
+        let together: Vec<_> = listing(capture).iter().map(|file| text(file)).collect();
+        let report = analyze(&paste(together.join("\n")));
+        assert_same_coprocs(&report, capture, true);
+        assert!(
+            !codes(&report).iter().any(|code| [
+                "documents-disagree",
+                "client-differs",
+                "input-cut-off"
+            ]
+            .contains(code)),
+            "{capture}: {:#?}",
+            report.findings
+        );
+    }
+}
+
+#[test]
+fn a_log_never_contradicts_its_request() {
+    let specs = ["apple", "apple_metal", "gpu", "cpu_os", "virtual"]
+        .map(|spec| Some(bytes(&format!("plan-classes/specs/{spec}.xml"))));
+    let (mut certain, mut unknown) = (0, 0);
+    for capture in captures()
+        .iter()
+        .chain([&"h200".to_owned()])
+        .filter(|capture| path(&format!("{capture}/sched_request.xml")).exists())
+    {
+        for spec in specs.iter().chain([&None]) {
+            let project =
+                spec.iter().cloned().fold(Input::new().server(Server::Master), Input::spec);
+            let from_request = Classifier::new(&project)
+                .unwrap()
+                .classify(&bytes(&format!("{capture}/sched_request.xml")))
+                .unwrap();
+            let from_log =
+                analyze(&project.document("log", bytes(&format!("{capture}/event_log.txt"))));
+            for (class, accepts) in from_log.plan_classes.iter().zip(from_request) {
+                if class.verdict == "unknown" {
+                    assert!(class.checks.iter().any(|check| check.settled_by.is_some()));
+                    unknown += 1;
+                } else {
+                    assert_eq!(Some(class.verdict == "accepted"), accepts, "{capture}: {class:#?}");
+                    certain += 1;
+                }
+            }
+        }
+    }
+    println!("{certain} certain, {unknown} unknown");
+    assert!(certain > 10 * unknown && unknown > 0);
+}
+
+#[test]
+fn pastes_give_their_labels() {
+    for label in listing("pastes").iter().filter(|name| name.ends_with(".json")) {
+        let want: serde_json::Value = serde_json::from_str(&text(label)).unwrap();
+        let report = analyze(&paste(bytes(&label.replace(".json", ".txt"))));
+        let (got, list) = (json(&report), |name: &str| want[name].as_array().unwrap().clone());
+        assert_eq!(got["host"]["client_version"], want["client_version"], "{label}");
+        assert_eq!(report.host.gpus.len(), list("gpus").len(), "{label}");
+        for (got, want) in got["host"]["gpus"].as_array().unwrap().iter().zip(list("gpus")) {
+            ["model", "group", "used", "opencl_version"]
+                .iter()
+                .for_each(|key| assert_eq!(got[key], want[key], "{label}"));
+            assert!(
+                (got["ram_bytes"].as_f64().unwrap() / 1_048_576.0
+                    - want["ram_mb"].as_f64().unwrap())
+                .abs()
+                    <= 6.0,
+                "{label}"
+            );
+        }
+        let has = |code: &serde_json::Value| codes(&report).contains(&code.as_str().unwrap());
+        assert!(
+            list("codes").iter().all(has) && !list("not_codes").iter().any(has),
+            "{label}: {:?}",
+            codes(&report)
+        );
+        assert!(!list("should_flag").is_empty() || report.exit_status() == 0, "{label}");
+    }
+}
