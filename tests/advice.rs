@@ -228,7 +228,10 @@ fn a_fix_says_who_gains_and_who_loses() {
         .filter(|effect| effect.after == "rejected")
         .map(|effect| effect.host.as_str())
         .collect();
-    assert_eq!((losers, fix.effects.len()), (vec!["M1, 7.x", "M2, 7.x", "M3, 7.x", "M4, 7.x"], 4));
+    assert_eq!(
+        (losers, fix.effects.len()),
+        (vec!["M1 on 7.x", "M2 on 7.x", "M3 on 7.x", "M4 on 7.x"], 4)
+    );
 }
 
 #[test]

@@ -188,17 +188,13 @@ fn every_fixture_can_be_cut() {
 
 #[test]
 fn cutting_a_request_never_gives_the_opposite_verdict() {
-    let specs = ["gpu", "apple", "cpu_os", "virtual"].map(|spec| {
-        text(&format!("plan-classes/specs/{spec}.xml"))
-            .replace("<plan_classes>", "")
-            .replace("</plan_classes>", "")
-    });
-    let spec = format!("<plan_classes>{}</plan_classes>", specs.concat());
+    let specs = ["gpu", "apple", "cpu_os", "virtual"]
+        .map(|spec| bytes(&format!("plan-classes/specs/{spec}.xml")));
     for (index, file) in listing("plan-classes/hosts").iter().enumerate() {
         let (request, project) = (
             bytes(file),
             Input::new()
-                .spec(spec.clone())
+                .spec(specs[index % 4].clone())
                 .server([Server::V1_4, Server::V1_6, Server::Master][index % 3]),
         );
         let whole = Classifier::new(&project).unwrap().classify(&request).unwrap();

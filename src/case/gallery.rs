@@ -57,7 +57,7 @@ pub fn gallery() -> &'static [Simulated] {
                 ("Apple M3", 10, 16.0),
                 ("Apple M4", 10, 11.84),
             ] {
-                let name = format!("{}, {}.x", chip.trim_start_matches("Apple "), client.0);
+                let name = format!("{} on {}.x", chip.trim_start_matches("Apple "), client.0);
                 hosts.push(simulate(
                     &name,
                     APPLE_SILICON,

@@ -31,7 +31,10 @@ impl Proposal {
     }
 
     pub fn set_value(field: &Field, value: &str) -> Self {
-        Self::review(format!("Write {value}"), [Edit::replace(field.value_at, value)])
+        Self::review(
+            format!("Set {} to {value}", field.tag.name()),
+            [Edit::replace(field.value_at, value)],
+        )
     }
 
     pub fn remove(bytes: &[u8], field: &Field) -> Self {

@@ -82,12 +82,9 @@ pub fn holds_host_text(bytes: &[u8]) -> bool {
         "<client_state",
         "<app_init_data",
         "<host_info",
-        "<coproc>",
-        "<coproc_",
         "Starting BOINC client",
         "Host name:",
         "Computer name:",
-        "GFLOPS peak)",
         "[PID=",
         "Number of platforms",
     ];

@@ -69,6 +69,7 @@ impl<'a> Text<'a> {
         let mut text = Self::decode(source, bytes);
         text.apply("line ends and special characters", decode::plain_characters);
         text.apply("quoted-printable encoding", unfold::quoted_printable);
+        text.apply("lines broken in mid-word", unfold::fixed_width);
         text.apply("HTML tags", markup::html_tags);
         // Text can have been escaped more than once, and its line breaks with it.
         for _ in 0..3 {
@@ -78,7 +79,7 @@ impl<'a> Text<'a> {
             text.apply("HTML tags", markup::html_tags);
         }
         text.apply("BBCode", markup::bbcode);
-        text.apply("lines broken in mid-word", unfold::fixed_width);
+
         text.apply("quote marks", markup::quoting);
         text.apply("Markdown", markup::markdown);
         text

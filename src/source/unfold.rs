@@ -42,7 +42,7 @@ pub fn fixed_width(rewrite: &mut Rewrite) {
         }
     }
     let is_terminal = [80, 100, 120, 132].contains(&width)
-        && text.lines().filter(|line| is_full(line)).count() >= 3;
+        && text.lines().filter(|line| is_full(line)).count() + split_words >= 3;
     if split_words < 2 && !is_terminal || ragged > 0 {
         return;
     }

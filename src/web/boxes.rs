@@ -147,7 +147,10 @@ fn status(store: Store, slot: Slot) -> AnyView {
     let bytes = store.text(slot);
 
     if slot != Slot::Host {
-        return if crate::read::secrets::holds_host_text(&bytes[..bytes.len().min(LARGE)]) {
+        let head = &bytes[..bytes.len().min(LARGE)];
+        let has = |sign: &str| memchr::memmem::find(head, sign.as_bytes()).is_some();
+        let is_fragment = (has("<coproc") || has("FLOPS peak")) && !has("<plan_class");
+        return if is_fragment || crate::read::secrets::holds_host_text(head) {
             offer_move(store, slot, Slot::Host, "This looks like a host's request or log.")
         } else {
             nothing()

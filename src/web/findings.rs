@@ -89,7 +89,7 @@ fn preview(store: Store, fix: Fix) -> AnyView {
     let checked = leaf(
         "span",
         "quiet",
-        format!("Applied and analysed again: the finding goes and no new error comes. {kind}"),
+        format!("Checked: with it the finding goes, and no new error comes. {kind}"),
     );
     node(
         "div",

@@ -13,24 +13,27 @@ function unpack(packed, size) {
   const odds = (count) => new Uint16Array(count).fill(1024);
   const [isMatch, isRepeat, isOlder, isLong, isSecond, isThird] = [12, 12, 12, 12, 12, 12].map(odds);
   const [literals, slots, special, align, lengths, repeatLengths] = [0x3000, 256, 128, 16, 288, 288].map(odds);
-  let [range, code, next] = [0xffffffff, 0, 1];
-  while (next < 5) code = code * 256 + packed[next++];
+  // In plain variables these 32-bit values would be boxed, which is several times slower.
+  const coder = Uint32Array.of(0xffffffff, 0);
+  const [RANGE, CODE] = [0, 1];
+  let next = 1;
+  while (next < 5) coder[CODE] = (coder[CODE] << 8) | packed[next++];
 
   /** @returns {void} */
   const refill = () => {
-    if (range >= 1 << 24) return;
-    range *= 256;
-    code = code * 256 + packed[next++];
+    if (coder[RANGE] >= 1 << 24) return;
+    coder[RANGE] <<= 8;
+    coder[CODE] = (coder[CODE] << 8) | packed[next++];
   };
   /** @param {Uint16Array} model @param {number} at @returns {number} */
   const bit = (model, at) => {
-    const bound = (range >>> 11) * model[at];
-    const isOne = code >= bound;
+    const bound = (coder[RANGE] >>> 11) * model[at];
+    const isOne = coder[CODE] >= bound;
     model[at] += isOne ? -(model[at] >> 5) : (2048 - model[at]) >> 5;
-    range = isOne ? range - bound : bound;
-    if (isOne) code -= bound;
+    coder[RANGE] = isOne ? coder[RANGE] - bound : bound;
+    if (isOne) coder[CODE] -= bound;
     refill();
-    return Number(isOne);
+    return isOne ? 1 : 0;
   };
   /** @param {Uint16Array} model @param {number} base @param {number} bits @returns {number} */
   const tree = (model, base, bits) => {
@@ -40,8 +43,8 @@ function unpack(packed, size) {
   };
   /** @param {Uint16Array} model @param {number} base @param {number} bits @returns {number} */
   const reversedTree = (model, base, bits) => {
-    let [forward, value] = [tree(model, base, bits), 0];
-    for (; bits > 0; bits--, forward >>= 1) value = value * 2 + (forward & 1);
+    let value = 0;
+    for (let forward = tree(model, base, bits); bits > 0; bits--, forward >>= 1) value = value * 2 + (forward & 1);
     return value;
   };
   /** @param {Uint16Array} model @returns {number} */
@@ -56,9 +59,9 @@ function unpack(packed, size) {
     if (slot < 14) return base + reversedTree(special, base - slot, bits);
     let plain = 0;
     for (let left = bits - 4; left > 0; left--) {
-      range >>>= 1;
-      plain = plain * 2 + Number(code >= range);
-      if (code >= range) code -= range;
+      coder[RANGE] >>>= 1;
+      plain = plain * 2 + Number(coder[CODE] >= coder[RANGE]);
+      if (coder[CODE] >= coder[RANGE]) coder[CODE] -= coder[RANGE];
       refill();
     }
     return base + plain * 16 + reversedTree(align, 0, 4);
@@ -76,7 +79,7 @@ function unpack(packed, size) {
   };
 
   const recent = [0, 0, 0, 0];
-  for (let [at, state] = [0, 0]; at < size; ) {
+  for (let at = 0, state = 0; at < size; ) {
     if (!bit(isMatch, state)) {
       out[at] = literal(at ? out[at - 1] : 0, state < 7 ? -1 : out[at - recent[0] - 1]);
       at++;

@@ -105,7 +105,7 @@ test("a fix is previewed, applied, downloaded and undone", async () => {
   await button(page, "The class books the CPU").click();
   const before = await page.inputValue("#spec");
   await page.getByText("Preview fix").click();
-  assert.match(await finding(page, "booked-as-cpu").innerText(), /\+.*apple_gpu[^]*this host, M1, 8\.x.*booked on apple_gpu, not cpu/);
+  assert.match(await finding(page, "booked-as-cpu").innerText(), /\+.*apple_gpu[^]*this host, M1 on 8\.x.*booked on apple_gpu, not cpu/);
   await button(page, "Apply").click();
   await verdictSays(page, "nobody needs to act");
   const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Download").click()]);
@@ -247,7 +247,7 @@ test("the keyboard alone reaches a verdict, a trace and a fix", async () => {
   for (let column = 0; column < 5; column++) await page.keyboard.press("ArrowRight");
   await page.keyboard.press("Enter");
   assert.equal(await focused(), "matrix-trace");
-  assert.match(await page.locator("#matrix-trace").innerText(), /M1, 7\.x and opencl_apple_gpu: rejected/);
+  assert.match(await page.locator("#matrix-trace").innerText(), /M1 on 7\.x and opencl_apple_gpu: rejected/);
   await page.keyboard.press("Escape");
   assert.equal(await focused(), "matrix-0-5");
   await tabTo("Preview fix", "Shift+Tab");

@@ -45,11 +45,16 @@ fn check(case: &Case, out: &mut Findings) {
                 route.gpu.name()
             ),
         );
-        finding
-            .seen(answer.span().or(route.gpu.at), words::actual(check, &answer, decision.device));
+        match answer.span() {
+            Some(at) => finding.seen(Some(at), words::actual(check, &answer, decision.device)),
+            None => finding
+                .seen(route.gpu.at, format!("{} as {}", route.gpu.name(), route.gpu.type_name)),
+        };
         check.at.into_iter().for_each(|at| _ = finding.at(at));
         finding.by(if is_volunteers { Actor::Volunteer } else { Actor::Admin }).advice(match is_volunteers {
             true => "The volunteer can upgrade to meet this; otherwise relax the class if the app allows it.",
+            false if route.gpu.group == Group::Other => "No change to the class can book this GPU; the cause is how the client reports it.",
+            false if case.server.type_seen(route.gpu).is_none() => "No change to the class can book this GPU; upgrade the server to 1.6.",
             false => "Relax the class if the app can run on this GPU, or add a class for it.",
         });
     }

@@ -94,7 +94,7 @@ fn logged(case: &Case, out: &mut Findings) {
         None => (
             "gave no reason",
             Actor::Admin,
-            "Add the spec and the app versions to find the gate that stops the work.",
+            "With the request, the spec and the app versions, the report names the gate; if none stops the work, check that jobs are queued.",
         ),
     };
     let is_minor = got_work && for_gpu.is_none();

@@ -105,7 +105,9 @@ impl<'a> Field<'a> {
         let end = offset_in(self.listing, line) + line.trim_end().len();
         let before = self.listing.as_bytes()[..end].iter().rev();
         let length = before.take(WIDEST_WRAP).take_while(|&&byte| byte != b'\n').count();
-        length + 1 + next.split_whitespace().next().map_or(0, str::len) > column
+        // Quote marks took some of the width, but clinfo starts none of its own rows at the margin.
+        let slack = if next.starts_with([' ', '\t', '[']) { 0 } else { 8 };
+        length + 1 + slack + next.split_whitespace().next().map_or(0, str::len) > column
     }
 
     /// In the raw layout each row starts with a tag such as `[NV/0]`.
