@@ -259,7 +259,7 @@ fn classes(report: &Report, with_all: bool) -> Vec<Block> {
                         .as_ref()
                         .filter(|_| class.verdict == "unknown")
                         .map_or(String::new(), |settle| format!(" ({settle})"));
-                    let actual = if check.actual == "yes" {
+                    let actual = if ["yes", "unknown"].contains(&check.actual.as_str()) {
                         String::new()
                     } else {
                         format!("; has {}", check.actual)

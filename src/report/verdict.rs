@@ -30,11 +30,9 @@ fn because(stage: Stage, actor: Actor, words: String) -> Cause {
 pub fn cause(case: &Case, route: &Route) -> Cause {
     let (gpu, server) = (route.gpu, case.server);
     let class = route.decision.map(|decision| {
-        format!(
-            "{}class {}",
-            if case.spec.is_none() { "built-in " } else { "" },
-            decision.rules.name
-        )
+        let kind = if case.spec.is_none() { "built-in " } else { "" };
+        let proviso = if case.scenario.names_classes() { "" } else { ", if the project uses it" };
+        format!("{kind}class {}{proviso}", decision.rules.name)
     });
     let sent = route.row.map(words::version).or(class).unwrap_or_default();
     match route.outcome {

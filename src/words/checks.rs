@@ -224,7 +224,7 @@ pub fn what_settles(
         (_, Actual::Number(_)) => {
             format!("the input gives the {what} only roughly; add the scheduler request")
         }
-        _ => format!("the input does not tell ({what}); add the whole scheduler request"),
+        _ => "the input does not tell; add the whole scheduler request".to_owned(),
     };
     (words, Some(key).filter(|key| !key.is_empty()))
 }

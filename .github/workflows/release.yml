@@ -1,0 +1,47 @@
+name: Release
+
+on:
+  push:
+    tags: ["v*"]
+
+permissions:
+  contents: read
+
+jobs:
+  command:
+    strategy:
+      matrix:
+        include:
+          - { os: macos-latest, target: aarch64-apple-darwin, suffix: "" }
+          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu, suffix: "" }
+          - { os: windows-latest, target: x86_64-pc-windows-msvc, suffix: .exe }
+    runs-on: ${{ matrix.os }}
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install 1.95 --profile minimal --target ${{ matrix.target }} && rustup default 1.95
+      - run: cargo build --locked --release --features opencl --target ${{ matrix.target }}
+      - run: tar -czf schedlens-${{ matrix.target }}.tar.gz LICENSE-* -C target/${{ matrix.target }}/release schedlens${{ matrix.suffix }}
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.target }}
+          path: schedlens-*.tar.gz
+
+  publish:
+    needs: command
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
+      - run: scripts/build
+      - uses: actions/download-artifact@v4
+        with:
+          path: archives
+          merge-multiple: true
+      - run: gh release create "$GITHUB_REF_NAME" --generate-notes archives/* dist/schedlens.html
+        env:
+          GH_TOKEN: ${{ github.token }}
