@@ -39,6 +39,7 @@ impl Limit {
     pub const SPEC: Self = Self { max: 4 << 20, words: "4 MiB for a spec" };
     pub const LINK: Self = Self { max: 4 << 20, words: "4 MiB for an inflated link" };
     pub const CLASSES: Self = Self { max: 10_000, words: "10,000 classes" };
+    pub const FAULTS: Self = Self { max: 20_000, words: "20,000 misread tags in a spec" };
     pub const DEVICES: Self = Self { max: 1024, words: "1,024 devices" };
     pub const NESTING: Self = Self { max: 256, words: "256 levels of nesting" };
     pub const DOCUMENTS: Self = Self { max: 1024, words: "1,024 documents in one paste" };

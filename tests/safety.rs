@@ -277,6 +277,10 @@ fn each_limit_gives_a_refusal_that_names_it() {
                 .spec(format!("<plan_classes>{}", "<plan_class></plan_class>".repeat(10_001))),
             "10,000 classes",
         ),
+        (
+            Input::new().spec(format!("<plan_classes><plan_class>{}", "<x/>".repeat(20_001))),
+            "20,000 misread tags",
+        ),
         (paste(device.repeat(1025)), "1,024 devices"),
         (paste("<coproc_cuda><count>2000000000</count></coproc_cuda>"), "1,024 devices"),
         (paste(format!("<scheduler_request>{}", "<a>".repeat(300))), "256 levels"),

@@ -1,6 +1,7 @@
 //! Merges what several documents say about one host, and notes where they disagree.
 
 use super::Settings;
+use crate::client::MOST_COPROCS;
 use crate::compact::OrderBy;
 use crate::error::{Error, Result};
 use crate::host::{Coproc, Fact, Fill, Gpu, Group, Host, Use};
@@ -132,7 +133,9 @@ fn is_contradicted(one: &Host, other: &Host) -> bool {
             && cards(one)
                 .filter(|own| own.group == card.group)
                 .any(|own| cards(other).any(|rival| is_same_card(own, rival)));
-        other.listed.contains(&card.group) && !is_known && !stands_for_it
+        let is_full = other.coprocs.len().max(other.gpus.len()) >= MOST_COPROCS;
+        let found_no_slot = card.group == Group::Other && is_full;
+        other.listed.contains(&card.group) && !is_known && !stands_for_it && !found_no_slot
     })
 }
 

@@ -7,7 +7,7 @@ mod select;
 
 pub use detect::{detect, reason_dropped};
 pub use flops::{is_plausible, nvidia_cores};
-pub use select::{report, select};
+pub use select::{MOST_COPROCS, report, select};
 
 use crate::compact::OrderBy;
 use crate::host::{Coproc, Fact, Group, Host, Metal, Os, Version};

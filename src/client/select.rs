@@ -4,7 +4,7 @@ use super::flops;
 use crate::host::{Coproc, Fact, Fill, Gpu, Group, Host, MB, Rough, Use, Version, What};
 
 /// The client's table has eight slots, and the CPU takes one.
-const MOST_COPROCS: usize = 7;
+pub const MOST_COPROCS: usize = 7;
 
 /// Greater is better. Without CUDA or CAL, a weak GPU with more memory beats a fast one.
 fn merit(card: &Coproc) -> [f64; 4] {

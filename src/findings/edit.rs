@@ -64,7 +64,8 @@ fn indentation(bytes: &[u8], at: usize) -> Option<&[u8]> {
 }
 
 pub fn line_end(bytes: &[u8]) -> &'static str {
-    let first = memchr::memchr(b'\n', bytes);
+    // Bounded, because every edit asks and a file may be one long line.
+    let first = bytes.iter().take(400).position(|&byte| byte == b'\n');
     if first.is_some_and(|at| bytes[..at].ends_with(b"\r")) { "\r\n" } else { "\n" }
 }
 

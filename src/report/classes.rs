@@ -54,8 +54,10 @@ fn class(decision: &Decision, subject: &Subject, places: &Places) -> PlanClass {
     {
         checks.truncate(missing + 1);
     }
-    let is_void_gpu_name = deciding.is_some_and(|check| check.id == "unknown_class") && subject.server.guess(&rules.name).0.group().is_some();
-    let is_elsewhere = !matches!(decision.device, Device::Found(_)) && (is_void_gpu_name || !matches!(rules.selector, Selector::None));
+    let is_void_gpu_name = deciding.is_some_and(|check| check.id == "unknown_class")
+        && subject.server.guess(&rules.name).0.group().is_some();
+    let is_elsewhere = !matches!(decision.device, Device::Found(_))
+        && (is_void_gpu_name || !matches!(rules.selector, Selector::None));
     let verdict = match decision.verdict {
         Verdict::Accepted => "accepted",
         Verdict::Rejected(_) => "rejected",

@@ -35,7 +35,8 @@ pub fn fixed_width(rewrite: &mut Rewrite) {
     let (mut split_words, mut ragged) = (0, 0);
     for (line, next) in text.lines().zip(text.lines().skip(1)) {
         let runs_on = next.starts_with(|c: char| c.is_ascii_lowercase() || "_/>".contains(c));
-        if runs_on && is_full(line) {
+        let is_quoted = line.starts_with('>') && next.starts_with('>');
+        if runs_on && is_full(line) && !is_quoted {
             split_words += 1;
         } else if runs_on && line.len() > width * 2 / 3 {
             ragged += 1;

@@ -16,10 +16,11 @@ fn check(case: &Case, out: &mut Findings) {
         let class = class_of(case, fault);
         let (message, fix) = match &fault.kind {
             FaultKind::FalseComment(mark) => {
-                let field =
-                    classes(case).nth(fault.class.unwrap_or(usize::MAX)).and_then(|class| {
-                        class.fields.iter().find(|field| field.at.start == fault.at.start)
-                    });
+                let home = case.spec.zip(fault.class).and_then(|(spec, at)| spec.classes.get(at));
+                let field = home.and_then(|Class { fields, .. }| {
+                    let at = fields.binary_search_by_key(&fault.at.start, |field| field.at.start);
+                    fields.get(at.ok()?)
+                });
                 let fix = field.map(|field| {
                     Proposal::review(
                         "Make it a real comment",

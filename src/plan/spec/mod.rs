@@ -36,6 +36,8 @@ pub struct Class {
     pub closing: Option<Span>,
     /// In file order, overwritten ones included.
     pub fields: Vec<Field>,
+    /// The index in `fields` of the last of each tag, so that a huge class stays linear.
+    in_force: Vec<usize>,
     /// The server does not reset `min_metal_support`, so a class gets the last one before it.
     pub inherited_metal: Option<(f64, Span)>,
 }
@@ -52,13 +54,19 @@ pub struct Field {
 }
 
 impl Class {
+    fn push(&mut self, field: Field) {
+        self.in_force.retain(|&index| self.fields[index].tag != field.tag);
+        self.in_force.push(self.fields.len());
+        self.fields.push(field);
+    }
+
     pub fn all(&self, tag: Tag) -> impl DoubleEndedIterator<Item = &Field> {
         self.fields.iter().filter(move |field| field.tag == tag)
     }
 
     /// A repeated tag overwrites.
     pub fn field(&self, tag: Tag) -> Option<&Field> {
-        self.all(tag).next_back()
+        self.in_force.iter().map(|&index| &self.fields[index]).find(|field| field.tag == tag)
     }
 
     /// A limit or flag that is in force: 0 means none.

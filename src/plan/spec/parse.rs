@@ -30,6 +30,7 @@ impl Spec {
         }
         parser.root();
         parser.classes()?;
+        Limit::FAULTS.check(parser.spec.faults.len())?;
         if parser.spec.end.is_none() {
             parser.explain_early_end(open_comment);
         }
@@ -143,7 +144,8 @@ impl<'a> Parser<'a> {
     }
 
     fn class(&mut self, opening: Span, inherited_metal: Option<(f64, Span)>) -> Class {
-        let mut class = Class { opening, closing: None, fields: Vec::new(), inherited_metal };
+        let (fields, in_force) = Default::default();
+        let mut class = Class { opening, closing: None, fields, in_force, inherited_metal };
         self.class = Some(self.spec.classes.len());
         while let Some(item) = self.take() {
             if item.is_tag("/plan_class") {
@@ -151,8 +153,11 @@ impl<'a> Parser<'a> {
                 break;
             } else if item.is_tag("plan_class") {
                 self.fault(FaultKind::Merged, item.at);
-            } else if item.form == Form::Tag && !item.text.starts_with('/') {
-                class.fields.extend(self.tag(item));
+            } else if item.form == Form::Tag
+                && !item.text.starts_with('/')
+                && let Some(field) = self.tag(item)
+            {
+                class.push(field);
             }
         }
         self.class = None;

@@ -218,6 +218,7 @@ fn add_record<'a>(record: &Record<'a>, phrases: &Phrases<Topic>, messages: &mut 
         let closers = ["<", "]]>", " |", "\t", if has_brackets { "[---" } else { "[" }];
         let closers = closers.iter().filter_map(|closer| rest.find(closer));
         let rest = rest[..closers.min().unwrap_or(rest.len())].trim_end();
+        let rest = rest.trim_end_matches(['|', '"']);
         let text = &text[this.start..this.end + rest.len()];
         messages.push(Message { topic: this.meaning, text, rest, origin, second_of_day });
         if this.meaning == T::HostInfo {
