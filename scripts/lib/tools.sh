@@ -57,12 +57,12 @@ install_debian_packages() {
 # The probe's tests go through the real OpenCL loader, which only Linux lets them redirect.
 need_opencl_test_tools() {
   [ "$(uname)" = Linux ] || return 0
-  have cc && have clinfo && [ -e /usr/include/CL/cl_icd.h ] && [ -e /etc/OpenCL/vendors/pocl.icd ] ||
+  { have cc && have clinfo && [ -e /usr/include/CL/cl_icd.h ] && [ -e /etc/OpenCL/vendors/pocl.icd ]; } ||
     install_debian_packages gcc clinfo ocl-icd-opencl-dev pocl-opencl-icd
 }
 
 need_node_packages() {
-  have node && have npm || install_debian_packages nodejs npm
+  { have node && have npm; } || install_debian_packages nodejs npm
   [ tests/browser/node_modules/.package-lock.json -nt tests/browser/package-lock.json ] ||
     npm ci --prefix tests/browser --no-audit --no-fund --silent
 }

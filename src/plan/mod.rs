@@ -16,7 +16,7 @@ pub use answer::{Actual, Answer};
 pub use check::{Check, Rules, Selector};
 pub use server::{Resource, Server};
 pub use spec::Spec;
-pub use subject::{Context, Device, Interval, Subject};
+pub use subject::{Context, Device, Subject};
 pub use usage::Usage;
 
 use crate::host::{Coproc, Group};

@@ -10,7 +10,7 @@ mod unfold;
 
 pub use lines::Lines;
 pub use numbers::{c_integer, c_real};
-pub use phrases::{Found, Phrases};
+pub use phrases::Phrases;
 use rewrite::{OffsetMap, Rewrite};
 
 /// Which input a span points into.

@@ -36,7 +36,7 @@ pub fn check(case: &Case, out: &mut Findings) {
                 "Shorten it, or split the class.",
                 None,
             ),
-            FaultKind::NoValue(tag) | FaultKind::TagAsValue(tag, _) if tag.kind() == Kind::Flag => {
+            FaultKind::NoValue(tag) | FaultKind::TagAsValue(tag) if tag.kind() == Kind::Flag => {
                 let flag = format!("<{}/>", tag.name());
                 let cause = if matches!(fault.kind, FaultKind::NoValue(_)) {
                     "an empty pair does not set a flag"
@@ -56,7 +56,7 @@ pub fn check(case: &Case, out: &mut Findings) {
             FaultKind::NoValue(tag) => {
                 (tag, "it has no value".to_owned(), "Give it a number, or remove it.", None)
             }
-            FaultKind::TagAsValue(tag, _) => (
+            FaultKind::TagAsValue(tag) => (
                 tag,
                 "a tag stands where its value belongs, and is lost too".to_owned(),
                 "Give it a value and an end tag.",

@@ -122,7 +122,7 @@ pub enum FaultKind {
     /// `<flag></flag>`, or `<number/>`.
     NoValue(Tag),
     /// The next tag was taken for the value. The span is the opening tag's.
-    TagAsValue(Tag, Item),
+    TagAsValue(Tag),
     /// This item was taken for the end tag of the value at the span.
     WrongEnd(Tag, Item, Span),
     /// A class's start tag that the server does not take for one.

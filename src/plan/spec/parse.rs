@@ -222,7 +222,7 @@ impl<'a> Parser<'a> {
             return (!is_skipped).then_some(());
         }
         if value.form == Form::Tag {
-            self.fault(FaultKind::TagAsValue(tag, value.clone()), field.at);
+            self.fault(FaultKind::TagAsValue(tag), field.at);
             field.text.clone_from(&value.text);
             return keeps_text.then_some(());
         }
