@@ -44,6 +44,10 @@ fn check(case: &Case, out: &mut Findings) {
                 "it has no <plan_classes> root".into(),
                 "Put <plan_classes> and </plan_classes> around the classes.",
             ),
+            Refusal::NoSpec => (
+                "it has no <plan_classes> root and defines no class".into(),
+                "Check that this is plan_class_spec.xml. A request or log is given as the host.",
+            ),
             Refusal::UnclosedComment => {
                 ("a comment is never closed".into(), "End the comment with -->.")
             }
@@ -71,6 +75,7 @@ fn check(case: &Case, out: &mut Findings) {
             | Refusal::ByteOrderMark
             | Refusal::Utf16
             | Refusal::NoRoot
+            | Refusal::NoSpec
             | Refusal::BeforeRoot => finding.seen(Some(fault.at), "the start of the file"),
             _ => finding.at(fault.at),
         };
@@ -151,5 +156,8 @@ fn cases() {
     );
     RULE.fixes(edited("missing_root_end_tag"), "</plan_class>", "</plan_class>\n</plan_classes>\n");
     RULE.fixes(edited("bad_regex_leading_star"), "*Ryzen*", ">Ryzen<");
+    let request = crate::Input::new().spec("<scheduler_request><plan_class>mt</plan_class>");
+    RULE.fires(request.clone(), "defines no class");
+    assert_eq!(crate::analyze(&request).unwrap().findings.len(), 1);
     RULE.spares(edited("xml_declaration"));
 }

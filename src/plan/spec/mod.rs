@@ -140,6 +140,8 @@ pub enum Refusal {
     BeforeRoot,
     MisspeltRoot,
     NoRoot,
+    /// Neither the root nor a class: most likely another file.
+    NoSpec,
     UnclosedComment,
     UnclosedClass,
     UnclosedRoot,

@@ -59,11 +59,19 @@ impl<'a> Parser<'a> {
                 && item.text.trim_end_matches('/').eq_ignore_ascii_case("plan_classes")
         };
         let Some(root) = self.items.iter().position(is_root) else {
-            let first =
-                self.items.iter().find(|item| item.is_tag("plan_class")).or(self.items.first());
-            return match first {
-                Some(item) => self.refuse(Refusal::NoRoot, item.at),
-                None => self.refuse(Refusal::Empty, Span::new(SourceId::Spec, 0..0)),
+            // A request has <plan_class> too, but around a name rather than around tags.
+            let class = self.items.windows(2).find(|pair| {
+                pair[0].is_tag("plan_class")
+                    && pair[1].form == Form::Tag
+                    && !pair[1].ends("plan_class")
+            });
+            return match (class, self.items.first()) {
+                (Some(pair), _) => self.refuse(Refusal::NoRoot, pair[0].at),
+                (None, Some(first)) => {
+                    self.next = self.items.len();
+                    self.refuse(Refusal::NoSpec, first.at)
+                }
+                (None, None) => self.refuse(Refusal::Empty, Span::new(SourceId::Spec, 0..0)),
             };
         };
         let mut before = &self.items[..root];
@@ -259,7 +267,10 @@ impl<'a> Parser<'a> {
 
     fn explain_early_end(&mut self, open_comment: Option<Span>) {
         let has_no_root = self.spec.faults.iter().any(|fault| {
-            matches!(fault.kind, FaultKind::Refused(Refusal::Empty | Refusal::NoRoot))
+            matches!(
+                fault.kind,
+                FaultKind::Refused(Refusal::Empty | Refusal::NoRoot | Refusal::NoSpec)
+            )
         });
         let last = self.items.last().map(|item| item.at);
         match (open_comment, self.spec.classes.last(), last) {
