@@ -12,29 +12,32 @@ fail() {
 
 has_wasm_target() { [ -d "$(rustc --print sysroot)/lib/rustlib/wasm32-unknown-unknown" ]; }
 
+use_conda_tools() {
+  local bindgen
+  bindgen=$(sed -n '/^name = "wasm-bindgen"$/{n;s/.*"\(.*\)"/\1/p;}' Cargo.lock)
+  [ -x "$tools/conda/bin/trunk" ] || micromamba create -y -q -p "$tools/conda" -c conda-forge \
+    rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0 trunk binaryen
+  [ -x "$tools/wasm-bindgen-$bindgen/bin/wasm-bindgen" ] ||
+    cargo install --debug wasm-bindgen-cli --version "$bindgen" --bin wasm-bindgen --root "$tools/wasm-bindgen-$bindgen"
+  cargo fetch --locked -q
+  PATH=$tools/wasm-bindgen-$bindgen/bin:$tools/conda/bin:$PATH
+  export TRUNK_OFFLINE=true
+}
+
 # Puts Rust with the wasm target, Trunk, wasm-bindgen and wasm-opt on PATH. Call it in a subshell
 # if native builds follow, since it may switch to another compiler.
 use_page_tools() {
   have cargo || fail "install Rust 1.95 or later from https://rustup.rs"
   have xz || install_debian_packages xz-utils
   have openssl || install_debian_packages openssl
-  local bindgen
-  bindgen=$(sed -n '/^name = "wasm-bindgen"$/{n;s/.*"\(.*\)"/\1/p;}' Cargo.lock)
-  if [ ! -x "$tools/conda/bin/trunk" ] && { has_wasm_target || rustup target add wasm32-unknown-unknown 2>/dev/null; }; then
+  # conda-forge comes first, because it also works where Trunk cannot reach GitHub for its tools.
+  if [ -x "$tools/conda/bin/trunk" ] || have micromamba; then
+    use_conda_tools
+  else
+    has_wasm_target || rustup target add wasm32-unknown-unknown ||
+      fail "install Rust's wasm32-unknown-unknown target, or micromamba to get it from conda-forge"
     PATH=$tools/trunk/bin:$PATH
     have trunk || cargo install --locked trunk --version 0.21.14 --root "$tools/trunk"
-    # Trunk downloads wasm-bindgen and wasm-opt by itself.
-  else
-    if [ ! -x "$tools/conda/bin/trunk" ]; then
-      have micromamba || fail "install the wasm target (rustup target add wasm32-unknown-unknown), or micromamba to get it from conda-forge"
-      micromamba create -y -q -p "$tools/conda" -c conda-forge \
-        rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0 trunk binaryen
-    fi
-    [ -x "$tools/wasm-bindgen-$bindgen/bin/wasm-bindgen" ] ||
-      cargo install --debug wasm-bindgen-cli --version "$bindgen" --bin wasm-bindgen --root "$tools/wasm-bindgen-$bindgen"
-    cargo fetch --locked -q
-    PATH=$tools/wasm-bindgen-$bindgen/bin:$tools/conda/bin:$PATH
-    export TRUNK_OFFLINE=true
   fi
   # Two compilers must not share a target folder.
   export CARGO_TARGET_DIR=$PWD/target/page
