@@ -179,7 +179,12 @@ pub enum Format {
 
 impl From<Format> for crate::Format {
     fn from(format: Format) -> Self {
-        [Self::Text, Self::Json, Self::Markdown, Self::Bbcode][format as usize]
+        match format {
+            Format::Text => Self::Text,
+            Format::Json => Self::Json,
+            Format::Markdown => Self::Markdown,
+            Format::Bbcode => Self::Bbcode,
+        }
     }
 }
 

@@ -36,7 +36,12 @@ pub fn named(class: &Class) -> String {
 }
 
 pub fn class_of(case: &Case, fault: &Fault) -> String {
-    fault.class.and_then(|index| case.spec?.classes.get(index)).map_or("The spec".to_owned(), named)
+    home_of(case, fault).map_or("The spec".to_owned(), named)
+}
+
+/// The class that a fault lies in.
+pub fn home_of<'a>(case: &Case<'a>, fault: &Fault) -> Option<&'a Class> {
+    case.spec?.classes.get(fault.class?)
 }
 
 pub fn selector(case: &Case, class: &Class) -> Selector {

@@ -16,8 +16,7 @@ fn check(case: &Case, out: &mut Findings) {
         let class = class_of(case, fault);
         let (message, fix) = match &fault.kind {
             FaultKind::FalseComment(mark) => {
-                let home = case.spec.zip(fault.class).and_then(|(spec, at)| spec.classes.get(at));
-                let field = home.and_then(|Class { fields, .. }| {
+                let field = home_of(case, fault).and_then(|Class { fields, .. }| {
                     let at = fields.binary_search_by_key(&fault.at.start, |field| field.at.start);
                     fields.get(at.ok()?)
                 });
