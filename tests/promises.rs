@@ -4,10 +4,14 @@
 
 mod common;
 
+use std::io::Read;
 use std::path::Path;
 
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use common::*;
 use schedlens::Report;
+use serde_json::Value;
 
 #[test]
 fn a_stored_report_opens_whole() {
@@ -45,6 +49,63 @@ fn a_stored_probe_opens_whole() {
         (report.host.coprocs[0].r#type.as_str(), report.host.coprocs[0].peak_flops),
         ("apple_gpu", Some(80e9))
     );
+}
+
+/// The first value of `want` that `got` does not hold. An added field is no loss.
+fn loss(got: &Value, want: &Value) -> Option<String> {
+    match (got, want) {
+        (Value::Object(_), Value::Object(fields)) => fields
+            .iter()
+            .find_map(|(name, want)| Some(format!(".{name}{}", loss(&got[name], want)?))),
+        (Value::Array(got), Value::Array(want)) if got.len() == want.len() => {
+            got.iter().zip(want).find_map(|(got, want)| loss(got, want))
+        }
+        _ => difference(got, want),
+    }
+}
+
+fn facts_in_link(fragment: &str) -> Vec<u8> {
+    let deflated = URL_SAFE_NO_PAD.decode(fragment.strip_prefix("v1.").unwrap()).unwrap();
+    let mut facts = Vec::new();
+    flate2::read::ZlibDecoder::new(&deflated[..]).read_to_end(&mut facts).unwrap();
+    facts
+}
+
+#[test]
+fn released_links_keep_their_host_verdicts_and_findings() {
+    for line in text("../formats/released/links.jsonl").lines() {
+        let row: Value = serde_json::from_str(line).unwrap();
+        let name = &row["name"];
+        let report = analyze(&paste(facts_in_link(row["fragment"].as_str().unwrap())));
+        let got = json(&report);
+        assert_eq!(loss(&got["host"], &row["host"]), None, "{name}");
+        assert_eq!(got["dispatch"]["verdict"], row["dispatch"], "{name}");
+        for (class, verdict) in row["classes"].as_object().unwrap() {
+            let found = report.plan_classes.iter().find(|found| found.name == *class).unwrap();
+            assert_eq!(found.verdict, *verdict, "{name}");
+        }
+        for code in row["codes"].as_array().unwrap() {
+            assert!(codes(&report).contains(&code.as_str().unwrap()), "{name} lost {code}");
+        }
+    }
+}
+
+#[test]
+fn released_reports_are_written_again_with_every_value() {
+    for file in listing("../formats/released/reports") {
+        let stored = serde_json::from_str(&text(&file)).unwrap();
+        assert_eq!(loss(&json(&analyze(&paste(bytes(&file)))), &stored), None, "{file}");
+    }
+}
+
+#[test]
+fn released_probes_give_the_same_host() {
+    let files = listing("../formats/released/probes");
+    for file in files.iter().filter(|file| file.ends_with(".txt")) {
+        let host = serde_json::from_str(&text(&file.replace(".txt", ".json"))).unwrap();
+        let report = analyze(&paste(bytes(file)).set("client", "8.2.15"));
+        assert_eq!(loss(&json(&report)["host"], &host), None, "{file}");
+    }
 }
 
 fn sources(path: &Path) -> Vec<String> {

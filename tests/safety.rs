@@ -49,7 +49,9 @@ fn fixtures() -> Vec<String> {
         .iter()
         .flat_map(|folder| listing(folder))
         .chain(captures().iter().flat_map(|capture| listing(capture)).collect::<Vec<_>>());
-    all.filter(|name| !name.starts_with("pastes") || name.ends_with(".txt")).collect()
+    all.filter(|name| path(name).is_file())
+        .filter(|name| !name.starts_with("pastes") || name.ends_with(".txt"))
+        .collect()
 }
 
 /// A place, how much to take out, and what to put in.
