@@ -38,6 +38,7 @@ mod plan;
 mod read;
 pub mod report;
 mod source;
+mod stored;
 mod words;
 
 #[cfg(feature = "cli")]

@@ -239,7 +239,10 @@ mod tests {
         assert!(status(&plain, &nvidia).contains("Volta"));
         nvidia.device.opencl.nv_major = Fact::default();
         assert_eq!(status(&plain, &nvidia), "");
-        nvidia.device.failed.push(("CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV".into(), -30));
+        nvidia.device.failed.push(crate::host::FailedQuery {
+            query: "CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV".into(),
+            code: -30,
+        });
         assert_eq!(status(&plain, &nvidia), COMPATIBLE);
         nvidia.device.opencl.device_version = Fact::inferred("OpenCL 1.1 CUDA".to_owned());
         assert_eq!(status(&plain, &nvidia), INCOMPATIBLE);

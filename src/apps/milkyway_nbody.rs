@@ -89,7 +89,8 @@ fn queries_succeed(view: View) -> Check {
     const INVALID_VALUE: i64 = -30;
     let (device, opencl) = (&view.card.device, &view.card.device.opencl);
     let is_made = |query: &str| !query.ends_with("_AMD") && query != "CL_DEVICE_HALF_FP_CONFIG";
-    let failed = device.failed.iter().find(|(query, _)| is_made(query)).map(|&(_, code)| code);
+    let failed =
+        device.failed.iter().find(|failed| is_made(&failed.query)).map(|failed| failed.code);
     let texts = [&opencl.name, &opencl.vendor, &opencl.device_version, &opencl.driver_version];
     let overflows = texts.iter().filter_map(|fact| fact.text()).any(|text| text.len() > 127);
     let extensions_fit = opencl.extensions.text().map(|list| list.len() <= 1023);
@@ -292,9 +293,14 @@ mod tests {
                 card.device.opencl.extensions.map(|list| format!("{:length$}", list.trim()));
             assert_eq!(verdict(&card), expected);
         }
-        card.device.failed.push(("CL_DEVICE_HALF_FP_CONFIG".into(), -30));
+        card.device
+            .failed
+            .push(crate::host::FailedQuery { query: "CL_DEVICE_HALF_FP_CONFIG".into(), code: -30 });
         assert_eq!(verdict(&card), None);
-        card.device.failed.push(("CL_DEVICE_DOUBLE_FP_CONFIG".into(), -30));
+        card.device.failed.push(crate::host::FailedQuery {
+            query: "CL_DEVICE_DOUBLE_FP_CONFIG".into(),
+            code: -30,
+        });
         assert_eq!(verdict(&card), fatal);
     }
 

@@ -58,7 +58,12 @@ impl Row {
 
 pub fn card(kind: &str, vendor: &str, name: &str) -> Card {
     let mut card = Card { label: name.to_owned(), ..Card::default() };
-    card.device.kind = serde_json::from_value(kind.into()).unwrap();
+    card.device.kind = match kind {
+        "cpu" => DeviceKind::Cpu,
+        "gpu" => DeviceKind::Gpu,
+        "accelerator" => DeviceKind::Accelerator,
+        other => panic!("no device is of kind {other}"),
+    };
     card.device.opencl.vendor = Fact::inferred(vendor.to_owned());
     card.device.opencl.name = Fact::inferred(name.to_owned());
     card

@@ -1,11 +1,11 @@
 //! What the user gives, and reading it into a scenario.
 
-use super::stored::Stored;
 use super::{Scenario, Settings, merge};
 use crate::error::{Error, Limit, Result};
 use crate::plan::Server;
 use crate::read::{self, Attachment, Document, Kind, Reading};
 use crate::source::{SourceId, Span};
+use crate::stored::Facts;
 
 /// Everything that one analysis is given. Only a host's text or a spec is needed.
 #[derive(Clone, Default, PartialEq)]
@@ -104,10 +104,10 @@ impl Input {
     /// Also takes an input that holds nothing, which stands for the built-in classes.
     pub(crate) fn read_any(&self) -> Result<(Scenario, Intake)> {
         Limit::DOCUMENTS.check(self.documents.len())?;
-        let (mut reading, mut stored) = (Reading::default(), Stored::default());
+        let (mut reading, mut stored) = (Reading::default(), Facts::default());
         for (index, (name, bytes)) in self.documents.iter().enumerate() {
             let source = SourceId::Paste(index as u16);
-            match Stored::from_file(bytes) {
+            match Facts::from_file(bytes) {
                 Some(file) => {
                     stored = file.map_err(|error| error.within(name))?;
                     let document = Document::new(Kind::Facts, Span::new(source, 0..bytes.len()));

@@ -6,7 +6,7 @@ mod merge;
 mod resolve;
 mod route;
 mod settings;
-pub mod stored;
+mod share;
 
 use std::cell::OnceCell;
 

@@ -129,8 +129,7 @@ facts! {
 }
 
 /// One entry of a request's `<coprocs>`: the best device of a type, and how many count.
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Debug, Clone, PartialEq, Default)]
 pub struct Coproc {
     pub group: Group,
     pub type_name: String,
@@ -145,7 +144,6 @@ pub struct Coproc {
     pub cuda: Cuda,
     pub cal: Cal,
     pub metal: Metal,
-    #[serde(skip)]
     pub at: Option<Span>,
 }
 
@@ -197,8 +195,7 @@ impl Fill for Coproc {
 }
 
 /// Whether the client counts a device.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub enum Use {
     #[default]
     Used,
@@ -208,8 +205,7 @@ pub enum Use {
 }
 
 /// One physical device.
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Debug, Clone, PartialEq, Default)]
 pub struct Gpu {
     /// Within its group.
     pub number: i64,

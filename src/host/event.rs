@@ -1,20 +1,15 @@
 //! What logs, replies and configuration files say happened. No event holds free text.
 
-use serde::{Deserialize, Serialize};
-
 use super::Group;
 use crate::source::Span;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Event {
     pub what: What,
-    #[serde(skip)]
     pub at: Option<Span>,
 }
 
-/// Variant names are part of the stored facts format.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Debug, Clone, PartialEq)]
 pub enum What {
     NoUsableGpus,
     NoOpenClDriver,
@@ -69,8 +64,7 @@ pub enum What {
 }
 
 /// Why a client asks for no work.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Reluctance {
     CacheFull,
     NoNewTasks,
@@ -84,8 +78,7 @@ pub enum Reluctance {
 }
 
 /// A server's message, by kind, in whatever language it came.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Notice {
     NoTasksAvailable,
     UpgradeDriver,

@@ -1,7 +1,5 @@
 //! A value that the input may or may not tell.
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
 use crate::source::Span;
 
 /// How a fact came to be known.
@@ -109,30 +107,8 @@ impl Fact<Rough> {
     }
 }
 
-// Stored facts carry no spans: the text that they pointed into stays behind.
-impl<T: Serialize> Serialize for Fact<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.value.serialize(serializer)
-    }
-}
-
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for Fact<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Option::deserialize(deserializer).map(Self::maybe)
-    }
-}
-
-#[inline(never)]
-pub fn read_next<'de, T: Deserialize<'de>, A: serde::de::MapAccess<'de>>(
-    map: &mut A,
-    fact: &mut Fact<T>,
-) -> Result<(), A::Error> {
-    map.next_value().map(|value| *fact = value)
-}
-
 /// A figure and how far the true one may lie from it, since logs round.
-#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
-#[serde(from = "(f64, f64)", into = "(f64, f64)")]
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub struct Rough {
     pub value: f64,
     pub margin: f64,
@@ -152,18 +128,6 @@ impl Rough {
     }
 }
 
-impl From<(f64, f64)> for Rough {
-    fn from((value, margin): (f64, f64)) -> Self {
-        Self { value, margin }
-    }
-}
-
-impl From<Rough> for (f64, f64) {
-    fn from(rough: Rough) -> Self {
-        (rough.value, rough.margin)
-    }
-}
-
 /// Takes from another account of the same thing whatever this one does not tell.
 pub trait Fill {
     fn fill_from(&mut self, other: &Self);
@@ -177,38 +141,13 @@ impl<T: Clone> Fill for Fact<T> {
     }
 }
 
-/// A record whose fields are all facts. Field names are part of the stored facts format.
+/// A record whose fields are all facts.
 macro_rules! facts {
     ($(#[$doc:meta])* $name:ident { $($(#[$field_doc:meta])* $field:ident: $type:ty,)* }) => {
         $(#[$doc])*
-        #[derive(Debug, Clone, PartialEq, Default, serde::Serialize)]
+        #[derive(Debug, Clone, PartialEq, Default)]
         pub struct $name {
             $($(#[$field_doc])* pub $field: $crate::host::Fact<$type>,)*
-        }
-
-        // Reading into a blank record takes a fraction of the code that serde would derive.
-        impl<'de> serde::de::Visitor<'de> for Box<$name> {
-            type Value = $name;
-
-            fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-                formatter.write_str("facts")
-            }
-
-            fn visit_map<A: serde::de::MapAccess<'de>>(mut self, mut map: A) -> Result<$name, A::Error> {
-                while let Some(key) = map.next_key::<String>()? {
-                    match key.as_str() {
-                        $(stringify!($field) => $crate::host::read_next(&mut map, &mut self.$field)?,)*
-                        _ => _ = map.next_value::<serde::de::IgnoredAny>()?,
-                    }
-                }
-                Ok(*self)
-            }
-        }
-
-        impl<'de> serde::Deserialize<'de> for $name {
-            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                deserializer.deserialize_struct("facts", &[], Box::<Self>::default())
-            }
         }
 
         impl $crate::host::Fill for $name {

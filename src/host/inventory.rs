@@ -1,13 +1,10 @@
 //! Devices as a driver lists them, before any client has looked.
 
-use serde::{Deserialize, Serialize};
-
 use super::fact::facts;
 use super::{Fact, OpenCl};
 use crate::source::Span;
 
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Debug, Clone, PartialEq, Default)]
 pub struct Inventory {
     /// `None` when nobody asked OpenCL.
     pub platforms: Option<Vec<Platform>>,
@@ -25,8 +22,7 @@ impl Inventory {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Debug, Clone, PartialEq, Default)]
 pub struct Platform {
     pub name: Fact<String>,
     pub vendor: Fact<String>,
@@ -35,8 +31,7 @@ pub struct Platform {
     pub devices: Vec<Device>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub enum DeviceKind {
     Cpu,
     Gpu,
@@ -56,27 +51,31 @@ facts! {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Debug, Clone, PartialEq, Default)]
 pub struct Device {
     pub kind: DeviceKind,
     pub opencl: OpenCl,
     pub extras: DeviceExtras,
-    /// Queries that the driver refused, by their OpenCL names, with its error code.
-    pub failed: Vec<(String, i64)>,
-    #[serde(skip)]
+    pub failed: Vec<FailedQuery>,
     pub at: Option<Span>,
+}
+
+/// A query that the driver refused.
+#[derive(Debug, Clone, PartialEq)]
+pub struct FailedQuery {
+    /// Its OpenCL name.
+    pub query: String,
+    pub code: i64,
 }
 
 impl Device {
     pub fn error(&self, query: &str) -> Option<i64> {
-        self.failed.iter().find(|(name, _)| name == query).map(|&(_, code)| code)
+        self.failed.iter().find(|failed| failed.query == query).map(|failed| failed.code)
     }
 }
 
 /// One graphics adapter in the output of `system_profiler`.
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Debug, Clone, PartialEq, Default)]
 pub struct DisplayAdapter {
     pub model: String,
     pub vendor: Option<String>,
@@ -84,6 +83,5 @@ pub struct DisplayAdapter {
     /// Only from the wording that the client reads.
     pub metal: Option<i64>,
     pub memory: Option<f64>,
-    #[serde(skip)]
     pub at: Option<Span>,
 }

@@ -10,11 +10,12 @@ mod version;
 
 pub use coproc::{Cal, Coproc, Cuda, Gpu, Group, Metal, OpenCl, Use};
 pub use event::{Event, Notice, Reluctance, What};
+use fact::facts;
 pub use fact::{Fact, Fill, Origin, Rough, all, any};
-use fact::{facts, read_next};
-pub use inventory::{Device, DeviceKind, DisplayAdapter, Inventory, Platform};
+pub use inventory::{
+    Device, DeviceExtras, DeviceKind, DisplayAdapter, FailedQuery, Inventory, Platform,
+};
 pub use project::{AppVersion, Preferences};
-use serde::{Deserialize, Serialize};
 pub use version::{
     Version, dotted, dotted_prefix, leading_integer, opencl_revision, opencl_version,
 };
@@ -24,8 +25,7 @@ use crate::source::Span;
 pub const MB: f64 = 1_048_576.0;
 pub const GB: f64 = 1024.0 * MB;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Os {
     Macos,
     Linux,
@@ -106,27 +106,30 @@ facts! {
 }
 
 /// A WSL distro. Its name is personal, so only whether it is BOINC's own is kept.
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Debug, Clone, PartialEq, Default)]
 pub struct Distro {
     pub is_boincs: bool,
     pub version: f64,
     pub is_disallowed: bool,
     pub libc: f64,
     pub has_docker: bool,
-    /// Name, CUDA and OpenCL.
-    pub gpus: Vec<(String, bool, bool)>,
+    pub gpus: Vec<WslGpu>,
 }
 
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Debug, Clone, PartialEq, Default)]
+pub struct WslGpu {
+    pub name: String,
+    pub has_cuda: bool,
+    pub has_opencl: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Default)]
 pub struct OpenClCpu {
     pub platform_vendor: Fact<String>,
     pub opencl: OpenCl,
 }
 
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Debug, Clone, PartialEq, Default)]
 pub struct OwnVersion {
     pub app: String,
     pub platform: String,
@@ -136,8 +139,7 @@ pub struct OwnVersion {
     pub flops: f64,
 }
 
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Debug, Clone, PartialEq, Default)]
 pub struct Host {
     pub machine: Machine,
     pub work: Work,

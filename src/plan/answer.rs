@@ -256,8 +256,10 @@ impl<'a> Subject<'a> {
                 let Some(gpu) = gpu else { return Answer::plain(Fact::default()) };
                 let name = if name.is_empty() { &gpu.type_name } else { *name };
                 self.some_distro(|distro| {
-                    distro.gpus.iter().any(|(listed, cuda, opencl)| {
-                        listed == name && (*cuda_will_do && *cuda || *opencl_will_do && *opencl)
+                    distro.gpus.iter().any(|listed| {
+                        listed.name == name
+                            && (*cuda_will_do && listed.has_cuda
+                                || *opencl_will_do && listed.has_opencl)
                     })
                 })
             }

@@ -176,7 +176,7 @@ fn any_text_comes_back_as_it_was() {
     reported.machine.client = Fact::inferred(Version(8, 2, 4));
     reported.listed = Group::ALL.to_vec();
     let saved = saved(&Recorded("haiku", "", Vec::new()), None, Some(&reported));
-    let stored = |host: &Host| serde_json::to_string(host).unwrap();
+    let stored = crate::stored::as_json;
     assert_eq!(stored(&documents(&saved)[1].host), stored(&reported));
 }
 

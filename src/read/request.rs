@@ -4,7 +4,7 @@ use super::xml::{Element, Tree};
 use super::{Document, Kind, coproc_xml};
 use crate::error::{Error, Result};
 use crate::host::{
-    Distro, Fact, Group, Host, Machine, OpenClCpu, OwnVersion, Version, Work, dotted,
+    Distro, Fact, Group, Host, Machine, OpenClCpu, OwnVersion, Version, Work, WslGpu, dotted,
 };
 use crate::source::{SourceId, Text};
 
@@ -106,12 +106,10 @@ fn machine(info: Element, machine: &mut Machine) {
 }
 
 fn distro(distro: Element) -> Distro {
-    let gpu = |gpu: Element| {
-        (
-            gpu.string("name").unwrap_or_default(),
-            gpu.flag("has_cuda").is_true(),
-            gpu.flag("has_opencl").is_true(),
-        )
+    let gpu = |gpu: Element| WslGpu {
+        name: gpu.string("name").unwrap_or_default(),
+        has_cuda: gpu.flag("has_cuda").is_true(),
+        has_opencl: gpu.flag("has_opencl").is_true(),
     };
     let libc = distro.string("libc_version").as_deref().and_then(dotted);
     Distro {

@@ -279,9 +279,11 @@ mod tests {
     }
 
     fn stored(pasted: &str) -> String {
-        let hosts: Vec<_> =
-            documents(pasted).unwrap().into_iter().map(|document| document.host).collect();
-        serde_json::to_string(&hosts).unwrap()
+        let documents = documents(pasted).unwrap();
+        documents
+            .iter()
+            .map(|document| crate::stored::as_json(&document.host).to_string())
+            .collect()
     }
 
     #[test]

@@ -8,7 +8,6 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::wasm_bindgen;
 
-use crate::case::stored::Stored;
 use crate::compact::json;
 use crate::report::{self, Depth, PlanClass};
 use crate::{Input, Report};
@@ -83,9 +82,8 @@ pub fn compute(input: &Input, depth: Depth) -> Result<Computed, String> {
     Ok(Computed {
         is_full,
         other_hosts: others.collect(),
-        facts: is_full.then(|| {
-            [false, true].map(|with_project| Stored::of(&scenario, with_project).to_json())
-        }),
+        facts: is_full
+            .then(|| [false, true].map(|with_project| scenario.facts(with_project).into_json())),
         project: [scenario.spec.clone(), intake.reading.app_versions.map(|file| file.bytes)],
         ..bare(report)
     })

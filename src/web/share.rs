@@ -8,7 +8,7 @@ use super::job::Options;
 use super::store::{Outcome, Store, Tab};
 use super::ui::{self, button, leaf, live, node, nothing};
 use crate::Format;
-use crate::case::stored;
+use crate::stored;
 
 /// Forums and mail programs break longer links.
 const SAFE_LENGTH: usize = 2000;
@@ -30,8 +30,11 @@ pub fn open_links(store: Store) {
                 let [spec, versions, preferences] =
                     [&mut stored.spec, &mut stored.app_versions, &mut stored.preferences]
                         .map(|text| text.take().unwrap_or_default().into_bytes());
-                let host =
-                    if stored.host.is_some() { stored.to_json().into_bytes() } else { Vec::new() };
+                let host = if stored.host.is_some() {
+                    stored.into_json().into_bytes()
+                } else {
+                    Vec::new()
+                };
                 store.replace_all([host, spec, versions, preferences], options);
             }
             // After the first analysis, which would otherwise overwrite the message.

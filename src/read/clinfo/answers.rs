@@ -1,6 +1,6 @@
 //! Turns a driver's answers, named by their OpenCL queries, into facts.
 
-use crate::host::{Device, DeviceKind, Fact, Platform, Rough};
+use crate::host::{Device, DeviceKind, Fact, FailedQuery, Platform, Rough};
 use crate::source::Span;
 
 /// What a driver said to one query.
@@ -28,7 +28,7 @@ pub fn tell_device(device: &mut Device, query: &str, answer: Answer, at: Span) {
         Answer::Text(text) => text,
         Answer::Failed(code) => {
             if device.failed.len() < MOST_FAILURES && device.error(query).is_none() {
-                device.failed.push((query.to_owned(), code));
+                device.failed.push(FailedQuery { query: query.to_owned(), code });
             }
             return;
         }

@@ -90,7 +90,8 @@ fn inventory(pasted: &str) -> Inventory {
 }
 
 fn stored(inventory: &Inventory) -> Value {
-    serde_json::to_value(inventory).unwrap()
+    let host = crate::host::Host { inventory: Some(inventory.clone()), ..Default::default() };
+    crate::stored::as_json(&host)["inventory"].take()
 }
 
 fn h200(name: &str) -> String {
@@ -143,7 +144,10 @@ fn failed_queries_leave_facts_unknown() {
     let platforms = found.platforms.as_ref().unwrap();
     assert!(found.is_whole && platforms[1].version_failed && platforms[1].devices.is_empty());
     let [device] = &platforms[0].devices[..] else { panic!("one device") };
-    assert_eq!(device.failed, [("CL_DEVICE_MAX_CLOCK_FREQUENCY".to_owned(), -30)]);
+    assert_eq!(
+        (device.failed.len(), device.error("CL_DEVICE_MAX_CLOCK_FREQUENCY")),
+        (1, Some(-30))
+    );
     assert!(device.opencl.clock_mhz.is_unknown() && device.opencl.amd_simd_width.is_unknown());
     assert_eq!(device.opencl.local_memory.value(), Some(65536));
     assert_eq!(&PLAIN[device.extras.board_name.span().unwrap().range()], "Example Board");

@@ -1,0 +1,111 @@
+//! The facts file.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::mirror::{Mirror, is_default};
+use super::v1;
+use crate::error::{Error, Limit, Result};
+use crate::host::Host;
+
+const FORMAT: u64 = 1;
+
+/// What a file holds, in the working types. [`Host`] has no secret or personal field.
+#[derive(Default)]
+pub struct Facts {
+    pub server: String,
+    pub settings: Vec<(String, String)>,
+    pub classes: Vec<String>,
+    pub host: Option<Host>,
+    pub spec: Option<String>,
+    pub app_versions: Option<String>,
+    pub preferences: Option<String>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct File {
+    schedlens_facts: u64,
+    server: String,
+    settings: Vec<(String, String)>,
+    classes: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    host: Option<v1::Host>,
+    #[serde(skip_serializing_if = "is_default")]
+    spec: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    app_versions: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    preferences: Option<String>,
+}
+
+impl Facts {
+    /// One line for each part, so that a person can see what they are about to share.
+    pub fn into_json(self) -> String {
+        let file = File {
+            schedlens_facts: FORMAT,
+            server: self.server,
+            settings: self.settings,
+            classes: self.classes,
+            host: Mirror::freeze(&self.host),
+            spec: self.spec,
+            app_versions: self.app_versions,
+            preferences: self.preferences,
+        };
+        outline(&serde_json::to_value(file).unwrap_or_default(), 0)
+    }
+
+    /// `None` if the bytes are not such a file at all.
+    pub fn from_file(bytes: &[u8]) -> Option<Result<Self>> {
+        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii();
+        let is_facts = bytes.starts_with(b"{")
+            && memchr::memmem::find(bytes, b"\"schedlens_facts\"").is_some();
+        is_facts.then(|| Self::parse(&String::from_utf8_lossy(bytes)))
+    }
+
+    fn parse(text: &str) -> Result<Self> {
+        Limit::LINK.check(text.len())?;
+        let value: Value = serde_json::from_str(text).map_err(|error| {
+            Error::new(format!("the saved facts are damaged at line {}", error.line()))
+        })?;
+        if value["schedlens_facts"].as_u64() != Some(FORMAT) {
+            return Err(Error::new(
+                "these facts were saved by a newer schedlens; open them with the current version",
+            ));
+        }
+        // serde's own message would quote the value.
+        let file: File = serde_json::from_value(value).map_err(|_| {
+            Error::new("the saved facts have been altered: a field has the wrong kind of value")
+        })?;
+        let host: Option<Host> = file.host.thaw();
+        if let Some(host) = &host {
+            Limit::DEVICES.check(most_devices(host))?;
+        }
+        Ok(Self {
+            server: file.server,
+            settings: file.settings,
+            classes: file.classes,
+            host,
+            spec: file.spec,
+            app_versions: file.app_versions,
+            preferences: file.preferences,
+        })
+    }
+}
+
+fn most_devices(host: &Host) -> usize {
+    let listed = host.inventory.iter().flat_map(|inventory| inventory.devices()).count();
+    let counts = host.coprocs.iter().map(|coproc| coproc.count.value().unwrap_or(1));
+    let counted = counts.map(|count| count.clamp(1, 1 << 20) as usize);
+    listed.max(host.gpus.len()).max(counted.fold(0, usize::saturating_add))
+}
+
+fn outline(value: &Value, depth: usize) -> String {
+    let Some(fields) = value.as_object().filter(|fields| depth < 2 && !fields.is_empty()) else {
+        return value.to_string();
+    };
+    let indent = " ".repeat(depth);
+    let line = |(name, field)| format!("{indent} \"{name}\": {}", outline(field, depth + 1));
+    let lines: Vec<_> = fields.iter().map(line).collect();
+    format!("{{\n{}\n{indent}}}", lines.join(",\n"))
+}

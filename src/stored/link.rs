@@ -1,0 +1,44 @@
+//! A facts file in a link's fragment.
+
+use std::io::{Read, Write};
+
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+
+use super::Facts;
+use crate::error::{Error, Limit, Result};
+
+/// Names the encoding. The file inside has a version of its own.
+const LINK_PREFIX: &str = "v1.";
+
+/// The part of a link behind `#`. zlib's checksum shows when a link has lost or changed a letter.
+pub fn to_fragment(json: &str) -> String {
+    let mut encoder = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::best());
+    let deflated =
+        encoder.write_all(json.as_bytes()).and_then(|()| encoder.finish()).unwrap_or_default();
+    format!("{LINK_PREFIX}{}", URL_SAFE_NO_PAD.encode(deflated))
+}
+
+pub fn from_fragment(fragment: &str) -> Result<Facts> {
+    let damaged =
+        || Error::new("this link is damaged or cut short. Ask for it again, or for the facts file");
+    let Some(encoded) = fragment.strip_prefix(LINK_PREFIX) else {
+        let is_newer = fragment
+            .strip_prefix('v')
+            .and_then(|rest| rest.split_once('.'))
+            .is_some_and(|(n, _)| n.parse::<u32>().is_ok());
+        return Err(if is_newer {
+            Error::new("this link was made by a newer schedlens")
+        } else {
+            damaged()
+        });
+    };
+    let deflated =
+        URL_SAFE_NO_PAD.decode(encoded.trim_end_matches(['.', ')', '='])).map_err(|_| damaged())?;
+    let mut json = Vec::new();
+    let mut decoder =
+        flate2::bufread::ZlibDecoder::new(&deflated[..]).take(Limit::LINK.max as u64 + 1);
+    decoder.read_to_end(&mut json).map_err(|_| damaged())?;
+    Limit::LINK.check(json.len())?;
+    Facts::from_file(&json).ok_or_else(damaged)?
+}
