@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use crate::compact::OrderBy;
 use crate::host::{AppVersion, Coproc, Group, Host, Os, all, any};
 use crate::plan::{Decision, Resource, Subject, Verdict};
 
@@ -315,7 +314,7 @@ fn rank(rows: &mut [Row], subject: &Subject) {
         let fewest_doubts = |index: &usize| {
             (rows[*index].doubt.is_some(), place(&rows[*index]), rows[*index].version.version_num)
         };
-        contest.order_by(fewest_doubts);
+        contest.sort_by_key(fewest_doubts);
         let (first_place, first_doubt) = (place(&rows[contest[0]]), rows[contest[0]].doubt);
         if subject.context.prefers_primary_platform && first_doubt.is_none() {
             for &index in &contest {

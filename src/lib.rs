@@ -27,7 +27,6 @@
 mod apps;
 mod case;
 mod client;
-mod compact;
 mod dispatch;
 mod error;
 mod findings;

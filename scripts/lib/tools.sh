@@ -28,7 +28,6 @@ use_conda_tools() {
 # if native builds follow, since it may switch to another compiler.
 use_page_tools() {
   have cargo || fail "install Rust 1.95 or later from https://rustup.rs"
-  have xz || install_debian_packages xz-utils
   have openssl || install_debian_packages openssl
   # conda-forge comes first, because it also works where Trunk cannot reach GitHub for its tools.
   if [ -x "$tools/conda/bin/trunk" ] || have micromamba; then

@@ -2,7 +2,6 @@
 
 use super::Settings;
 use crate::client::MOST_COPROCS;
-use crate::compact::OrderBy;
 use crate::error::{Error, Result};
 use crate::host::{Coproc, Fact, Fill, Gpu, Group, Host, Use};
 use crate::read::{Document, Kind, Reading};
@@ -47,7 +46,7 @@ pub fn merge(reading: &Reading, settings: &Settings) -> Result<(Option<Host>, No
     let others = reading.documents.iter().filter(|document| document.kind != Kind::Request);
     let mut documents: Vec<_> =
         request.copied().into_iter().chain(others.rev()).chain(&from_log).collect();
-    documents.order_by(|document| document.kind);
+    documents.sort_by_key(|document| document.kind);
     let cuts =
         documents.iter().filter_map(|document| Some((document.kind, document.cut_at?))).collect();
     let mut notes = Notes { secret: reading.secret, cuts, disagreements: Vec::new() };

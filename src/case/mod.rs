@@ -100,13 +100,6 @@ impl Scenario {
 
     /// A case borrows from much that is made on the way, so it is lent rather than returned.
     pub fn decide<T>(&self, look: impl FnOnce(&Case) -> T) -> Result<T> {
-        let (mut look, mut result) = (Some(look), None);
-        self.lend_case(&mut |case| result = look.take().map(|look| look(case)))?;
-        result.ok_or_else(|| crate::Error::new("the analysis gave no result"))
-    }
-
-    // Not generic, so that the page holds one copy of it.
-    fn lend_case(&self, look: &mut dyn FnMut(&Case)) -> Result<()> {
         let (spec, resolved, context) = (self.parse_spec()?, self.resolve(), self.context());
         let (rules, shown) = self.rules(spec.as_ref())?;
         let subject = Subject::new(&resolved.host, self.server, &context);
@@ -115,7 +108,7 @@ impl Scenario {
             .host
             .as_ref()
             .and_then(|_| dispatch::run(&subject, self.versions.as_deref(), &decisions));
-        look(&Case {
+        Ok(look(&Case {
             scenario: self,
             server: self.server,
             resolved: &resolved,
@@ -126,8 +119,7 @@ impl Scenario {
             shown,
             dispatch,
             apps: OnceCell::new(),
-        });
-        Ok(())
+        }))
     }
 }
 

@@ -2,7 +2,6 @@
 
 use super::Settings;
 use crate::client::{self, Client};
-use crate::compact::OrderBy;
 use crate::host::{Coproc, Fact, Fill, Gpu, Group, Host, Inventory, Os, Use, Version, What};
 
 #[derive(Default)]
@@ -119,7 +118,7 @@ pub fn complete(host: &mut Host, client: Option<Version>) {
     }
     if !derived.is_empty() {
         host.coprocs.extend(derived);
-        host.coprocs.order_by(|coproc| coproc.group);
+        host.coprocs.sort_by_key(|coproc| coproc.group);
     }
 }
 

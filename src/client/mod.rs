@@ -9,7 +9,6 @@ pub use detect::{detect, reason_dropped};
 pub use flops::{is_plausible, nvidia_cores};
 pub use select::{MOST_COPROCS, report, select};
 
-use crate::compact::OrderBy;
 use crate::host::{Coproc, Fact, Group, Host, Metal, Os, Version};
 
 /// The client whose behaviour is predicted.
@@ -55,7 +54,7 @@ pub fn regroup(host: &mut Host, client: Client) {
     for card in host.coprocs.iter_mut().chain(host.gpus.iter_mut().map(|gpu| &mut gpu.card)) {
         regroup_card(card, client);
     }
-    host.coprocs.order_by(|coproc| coproc.group);
+    host.coprocs.sort_by_key(|coproc| coproc.group);
 }
 
 fn regroup_card(card: &mut Coproc, client: Client) {

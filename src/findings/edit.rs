@@ -1,6 +1,5 @@
 //! Edits to a spec that leave its comments and layout alone.
 
-use crate::compact::OrderBy;
 use crate::plan::spec::{Class, Field, Tag};
 use crate::source::Span;
 
@@ -103,7 +102,7 @@ impl Edit {
 /// Of edits that overlap, the first is made.
 pub fn apply(bytes: &[u8], edits: &[Edit]) -> Vec<u8> {
     let mut ordered: Vec<_> = edits.iter().collect();
-    ordered.order_by(|edit| (edit.at.start, edit.at.end));
+    ordered.sort_by_key(|edit| (edit.at.start, edit.at.end));
     ordered.dedup();
     let (mut out, mut done) = (Vec::with_capacity(bytes.len()), 0);
     for edit in ordered {

@@ -13,7 +13,6 @@ mod testing;
 pub use edit::{Edit, Proposal, apply};
 
 use crate::case::Case;
-use crate::compact::OrderBy;
 use crate::report::{Actor, Severity, Stage};
 use crate::source::Span;
 
@@ -186,7 +185,7 @@ pub fn check(case: &Case) -> Vec<Finding> {
             }
         }
     }
-    all.order_by(|finding| (finding.severity == Severity::Note, !finding.stops_work));
+    all.sort_by_key(|finding| (finding.severity == Severity::Note, !finding.stops_work));
     all
 }
 

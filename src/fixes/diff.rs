@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use crate::compact::OrderBy;
 use crate::findings::{Edit, apply};
 use crate::read::secrets;
 use crate::source::{Lines, Span};
@@ -28,7 +27,7 @@ pub fn diff(original: &[u8], edits: &[Edit]) -> String {
     let bytes = secrets::masked(original);
     let mut ordered: Vec<_> =
         edits.iter().filter(|edit| edit.at.range().end <= bytes.len()).collect();
-    ordered.order_by(|edit| (edit.at.start, edit.at.end));
+    ordered.sort_by_key(|edit| (edit.at.start, edit.at.end));
     let mut hunks = Vec::<(Range<usize>, Vec<&Edit>)>::new();
     for edit in ordered {
         let range = around(&bytes, edit.at);

@@ -60,9 +60,8 @@ impl Classifier {
     }
 }
 
-pub const GZIP_MARK: &[u8] = &[0x1f, 0x8b];
+const GZIP_MARK: &[u8] = &[0x1f, 0x8b];
 
-/// The page leaves this to the browser, which saves it the checksum tables.
 pub fn inflated(bytes: &[u8]) -> Result<Cow<'_, [u8]>> {
     let mut plain = Cow::Borrowed(bytes);
     if bytes.starts_with(GZIP_MARK) {

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::{Profile, Shift, Survey, Tally};
-use crate::compact::OrderBy;
 use crate::report::blocks::{Block, table};
 use crate::report::{SCHEMA, Severity};
 use crate::words;
@@ -86,7 +85,7 @@ impl Counter {
     fn commonest_first(self) -> Vec<Count> {
         let mut counts: Vec<_> =
             self.0.into_iter().map(|(name, hosts)| Count { name, hosts }).collect();
-        counts.order_by(|count| std::cmp::Reverse(count.hosts));
+        counts.sort_by_key(|count| std::cmp::Reverse(count.hosts));
         counts
     }
 }
@@ -383,7 +382,7 @@ fn compare(survey: &Survey, tally: &Tally, shows_ids: bool) -> Option<Comparison
         Change { class: survey.pairs[usize::from(class)].0.clone(), change, detail }
     };
     let changed = |(shifts, mut hosts): (&Vec<_>, Vec<String>)| {
-        hosts.order_by(String::clone);
+        hosts.sort();
         Changed { changes: shifts.iter().map(change).collect(), hosts }
     };
     let groups: Vec<_> = by_shifts.into_iter().map(changed).collect();

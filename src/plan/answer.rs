@@ -4,7 +4,6 @@ use std::borrow::Cow;
 
 use super::check::{Bound, Condition, Limit, Property, Quantity, Test};
 use super::subject::{Device, Interval, Subject, measure_opencl};
-use crate::compact::OrderBy;
 use crate::host::{Coproc, Distro, Fact, Group, MB, OpenClCpu, Origin, all, any, dotted};
 
 /// What the host had to show.
@@ -273,7 +272,7 @@ impl<'a> Subject<'a> {
         let bar = if brand.is_empty() { "" } else { "|" };
         let mut summary = format!("[BOINC|{}{bar}{brand}]", machine.client.value()?);
         let mut devices: Vec<_> = self.devices().collect();
-        devices.order_by(|(_, gpu)| gpu.group);
+        devices.sort_by_key(|(_, gpu)| gpu.group);
         for (type_name, gpu) in devices {
             let megabytes = |bytes: &Fact<crate::host::Rough>| {
                 bytes.value().filter(|b| b.margin == 0.0).map(|b| (b.value / MB).floor())

@@ -7,7 +7,6 @@ use super::{
 };
 use super::{SCHEMA, classes, dispatch, host, verdict};
 use crate::case::{Case, Input, Intake, Outcome, Scenario};
-use crate::compact::OrderBy;
 use crate::error::Result;
 use crate::fixes::{self, builder};
 use crate::host::Group;
@@ -191,7 +190,7 @@ fn inputs(intake: &Intake, places: &Places) -> Vec<Reading> {
         .or(reading.logged_requests.last())
         .map(|request| request.document());
     let mut documents: Vec<_> = reading.documents.iter().chain(&logged).collect();
-    documents.order_by(|document| (document.at.source, document.at.start));
+    documents.sort_by_key(|document| (document.at.source, document.at.start));
     let describe = |document: &crate::read::Document| {
         let repairs = reading
             .repairs

@@ -14,7 +14,6 @@ pub(crate) use build::{Depth, analyze, describe, saved_report};
 pub(crate) use classes::class_without_places;
 pub use model::*;
 
-use crate::compact::json;
 use crate::error::{Error, Result};
 use crate::findings::{self, Edit};
 use crate::source::{SourceId, Span};
@@ -63,14 +62,15 @@ impl Report {
     ///
     /// When the text is damaged, or comes from a later format.
     pub fn from_json(text: &str) -> Result<Self> {
-        let parsed = json::parse(text.trim_start_matches('\u{feff}'));
-        let value = parsed
-            .map_err(|line| Error::new(format!("the saved report is damaged at line {line}")))?;
+        let value: serde_json::Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))
+            .map_err(|error| {
+                Error::new(format!("the saved report is damaged at line {}", error.line()))
+            })?;
         if value["schema"].as_u64() > Some(SCHEMA.into()) {
             return Err(Error::new("this report was saved by a newer schedlens"));
         }
-        json::typed(&value)
-            .ok_or_else(|| Error::new("this JSON is not a whole report of analyze, probe or lint"))
+        serde_json::from_value(value)
+            .map_err(|_| Error::new("this JSON is not a whole report of analyze, probe or lint"))
     }
 
     /// 0: nothing worse than a note. 1: a warning or error. 3: neither, but the verdict is unknown.

@@ -25,7 +25,7 @@ pub fn printable(text: &str) -> String {
 }
 
 pub fn json(value: &impl serde::Serialize) -> String {
-    let text = crate::compact::json::write(value);
+    let text = serde_json::to_string_pretty(value).unwrap_or_default();
     let mut out = String::with_capacity(text.len() + 1);
     for character in text.chars() {
         match character != '\n' && is_unsafe(character) {

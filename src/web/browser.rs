@@ -14,7 +14,6 @@ extern "C" {
     fn compute(options: &str, texts: js_sys::Array) -> js_sys::Promise;
     #[wasm_bindgen(js_name = filesOf)]
     fn files_of(transfer: &DataTransfer) -> js_sys::Promise;
-    fn gunzip(bytes: js_sys::Uint8Array) -> js_sys::Promise;
     pub fn fail(cause: &str);
 }
 
@@ -56,14 +55,7 @@ pub async fn read(file: &File) -> crate::error::Result<Vec<u8>> {
     let bytes = gloo::file::futures::read_as_bytes(file)
         .await
         .map_err(|_| crate::Error::new("the browser could not read the file"))?;
-    if !bytes.starts_with(crate::fleet::GZIP_MARK) {
-        return Ok(bytes);
-    }
-    let inflated = JsFuture::from(gunzip(bytes.as_slice().into())).await;
-    Ok(inflated
-        .map_err(|_| crate::Error::new("the gzip data is damaged"))?
-        .unchecked_into::<js_sys::Uint8Array>()
-        .to_vec())
+    Ok(crate::fleet::inflated(&bytes)?.into_owned())
 }
 
 pub fn download(name: &str, bytes: &[u8]) {

@@ -5,7 +5,6 @@ use leptos::prelude::*;
 use super::store::{LARGE, Slot, Store, Tab};
 use super::ui::{fold, leaf, live, node, nothing, scroller, text};
 use super::{boxes, browser, job};
-use crate::compact::OrderBy;
 use crate::read::secrets;
 use crate::report::Place;
 
@@ -96,7 +95,7 @@ pub fn folded(store: Store, slot: Slot) -> AnyView {
             .chain(report.inputs.iter().map(|input| &input.at))
             .filter(|place| is_in(place, slot))
             .collect();
-        places.order_by(|place| place.start);
+        places.sort_by_key(|place| place.start);
         places.dedup_by_key(|place| place.line);
         places.into_iter().take(200).cloned().collect::<Vec<_>>()
     });

@@ -8,7 +8,6 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::wasm_bindgen;
 
-use crate::compact::json;
 use crate::report::{self, Depth, PlanClass};
 use crate::{Input, Report};
 
@@ -95,6 +94,7 @@ pub fn compute_in_worker(options: &str, texts: Vec<js_sys::Uint8Array>) -> Strin
     let texts = std::array::from_fn(|slot| {
         Arc::new(texts.get(slot).map(js_sys::Uint8Array::to_vec).unwrap_or_default())
     });
-    let options = json::parse(options).ok().and_then(|value| json::typed(&value));
-    json::write(&compute(&input(&texts, &options.unwrap_or_default()), Depth::Full))
+    let options = serde_json::from_str(options);
+    let computed = compute(&input(&texts, &options.unwrap_or_default()), Depth::Full);
+    serde_json::to_string(&computed).unwrap_or_default()
 }

@@ -1,8 +1,7 @@
 // What scripts/lib/inline-page puts before shell.js, and what the Rust side calls.
 
-/** The WebAssembly module, packed with LZMA, in base64. */
+/** The WebAssembly module, gzipped, in base64. */
 declare const PACKED_MODULE: string;
-declare const MODULE_SIZE: number;
 
 interface Bindings {
   (options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
@@ -14,6 +13,5 @@ declare function loadBindings(): Bindings;
 declare var schedlensShell: {
   compute(options: string, texts: Uint8Array[]): Promise<string>;
   filesOf(transfer: DataTransfer): Promise<File[]>;
-  gunzip(bytes: Uint8Array<ArrayBuffer>): Promise<Uint8Array>;
   fail(cause: string): void;
 };

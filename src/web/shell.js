@@ -10,7 +10,8 @@ try {
 /** @returns {Promise<WebAssembly.Module>} */
 async function compileModule() {
   const packed = Uint8Array.from(atob(PACKED_MODULE), (character) => character.charCodeAt(0));
-  return WebAssembly.compile(unpack(packed, MODULE_SIZE));
+  const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
+  return WebAssembly.compile(await new Response(unpacked).arrayBuffer());
 }
 
 const compiled = compileModule();
@@ -73,19 +74,6 @@ globalThis.schedlensShell = {
     const entries = [...transfer.items].flatMap((item) => item.webkitGetAsEntry() ?? []);
     if (!entries.some((entry) => entry.isDirectory)) return [...transfer.files];
     return (await Promise.all(entries.map(filesUnder))).flat();
-  },
-
-  async gunzip(bytes) {
-    const inflated = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-    let size = 0;
-    // It stops just past the limit for a document, which the reader then names.
-    const limited = new TransformStream({
-      transform(chunk, stream) {
-        stream.enqueue(chunk);
-        if ((size += chunk.length) > 64 << 20) stream.terminate();
-      },
-    });
-    return new Uint8Array(await new Response(inflated.pipeThrough(limited)).arrayBuffer());
   },
 
   fail(cause) {

@@ -9,7 +9,6 @@ use leptos::task::spawn_local;
 use super::browser;
 use super::job::{self, Computed, Options, Texts};
 use crate::Server;
-use crate::compact::json;
 use crate::report::{Depth, Place};
 
 /// Beyond this many bytes a text is kept out of its box, and analysed in a worker.
@@ -191,11 +190,11 @@ impl Store {
 }
 
 async fn in_worker(texts: &Texts, options: &Options) -> Result<Computed, String> {
-    let options = json::write(options);
+    let options = serde_json::to_string(options).unwrap_or_default();
     let answer =
         browser::run_in_worker(&options, &texts.each_ref().map(|text| text.as_slice())).await;
     let failure = || {
         Err("The analysis failed, perhaps for lack of memory. Your text is kept; the command can read larger files.".to_owned())
     };
-    answer.and_then(|text| json::typed(&json::parse(&text).ok()?)).unwrap_or_else(failure)
+    answer.and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_else(failure)
 }

@@ -9,20 +9,14 @@ pub fn button(
     class: &'static str,
     action: impl Fn() + 'static,
 ) -> AnyView {
-    // One copy of the view serves every button.
-    fn boxed(label: String, class: &'static str, action: Box<dyn Fn()>) -> AnyView {
-        view! { <button type="button" class=class on:click=move |_| action()>{label}</button> }
-            .into_any()
-    }
-    boxed(label.into(), class, Box::new(action))
+    let label = label.into();
+    view! { <button type="button" class=class on:click=move |_| action()>{label}</button> }
+        .into_any()
 }
 
 /// A part of the page that is drawn again when what it reads changes.
 pub fn live(draw: impl Fn() -> AnyView + Send + Sync + 'static) -> AnyView {
-    fn boxed(draw: std::sync::Arc<dyn Fn() -> AnyView + Send + Sync>) -> AnyView {
-        (move || draw()).into_any()
-    }
-    boxed(std::sync::Arc::new(draw))
+    draw.into_any()
 }
 
 pub fn nothing() -> AnyView {
@@ -38,10 +32,8 @@ pub fn node(
     class: &'static str,
     children: impl IntoIterator<Item = AnyView>,
 ) -> AnyView {
-    fn listed(tag: &'static str, class: &'static str, children: Vec<AnyView>) -> AnyView {
-        leptos::html::custom(tag).class(class).child(children).into_any()
-    }
-    listed(tag, class, children.into_iter().collect())
+    let children: Vec<_> = children.into_iter().collect();
+    leptos::html::custom(tag).class(class).child(children).into_any()
 }
 
 pub fn leaf(tag: &'static str, class: &'static str, words: impl Into<String>) -> AnyView {
@@ -49,18 +41,13 @@ pub fn leaf(tag: &'static str, class: &'static str, words: impl Into<String>) ->
 }
 
 pub fn fold(title: impl Into<String>, is_open: bool, body: AnyView) -> AnyView {
-    fn titled(title: String, is_open: bool, body: AnyView) -> AnyView {
-        view! { <details open=is_open><summary>{title}</summary>{body}</details> }.into_any()
-    }
-    titled(title.into(), is_open, body)
+    let title = title.into();
+    view! { <details open=is_open><summary>{title}</summary>{body}</details> }.into_any()
 }
 
 pub fn checkbox(label: &str, is_on: Signal<bool>, set: impl Fn(bool) + 'static) -> AnyView {
-    fn boxed(label: String, is_on: Signal<bool>, set: Box<dyn Fn(bool)>) -> AnyView {
-        let input = view! { <input type="checkbox" prop:checked=is_on on:change=move |event| set(event_target_checked(&event))/> };
-        node("label", "check", [input.into_any(), text(label)])
-    }
-    boxed(label.to_owned(), is_on, Box::new(set))
+    let input = view! { <input type="checkbox" prop:checked=is_on on:change=move |event| set(event_target_checked(&event))/> };
+    node("label", "check", [input.into_any(), text(label)])
 }
 
 /// Each choice is a value and its label.
@@ -70,21 +57,13 @@ pub fn select(
     current: Signal<String>,
     set: impl Fn(String) + 'static,
 ) -> AnyView {
-    fn boxed(
-        label: String,
-        choices: Vec<(String, String)>,
-        current: Signal<String>,
-        set: Box<dyn Fn(String)>,
-    ) -> AnyView {
-        let option = move |(value, words): (String, String)| {
-            let own = value.clone();
-            view! { <option value=value prop:selected=move || current.get() == own>{words}</option> }
-        };
-        let options: Vec<_> = choices.into_iter().map(option).collect();
-        let input = view! { <select aria-label=label.clone() on:change=move |event| set(event_target_value(&event))>{options}</select> };
-        node("label", "field", [leaf("span", "", label), input.into_any()])
-    }
-    boxed(label.to_owned(), choices, current, Box::new(set))
+    let option = move |(value, words): (String, String)| {
+        let own = value.clone();
+        view! { <option value=value prop:selected=move || current.get() == own>{words}</option> }
+    };
+    let options: Vec<_> = choices.into_iter().map(option).collect();
+    let input = view! { <select aria-label=label.to_owned() on:change=move |event| set(event_target_value(&event))>{options}</select> };
+    node("label", "field", [leaf("span", "", label), input.into_any()])
 }
 
 pub fn file_button(

@@ -184,7 +184,7 @@ test("a stored link opens, and a bad one says what is wrong", async () => {
 
 test("the single file is small, and works from disk", async () => {
   const file = join(root, "dist/schedlens.html");
-  assert.ok(gzipSync(readFileSync(file)).length <= 500_000);
+  assert.ok(gzipSync(readFileSync(file)).length <= 1_000_000);
   const page = await open({ url: pathToFileURL(file).href, offline: true });
   await button(page, "A healthy Mac").click();
   await verdictSays(page, "is eligible");

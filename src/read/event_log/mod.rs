@@ -10,7 +10,6 @@ pub use exchange::server_message;
 use messages::{Message, Topic};
 
 use super::{Document, Kind};
-use crate::compact::OrderBy;
 use crate::error::{Limit, Result};
 use crate::host::{Fact, Fill, Group, Host, Os, Version, What, leading_integer};
 use crate::source::{Span, Text, offset_in};
@@ -92,7 +91,7 @@ fn log(
     // No client sends this flag.
     host.machine.wsl_switched_off = Fact::inferred(false);
     exchange::read(text, run, &mut host);
-    host.gpus.order_by(|gpu| gpu.card.at.map(|at| at.start));
+    host.gpus.sort_by_key(|gpu| gpu.card.at.map(|at| at.start));
     let kind = if is_task_output { Kind::TaskOutput } else { Kind::EventLog };
     Ok(Some(Document { kind, at: first.to(last), host, cut_at, remarks }))
 }
