@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::host::{AppVersion, Coproc, Group, Host, Os, all, any};
-use crate::plan::{Decision, Resource, Subject, Verdict};
+use crate::plan::{Decision, Resource, ServerView, Verdict};
 
 /// Speeds closer than this factor are left to the scheduler's random choice for a new host.
 const NEAR_TIE: f64 = 2.0;
@@ -77,9 +77,9 @@ impl Dispatch<'_> {
     }
 
     /// The types in the reply's `<no_rsc_apps>`, for which the client then stops asking.
-    pub fn no_rsc_apps(&self, subject: &Subject) -> Vec<&'static str> {
+    pub fn no_rsc_apps(&self, view: &ServerView) -> Vec<&'static str> {
         let own = std::iter::once(Resource::Cpu)
-            .chain(scheduled(subject).map(|gpu| Resource::of(gpu.group)));
+            .chain(scheduled(view).map(|gpu| Resource::of(gpu.group)));
         let (with_apps, without): (Vec<_>, Vec<_>) =
             own.partition(|resource| self.guessed.contains(resource));
         let name = |resource: Resource| resource.group().map_or("CPU", Group::type_name);
@@ -92,29 +92,28 @@ impl Dispatch<'_> {
 }
 
 /// A generic `<coproc>` is no resource: its work request is ignored.
-fn scheduled<'a>(subject: &Subject<'a>) -> impl Iterator<Item = &'a Coproc> {
-    subject.devices().map(|(_, gpu)| gpu).filter(|gpu| gpu.group != Group::Other)
+fn scheduled<'a>(view: &ServerView<'a>) -> impl Iterator<Item = &'a Coproc> {
+    view.devices().map(|(_, gpu)| gpu).filter(|gpu| gpu.group != Group::Other)
 }
 
 /// Whether the request names resources, in which case `work_req_seconds` plays no part.
-fn names_resources(subject: &Subject) -> Option<bool> {
-    let unseen = subject.host.lists_all().then_some(false);
-    let gpus = scheduled(subject).map(|gpu| gpu.wants_seconds.value());
-    any(gpus.chain([subject.host.work.wants_cpu_seconds.value(), unseen]))
+fn names_resources(view: &ServerView) -> Option<bool> {
+    let unseen = view.host.lists_all().then_some(false);
+    let gpus = scheduled(view).map(|gpu| gpu.wants_seconds.value());
+    any(gpus.chain([view.host.work.wants_cpu_seconds.value(), unseen]))
 }
 
-pub fn is_requested(subject: &Subject, resource: Resource) -> Option<bool> {
-    let work = &subject.host.work;
-    let own = match resource
-        .group()
-        .map(|group| (group, scheduled(subject).find(|gpu| gpu.group == group)))
-    {
-        None => any([work.wants_cpu_seconds.value(), work.wants_cpu_instances.value()]),
-        Some((_, Some(gpu))) => any([gpu.wants_seconds.value(), gpu.wants_instances.value()]),
-        Some((group, None)) => subject.host.is_settled(group).then_some(false),
-    };
+pub fn is_requested(view: &ServerView, resource: Resource) -> Option<bool> {
+    let work = &view.host.work;
+    let own =
+        match resource.group().map(|group| (group, scheduled(view).find(|gpu| gpu.group == group)))
+        {
+            None => any([work.wants_cpu_seconds.value(), work.wants_cpu_instances.value()]),
+            Some((_, Some(gpu))) => any([gpu.wants_seconds.value(), gpu.wants_instances.value()]),
+            Some((group, None)) => view.host.is_settled(group).then_some(false),
+        };
     let in_general = work.wants_any_seconds.value();
-    let is_asked = match names_resources(subject) {
+    let is_asked = match names_resources(view) {
         Some(true) => own,
         Some(false) => in_general,
         None => own.filter(|_| own == in_general),
@@ -125,19 +124,19 @@ pub fn is_requested(subject: &Subject, resource: Resource) -> Option<bool> {
 
 /// `None` if there are no versions to choose from.
 pub fn run<'a>(
-    subject: &Subject<'a>,
+    view: &ServerView<'a>,
     versions: Option<&[AppVersion]>,
     classes: &[Decision<'a>],
 ) -> Option<Dispatch<'a>> {
-    let host = subject.host;
-    let wants_some = any([names_resources(subject), host.work.wants_any_seconds.value()]);
+    let host = view.host;
+    let wants_some = any([names_resources(view), host.work.wants_any_seconds.value()]);
     let wants_work = all([wants_some, Some(!host.work.declines_all.is_true())]);
     let (mut rows, guessed) = match versions {
-        _ if host.is_anonymous() => own_rows(subject),
-        Some(versions) => project_rows(subject, versions, classes),
+        _ if host.is_anonymous() => own_rows(view),
+        Some(versions) => project_rows(view, versions, classes),
         None => return None,
     };
-    rank(&mut rows, subject);
+    rank(&mut rows, view);
     for row in &mut rows {
         row.pass(Gate::NoAppsForResource, Some(guessed.contains(&row.resource)));
         let gpu = row.resource.group().and_then(|group| host.coproc(group));
@@ -160,8 +159,8 @@ fn row<'a>(version: AppVersion, resource: Resource, flops: f64) -> Row<'a> {
 }
 
 /// The anonymous platform brings its own versions, and a type unknown to the server counts as CPU.
-fn own_rows<'a>(subject: &Subject) -> (Vec<Row<'a>>, Vec<Resource>) {
-    let Some(own) = subject.host.work.own_versions.get() else {
+fn own_rows<'a>(view: &ServerView) -> (Vec<Row<'a>>, Vec<Resource>) {
+    let Some(own) = view.host.work.own_versions.get() else {
         let mut unseen = row(AppVersion::default(), Resource::Cpu, f64::NAN);
         unseen.pass(Gate::Platform, None);
         return (vec![unseen], vec![Resource::Cpu]);
@@ -171,7 +170,7 @@ fn own_rows<'a>(subject: &Subject) -> (Vec<Row<'a>>, Vec<Resource>) {
             .gpu_type
             .as_deref()
             .map_or(Resource::Cpu, |name| Resource::of(Group::of_type(name)));
-        let resource = if subject.server.schedules(resource) { resource } else { Resource::Cpu };
+        let resource = if view.server.schedules(resource) { resource } else { Resource::Cpu };
         let version = AppVersion {
             app: own.app.clone(),
             platform: own.platform.clone(),
@@ -180,7 +179,7 @@ fn own_rows<'a>(subject: &Subject) -> (Vec<Row<'a>>, Vec<Resource>) {
             ..AppVersion::default()
         };
         let mut row = row(version, resource, own.flops);
-        row.pass(Gate::NotRequested, is_requested(subject, resource));
+        row.pass(Gate::NotRequested, is_requested(view, resource));
         row
     });
     let rows: Vec<_> = rows.collect();
@@ -211,11 +210,11 @@ pub fn hidden_by(versions: &[AppVersion]) -> Vec<Option<usize>> {
 }
 
 fn project_rows<'a>(
-    subject: &Subject<'a>,
+    view: &ServerView<'a>,
     versions: &[AppVersion],
     classes: &[Decision<'a>],
 ) -> (Vec<Row<'a>>, Vec<Resource>) {
-    let (machine, preferences) = (&subject.host.machine, &subject.context.preferences);
+    let (machine, preferences) = (&view.host.machine, &view.context.preferences);
     let client = machine.client.value().map(|client| client.number());
     let mut by_name = BTreeMap::new();
     by_name.extend(
@@ -228,7 +227,7 @@ fn project_rows<'a>(
             .filter(|_| !version.plan_class.is_empty());
         let mut row = match decision {
             Some(decision) => {
-                let usage = decision.usage(subject);
+                let usage = decision.usage(view);
                 Row {
                     decision: Some(*decision),
                     ..row(version.clone(), usage.resource, usage.projected_flops)
@@ -242,7 +241,7 @@ fn project_rows<'a>(
         row.pass(Gate::Hidden(hider.unwrap_or_default()), Some(hider.is_none()));
         row.pass(
             Gate::Platform,
-            platform_rank(subject.host, &version.platform).map(|rank| rank.is_some()),
+            platform_rank(view.host, &version.platform).map(|rank| rank.is_some()),
         );
         row.pass(Gate::Beta, Some(!version.is_beta || preferences.is_on("allow_beta_work")));
         row.pass(
@@ -252,7 +251,7 @@ fn project_rows<'a>(
         for &switch in refusing_switches(row.resource) {
             row.pass(Gate::Preference(switch), Some(!preferences.is_on(switch)));
         }
-        row.pass(Gate::NotRequested, is_requested(subject, row.resource));
+        row.pass(Gate::NotRequested, is_requested(view, row.resource));
         let within = |limit: i64, test: fn(f64, f64) -> bool| {
             if limit == 0 { Some(true) } else { client.map(|c| test(c, limit as f64)) }
         };
@@ -260,7 +259,7 @@ fn project_rows<'a>(
         row.pass(Gate::ClientTooNew, within(version.max_client, |client, limit| client <= limit));
         row
     });
-    (rows.collect(), guessed_resources(versions, subject.server))
+    (rows.collect(), guessed_resources(versions, view.server))
 }
 
 /// One flag for each resource, for the whole project, from class names alone.
@@ -301,14 +300,13 @@ fn platform_rank(host: &Host, platform: &str) -> Option<Option<usize>> {
 
 /// The fastest version of each app and resource wins. A tie goes to the earlier platform, then to
 /// the lower version number.
-fn rank(rows: &mut [Row], subject: &Subject) {
+fn rank(rows: &mut [Row], view: &ServerView) {
     let mut contests = BTreeMap::<_, Vec<usize>>::new();
     for (index, row) in rows.iter().enumerate().filter(|(_, row)| row.stopped.is_none()) {
         contests.entry((row.version.app.clone(), row.resource)).or_default().push(index);
     }
-    let place = |row: &Row| {
-        platform_rank(subject.host, &row.version.platform).flatten().unwrap_or(usize::MAX)
-    };
+    let place =
+        |row: &Row| platform_rank(view.host, &row.version.platform).flatten().unwrap_or(usize::MAX);
     for mut contest in contests.into_values() {
         // A version in doubt cannot displace a certain one; it only makes the choice uncertain.
         let fewest_doubts = |index: &usize| {
@@ -316,7 +314,7 @@ fn rank(rows: &mut [Row], subject: &Subject) {
         };
         contest.sort_by_key(fewest_doubts);
         let (first_place, first_doubt) = (place(&rows[contest[0]]), rows[contest[0]].doubt);
-        if subject.context.prefers_primary_platform && first_doubt.is_none() {
+        if view.context.prefers_primary_platform && first_doubt.is_none() {
             for &index in &contest {
                 let is_on_first = place(&rows[index]) <= first_place;
                 rows[index].pass(Gate::PrimaryPlatformFirst, Some(is_on_first));

@@ -27,10 +27,13 @@
 mod apps;
 mod case;
 mod client;
+mod diagnosis;
 mod dispatch;
 mod error;
 mod findings;
 mod fixes;
+#[cfg(test)]
+mod fixtures;
 mod fleet;
 mod host;
 mod plan;

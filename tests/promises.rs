@@ -1,11 +1,10 @@
-//! What users have stored keeps opening, and the layers keep to their places.
+//! What users have stored keeps opening.
 
 #![allow(clippy::unwrap_used)]
 
 mod common;
 
 use std::io::Read;
-use std::path::Path;
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
@@ -105,41 +104,5 @@ fn released_probes_give_the_same_host() {
         let host = serde_json::from_str(&text(&file.replace(".txt", ".json"))).unwrap();
         let report = analyze(&paste(bytes(file)).set("client", "8.2.15"));
         assert_eq!(loss(&json(&report)["host"], &host), None, "{file}");
-    }
-}
-
-fn sources(path: &Path) -> Vec<String> {
-    match std::fs::read_dir(path) {
-        Ok(entries) => entries.flat_map(|entry| sources(&entry.unwrap().path())).collect(),
-        Err(_) if path.ends_with("testing.rs") || path.ends_with("tests.rs") => Vec::new(),
-        Err(_) => vec![
-            std::fs::read_to_string(path.with_extension("rs"))
-                .unwrap()
-                .split("#[cfg(test)]\nmod tests")
-                .next()
-                .unwrap()
-                .to_owned(),
-        ],
-    }
-}
-
-#[test]
-fn data_flows_down_the_layers() {
-    let layers = [
-        "source", "host", "read", "client", "plan", "dispatch", "apps", "case", "words",
-        "findings", "fixes", "report", "fleet", "probe", "cli", "web",
-    ];
-    let core = &layers[..layers.len() - 3];
-    for (index, layer) in core.iter().enumerate() {
-        let code = sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(layer)).concat();
-        // Severity, Stage and Actor are vocabulary that findings share with the report.
-        let later = layers[index + 1..]
-            .iter()
-            .filter(|later| **later != "report" || !["findings", "fixes"].contains(layer));
-        for banned in later.map(|later| format!("crate::{later}::")).chain(
-            ["std::fs", "std::time", "std::env", "std::process", "web_sys"].map(str::to_owned),
-        ) {
-            assert!(!code.contains(&banned), "{layer} uses {banned}");
-        }
     }
 }

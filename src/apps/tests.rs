@@ -7,9 +7,7 @@ use crate::host::{Device, Fact, Group, Inventory, Platform, Rough, Task, Version
 pub struct Row(Vec<(String, String)>);
 
 pub fn table(name: &str) -> Vec<Row> {
-    let text =
-        std::fs::read_to_string(format!("{}/tests/data/apps/{name}", env!("CARGO_MANIFEST_DIR")))
-            .unwrap();
+    let text = crate::fixtures::data(&format!("apps/{name}"));
     let mut lines = text.lines().map(|line| line.split('\t').map(str::to_owned));
     let header = lines.next().unwrap();
     let rows: Vec<_> = lines.map(|cells| Row(header.clone().zip(cells).collect())).collect();

@@ -1,9 +1,10 @@
 //! What the user gives, and reading it into a scenario.
 
-use super::{Scenario, Settings, merge};
+use super::{Project, Scenario, Settings, merge};
 use crate::error::{Error, Limit, Result};
+use crate::host::ProjectFiles;
 use crate::plan::Server;
-use crate::read::{self, Attachment, Document, Kind, Reading};
+use crate::read::{self, Document, Kind, ProjectFile, Reading};
 use crate::source::{SourceId, Span};
 use crate::stored::Facts;
 
@@ -11,9 +12,7 @@ use crate::stored::Facts;
 #[derive(Clone, Default, PartialEq)]
 pub struct Input {
     pub(crate) documents: Vec<(String, Vec<u8>)>,
-    pub(crate) spec: Option<Vec<u8>>,
-    pub(crate) app_versions: Option<Vec<u8>>,
-    pub(crate) preferences: Option<Vec<u8>>,
+    pub(crate) files: ProjectFiles<Vec<u8>>,
     pub(crate) classes: Vec<String>,
     pub(crate) server: Option<Server>,
     pub(crate) settings: Vec<(String, String)>,
@@ -45,20 +44,23 @@ impl Input {
 
     /// `plan_class_spec.xml`, byte for byte. Without it the built-in classes apply.
     #[must_use]
-    pub fn spec(self, bytes: impl Into<Vec<u8>>) -> Self {
-        Self { spec: Some(bytes.into()), ..self }
+    pub fn spec(mut self, bytes: impl Into<Vec<u8>>) -> Self {
+        self.files.spec = Some(bytes.into());
+        self
     }
 
     /// The project's app versions, as `mysql` prints them or as CSV.
     #[must_use]
-    pub fn app_versions(self, bytes: impl Into<Vec<u8>>) -> Self {
-        Self { app_versions: Some(bytes.into()), ..self }
+    pub fn app_versions(mut self, bytes: impl Into<Vec<u8>>) -> Self {
+        self.files.app_versions = Some(bytes.into());
+        self
     }
 
     /// The volunteer's `<project_preferences>`.
     #[must_use]
-    pub fn preferences(self, bytes: impl Into<Vec<u8>>) -> Self {
-        Self { preferences: Some(bytes.into()), ..self }
+    pub fn preferences(mut self, bytes: impl Into<Vec<u8>>) -> Self {
+        self.files.preferences = Some(bytes.into());
+        self
     }
 
     /// Evaluates this class, defined or not, in place of the default selection.
@@ -93,7 +95,10 @@ pub struct Intake {
 impl Input {
     pub(crate) fn read(&self) -> Result<(Scenario, Intake)> {
         let (scenario, intake) = self.read_any()?;
-        if scenario.host.is_none() && scenario.spec.is_none() && scenario.versions.is_none() {
+        if scenario.host.is_none()
+            && scenario.project.spec.is_none()
+            && scenario.project.versions.is_none()
+        {
             return Err(Error::new(
                 "there is nothing to analyse: give a host's request or log, a spec, or app versions",
             ));
@@ -118,32 +123,23 @@ impl Input {
                 None => reading.add(source, bytes).map_err(|error| error.within(name))?,
             }
         }
-        let files = [
-            (&mut reading.spec, &self.spec, &stored.spec),
-            (&mut reading.app_versions, &self.app_versions, &stored.app_versions),
-            (&mut reading.preferences, &self.preferences, &stored.preferences),
-        ];
-        for (found, given, stored) in files {
-            if let Some(bytes) = given.as_deref().or(stored.as_deref().map(str::as_bytes)) {
-                *found = Some(Attachment::whole(bytes));
-            }
-        }
+        let given = self.files.map(|bytes| ProjectFile::whole(bytes));
+        let saved = stored.files.map(|text| ProjectFile::whole(text.as_bytes()));
+        reading.files = given.or(saved).or(reading.files);
         let settings = Settings::new(stored.settings.iter().chain(&self.settings))?;
         let (host, notes, chosen_request) = merge::merge(&reading, &settings)?;
         let versions =
-            reading.app_versions.as_ref().map(|file| read::app_versions::read(&file.bytes));
+            reading.files.app_versions.as_ref().map(|file| read::app_versions::read(&file.bytes));
         let preferences =
-            reading.preferences.as_ref().map(|file| read::preferences::read(&file.bytes));
-        let scenario = Scenario {
-            host,
-            notes,
-            settings,
+            reading.files.preferences.as_ref().map(|file| read::preferences::read(&file.bytes));
+        let project = Project {
             server: self.server.or(stored.server.parse().ok()).unwrap_or_default(),
-            spec: reading.spec.as_ref().map(|file| file.bytes.clone()),
+            spec: reading.files.spec.as_ref().map(|file| file.bytes.clone()),
             versions: versions.transpose().map_err(|error| error.within("app versions"))?,
             preferences: preferences.transpose().map_err(|error| error.within("preferences"))?,
             classes: [stored.classes, self.classes.clone()].concat(),
         };
+        let scenario = Scenario { host, project, notes, settings };
         Ok((scenario, Intake { reading, chosen_request }))
     }
 }

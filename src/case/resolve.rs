@@ -2,7 +2,7 @@
 
 use super::Settings;
 use crate::client::{self, Client};
-use crate::host::{Coproc, Fact, Fill, Gpu, Group, Host, Inventory, Os, Use, Version, What};
+use crate::host::{Coproc, Fact, Fill, Gpu, Group, Host, HostEvent, Inventory, Os, Use, Version};
 
 #[derive(Default)]
 pub struct Resolved {
@@ -85,7 +85,7 @@ pub fn resolve(merged: &Host, settings: &Settings) -> Resolved {
 fn detect(merged: &Host, inventory: &Inventory, client: Client) -> Host {
     let mut host = Host { coprocs: Vec::new(), ..merged.clone() };
     client::detect(inventory, client, &mut host);
-    if host.saw(&What::OpenClSwitchedOff) {
+    if host.saw(&HostEvent::OpenClSwitchedOff) {
         host.gpus.retain(|gpu| gpu.card.group == Group::Nvidia || gpu.card.metal.present.is_true());
     }
     complete(&mut host, Some(client.version));

@@ -6,9 +6,9 @@ use crate::host::{Coproc, Group};
 use crate::plan::check::{Bound, Property, Quantity, Test};
 use crate::plan::{Decision, Resource, Rules, Verdict};
 
-/// From worst to best.
+/// What the project would send for a GPU, from worst to best.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Outcome {
+pub enum Prospect {
     Nothing,
     BookedAsCpu,
     Unknown,
@@ -18,13 +18,13 @@ pub enum Outcome {
 #[derive(Clone, Copy)]
 pub struct Route<'a> {
     pub gpu: &'a Coproc,
-    pub outcome: Outcome,
+    pub prospect: Prospect,
     pub decision: Option<Decision<'a>>,
     pub row: Option<&'a Row<'a>>,
 }
 
 /// The recipe for old Macs: a CPU class for Apple's chips on clients before 8.0.
-fn is_cpu_guise(rules: &Rules, gpu: &Coproc) -> bool {
+fn is_old_mac_class(rules: &Rules, gpu: &Coproc) -> bool {
     let has = |test: fn(&Test) -> bool| rules.checks.iter().any(|check| test(&check.test));
     gpu.is_apple()
         && gpu.group == Group::Other
@@ -37,17 +37,17 @@ fn is_cpu_guise(rules: &Rules, gpu: &Coproc) -> bool {
 }
 
 pub fn serves(decision: &Decision, gpu: &Coproc) -> bool {
-    decision.found(gpu) || decision.rules.is_meant_for(gpu) || is_cpu_guise(decision.rules, gpu)
+    decision.found(gpu) || decision.rules.is_meant_for(gpu) || is_old_mac_class(decision.rules, gpu)
 }
 
-fn outcome(is_given: Option<bool>, resource: Resource, gpu: &Coproc) -> Outcome {
+fn prospect(is_given: Option<bool>, resource: Resource, gpu: &Coproc) -> Prospect {
     match (is_given, resource.group()) {
-        (Some(false), _) => Outcome::Nothing,
-        (_, None) => Outcome::BookedAsCpu,
+        (Some(false), _) => Prospect::Nothing,
+        (_, None) => Prospect::BookedAsCpu,
         // The job would name a device that the client did not report.
-        (_, Some(group)) if group != gpu.group => Outcome::Nothing,
-        (None, _) => Outcome::Unknown,
-        (Some(true), _) => Outcome::GpuJob,
+        (_, Some(group)) if group != gpu.group => Prospect::Nothing,
+        (None, _) => Prospect::Unknown,
+        (Some(true), _) => Prospect::GpuJob,
     }
 }
 
@@ -78,23 +78,23 @@ impl<'a> Case<'a> {
 
     /// Among equals the first wins, and among failures the one that got furthest.
     fn route(&'a self, gpu: &'a Coproc) -> Route<'a> {
-        let nothing = Route { gpu, outcome: Outcome::Nothing, decision: None, row: None };
+        let nothing = Route { gpu, prospect: Prospect::Nothing, decision: None, row: None };
         let candidates: Vec<_> = if self.dispatch.is_some() {
             let route = |row: &'a Row<'a>| {
                 let is_given =
                     if row.client_misses.is_some() { Some(false) } else { row.is_sent() };
                 // On the anonymous platform the client books the GPU, whatever the server thinks.
                 let is_own = self.host.is_anonymous() && is_given == Some(true);
-                let outcome =
-                    if is_own { Outcome::GpuJob } else { outcome(is_given, row.resource, gpu) };
-                Route { gpu, outcome, decision: row.decision, row: Some(row) }
+                let prospect =
+                    if is_own { Prospect::GpuJob } else { prospect(is_given, row.resource, gpu) };
+                Route { gpu, prospect, decision: row.decision, row: Some(row) }
             };
             self.rows_for(gpu).map(route).collect()
         } else {
             let route = |decision: &Decision<'a>| {
-                let outcome =
-                    outcome(decision.verdict.accepts(), decision.rules.booking.resource(), gpu);
-                Route { gpu, outcome, decision: Some(*decision), row: None }
+                let prospect =
+                    prospect(decision.verdict.accepts(), decision.rules.booking.resource(), gpu);
+                Route { gpu, prospect, decision: Some(*decision), row: None }
             };
             self.decisions_for(gpu).map(route).collect()
         };
@@ -103,7 +103,7 @@ impl<'a> Case<'a> {
             let is_accepted = route
                 .decision
                 .map(|decision| (decision.verdict == Verdict::Accepted, decision.found(gpu)));
-            (route.outcome, gate, is_accepted)
+            (route.prospect, gate, is_accepted)
         };
         candidates.into_iter().rev().max_by_key(progress).unwrap_or(nothing)
     }
@@ -113,15 +113,15 @@ impl<'a> Case<'a> {
     pub fn focus(&'a self) -> Option<Route<'a>> {
         let routes = self.routes();
         let is_failed = |route: &&Route| {
-            route.outcome < Outcome::Unknown
+            route.prospect < Prospect::Unknown
                 && route.decision.is_some()
-                && self.scenario.names_classes()
+                && self.project.names_classes()
                 && route.row.is_none_or(|row| row.stopped != Some(Gate::Platform))
         };
         routes
             .iter()
             .find(is_failed)
-            .or_else(|| routes.iter().rev().max_by_key(|route| route.outcome))
+            .or_else(|| routes.iter().rev().max_by_key(|route| route.prospect))
             .copied()
     }
 }

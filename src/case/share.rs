@@ -1,6 +1,7 @@
 //! What a link or a facts file holds of a scenario.
 
 use super::Scenario;
+use crate::host::ProjectFiles;
 use crate::plan::spec::Tag;
 use crate::read::{app_versions, preferences, secrets};
 use crate::stored::Facts;
@@ -8,28 +9,28 @@ use crate::stored::Facts;
 impl Scenario {
     pub fn facts(&self, with_project_files: bool) -> Facts {
         let facts = Facts {
-            server: self.server.to_string(),
+            server: self.project.server.to_string(),
             settings: self.settings.shown().filter(|(key, _)| key != "request").cloned().collect(),
-            classes: self.classes.clone(),
+            classes: self.project.classes.clone(),
             host: self.host.clone(),
             ..Facts::default()
         };
         if !with_project_files {
             return facts;
         }
-        let spec = self.spec.as_deref().filter(|bytes| !secrets::holds_host_text(bytes));
-        Facts {
+        let spec = self.project.spec.as_deref().filter(|bytes| !secrets::holds_host_text(bytes));
+        let files = ProjectFiles {
             spec: spec.map(|bytes| String::from_utf8_lossy(&secrets::masked(bytes)).into_owned()),
-            app_versions: self.versions.as_deref().map(app_versions::write),
+            app_versions: self.project.versions.as_deref().map(app_versions::write),
             preferences: deciding_preferences(self),
-            ..facts
-        }
+        };
+        Facts { files, ..facts }
     }
 }
 
 /// Only the switches that the scheduler acts on, and the preferences that the spec names.
 fn deciding_preferences(scenario: &Scenario) -> Option<String> {
-    let spec = scenario.parse_spec().ok().flatten().unwrap_or_default();
+    let spec = scenario.project.parse_spec().ok().flatten().unwrap_or_default();
     let named = spec
         .classes
         .iter()
@@ -37,6 +38,7 @@ fn deciding_preferences(scenario: &Scenario) -> Option<String> {
     let names: Vec<_> =
         preferences::SWITCHES.into_iter().chain(["max_cpus"]).chain(named).collect();
     let kept = scenario
+        .project
         .preferences
         .as_ref()?
         .0

@@ -7,6 +7,7 @@ use std::path::Path;
 use super::args::Project;
 use crate::Input;
 use crate::error::{Error, Limit, Result};
+use crate::host::ProjectFiles;
 
 pub fn failure(path: &Path, error: impl std::fmt::Display) -> Error {
     Error::new(format!("{}: {error}", path.display()))
@@ -50,9 +51,11 @@ pub fn project_input(project: &Project) -> Result<Input> {
     };
     Ok(Input {
         documents: Vec::new(),
-        spec: optional(&project.spec)?,
-        app_versions: optional(&project.app_versions)?,
-        preferences: optional(&project.prefs)?,
+        files: ProjectFiles {
+            spec: optional(&project.spec)?,
+            app_versions: optional(&project.app_versions)?,
+            preferences: optional(&project.prefs)?,
+        },
         classes: project.classes.clone(),
         server: project.server,
         settings: project.settings.clone(),

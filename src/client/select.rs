@@ -1,7 +1,7 @@
 //! Which devices count, and the coprocessors that the request then holds.
 
 use super::flops;
-use crate::host::{Coproc, Fact, Fill, Gpu, Group, Host, MB, Rough, Use, Version, What};
+use crate::host::{Coproc, Fact, Fill, Gpu, Group, Host, HostEvent, MB, Rough, Use, Version};
 
 /// The client's table has eight slots, and the CPU takes one.
 pub const MOST_COPROCS: usize = 7;
@@ -35,9 +35,10 @@ fn best<'a>(gpus: impl Iterator<Item = &'a Gpu>) -> Option<&'a Gpu> {
 
 /// Decides for each device that no log has already decided.
 pub fn select(host: &mut Host) {
-    let counts_all = host.saw(&What::UseAllGpus);
+    let counts_all = host.saw(&HostEvent::UseAllGpus);
     let is_ignored = |gpu: &Gpu| {
-        host.saw(&What::GpusSwitchedOff) || host.saw(&What::Ignored(gpu.card.group, gpu.number))
+        host.saw(&HostEvent::GpusSwitchedOff)
+            || host.saw(&HostEvent::Ignored(gpu.card.group, gpu.number))
     };
     let bests = Group::NAMED.map(|group| {
         best(host.gpus.iter().filter(|gpu| gpu.card.group == group && !is_ignored(gpu)))

@@ -1,12 +1,12 @@
 //! Ways into a case that several rules share.
 
 use crate::case::Case;
-use crate::host::{Coproc, Event, Group, What};
+use crate::host::{Coproc, Event, Group, HostEvent};
 use crate::plan::spec::{Class, Fault, Tag};
 use crate::plan::{Selector, compile};
 use crate::source::Span;
 
-pub fn events<'a>(case: &Case<'a>) -> impl Iterator<Item = (&'a What, Option<Span>)> {
+pub fn events<'a>(case: &Case<'a>) -> impl Iterator<Item = (&'a HostEvent, Option<Span>)> {
     case.host.events.iter().map(|Event { what, at }| (what, *at))
 }
 
@@ -19,7 +19,7 @@ pub fn faults<'a>(case: &Case<'a>) -> impl Iterator<Item = &'a Fault> {
 }
 
 pub fn spec_bytes<'a>(case: &Case<'a>) -> &'a [u8] {
-    case.scenario.spec.as_deref().unwrap_or_default()
+    case.project.spec.as_deref().unwrap_or_default()
 }
 
 pub fn typed(case: &Case, at: Span) -> String {

@@ -1,12 +1,10 @@
 //! How a rule's tests give it input and look at what it finds.
 
-use super::Rule;
-use crate::report::Finding;
-use crate::{Input, Server};
-
-pub fn data(path: &str) -> String {
-    std::fs::read_to_string(format!("{}/tests/data/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap()
-}
+use super::{Finding, Rule, apply, check};
+pub use crate::case::Input;
+pub use crate::fixtures::data;
+pub use crate::plan::Server;
+use crate::source::SourceId;
 
 pub fn text(paste: &str) -> Input {
     Input::new().document("paste", paste)
@@ -50,51 +48,53 @@ pub fn versions(name: &str) -> String {
     data(&format!("dispatch/app-versions/{name}.tsv"))
 }
 
+pub fn findings(input: &Input) -> Vec<Finding> {
+    input.read().unwrap().0.decide(check).unwrap()
+}
+
+fn messages(found: &[Finding]) -> Vec<&str> {
+    found.iter().map(|finding| finding.message.as_str()).collect()
+}
+
 impl Rule {
     fn found(&self, input: &Input) -> Vec<Finding> {
-        let mut findings = crate::analyze(input).unwrap().findings;
-        findings.retain(|finding| finding.code == self.code);
-        findings
+        let mut found = findings(input);
+        found.retain(|finding| finding.rule.code == self.code);
+        found
     }
 
     /// Fires, with these words in its message, and says what to do.
     #[track_caller]
     pub fn fires(&self, input: Input, words: &str) -> Finding {
         let found = self.found(&input);
-        let finding = found.iter().find(|finding| finding.message.contains(words));
-        let finding =
-            finding.unwrap_or_else(|| panic!("no {} with {words:?} in {found:#?}", self.code));
+        let Some(finding) = found.iter().find(|finding| finding.message.contains(words)) else {
+            panic!("no {} with {words:?} in {:#?}", self.code, messages(&found));
+        };
         assert!(!finding.advice.is_empty());
         finding.clone()
     }
 
     #[track_caller]
     pub fn spares(&self, input: Input) {
-        assert_eq!(self.found(&input), []);
+        assert_eq!(messages(&self.found(&input)), [""; 0]);
     }
 
     /// Underlines this text, and its fix gives a spec that holds `result` and is rid of the finding.
     #[track_caller]
     pub fn fixes(&self, input: Input, underlined: &str, result: &str) {
-        let (found, before) = (self.found(&input), input.spec.clone().unwrap());
+        let (found, before) = (self.found(&input), input.files.spec.clone().unwrap());
         let underlines = |finding: &&Finding| {
-            let in_spec = finding
-                .evidence
-                .iter()
-                .filter_map(|evidence| evidence.at.as_ref())
-                .filter(|at| at.source == "spec");
-            in_spec
-                .into_iter()
-                .any(|at| before[at.start as usize..at.end as usize] == *underlined.as_bytes())
+            let mut places = finding.evidence.iter().filter_map(|evidence| evidence.at);
+            places.any(|at| {
+                at.source == SourceId::Spec && before[at.range()] == *underlined.as_bytes()
+            })
         };
-        let finding = found
-            .iter()
-            .find(underlines)
-            .unwrap_or_else(|| panic!("nothing underlines {underlined}: {found:#?}"));
-        let after =
-            finding.fix.as_ref().unwrap_or_else(|| panic!("no fix in {finding:#?}")).apply(&before);
+        let Some(finding) = found.iter().find(underlines) else {
+            panic!("nothing underlines {underlined}: {:#?}", messages(&found));
+        };
+        let after = apply(&before, &finding.proposal.as_ref().expect("no fix").edits);
         let shown = String::from_utf8_lossy(&after).into_owned();
         assert!(shown.contains(result), "{shown}");
-        assert!(self.found(&input.spec(after)).iter().all(|left| left.message != finding.message));
+        assert!(self.found(&input.spec(after)).iter().all(|left| !left.is_same_as(finding)));
     }
 }

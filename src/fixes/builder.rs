@@ -20,7 +20,7 @@ pub struct Built {
     pub remarks: Vec<&'static str>,
 }
 
-pub const CPU_GUISE_COSTS: &str = "The host must ask for CPU work, and the no-CPU preference blocks the job. \
+pub const CPU_TASK_COSTS: &str = "The host must ask for CPU work, and the no-CPU preference blocks the job. \
     Each task books one core, so a client runs one for each core on its single GPU, and a plain CPU version of the \
     same app outranks it; max_threads 64 cures those two at the price of booking every core.";
 
@@ -51,7 +51,7 @@ pub fn gpu_class(group: Group, needs: &Needs) -> (String, String) {
 }
 
 /// On server 1.4 no Mac's GPU can be booked, so there it has no client limit.
-pub fn cpu_guise(server: Server) -> String {
+pub fn old_mac_class(server: Server) -> String {
     let mut tags = vec!["<cpu_model_regex>^Apple M</cpu_model_regex>".to_owned()];
     tags.extend(
         server
@@ -84,8 +84,8 @@ pub fn build(needs: &Needs, server: Server) -> Built {
             None => classes.push(gpu_class(group, needs).1),
         }
         if is_apple && needs.includes_old_macs && !needs.needs_doubles {
-            classes.push(cpu_guise(server));
-            remarks.push(CPU_GUISE_COSTS);
+            classes.push(old_mac_class(server));
+            remarks.push(CPU_TASK_COSTS);
         }
     }
     if needs.uses_metal && needs.memory_mb > 0 {
@@ -124,13 +124,9 @@ fn whatever_is_built_lints_clean() {
         let built = build(&needs, server);
         if !built.spec.is_empty() {
             specs += 1;
-            assert_eq!(
-                crate::analyze(&crate::Input::new().spec(built.spec).server(server))
-                    .unwrap()
-                    .findings,
-                [],
-                "{needs:?}"
-            );
+            let (scenario, _) =
+                crate::case::Input::new().spec(built.spec).server(server).read().unwrap();
+            assert!(scenario.decide(crate::findings::check).unwrap().is_empty(), "{needs:?}");
         }
     }
     assert!(specs > 400);

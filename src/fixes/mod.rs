@@ -9,10 +9,9 @@ pub use remedies::{Remedy, remedies};
 
 use crate::case::{Case, Scenario, gallery::gallery};
 use crate::error::Result;
-use crate::findings::{self, Finding, Proposal};
+use crate::findings::{self, Finding, Proposal, Severity};
 use crate::host::Host;
-use crate::plan::{Context, Rules, Server, Subject};
-use crate::report::Severity;
+use crate::plan::{Context, Rules, Server, ServerView};
 
 /// A class's answer to a host that an edit changes.
 pub struct Flip {
@@ -25,12 +24,13 @@ pub struct Flip {
 /// The scenario once the proposal has been carried out.
 pub fn changed(scenario: &Scenario, proposal: &Proposal) -> Scenario {
     let mut after = scenario.clone();
-    after.spec = scenario.spec.as_deref().map(|bytes| findings::apply(bytes, &proposal.edits));
+    after.project.spec =
+        scenario.project.spec.as_deref().map(|bytes| findings::apply(bytes, &proposal.edits));
     if let Some((old, new)) = &proposal.rename {
         let in_versions =
-            after.versions.iter_mut().flatten().map(|version| &mut version.plan_class);
+            after.project.versions.iter_mut().flatten().map(|version| &mut version.plan_class);
         in_versions
-            .chain(&mut after.classes)
+            .chain(&mut after.project.classes)
             .filter(|name| *name == old)
             .for_each(|name| name.clone_from(new));
     }
@@ -39,8 +39,8 @@ pub fn changed(scenario: &Scenario, proposal: &Proposal) -> Scenario {
 
 /// How many fixes can be tried in a time that stays linear in the input.
 pub fn budget(case: &Case) -> usize {
-    let versions = case.scenario.versions.as_ref().map_or(0, Vec::len);
-    let weight = case.scenario.spec.as_ref().map_or(0, Vec::len)
+    let versions = case.project.versions.as_ref().map_or(0, Vec::len);
+    let weight = case.project.spec.as_ref().map_or(0, Vec::len)
         + 100 * versions
         + 2000 * case.host.gpus.len();
     ((4 << 20) / weight.max(1)).clamp(2, 200)
@@ -71,8 +71,8 @@ pub fn verify<T>(
 }
 
 /// One word for what a class does with a host.
-pub fn standing(rules: Option<&Rules>, subject: &Subject) -> &'static str {
-    match rules.map(|rules| (rules.decide(subject).verdict.accepts(), rules.booking.resource())) {
+pub fn standing(rules: Option<&Rules>, view: &ServerView) -> &'static str {
+    match rules.map(|rules| (rules.decide(view).verdict.accepts(), rules.booking.resource())) {
         Some((Some(true), resource)) => resource.key(),
         Some((None, _)) => "unknown",
         _ => "rejected",
@@ -93,15 +93,15 @@ pub fn flips(before: &Case, after: &Case, proposal: &Proposal) -> Vec<Flip> {
         pairs.entry(decision.rules.name.clone()).or_default()[1] = Some(decision.rules);
     }
     let context = Context::default();
-    let own = before.has_host().then_some(("this host", before.host, before.subject.context));
+    let own = before.has_host().then_some(("this host", before.host, before.view.context));
     let hosts = own.into_iter().chain(
         gallery().iter().map(|simulated| (simulated.name.as_str(), &simulated.host, &context)),
     );
     let on_host =
         |(name, host, context): (&str, &Host, &Context), server: Server, flips: &mut Vec<Flip>| {
-            let subject = Subject::new(host, server, context);
+            let view = ServerView::new(host, server, context);
             for (class, pair) in &pairs {
-                let [before, after] = pair.map(|rules| standing(rules, &subject));
+                let [before, after] = pair.map(|rules| standing(rules, &view));
                 if before != after && flips.len() < MOST {
                     flips.push(Flip { host: name.to_owned(), class: class.clone(), before, after });
                 }
@@ -132,9 +132,9 @@ pub fn fix_automatically(scenario: &Scenario) -> Result<(Vec<u8>, Vec<[String; 2
         let Some(proposal) = next else { break };
         log.push([
             proposal.title.clone(),
-            diff(current.spec.as_deref().unwrap_or_default(), &proposal.edits),
+            diff(current.project.spec.as_deref().unwrap_or_default(), &proposal.edits),
         ]);
         current = changed(&current, &proposal);
     }
-    Ok((current.spec.unwrap_or_default(), log))
+    Ok((current.project.spec.unwrap_or_default(), log))
 }

@@ -3,13 +3,13 @@
 use std::collections::VecDeque;
 
 use super::{builder, changed};
-use crate::case::{Case, Outcome, Route, Scenario, os_for_grouping};
+use crate::case::{Case, Prospect, Route, Scenario, os_for_grouping};
+use crate::diagnosis::Actor;
 use crate::dispatch::Gate;
 use crate::findings::{self, Edit, Proposal};
 use crate::host::{AppVersion, Group, MB, Os, Version};
 use crate::plan::check::{Bound, Condition, Limit, Quantity, Test};
 use crate::plan::{Actual, Check, Decision, Server, Verdict};
-use crate::report::Actor;
 use crate::words;
 
 const MOST_STEPS: usize = 3;
@@ -48,9 +48,9 @@ pub fn remedies(case: &Case, gpu_name: &str) -> Vec<Remedy> {
             else {
                 return;
             };
-            if route.outcome >= Outcome::Unknown {
+            if route.prospect >= Prospect::Unknown {
                 found.push(Remedy {
-                    is_certain: route.outcome == Outcome::GpuJob,
+                    is_certain: route.prospect == Prospect::GpuJob,
                     ..remedy.clone()
                 });
             } else if remedy.steps.len() < MOST_STEPS {
@@ -106,7 +106,7 @@ fn changes(case: &Case, route: &Route) -> Vec<Change> {
             case,
             Actor::Admin,
             "Upgrade the server to 1.6".to_owned(),
-            |scenario| scenario.server = Server::V1_6,
+            |scenario| scenario.project.server = Server::V1_6,
         )];
     }
     let meant: Vec<_> = case.decisions_for(gpu).take(4).collect();
@@ -137,7 +137,7 @@ fn changes(case: &Case, route: &Route) -> Vec<Change> {
             changes.extend(meet(case, decision, check));
             let relaxed = relax(case, decision, check);
             changes.extend(relaxed.filter(|new| {
-                changes.iter().all(|known| known.scenario.spec != new.scenario.spec)
+                changes.iter().all(|known| known.scenario.project.spec != new.scenario.project.spec)
             }));
         }
     }
@@ -176,14 +176,14 @@ fn meet(case: &Case, decision: &Decision, check: &Check) -> Option<Change> {
 
 /// The least edit to the spec that lets this host past a failed check.
 fn relax(case: &Case, decision: &Decision, check: &Check) -> Option<Change> {
-    let (name, bytes) = (&decision.rules.name, case.scenario.spec.as_deref()?);
+    let (name, bytes) = (&decision.rules.name, case.project.spec.as_deref()?);
     let field = case
         .spec?
         .class(name)?
         .fields
         .iter()
         .find(|field| Some(field.at) == check.at && field.tag.name() == check.id)?;
-    let reachable = match (case.subject.answer(&check.test, decision.device).actual, check.id) {
+    let reachable = match (case.view.answer(&check.test, decision.device).actual, check.id) {
         (Actual::Number(range), id) if id.ends_with("_mb") => Some((range.low / MB).floor()),
         (Actual::Number(range), id) if id.starts_with("min_") => Some(range.low.floor()),
         (Actual::Number(range), id) if id.starts_with("max_") => Some(range.high.ceil()),
@@ -205,12 +205,18 @@ fn open_gate(case: &Case, route: &Route) -> Vec<Change> {
     let number = version.version_num;
     let prefer = |words: String, name: &str, is_on| {
         change(case, Actor::Volunteer, words, |scenario| {
-            scenario.preferences.get_or_insert_default().switch(name, is_on)
+            scenario.project.preferences.get_or_insert_default().switch(name, is_on)
         })
     };
     let alter = |words: String, make: &dyn Fn(&mut AppVersion)| {
         change(case, Actor::Admin, words, |scenario| {
-            scenario.versions.iter_mut().flatten().filter(|row| row.at == version.at).for_each(make)
+            scenario
+                .project
+                .versions
+                .iter_mut()
+                .flatten()
+                .filter(|row| row.at == version.at)
+                .for_each(make)
         })
     };
     match gate {
@@ -259,7 +265,7 @@ fn add_class(case: &Case, group: Group) -> Option<Change> {
     let mut words = String::new();
     match case.spec {
         Some(spec) if spec.class(&name).is_none() => {
-            let addition = Edit::before(case.scenario.spec.as_deref()?, spec.end?, &element);
+            let addition = Edit::before(case.project.spec.as_deref()?, spec.end?, &element);
             scenario = changed(&scenario, &Proposal::review("", [addition]));
             words = format!(
                 "add a class with gpu_type {} and <opencl/>, and ",
@@ -269,7 +275,7 @@ fn add_class(case: &Case, group: Group) -> Option<Change> {
         None if group == Group::Amd => "opencl_ati_amd_102".clone_into(&mut name),
         _ => {}
     }
-    if let Some(versions) = &mut scenario.versions {
+    if let Some(versions) = &mut scenario.project.versions {
         let app = versions.first()?.app.clone();
         let platform = case.host.machine.platform.text()?.to_owned();
         versions.push(AppVersion {
@@ -279,8 +285,8 @@ fn add_class(case: &Case, group: Group) -> Option<Change> {
             plan_class: name.clone(),
             ..AppVersion::default()
         });
-    } else if case.spec.is_none() || !scenario.classes.is_empty() {
-        scenario.classes.push(name.clone());
+    } else if case.spec.is_none() || !scenario.project.classes.is_empty() {
+        scenario.project.classes.push(name.clone());
     }
     Some(Change {
         actor: Actor::Admin,

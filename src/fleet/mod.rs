@@ -12,7 +12,7 @@ pub use tally::Tally;
 use crate::case::Scenario;
 use crate::error::{Error, Limit, Result};
 use crate::host::{Group, Host, Os, Version};
-use crate::plan::{Context, Decision, Resource, Rules, Server, Subject, Verdict};
+use crate::plan::{Context, Decision, Resource, Rules, Server, ServerView, Verdict};
 use crate::read::{Identity, saved_request};
 
 /// A project's classes, compiled once, for deciding many saved requests quickly.
@@ -31,16 +31,21 @@ impl Classifier {
     /// # Errors
     ///
     /// When one of those is over a limit or cannot be read.
-    pub fn new(input: &crate::Input) -> Result<Self> {
+    pub fn new(input: &crate::case::Input) -> Result<Self> {
         Self::of(&input.read_any()?.0)
     }
 
     pub(crate) fn of(scenario: &Scenario) -> Result<Self> {
-        let spec = scenario.parse_spec()?;
-        let (mut rules, shown) = scenario.rules(spec.as_ref())?;
-        rules.truncate(shown);
+        let spec = scenario.project.parse_spec()?;
+        let mut compiled = scenario.project.compile(spec.as_ref())?;
+        compiled.rules.truncate(compiled.shown);
         let is_refused = spec.is_some_and(|spec| spec.refusal().is_some());
-        Ok(Self { server: scenario.server, context: scenario.context(), rules, is_refused })
+        Ok(Self {
+            server: scenario.project.server,
+            context: scenario.context(),
+            rules: compiled.rules,
+            is_refused,
+        })
     }
 
     /// The classes, in the order of [`Classifier::classify`].
@@ -55,8 +60,8 @@ impl Classifier {
     /// When the bytes are not a whole request, plain or gzipped.
     pub fn classify(&self, request: &[u8]) -> Result<Vec<Option<bool>>> {
         let (host, _) = saved_request(&inflated(request)?)?;
-        let subject = Subject::new(&host, self.server, &self.context);
-        Ok(self.rules.iter().map(|rules| rules.decide(&subject).verdict.accepts()).collect())
+        let view = ServerView::new(&host, self.server, &self.context);
+        Ok(self.rules.iter().map(|rules| rules.decide(&view).verdict.accepts()).collect())
     }
 }
 
@@ -127,8 +132,8 @@ impl Survey {
 
     pub fn examine(&self, request: &[u8]) -> Result<(Identity, Profile)> {
         let (host, identity) = saved_request(request)?;
-        let subject = Subject::new(&host, self.now.server, &self.now.context);
-        let decisions: Vec<_> = self.now.rules.iter().map(|rules| rules.decide(&subject)).collect();
+        let view = ServerView::new(&host, self.now.server, &self.now.context);
+        let decisions: Vec<_> = self.now.rules.iter().map(|rules| rules.decide(&view)).collect();
         let answer = |decision: &Decision| match decision.verdict {
             Verdict::Accepted => 0,
             Verdict::Unknown(_) => 1,
@@ -151,14 +156,14 @@ impl Survey {
             is_old_mac: host.os() == Some(Os::Macos)
                 && host.coprocs.iter().any(|gpu| gpu.group == Group::Other && gpu.is_apple()),
             answers: decisions.iter().map(answer).collect(),
-            shifts: self.shifts(&host, &subject, &decisions),
+            shifts: self.shifts(&host, &view, &decisions),
         };
         Ok((identity, profile))
     }
 
-    fn shifts(&self, host: &Host, subject: &Subject, decisions: &[Decision]) -> Vec<(u16, Shift)> {
+    fn shifts(&self, host: &Host, view: &ServerView, decisions: &[Decision]) -> Vec<(u16, Shift)> {
         let Some(before) = &self.before else { return Vec::new() };
-        let old_subject = Subject::new(host, before.server, &before.context);
+        let old_subject = ServerView::new(host, before.server, &before.context);
         let shift = |[old, new]: [Option<usize>; 2]| {
             let (old, new) = (
                 old.map(|index| before.rules[index].decide(&old_subject)),
@@ -172,7 +177,7 @@ impl Survey {
                 (_, Some(false)) => Some(Shift::Loses),
                 (_, None) => Some(Shift::BecomesUnknown),
                 (Some(true), Some(true)) => {
-                    let (old, new) = (old?.usage(&old_subject), new?.usage(subject));
+                    let (old, new) = (old?.usage(&old_subject), new?.usage(view));
                     let amounts = |usage: &crate::plan::Usage| {
                         [usage.gpus, usage.cpus, usage.gpu_ram, usage.memory]
                             .map(|x| (!x.is_nan()).then_some(x))

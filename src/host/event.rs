@@ -5,12 +5,12 @@ use crate::source::Span;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Event {
-    pub what: What,
+    pub what: HostEvent,
     pub at: Option<Span>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum What {
+pub enum HostEvent {
     NoUsableGpus,
     NoOpenClDriver,
     NoOpenClDevices,

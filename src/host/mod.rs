@@ -9,13 +9,13 @@ mod project;
 mod version;
 
 pub use coproc::{Cal, Coproc, Cuda, Gpu, Group, Metal, OpenCl, Use};
-pub use event::{Event, Notice, Reluctance, What};
+pub use event::{Event, HostEvent, Notice, Reluctance};
 use fact::facts;
 pub use fact::{Fact, Fill, Origin, Rough, all, any};
 pub use inventory::{
     Device, DeviceExtras, DeviceKind, DisplayAdapter, FailedQuery, Inventory, Platform,
 };
-pub use project::{AppVersion, Preferences};
+pub use project::{AppVersion, Preferences, ProjectFiles};
 pub use version::{
     Version, dotted, dotted_prefix, leading_integer, opencl_revision, opencl_version,
 };
@@ -187,16 +187,16 @@ impl Host {
         self.machine.platform.text() == Some("anonymous")
     }
 
-    pub fn event(&self, what: &What) -> Option<&Event> {
+    pub fn event(&self, what: &HostEvent) -> Option<&Event> {
         self.events.iter().find(|event| event.what == *what)
     }
 
-    pub fn saw(&self, what: &What) -> bool {
+    pub fn saw(&self, what: &HostEvent) -> bool {
         self.event(what).is_some()
     }
 
     /// Repeats collapse into the latest, and the list stays short on any input.
-    pub fn record(&mut self, what: What, at: Option<Span>) {
+    pub fn record(&mut self, what: HostEvent, at: Option<Span>) {
         const MOST_EVENTS: usize = 200;
         if let Some(known) = self.events.iter_mut().find(|event| event.what == what) {
             known.at = at;

@@ -38,3 +38,30 @@ pub struct AppVersion {
     pub is_deprecated: bool,
     pub at: Option<Span>,
 }
+
+/// The files that describe a project, at any stage of reading.
+#[derive(Clone, Default, PartialEq)]
+pub struct ProjectFiles<T> {
+    pub spec: Option<T>,
+    pub app_versions: Option<T>,
+    pub preferences: Option<T>,
+}
+
+impl<T> ProjectFiles<T> {
+    pub fn map<U>(&self, convert: impl Fn(&T) -> U) -> ProjectFiles<U> {
+        ProjectFiles {
+            spec: self.spec.as_ref().map(&convert),
+            app_versions: self.app_versions.as_ref().map(&convert),
+            preferences: self.preferences.as_ref().map(&convert),
+        }
+    }
+
+    /// Each file of these, or else of the fallback.
+    pub fn or(self, fallback: Self) -> Self {
+        Self {
+            spec: self.spec.or(fallback.spec),
+            app_versions: self.app_versions.or(fallback.app_versions),
+            preferences: self.preferences.or(fallback.preferences),
+        }
+    }
+}

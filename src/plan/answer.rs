@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::check::{Bound, Condition, Limit, Property, Quantity, Test};
-use super::subject::{Device, Interval, Subject, measure_opencl};
+use super::server_view::{Device, Interval, ServerView, measure_opencl};
 use crate::host::{Coproc, Distro, Fact, Group, MB, OpenClCpu, Origin, all, any, dotted};
 
 /// What the host had to show.
@@ -56,7 +56,7 @@ impl Limit {
     }
 }
 
-impl<'a> Subject<'a> {
+impl<'a> ServerView<'a> {
     pub fn answer(&self, test: &Test, device: Device<'a>) -> Answer<'a> {
         let machine = &self.host.machine;
         let gpu = if let Device::Found(gpu) = device { Some(gpu) } else { None };

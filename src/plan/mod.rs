@@ -6,8 +6,8 @@ pub mod check;
 pub mod compile;
 pub mod regex;
 mod server;
+mod server_view;
 pub mod spec;
-mod subject;
 mod usage;
 
 use std::collections::BTreeMap;
@@ -15,8 +15,8 @@ use std::collections::BTreeMap;
 pub use answer::{Actual, Answer};
 pub use check::{Check, Rules, Selector};
 pub use server::{Resource, Server};
+pub use server_view::{Context, Device, ServerView};
 pub use spec::Spec;
-pub use subject::{Context, Device, Subject};
 pub use usage::Usage;
 
 use crate::host::{Coproc, Group};
@@ -90,10 +90,10 @@ pub struct Decision<'a> {
 
 impl Rules {
     /// Stops at the first failure, as the scheduler does.
-    pub fn decide<'a>(&'a self, subject: &Subject<'a>) -> Decision<'a> {
-        let device = subject.find(&self.selector);
+    pub fn decide<'a>(&'a self, view: &ServerView<'a>) -> Decision<'a> {
+        let device = view.find(&self.selector);
         let verdict =
-            Verdict::of(self.checks.iter().map(|check| subject.answer(&check.test, device).passes));
+            Verdict::of(self.checks.iter().map(|check| view.answer(&check.test, device).passes));
         Decision { rules: self, device, verdict }
     }
 
@@ -139,16 +139,16 @@ impl Rules {
 
 impl<'a> Decision<'a> {
     /// Every check's answer, also of those behind the one at which the scheduler stops.
-    pub fn trace(&self, subject: &Subject<'a>) -> Vec<Answer<'a>> {
-        self.rules.checks.iter().map(|check| subject.answer(&check.test, self.device)).collect()
+    pub fn trace(&self, view: &ServerView<'a>) -> Vec<Answer<'a>> {
+        self.rules.checks.iter().map(|check| view.answer(&check.test, self.device)).collect()
     }
 
     pub fn deciding_check(&self) -> Option<&'a Check> {
         self.rules.checks.get(self.verdict.check()?)
     }
 
-    pub fn usage(&self, subject: &Subject) -> Usage {
-        self.rules.booking.usage(subject, self.device)
+    pub fn usage(&self, view: &ServerView) -> Usage {
+        self.rules.booking.usage(view, self.device)
     }
 
     pub fn found(&self, gpu: &Coproc) -> bool {

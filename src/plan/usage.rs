@@ -2,7 +2,7 @@
 
 use super::Resource;
 use super::check::{Condition, Memory, Quantity};
-use super::subject::{Device, Interval, Subject};
+use super::server_view::{Device, Interval, ServerView};
 use crate::host::{Coproc, Fact, MB};
 
 #[derive(Debug, Clone)]
@@ -74,21 +74,21 @@ impl Booking {
         }
     }
 
-    pub fn usage(&self, subject: &Subject, device: Device) -> Usage {
+    pub fn usage(&self, view: &ServerView, device: Device) -> Usage {
         match (self, device) {
-            (Self::Gpu(booking), Device::Found(gpu)) => booking.usage(subject, Some(gpu)),
-            (Self::Gpu(booking), _) => booking.usage(subject, None),
-            (Self::Cpu(booking), _) => booking.usage(subject),
+            (Self::Gpu(booking), Device::Found(gpu)) => booking.usage(view, Some(gpu)),
+            (Self::Gpu(booking), _) => booking.usage(view, None),
+            (Self::Cpu(booking), _) => booking.usage(view),
         }
     }
 }
 
 impl GpuBooking {
-    fn share(&self, subject: &Subject, gpu: Option<&Coproc>) -> f64 {
-        let preferred = subject.context.preferences.number(&self.utilization_tag);
+    fn share(&self, view: &ServerView, gpu: Option<&Coproc>) -> f64 {
+        let preferred = view.context.preferences.number(&self.utilization_tag);
         let utilization = preferred.filter(|&share| share != 0.0).unwrap_or(1.0);
         if self.gpus < 0.0 {
-            let memory = value(subject.measure(Quantity::Memory(self.memory), gpu));
+            let memory = value(view.measure(Quantity::Memory(self.memory), gpu));
             (memory / self.gpu_ram).floor() * self.gpu_ram / memory
         } else if self.gpus > 0.0 {
             self.gpus * utilization
@@ -97,13 +97,13 @@ impl GpuBooking {
         }
     }
 
-    fn usage(&self, subject: &Subject, gpu: Option<&Coproc>) -> Usage {
+    fn usage(&self, view: &ServerView, gpu: Option<&Coproc>) -> Usage {
         let device_flops = match gpu {
-            Some(gpu) if self.is_builtin => subject.gpu_flops(gpu).amount().unwrap_or(f64::NAN),
-            _ => value(subject.measure(Quantity::GpuFlops, gpu)),
+            Some(gpu) if self.is_builtin => view.gpu_flops(gpu).amount().unwrap_or(f64::NAN),
+            _ => value(view.measure(Quantity::GpuFlops, gpu)),
         };
         let (share, cpu_flops, fraction) =
-            (self.share(subject, gpu), subject.cpu_flops(), self.cpu_fraction);
+            (self.share(view, gpu), view.cpu_flops(), self.cpu_fraction);
         let gpu_flops = self.speed_scale * share * device_flops;
         let blend = fraction * gpu_flops + (1.0 - fraction) * cpu_flops;
         let cpus = if self.cpus != 0.0 { self.cpus } else { fraction * gpu_flops / blend };
@@ -121,9 +121,9 @@ impl GpuBooking {
 }
 
 impl CpuBooking {
-    fn usage(&self, subject: &Subject) -> Usage {
+    fn usage(&self, view: &ServerView) -> Usage {
         let may_thread = match self.needs_acceleration {
-            true => subject.holds(&Condition::Accelerated, Device::Absent).passes,
+            true => view.holds(&Condition::Accelerated, Device::Absent).passes,
             false => Some(true),
         };
         let (mut memory, mut words) = (0.0, String::new());
@@ -135,10 +135,10 @@ impl CpuBooking {
                 let mut cpus = if self.max_threads <= 1.0 {
                     self.max_threads
                 } else {
-                    smaller(self.max_threads, value(subject.cpus()))
+                    smaller(self.max_threads, value(view.cpus()))
                 };
                 if self.memory_per_cpu != 0.0 {
-                    let room = value(subject.usable_ram()) - self.base_memory;
+                    let room = value(view.usable_ram()) - self.base_memory;
                     cpus = smaller(cpus, (room / self.memory_per_cpu).trunc());
                     memory = self.base_memory + cpus * self.memory_per_cpu;
                     words = format!(" --memory_size_mb {:.0}", memory / MB);
@@ -158,8 +158,7 @@ impl CpuBooking {
             }
             None => {}
         }
-        let flops =
-            |scale: f64| if scale == 0.0 { 0.0 } else { subject.cpu_flops() * cpus * scale };
+        let flops = |scale: f64| if scale == 0.0 { 0.0 } else { view.cpu_flops() * cpus * scale };
         Usage {
             resource: Resource::Cpu,
             gpus: 0.0,

@@ -3,7 +3,7 @@
 
 use super::system::Reply;
 use super::*;
-use crate::host::{Coproc, Fact, Group, Machine, Os, Rough, Version, What};
+use crate::host::{Coproc, Fact, Group, HostEvent, Machine, Os, Rough, Version};
 use crate::read::Document;
 use crate::read::saved_probe;
 use crate::source::{SourceId, Text};
@@ -78,7 +78,9 @@ fn apple_silicon_without_rosetta() {
         (host.os(), host.machine.memory.amount()),
         (Some(Os::Macos), Some(17_179_869_184.0))
     );
-    assert!(host.saw(&What::NoRosetta) && host.machine.alt_platforms.get().unwrap().is_empty());
+    assert!(
+        host.saw(&HostEvent::NoRosetta) && host.machine.alt_platforms.get().unwrap().is_empty()
+    );
     let display = &host.inventory.unwrap().displays.unwrap()[0];
     assert_eq!(
         (display.model.as_str(), display.cores, display.metal),
@@ -95,7 +97,7 @@ fn rosetta_adds_a_platform_and_its_use_is_noticed() {
         "x86_64",
         &[("proc_translated", "1\n"), ("brand_string", "VirtualApple @ 2.50GHz")],
     );
-    assert!(translated.saw(&What::UnderRosetta) && translated.machine.cpu_model.is_unknown());
+    assert!(translated.saw(&HostEvent::UnderRosetta) && translated.machine.cpu_model.is_unknown());
     assert_eq!(translated.machine.platform.text(), Some("arm64-apple-darwin"));
 }
 
@@ -208,9 +210,12 @@ fn a_crash_or_hang_keeps_the_answers_and_names_the_query() {
     let query = || "CL_DEVICE_VENDOR".to_owned();
     let crashed =
         after_one_device(&format!("printf '{SAYS}CL_DEV'; kill -9 $$"), Duration::from_secs(60));
-    assert!(crashed.saw(&What::DriverCrashed(query())) && !crashed.inventory.unwrap().is_whole);
     assert!(
-        after_one_device("exec sleep 60", Duration::from_secs(2)).saw(&What::DriverHung(query()))
+        crashed.saw(&HostEvent::DriverCrashed(query())) && !crashed.inventory.unwrap().is_whole
+    );
+    assert!(
+        after_one_device("exec sleep 60", Duration::from_secs(2))
+            .saw(&HostEvent::DriverHung(query()))
     );
     let finished = after_one_device(&format!("echo '{DONE}'; exit 1"), Duration::from_secs(60));
     assert!(finished.events.is_empty() && finished.inventory.unwrap().is_whole);

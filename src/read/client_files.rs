@@ -3,7 +3,7 @@
 use super::xml::Element;
 use super::{Document, Kind, event_log, request};
 use crate::error::Result;
-use crate::host::{Fact, Group, Host, Task, What};
+use crate::host::{Fact, Group, Host, HostEvent, Task};
 
 fn document(kind: Kind, root: Element) -> Document {
     Document { cut_at: root.cut_at(), ..Document::new(kind, root.span()) }
@@ -13,7 +13,7 @@ fn record_needed_types(parent: Element, host: &mut Host) {
     let needs = parent.all("app_version").filter_map(|version| version.child("coproc"));
     for name in needs.map(|need| need.text("type")) {
         if let Some(text) = name.text() {
-            host.record(What::NeedsType(text.to_owned()), name.span());
+            host.record(HostEvent::NeedsType(text.to_owned()), name.span());
         }
     }
 }
@@ -71,9 +71,9 @@ pub fn reply(reply: Element) -> Document {
     let host = &mut document.host;
     record_needed_types(reply, host);
     if let Some(task) = reply.child("result") {
-        host.record(What::TasksSent, Some(task.opening()));
+        host.record(HostEvent::TasksSent, Some(task.opening()));
     } else if reply.is_whole() {
-        host.record(What::NothingSent(false), Some(reply.opening()));
+        host.record(HostEvent::NothingSent(false), Some(reply.opening()));
         for message in reply.all("message") {
             if let Some(what) = event_log::server_message(message.value().unwrap_or_default()) {
                 host.record(what, Some(message.span()));
@@ -82,7 +82,7 @@ pub fn reply(reply: Element) -> Document {
     }
     for flag in reply.all("no_rsc_apps") {
         if let Some(name) = flag.value().filter(|&name| name != "CPU") {
-            host.record(What::ProjectLacksApps(log_name(name)), Some(flag.span()));
+            host.record(HostEvent::ProjectLacksApps(log_name(name)), Some(flag.span()));
         }
     }
     document
@@ -108,13 +108,13 @@ pub fn app_config(config: Element) -> Document {
     let mut document = document(Kind::AppConfig, config);
     for class in config.all("app_version").map(|version| version.text("plan_class")) {
         if let Some(name) = class.text().filter(|name| !name.is_empty()) {
-            document.host.record(What::AppConfigClass(name.to_owned()), class.span());
+            document.host.record(HostEvent::AppConfigClass(name.to_owned()), class.span());
         }
     }
     for versions in config.all("app").filter_map(|app| app.child("gpu_versions")) {
         let usage = stated(versions.real("gpu_usage"));
         if usage.value() == Some(0.0) {
-            document.host.record(What::AppConfigZeroGpus, usage.span());
+            document.host.record(HostEvent::AppConfigZeroGpus, usage.span());
         }
     }
     document
@@ -124,9 +124,9 @@ pub fn client_config(config: Element) -> Document {
     let mut document = document(Kind::ClientConfig, config);
     let Some(options) = config.child("options") else { return document };
     let switches = [
-        ("use_all_gpus", What::UseAllGpus),
-        ("no_gpus", What::GpusSwitchedOff),
-        ("no_opencl", What::OpenClSwitchedOff),
+        ("use_all_gpus", HostEvent::UseAllGpus),
+        ("no_gpus", HostEvent::GpusSwitchedOff),
+        ("no_opencl", HostEvent::OpenClSwitchedOff),
     ];
     for (flag, what) in switches.map(|(tag, what)| (options.flag(tag), what)) {
         if flag.is_true() {
@@ -134,13 +134,13 @@ pub fn client_config(config: Element) -> Document {
         }
     }
     for option in options.children() {
-        let ignored = |group| Some(What::Ignored(group, option.value()?.parse().ok()?));
+        let ignored = |group| Some(HostEvent::Ignored(group, option.value()?.parse().ok()?));
         let what = match option.name() {
             "ignore_nvidia_dev" | "ignore_cuda_dev" => ignored(Group::Nvidia),
             "ignore_ati_dev" => ignored(Group::Amd),
             "ignore_intel_dev" => ignored(Group::IntelGpu),
             "ignore_apple_dev" => ignored(Group::AppleGpu),
-            "exclude_gpu" if option.is_whole() => Some(What::Excluded(
+            "exclude_gpu" if option.is_whole() => Some(HostEvent::Excluded(
                 option.string("type").filter(|name| !name.is_empty()),
                 stated(option.integer("device_num")).value(),
                 option.child("app").is_none(),

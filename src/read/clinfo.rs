@@ -10,7 +10,7 @@ use answers::{Answer, conclude, tell_device, tell_platform};
 use labels::{Label, Layout, Meaning, labels};
 use value::{Field, wrap_column};
 
-use super::document::{Document, Kind};
+use super::{Document, Kind};
 use crate::error::{Limit, Result};
 use crate::host::{Device, Inventory, Platform};
 use crate::source::{Span, Text, prefix};

@@ -4,8 +4,8 @@ use super::xml::Element;
 use super::{Document, Kind};
 use crate::error::{Limit, Result};
 use crate::host::{
-    Cal, Coproc, Cuda, Device, DeviceKind, Fact, Gpu, Group, Inventory, Metal, OpenCl, Platform,
-    Use, What,
+    Cal, Coproc, Cuda, Device, DeviceKind, Fact, Gpu, Group, HostEvent, Inventory, Metal, OpenCl,
+    Platform, Use,
 };
 
 const COPROC_TAGS: [&str; 5] =
@@ -208,13 +208,13 @@ fn add_opencl(gpus: &mut Vec<Gpu>, group: Group, element: Element) {
     }
 }
 
-fn detection_warning(text: &str) -> Option<What> {
+fn detection_warning(text: &str) -> Option<HostEvent> {
     let signs = [
-        ("no OpenCL-capable devices", What::NoOpenClDevices),
-        ("clGetPlatformIDs()", What::NoOpenClDriver),
-        ("No OpenCL library", What::NoOpenClDriver),
-        ("libOpenCL", What::NoOpenClDriver),
-        ("clGetDeviceInfo failed", What::DeviceQueryFailed),
+        ("no OpenCL-capable devices", HostEvent::NoOpenClDevices),
+        ("clGetPlatformIDs()", HostEvent::NoOpenClDriver),
+        ("No OpenCL library", HostEvent::NoOpenClDriver),
+        ("libOpenCL", HostEvent::NoOpenClDriver),
+        ("clGetDeviceInfo failed", HostEvent::DeviceQueryFailed),
     ];
     signs.into_iter().find(|(sign, _)| text.contains(sign)).map(|(_, what)| what)
 }

@@ -1,13 +1,14 @@
 //! Recognises the documents in a paste and reads each into facts.
 
 pub mod app_versions;
-mod attachment;
 mod client_files;
 mod clinfo;
 mod coproc_xml;
 mod document;
 mod event_log;
+mod kind;
 pub mod preferences;
+mod project_file;
 mod request;
 pub mod saved_probe;
 mod scheduler_log;
@@ -15,13 +16,15 @@ pub mod secrets;
 pub mod system_profiler;
 mod xml;
 
-pub use attachment::Attachment;
-pub use document::{Document, Kind};
+pub use document::Document;
+pub use kind::Kind;
+pub use project_file::ProjectFile;
 pub use request::{Identity, saved_request};
 pub use scheduler_log::LoggedRequest;
 pub use xml::unescape;
 
 use crate::error::{Error, Limit, Result};
+use crate::host::ProjectFiles;
 use crate::source::{SourceId, Span, Text};
 
 /// Everything that the inputs hold.
@@ -30,9 +33,7 @@ pub struct Reading {
     pub documents: Vec<Document>,
     /// The requests of a scheduler log, of which one is analysed.
     pub logged_requests: Vec<LoggedRequest>,
-    pub spec: Option<Attachment>,
-    pub app_versions: Option<Attachment>,
-    pub preferences: Option<Attachment>,
+    pub files: ProjectFiles<ProjectFile>,
     /// Where an account key or password stands.
     pub secret: Option<Span>,
     pub repairs: Vec<(SourceId, Vec<&'static str>)>,
@@ -57,7 +58,7 @@ impl Reading {
             self.secret = self.secret.or(masked.first_secret.map(|range| text.span(range)));
             text.overwrite(String::from_utf8(masked.bytes).unwrap_or_default());
         }
-        attachment::read(&mut text, bytes, self)?;
+        project_file::read(&mut text, bytes, self)?;
         self.read_xml(&mut text)?;
         for read in [saved_probe::read, clinfo::read, system_profiler::read, event_log::read] {
             self.documents.extend(read(&text)?);
@@ -113,7 +114,7 @@ impl Reading {
                     Some(coproc_xml::detection_result(element)?)
                 }
                 "project_preferences" => {
-                    self.preferences = Some(Attachment::cut_from(text, &[element.range()]));
+                    self.files.preferences = Some(ProjectFile::cut_from(text, &[element.range()]));
                     Some(Document::new(Kind::Preferences, element.span()))
                 }
                 _ => None,

@@ -7,11 +7,11 @@ mod syntax;
 use syntax::{Item, item};
 
 use super::clinfo::answers::{Answer, conclude, tell_device, tell_platform};
-use super::document::{Document, Kind};
+use super::{Document, Kind};
 use crate::error::{Error, Limit, Result};
 use crate::host::{
-    Coproc, Device, DisplayAdapter, Fact, Group, Host, Inventory, Os, Platform, Rough, Version,
-    What,
+    Coproc, Device, DisplayAdapter, Fact, Group, Host, HostEvent, Inventory, Os, Platform, Rough,
+    Version,
 };
 use crate::source::{Span, Text, offset_in};
 
@@ -168,9 +168,11 @@ impl Reading {
             }
             ("outcome", "listing", _) => self.inventory.is_whole = value == "whole",
             ("outcome", "crashed_in", _) if is_query => {
-                host.record(What::DriverCrashed(value), Some(at))
+                host.record(HostEvent::DriverCrashed(value), Some(at))
             }
-            ("outcome", "hung_in", _) if is_query => host.record(What::DriverHung(value), Some(at)),
+            ("outcome", "hung_in", _) if is_query => {
+                host.record(HostEvent::DriverHung(value), Some(at))
+            }
             ("display", ..) => {
                 if let Some(display) =
                     self.inventory.displays.as_mut().and_then(|all| all.last_mut())
@@ -223,8 +225,8 @@ fn tell_machine(host: &mut Host, key: &str, value: String, at: Span) {
         }
         ("cpus", count) => machine.cpus = Fact::seen(count.parse::<i64>().ok(), at),
         ("memory", bytes) => machine.memory = Fact::seen(amount(bytes).map(Rough::exact), at),
-        ("rosetta", "in_use") => host.record(What::UnderRosetta, Some(at)),
-        ("rosetta", "missing") => host.record(What::NoRosetta, Some(at)),
+        ("rosetta", "in_use") => host.record(HostEvent::UnderRosetta, Some(at)),
+        ("rosetta", "missing") => host.record(HostEvent::NoRosetta, Some(at)),
         _ => {}
     }
 }
@@ -270,8 +272,7 @@ mod tests {
 
     /// Model-written, for a made-up Mac. Volunteers have posted this format: never edit the file.
     fn frozen() -> String {
-        std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/formats/probe-1.txt"))
-            .unwrap()
+        crate::fixtures::data("../formats/probe-1.txt")
     }
 
     fn documents(pasted: &str) -> Result<Vec<Document>> {
@@ -293,7 +294,7 @@ mod tests {
         assert_eq!((probe.kind, probe.cut_at, inventory.is_whole), (Kind::Probe, None, true));
         assert_eq!((machine.os.value(), machine.cpus.value()), (Some(Os::Macos), Some(8)));
         assert_eq!(machine.alt_platforms.get(), Some(&Vec::new()));
-        assert!(probe.host.saw(&What::NoRosetta));
+        assert!(probe.host.saw(&HostEvent::NoRosetta));
         assert_eq!(inventory.displays.as_ref().unwrap()[0].metal, Some(3));
 
         let (_, device) = inventory.devices().next().unwrap();

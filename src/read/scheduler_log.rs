@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Document, Kind};
-use crate::host::{Fact, Version, What, leading_integer};
+use crate::host::{Fact, HostEvent, Version, leading_integer};
 use crate::source::{Span, Text, prefix, unwrapped};
 
 /// One request. A busy log has very many, so this is far smaller than a [`Document`].
@@ -13,7 +13,7 @@ pub struct LoggedRequest {
     pub client: Option<Version>,
     pub at: Span,
     first_line: Span,
-    events: Vec<(What, Span)>,
+    events: Vec<(HostEvent, Span)>,
     class: Option<String>,
     reason: Option<(String, Span)>,
     wants_work: Option<bool>,
@@ -94,7 +94,7 @@ impl LoggedRequest {
         }
     }
 
-    fn record(&mut self, what: What, at: Span) {
+    fn record(&mut self, what: HostEvent, at: Span) {
         if self.events.len() < 100 && !self.events.iter().any(|(known, _)| *known == what) {
             self.events.push((what, at));
         }
@@ -103,7 +103,7 @@ impl LoggedRequest {
     fn end_class(&mut self) {
         let class = self.class.take().unwrap_or_default();
         if let Some((reason, at)) = self.reason.take() {
-            self.record(What::ClassRejected(class, reason), at);
+            self.record(HostEvent::ClassRejected(class, reason), at);
         }
     }
 
@@ -122,10 +122,10 @@ impl LoggedRequest {
             let results = line.split_once("]:").and_then(|(_, count)| leading_integer(count));
             let what = match (results, self.wants_work) {
                 (Some((0, _)), Some(false)) => {
-                    What::NotAsking(String::new(), crate::host::Reluctance::Unstated)
+                    HostEvent::NotAsking(String::new(), crate::host::Reluctance::Unstated)
                 }
-                (Some((0, _)), _) => What::NothingSent(self.wants_gpu),
-                (Some(_), _) => What::TasksSent,
+                (Some((0, _)), _) => HostEvent::NothingSent(self.wants_gpu),
+                (Some(_), _) => HostEvent::TasksSent,
                 (None, _) => return,
             };
             self.record(what, at);
@@ -147,7 +147,7 @@ impl LoggedRequest {
             self.end_class();
         } else if let Some((_, gpu_type)) = words.split_once("unknown GPU supplied:") {
             let class = self.class.clone().unwrap_or_default();
-            self.record(What::BookedOnCpu(class, prefix(gpu_type.trim(), 80).to_owned()), at);
+            self.record(HostEvent::BookedOnCpu(class, prefix(gpu_type.trim(), 80).to_owned()), at);
         } else if words.starts_with("Best app version") {
             (self.class, self.reason) = (None, None);
         } else if AFTER_CLASS.iter().any(|start| words.starts_with(start)) {

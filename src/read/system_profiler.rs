@@ -2,7 +2,7 @@
 
 mod json;
 
-use super::document::{Document, Kind};
+use super::{Document, Kind};
 use crate::error::{Limit, Result};
 use crate::host::{DisplayAdapter, Fact, GB, Inventory, MB, Os, leading_integer};
 use crate::source::{Phrases, Span, Text, prefix, unwrapped};

@@ -6,7 +6,7 @@ use super::{
     Request,
 };
 use super::{SCHEMA, classes, dispatch, host, verdict};
-use crate::case::{Case, Input, Intake, Outcome, Scenario};
+use crate::case::{Case, Input, Intake, Prospect, Scenario};
 use crate::error::Result;
 use crate::fixes::{self, builder};
 use crate::host::Group;
@@ -52,9 +52,9 @@ pub fn describe(
         let story = verdict::tell(case, &found);
         let is_full = depth == Depth::Full;
         let may_quote =
-            !scenario.spec.as_deref().is_some_and(crate::read::secrets::holds_host_text);
+            !scenario.project.spec.as_deref().is_some_and(crate::read::secrets::holds_host_text);
         let mut budget = if is_full && may_quote { fixes::budget(case) } else { 0 };
-        let failed = case.focus().filter(|route| route.outcome < Outcome::Unknown);
+        let failed = case.focus().filter(|route| route.prospect < Prospect::Unknown);
         let remedies = failed
             .filter(|_| is_full)
             .map(|route| fixes::remedies(case, route.gpu.name()))
@@ -110,7 +110,7 @@ fn finding(
         Some(Fix {
             title: proposal.title.clone(),
             automatic: proposal.is_automatic,
-            diff: fixes::diff(case.scenario.spec.as_deref()?, &proposal.edits),
+            diff: fixes::diff(case.project.spec.as_deref()?, &proposal.edits),
             edits: proposal
                 .edits
                 .iter()
@@ -154,7 +154,7 @@ fn last_resort(case: &Case, gpu: &crate::host::Coproc) -> Option<LastResort> {
     };
     let text = format!(
         "{why} As things stand, the host can use the anonymous platform, or be sent the GPU program as a CPU job. {}",
-        builder::CPU_GUISE_COSTS
+        builder::CPU_TASK_COSTS
     );
     let is_mac = gpu.is_apple() && case.host.os().is_none_or(|os| os == crate::host::Os::Macos);
     let by_model = || {
@@ -169,14 +169,15 @@ fn last_resort(case: &Case, gpu: &crate::host::Coproc) -> Option<LastResort> {
     };
     Some(LastResort {
         text,
-        class: if is_mac { Some(builder::cpu_guise(case.server)) } else { by_model() },
+        class: if is_mac { Some(builder::old_mac_class(case.server)) } else { by_model() },
     })
 }
 
 fn servers(scenario: &Scenario) -> Vec<OnServer> {
     let on_server = |server: Server| {
-        let resources =
-            Scenario { server, ..scenario.clone() }.decide(dispatch::served).unwrap_or_default();
+        let mut moved = scenario.clone();
+        moved.project.server = server;
+        let resources = moved.decide(dispatch::served).unwrap_or_default();
         OnServer { server: server.to_string(), resources }
     };
     Server::ALL.into_iter().map(on_server).collect()
@@ -247,18 +248,18 @@ fn requests(intake: &Intake, places: &Places) -> Vec<Request> {
 
 fn assumptions(case: &Case) -> Vec<String> {
     let scenario = case.scenario;
-    let context = case.subject.context;
+    let context = case.view.context;
     let general = [
         (true, format!("The server is version {}, unchanged, with default options.", case.server)),
         (
-            scenario.spec.is_none(),
+            scenario.project.spec.is_none(),
             "The project has no plan_class_spec.xml, so the built-in classes apply.".to_owned(),
         ),
         (
-            case.has_host() && scenario.preferences.is_none(),
+            case.has_host() && scenario.project.preferences.is_none(),
             "The volunteer has set no project preference.".to_owned(),
         ),
-        (scenario.preferences.is_some(), "The host has no venue.".to_owned()),
+        (scenario.project.preferences.is_some(), "The host has no venue.".to_owned()),
         (
             case.has_host() && context.top_flops.is_none(),
             "CPU speed is not capped, as fpops_p95 is not set.".to_owned(),

@@ -3,25 +3,25 @@
 use super::places::Places;
 use super::{Check, PlanClass, Usage};
 use crate::case::{Case, serves};
-use crate::plan::{Actual, Decision, Device, Selector, Subject, Verdict};
+use crate::plan::{Actual, Decision, Device, Selector, ServerView, Verdict};
 use crate::words;
 
 pub fn describe(case: &Case, places: &Places) -> Vec<PlanClass> {
     let shown = case.decisions.iter().take(if case.has_host() { case.shown } else { 0 });
-    shown.map(|decision| class(decision, case.subject, places)).collect()
+    shown.map(|decision| class(decision, case.view, places)).collect()
 }
 
 /// For a simulated host, which has no text to point into.
-pub fn class_without_places(decision: &Decision, subject: &Subject) -> PlanClass {
-    class(decision, subject, &Places::default())
+pub fn class_without_places(decision: &Decision, view: &ServerView) -> PlanClass {
+    class(decision, view, &Places::default())
 }
 
-fn class(decision: &Decision, subject: &Subject, places: &Places) -> PlanClass {
+fn class(decision: &Decision, view: &ServerView, places: &Places) -> PlanClass {
     let (rules, deciding) = (decision.rules, decision.deciding_check());
     let mut checks: Vec<_> = rules
         .checks
         .iter()
-        .zip(decision.trace(subject))
+        .zip(decision.trace(view))
         .map(|(check, answer)| {
             let settle = answer
                 .passes
@@ -55,7 +55,7 @@ fn class(decision: &Decision, subject: &Subject, places: &Places) -> PlanClass {
         checks.truncate(missing + 1);
     }
     let is_void_gpu_name = deciding.is_some_and(|check| check.id == "unknown_class")
-        && subject.server.guess(&rules.name).0.group().is_some();
+        && view.server.guess(&rules.name).0.group().is_some();
     let is_elsewhere = !matches!(decision.device, Device::Found(_))
         && (is_void_gpu_name || !matches!(rules.selector, Selector::None));
     let verdict = match decision.verdict {
@@ -68,11 +68,10 @@ fn class(decision: &Decision, subject: &Subject, places: &Places) -> PlanClass {
         verdict: verdict.to_owned(),
         stopped_at: deciding.filter(|_| verdict == "rejected").map(|check| check.id.to_owned()),
         reason: deciding.map(|check| words::short_reason(check).to_owned()),
-        for_other_hosts: is_elsewhere
-            && !subject.host.coprocs.iter().any(|gpu| serves(decision, gpu)),
+        for_other_hosts: is_elsewhere && !view.host.coprocs.iter().any(|gpu| serves(decision, gpu)),
         books_gpu_as_cpu: rules.books_gpu_as_cpu(),
         checks,
-        usage: (decision.verdict == Verdict::Accepted).then(|| usage(decision.usage(subject))),
+        usage: (decision.verdict == Verdict::Accepted).then(|| usage(decision.usage(view))),
     }
 }
 

@@ -1,7 +1,7 @@
 //! What became of each app version, and what each resource gets.
 
 use super::{AppVersion, Dispatch, Served, verdict};
-use crate::case::{Case, Outcome};
+use crate::case::{Case, Prospect};
 use crate::dispatch::{self, Gate, Row};
 use crate::plan::Resource;
 use crate::words;
@@ -26,7 +26,7 @@ pub fn describe(case: &Case) -> Option<Dispatch> {
         versions: rows.iter().filter(|row| row.status == "front_runner").cloned().collect(),
         rows,
         resources: served(case),
-        no_rsc_apps: dispatch.no_rsc_apps(case.subject).into_iter().map(str::to_owned).collect(),
+        no_rsc_apps: dispatch.no_rsc_apps(case.view).into_iter().map(str::to_owned).collect(),
         unseen: UNSEEN.map(str::to_owned).to_vec(),
     })
 }
@@ -58,11 +58,11 @@ fn version(row: &Row, dispatch: &dispatch::Dispatch) -> AppVersion {
 
 pub fn served(case: &Case) -> Vec<Served> {
     let gpus = case.routes().into_iter().map(|route| {
-        let outcome = match route.outcome {
-            Outcome::GpuJob => "gpu_job",
-            Outcome::BookedAsCpu => "booked_as_cpu",
-            Outcome::Nothing => "nothing",
-            Outcome::Unknown => "unknown",
+        let outcome = match route.prospect {
+            Prospect::GpuJob => "gpu_job",
+            Prospect::BookedAsCpu => "booked_as_cpu",
+            Prospect::Nothing => "nothing",
+            Prospect::Unknown => "unknown",
         };
         Served {
             resource: route.gpu.type_name.clone(),

@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 pub use crate::apps::{AppleLookup, Apps, Comparison, Gromacs, Lookup, MilkyWay};
+pub use crate::diagnosis::{Actor, Stage};
+pub use crate::findings::Severity;
 pub use crate::host::Group;
 
 macro_rules! records {
@@ -66,36 +68,6 @@ records! {
         pub class: Option<String>,
     }
 
-    /// Who can make a change.
-    #[derive(Copy, Eq)]
-    #[serde(rename_all = "snake_case")]
-    pub enum Actor {
-        /// Nothing needs doing.
-        Nobody,
-        /// The computer's owner.
-        Volunteer,
-        /// The project's admin.
-        Admin,
-        /// Whoever builds the application.
-        Developer,
-    }
-
-    /// A stage on a GPU's way to work.
-    #[derive(Copy, Eq, PartialOrd, Ord)]
-    #[serde(rename_all = "snake_case")]
-    pub enum Stage {
-        /// The driver lists it.
-        Detected,
-        /// The client gives it a type.
-        Grouped,
-        /// A class accepts it.
-        PlanClass,
-        /// The scheduler sends a job.
-        Dispatched,
-        /// The application runs on it.
-        App,
-    }
-
     /// How a GPU fares at one stage.
     pub struct Step {
         /// The stage.
@@ -104,18 +76,6 @@ records! {
         pub status: String,
         /// A few words on it.
         pub note: String,
-    }
-
-    /// How much a finding matters.
-    #[derive(Copy, Eq, PartialOrd, Ord)]
-    #[serde(rename_all = "snake_case")]
-    pub enum Severity {
-        /// Worth knowing.
-        Note,
-        /// Work is probably lost, or is for some hosts.
-        Warning,
-        /// Work is lost or misdirected.
-        Error,
     }
 
     /// A mismatch.

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use super::{Evidence, Place};
 use crate::case::{Input, Intake};
-use crate::findings::Cue;
-use crate::read::{Attachment, secrets};
+use crate::findings;
+use crate::read::{ProjectFile, secrets};
 use crate::source::{Lines, SourceId, Span, prefix};
 
 struct Source<'a> {
@@ -22,7 +22,7 @@ impl<'a> Source<'a> {
 
 /// A project file, which may have been cut out of a paste.
 struct File<'a> {
-    attachment: &'a Attachment,
+    given: &'a ProjectFile,
     source: Source<'a>,
     /// What may be quoted.
     masked: Cow<'a, [u8]>,
@@ -37,22 +37,22 @@ pub struct Places<'a> {
 
 impl<'a> Places<'a> {
     pub fn new(input: &'a Input, intake: &'a Intake) -> Self {
-        let file = |name, attachment: &'a Option<Attachment>| {
-            let attachment = attachment.as_ref()?;
+        let file = |name, given: &'a Option<ProjectFile>| {
+            let given = given.as_ref()?;
             Some(File {
-                attachment,
-                source: Source::new(name, &attachment.bytes),
-                masked: if secrets::holds_host_text(&attachment.bytes) {
+                given,
+                source: Source::new(name, &given.bytes),
+                masked: if secrets::holds_host_text(&given.bytes) {
                     Cow::default()
                 } else {
-                    secrets::masked(&attachment.bytes)
+                    secrets::masked(&given.bytes)
                 },
             })
         };
         Self {
             pastes: input.documents.iter().map(|(name, bytes)| Source::new(name, bytes)).collect(),
-            spec: file("spec", &intake.reading.spec),
-            versions: file("app versions", &intake.reading.app_versions),
+            spec: file("spec", &intake.reading.files.spec),
+            versions: file("app versions", &intake.reading.files.app_versions),
         }
     }
 
@@ -67,7 +67,7 @@ impl<'a> Places<'a> {
     pub fn place(&self, span: Option<Span>) -> Option<Place> {
         let span = span?;
         let file = self.file(span.source);
-        let span = file.map_or(span, |file| file.attachment.locate(span));
+        let span = file.map_or(span, |file| file.given.locate(span));
         let source = match span.source {
             SourceId::Paste(index) => self.pastes.get(usize::from(index))?,
             _ => &file?.source,
@@ -76,7 +76,7 @@ impl<'a> Places<'a> {
         Some(Place { source: source.name.to_owned(), line: source.lines.number(start), start, end })
     }
 
-    pub fn evidence(&self, cue: &Cue) -> Evidence {
+    pub fn evidence(&self, cue: &findings::Evidence) -> Evidence {
         let quoted = || {
             let bytes = self.file(cue.at?.source)?.masked.get(cue.at?.range())?;
             let text = String::from_utf8_lossy(&bytes[..bytes.len().min(1000)]);

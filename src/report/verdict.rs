@@ -1,10 +1,10 @@
 //! The one sentence, the path of the GPU, and the reply to the volunteer.
 
 use super::{Actor, Remedy, Severity, Stage, Step, Verdict};
-use crate::case::{Case, Outcome, Route, os_for_grouping};
+use crate::case::{Case, Prospect, Route, os_for_grouping};
 use crate::dispatch::Gate;
 use crate::findings::Finding;
-use crate::host::{Group, Os, Version, What};
+use crate::host::{Group, HostEvent, Os, Version};
 use crate::plan::{Decision, Verdict as ClassVerdict};
 use crate::words;
 
@@ -31,19 +31,19 @@ pub fn cause(case: &Case, route: &Route) -> Cause {
     let (gpu, server) = (route.gpu, case.server);
     let class = route.decision.map(|decision| {
         let kind = if case.spec.is_none() { "built-in " } else { "" };
-        let proviso = if case.scenario.names_classes() { "" } else { ", if the project uses it" };
+        let proviso = if case.project.names_classes() { "" } else { ", if the project uses it" };
         format!("{kind}class {}{proviso}", decision.rules.name)
     });
     let sent = route.row.map(words::version).or(class).unwrap_or_default();
-    match route.outcome {
-        Outcome::GpuJob => because(Stage::App, Actor::Nobody, sent),
-        Outcome::BookedAsCpu => because(Stage::PlanClass, Actor::Admin, sent),
+    match route.prospect {
+        Prospect::GpuJob => because(Stage::App, Actor::Nobody, sent),
+        Prospect::BookedAsCpu => because(Stage::PlanClass, Actor::Admin, sent),
         _ if case.host.is_anonymous() && route.row.is_none() => because(
             Stage::Dispatched,
             Actor::Volunteer,
             format!("app_info.xml has no version for type {}", gpu.type_name),
         ),
-        Outcome::Nothing if gpu.group == Group::Other && !case.host.is_anonymous() => {
+        Prospect::Nothing if gpu.group == Group::Other && !case.host.is_anonymous() => {
             let is_old_mac = gpu.is_apple()
                 && os_for_grouping(case.host).is_none_or(|os| os == Os::Macos)
                 && case.resolved.stated_client < Some(Version::APPLE_GROUP);
@@ -58,7 +58,7 @@ pub fn cause(case: &Case, route: &Route) -> Cause {
                 format!("{who} reports it under its model name, which no server can book as a GPU"),
             )
         }
-        Outcome::Nothing if server.type_seen(gpu).is_none() && !case.host.is_anonymous() => {
+        Prospect::Nothing if server.type_seen(gpu).is_none() && !case.host.is_anonymous() => {
             because(
                 Stage::Grouped,
                 Actor::Admin,
@@ -122,7 +122,7 @@ fn class_cause(case: &Case, decision: &Decision) -> Cause {
     let Some(check) = decision.deciding_check() else {
         return because(Stage::PlanClass, Actor::Nobody, String::new());
     };
-    let answer = case.subject.answer(&check.test, decision.device);
+    let answer = case.view.answer(&check.test, decision.device);
     if answer.passes.is_none() {
         let (settle, _) = words::what_settles(check, selector, &answer, decision.device);
         return because(
@@ -165,19 +165,19 @@ pub fn tell(case: &Case, findings: &[Finding]) -> Story {
         .or(case.host.gpus.first().map(|gpu| &gpu.card))
         .map_or("this host", |gpu| gpu.name())
         .to_owned();
-    let own_cause = route.map(|route| (route.outcome, cause(case, &route)));
+    let own_cause = route.map(|route| (route.prospect, cause(case, &route)));
     let is_earlier = |finding: &&Finding| {
         own_cause.as_ref().is_none_or(|(outcome, cause)| {
-            *outcome > Outcome::Nothing || finding.rule.stage <= cause.stage
+            *outcome > Prospect::Nothing || finding.rule.stage <= cause.stage
         })
     };
     let blocker = findings.iter().filter(|finding| finding.stops_work).find(is_earlier);
     let class = route.and_then(|route| route.decision).map(|decision| decision.rules.name.clone());
     let (outcome, mut cause) = match (blocker, own_cause) {
         (Some(finding), _) => {
-            (Outcome::Nothing, because(finding.rule.stage, finding.actor, clause(finding)))
+            (Prospect::Nothing, because(finding.rule.stage, finding.actor, clause(finding)))
         }
-        (None, Some(own @ (Outcome::Nothing, _))) => hinges_on_cpu_class(case).unwrap_or(own),
+        (None, Some(own @ (Prospect::Nothing, _))) => hinges_on_cpu_class(case).unwrap_or(own),
         (None, Some(own)) => own,
         (None, None) => without_gpu(case),
     };
@@ -188,14 +188,14 @@ pub fn tell(case: &Case, findings: &[Finding]) -> Story {
         finding.severity > Severity::Note
             && (is_about_class || finding.evidence.iter().all(|cue| cue.words.is_some()))
     };
-    let caveat = findings.iter().find(is_relevant).filter(|_| outcome == Outcome::GpuJob);
+    let caveat = findings.iter().find(is_relevant).filter(|_| outcome == Prospect::GpuJob);
     cause.actor = caveat.map_or(cause.actor, |finding| finding.actor);
     let (words, act) = (&cause.words, must_act(cause.actor, "must act"));
     let (key, sentence) = match (outcome, caveat) {
-        (Outcome::GpuJob, None) => {
+        (Prospect::GpuJob, None) => {
             ("eligible", format!("{gpu} is eligible for GPU work through {words}; {act}."))
         }
-        (Outcome::GpuJob, Some(finding)) => (
+        (Prospect::GpuJob, Some(finding)) => (
             "eligible",
             format!(
                 "{gpu} is eligible for GPU work through {words}, but {}; {}.",
@@ -203,14 +203,14 @@ pub fn tell(case: &Case, findings: &[Finding]) -> Story {
                 must_act(cause.actor, "should look")
             ),
         ),
-        (Outcome::BookedAsCpu, _) => (
+        (Prospect::BookedAsCpu, _) => (
             "booked_as_cpu",
             format!(
                 "{gpu} is eligible through {words}, but the job is booked on the CPU and nothing reserves the GPU; {act}."
             ),
         ),
-        (Outcome::Nothing, _) => ("refused", format!("No GPU work for {gpu}: {words}; {act}.")),
-        (Outcome::Unknown, _) => {
+        (Prospect::Nothing, _) => ("refused", format!("No GPU work for {gpu}: {words}; {act}.")),
+        (Prospect::Unknown, _) => {
             ("unknown", format!("It is unknown whether {gpu} is eligible: {words}."))
         }
     };
@@ -229,20 +229,20 @@ pub fn tell(case: &Case, findings: &[Finding]) -> Story {
 }
 
 /// Where only CPU classes were asked about, an undecided one is the answer.
-fn hinges_on_cpu_class(case: &Case) -> Option<(Outcome, Cause)> {
+fn hinges_on_cpu_class(case: &Case) -> Option<(Prospect, Cause)> {
     let has_gpu_class = case.routes().iter().any(|route| route.decision.is_some());
     let has_answer =
         case.decisions.iter().any(|decision| decision.verdict == ClassVerdict::Accepted);
     let undecided = case.decisions.iter().find(|decision| decision.verdict.accepts().is_none());
     undecided
-        .filter(|_| case.scenario.names_classes() && !has_gpu_class && !has_answer)
-        .map(|decision| (Outcome::Unknown, class_cause(case, decision)))
+        .filter(|_| case.project.names_classes() && !has_gpu_class && !has_answer)
+        .map(|decision| (Prospect::Unknown, class_cause(case, decision)))
 }
 
-fn without_gpu(case: &Case) -> (Outcome, Cause) {
+fn without_gpu(case: &Case) -> (Prospect, Cause) {
     match case.host.lists_all() {
-        true => (Outcome::Nothing, because(Stage::Detected, Actor::Volunteer, "the client reports no GPU".to_owned())),
-        false => (Outcome::Unknown, because(Stage::Detected, Actor::Nobody, "the input does not list its GPUs; add the scheduler request, or the start of the event log".to_owned())),
+        true => (Prospect::Nothing, because(Stage::Detected, Actor::Volunteer, "the client reports no GPU".to_owned())),
+        false => (Prospect::Unknown, because(Stage::Detected, Actor::Nobody, "the input does not list its GPUs; add the scheduler request, or the start of the event log".to_owned())),
     }
 }
 
@@ -275,7 +275,7 @@ fn without_host(case: &Case, findings: &[Finding]) -> Story {
     }
 }
 
-fn path(case: &Case, route: Option<&Route>, outcome: Outcome, cause: &Cause) -> Vec<Step> {
+fn path(case: &Case, route: Option<&Route>, outcome: Prospect, cause: &Cause) -> Vec<Step> {
     let library = case.scenario.settings.apps.library;
     let step = |stage: Stage| {
         let fact = match stage {
@@ -287,22 +287,22 @@ fn path(case: &Case, route: Option<&Route>, outcome: Outcome, cause: &Cause) -> 
             Stage::Dispatched => route
                 .and_then(|route| route.row)
                 .map(|row| format!("{} {}", row.version.app, row.version.version_num))
-                .or(case.host.saw(&What::TasksSent).then(|| "tasks came".to_owned())),
+                .or(case.host.saw(&HostEvent::TasksSent).then(|| "tasks came".to_owned())),
             Stage::App => library.map(|library| format!("library {library}")),
         };
         let was_refused = stage == Stage::Dispatched
             && case.dispatch.is_none()
-            && case.host.saw(&What::NothingSent(true));
+            && case.host.saw(&HostEvent::NothingSent(true));
         let (status, fallback) = match (stage.cmp(&cause.stage), outcome) {
-            (std::cmp::Ordering::Equal, Outcome::Nothing) => ("stopped", "nothing"),
-            (std::cmp::Ordering::Equal, Outcome::BookedAsCpu) => {
+            (std::cmp::Ordering::Equal, Prospect::Nothing) => ("stopped", "nothing"),
+            (std::cmp::Ordering::Equal, Prospect::BookedAsCpu) => {
                 return Step {
                     stage,
                     status: "stopped".to_owned(),
                     note: "books the CPU".to_owned(),
                 };
             }
-            (std::cmp::Ordering::Equal, Outcome::Unknown) => ("unknown", "not in the input"),
+            (std::cmp::Ordering::Equal, Prospect::Unknown) => ("unknown", "not in the input"),
             (std::cmp::Ordering::Greater, _) => {
                 return Step { stage, status: "not_reached".to_owned(), note: String::new() };
             }

@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::mirror::{Mirror, is_default};
 use super::v1;
 use crate::error::{Error, Limit, Result};
-use crate::host::Host;
+use crate::host::{Host, ProjectFiles};
 
 const FORMAT: u64 = 1;
 
@@ -17,9 +17,7 @@ pub struct Facts {
     pub settings: Vec<(String, String)>,
     pub classes: Vec<String>,
     pub host: Option<Host>,
-    pub spec: Option<String>,
-    pub app_versions: Option<String>,
-    pub preferences: Option<String>,
+    pub files: ProjectFiles<String>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -48,9 +46,9 @@ impl Facts {
             settings: self.settings,
             classes: self.classes,
             host: Mirror::freeze(&self.host),
-            spec: self.spec,
-            app_versions: self.app_versions,
-            preferences: self.preferences,
+            spec: self.files.spec,
+            app_versions: self.files.app_versions,
+            preferences: self.files.preferences,
         };
         outline(&serde_json::to_value(file).unwrap_or_default(), 0)
     }
@@ -86,9 +84,11 @@ impl Facts {
             settings: file.settings,
             classes: file.classes,
             host,
-            spec: file.spec,
-            app_versions: file.app_versions,
-            preferences: file.preferences,
+            files: ProjectFiles {
+                spec: file.spec,
+                app_versions: file.app_versions,
+                preferences: file.preferences,
+            },
         })
     }
 }

@@ -189,7 +189,7 @@ record! { DisplayAdapter = host::DisplayAdapter {
 } without at }
 
 record! { Event = host::Event {
-    "what" what: What,
+    "what" what: HostEvent,
 } without at }
 
 choice! { Os = host::Os {
@@ -220,7 +220,7 @@ choice! { #[derive(Default)] DeviceKind = host::DeviceKind {
     #[default] "other" Other,
 } }
 
-choice! { #[derive(Default)] What = host::What {
+choice! { #[derive(Default)] HostEvent = host::HostEvent {
     #[default] "no_usable_gpus" NoUsableGpus,
     "no_open_cl_driver" NoOpenClDriver,
     "no_open_cl_devices" NoOpenClDevices,

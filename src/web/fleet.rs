@@ -11,6 +11,7 @@ use super::ui::{self, button, leaf, live, node, nothing, text};
 use super::{browser, job, what_if};
 use crate::error::Result;
 use crate::fleet::{Summary, Survey, Tally, may_be_request};
+use crate::host::ProjectFiles;
 use crate::report::render;
 use crate::{Classifier, Input, Server};
 
@@ -116,7 +117,7 @@ pub fn view(store: Store) -> AnyView {
 fn survey(now: Input, old_spec: Option<Vec<u8>>, old_server: Option<Server>) -> Result<Survey> {
     let before = (old_spec.is_some() || old_server.is_some()).then(|| {
         Classifier::new(&Input {
-            spec: old_spec.or(now.spec.clone()),
+            files: ProjectFiles { spec: old_spec, ..Default::default() }.or(now.files.clone()),
             server: old_server.or(now.server),
             ..now.clone()
         })

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::wasm_bindgen;
 
+use crate::host::ProjectFiles;
 use crate::report::{self, Depth, PlanClass};
 use crate::{Input, Report};
 
@@ -40,9 +41,7 @@ pub fn input(texts: &Texts, options: &Options) -> Input {
         texts.each_ref().map(|text| (!text.trim_ascii().is_empty()).then(|| text.to_vec()));
     Input {
         documents: Vec::from_iter(host.map(|bytes| (PASTE.to_owned(), bytes))),
-        spec,
-        app_versions,
-        preferences,
+        files: ProjectFiles { spec, app_versions, preferences },
         classes: Vec::new(),
         server: options.server.as_ref().and_then(|server| server.parse().ok()),
         settings: options.settings.clone(),
@@ -83,7 +82,10 @@ pub fn compute(input: &Input, depth: Depth) -> Result<Computed, String> {
         other_hosts: others.collect(),
         facts: is_full
             .then(|| [false, true].map(|with_project| scenario.facts(with_project).into_json())),
-        project: [scenario.spec.clone(), intake.reading.app_versions.map(|file| file.bytes)],
+        project: [
+            scenario.project.spec.clone(),
+            intake.reading.files.app_versions.map(|file| file.bytes),
+        ],
         ..bare(report)
     })
 }

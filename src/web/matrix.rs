@@ -8,8 +8,10 @@ use wasm_bindgen::JsCast;
 use super::store::Store;
 use super::ui::{self, leaf, live, node, nothing};
 use super::{browser, evidence, trace};
+use crate::case::Scenario;
 use crate::case::gallery::gallery;
-use crate::plan::{Context, Subject};
+use crate::host::ProjectFiles;
+use crate::plan::{Context, ServerView};
 use crate::report::{PlanClass, class_without_places};
 use crate::{Input, Server};
 
@@ -27,16 +29,19 @@ pub fn simulated(
     app_versions: Option<Vec<u8>>,
     server: Server,
 ) -> Vec<Column> {
-    let input = Input { spec, app_versions, server: Some(server), ..Input::default() };
-    let compiled =
-        input.read_any().and_then(|(scenario, _)| scenario.rules(scenario.parse_spec()?.as_ref()));
-    let (rules, context) = (compiled.unwrap_or_default().0, Context::default());
+    let files = ProjectFiles { spec, app_versions, preferences: None };
+    let input = Input { files, server: Some(server), ..Input::default() };
+    let compiled = input
+        .read_any()
+        .and_then(|(Scenario { project, .. }, _)| project.compile(project.parse_spec()?.as_ref()));
+    let rules = compiled.map(|compiled| compiled.rules).unwrap_or_default();
+    let context = Context::default();
     let column = |simulated: &crate::case::gallery::Simulated| {
-        let subject = Subject::new(&simulated.host, server, &context);
+        let view = ServerView::new(&simulated.host, server, &context);
         let classes = rules
             .iter()
             .take(MOST_ROWS)
-            .map(|rules| class_without_places(&rules.decide(&subject), &subject));
+            .map(|rules| class_without_places(&rules.decide(&view), &view));
         Column { host: simulated.name.clone(), is_simulated: true, classes: classes.collect() }
     };
     gallery().iter().map(column).collect()

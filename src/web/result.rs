@@ -3,7 +3,7 @@
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 
-use super::store::{Outcome, Store};
+use super::store::{Analysis, Store};
 use super::ui::{self, button, leaf, live, node, nothing, text};
 use super::{findings, matrix, start, what_if};
 use crate::report::blocks::{self, Block};
@@ -12,7 +12,7 @@ use crate::{Format, Report};
 
 pub fn view(store: Store) -> AnyView {
     let is_empty = Memo::new(move |_| {
-        store.outcome.with(|outcome| matches!(outcome, Outcome::Empty)) && !store.is_busy.get()
+        store.analysis.with(|outcome| matches!(outcome, Analysis::Empty)) && !store.is_busy.get()
     });
     let body = move || match is_empty.get() {
         true => start::welcome(store),
@@ -83,14 +83,14 @@ fn path_step(one: &Step) -> AnyView {
 }
 
 fn verdict(store: Store) -> AnyView {
-    let head = Memo::new(move |_| match store.outcome.get() {
-        Outcome::Done(computed) => Ok((
+    let head = Memo::new(move |_| match store.analysis.get() {
+        Analysis::Done(computed) => Ok((
             computed.report.verdict.clone(),
             computed.report.path.clone(),
             computed.report.server.clone(),
         )),
-        Outcome::Failed(cause) => Err(cause),
-        Outcome::Empty => Err(String::new()),
+        Analysis::Failed(cause) => Err(cause),
+        Analysis::Empty => Err(String::new()),
     });
     let tone = move || match head.get() {
         Ok((verdict, ..)) if verdict.outcome == "unknown" => "unknown",

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 
 use super::browser;
 use super::job::Options;
-use super::store::{Outcome, Store, Tab};
+use super::store::{Analysis, Store, Tab};
 use super::ui::{self, button, leaf, live, node, nothing};
 use crate::Format;
 use crate::stored;
@@ -27,9 +27,10 @@ pub fn open_links(store: Store) {
                     server: Some(stored.server.clone()),
                     settings: std::mem::take(&mut stored.settings),
                 };
+                let files = std::mem::take(&mut stored.files);
                 let [spec, versions, preferences] =
-                    [&mut stored.spec, &mut stored.app_versions, &mut stored.preferences]
-                        .map(|text| text.take().unwrap_or_default().into_bytes());
+                    [files.spec, files.app_versions, files.preferences]
+                        .map(|text| text.unwrap_or_default().into_bytes());
                 let host = if stored.host.is_some() {
                     stored.into_json().into_bytes()
                 } else {
@@ -39,7 +40,7 @@ pub fn open_links(store: Store) {
             }
             // After the first analysis, which would otherwise overwrite the message.
             Err(error) => request_animation_frame(move || {
-                store.outcome.set(Outcome::Failed(format!("{error}.")))
+                store.analysis.set(Analysis::Failed(format!("{error}.")))
             }),
         }
     };

@@ -33,7 +33,7 @@ pub enum Tab {
 }
 
 #[derive(Clone, Default)]
-pub enum Outcome {
+pub enum Analysis {
     #[default]
     Empty,
     Failed(String),
@@ -44,7 +44,7 @@ pub enum Outcome {
 pub struct Store {
     pub texts: RwSignal<Texts>,
     pub options: RwSignal<Options>,
-    pub outcome: RwSignal<Outcome>,
+    pub analysis: RwSignal<Analysis>,
     pub is_busy: RwSignal<bool>,
     /// The evidence to underline.
     pub chosen: RwSignal<Vec<Place>>,
@@ -58,7 +58,7 @@ impl Store {
         Self {
             texts: RwSignal::default(),
             options: RwSignal::default(),
-            outcome: RwSignal::default(),
+            analysis: RwSignal::default(),
             is_busy: RwSignal::new(false),
             chosen: RwSignal::default(),
             history: RwSignal::default(),
@@ -72,8 +72,8 @@ impl Store {
     }
 
     pub fn computed(self) -> Option<Arc<Computed>> {
-        self.outcome.with(|outcome| {
-            if let Outcome::Done(computed) = outcome { Some(computed.clone()) } else { None }
+        self.analysis.with(|outcome| {
+            if let Analysis::Done(computed) = outcome { Some(computed.clone()) } else { None }
         })
     }
 
@@ -151,8 +151,9 @@ impl Store {
     }
 
     fn show(self, result: Result<Computed, String>) {
-        self.outcome
-            .set(result.map_or_else(Outcome::Failed, |computed| Outcome::Done(Arc::new(computed))));
+        self.analysis.set(
+            result.map_or_else(Analysis::Failed, |computed| Analysis::Done(Arc::new(computed))),
+        );
         self.is_busy.set(false);
     }
 
@@ -170,7 +171,7 @@ impl Store {
             };
             self.chosen.set(Vec::new());
             if texts.iter().all(|text| text.trim_ascii().is_empty()) {
-                self.outcome.set(Outcome::Empty);
+                self.analysis.set(Analysis::Empty);
                 self.is_busy.set(false);
             } else if texts.iter().any(|text| text.len() > LARGE) {
                 self.is_busy.set(true);

@@ -11,13 +11,15 @@ pub static RULE: Rule = Rule {
         Apple but not NVIDIA from Volta on. This is raised when a task's output shows a refusal, \
         or when the app versions name one of these apps.\n\n\
         Tighten the class so that such hosts get no tasks.",
+    example: Example { wrong: "", right: "" },
+    source: "",
     check,
 };
 
 fn check(case: &Case, out: &mut Findings) {
     let advice = "Tighten the plan class so that this GPU gets no such tasks.";
     for (what, at) in events(case) {
-        if let What::AppRefused(words) = what {
+        if let HostEvent::AppRefused(words) = what {
             out.add(Error, format!("The task failed because the app refused the GPU: {words}."))
                 .seen(at, words)
                 .advice(advice)

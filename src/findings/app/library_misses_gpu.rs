@@ -12,6 +12,8 @@ pub static RULE: Rule = Rule {
         serves both. The task arrives and fails; scheduling is not at fault.\n\n\
         Build the app with the library that fits the clients its class admits, or let the app \
         choose the device itself.",
+    example: Example { wrong: "", right: "" },
+    source: "",
     check,
 };
 
@@ -28,9 +30,8 @@ fn check(case: &Case, out: &mut Findings) {
         }
     };
     for (what, at) in events(case) {
-        if let What::LookupFailed(gpu_type) = what {
-            let is_detailed =
-                |what: &What| matches!(what, What::LookupFailed(other) if !other.is_empty());
+        if let HostEvent::LookupFailed(gpu_type) = what {
+            let is_detailed = |what: &HostEvent| matches!(what, HostEvent::LookupFailed(other) if !other.is_empty());
             if !gpu_type.is_empty() || !events(case).any(|(what, _)| is_detailed(what)) {
                 let of_type = if gpu_type.is_empty() {
                     String::new()

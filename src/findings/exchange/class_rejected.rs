@@ -11,6 +11,8 @@ pub static RULE: Rule = Rule {
         rejects it, or a scheduler log shows a rejection. The trace of each class gives the \
         failing check with the required and the actual value. BOINC's usual built-in classes, \
         shown when no class is named, raise no finding.",
+    example: Example { wrong: "", right: "" },
+    source: "",
     check,
 };
 
@@ -18,7 +20,7 @@ fn check(case: &Case, out: &mut Findings) {
     for route in case
         .routes()
         .into_iter()
-        .filter(|_| case.scenario.names_classes() && !case.host.is_anonymous())
+        .filter(|_| case.project.names_classes() && !case.host.is_anonymous())
     {
         let meant: Vec<_> = case.decisions_for(route.gpu).collect();
         let is_rejected = !meant.is_empty()
@@ -29,7 +31,7 @@ fn check(case: &Case, out: &mut Findings) {
             continue;
         };
         let Some(check) = decision.deciding_check() else { continue };
-        let answer = case.subject.answer(&check.test, decision.device);
+        let answer = case.view.answer(&check.test, decision.device);
         let others = if meant.len() > 1 {
             format!(", as do the {} others meant for it", meant.len() - 1)
         } else {
@@ -50,7 +52,7 @@ fn check(case: &Case, out: &mut Findings) {
             None => finding
                 .seen(route.gpu.at, format!("{} as {}", route.gpu.name(), route.gpu.type_name)),
         };
-        check.at.into_iter().for_each(|at| _ = finding.at(at));
+        finding.at(check.at);
         finding.by(if is_volunteers { Actor::Volunteer } else { Actor::Admin }).advice(match is_volunteers {
             true => "The volunteer can upgrade to meet this; otherwise relax the class if the app allows it.",
             false if route.gpu.group == Group::Other => "No change to the class can book this GPU; the cause is how the client reports it.",
@@ -58,9 +60,9 @@ fn check(case: &Case, out: &mut Findings) {
             false => "Relax the class if the app can run on this GPU, or add a class for it.",
         });
     }
-    let got_work = case.host.saw(&What::TasksSent);
+    let got_work = case.host.saw(&HostEvent::TasksSent);
     for (what, at) in events(case) {
-        let What::ClassRejected(class, reason) = what else { continue };
+        let HostEvent::ClassRejected(class, reason) = what else { continue };
         let class = if class.is_empty() { "a class".to_owned() } else { format!("class {class}") };
         let reason = if reason.is_empty() { "no reason is logged" } else { reason };
         out.add(

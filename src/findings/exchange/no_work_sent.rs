@@ -1,4 +1,4 @@
-use crate::case::Outcome;
+use crate::case::Prospect;
 use crate::dispatch::Gate;
 use crate::findings::prelude::*;
 use crate::host::Notice;
@@ -14,13 +14,15 @@ pub static RULE: Rule = Rule {
         job cache may also simply be empty.\n\n\
         With the host's request, the spec and the app versions, schedlens names the first gate \
         that stops the work.",
+    example: Example { wrong: "", right: "" },
+    source: "",
     check,
 };
 
 fn check(case: &Case, out: &mut Findings) {
     logged(case, out);
     let Some(dispatch) = &case.dispatch else { return };
-    for route in case.routes().into_iter().filter(|route| route.outcome == Outcome::Nothing) {
+    for route in case.routes().into_iter().filter(|route| route.prospect == Prospect::Nothing) {
         // Earlier gates, and a request for nothing, have findings of their own.
         let Some((row, gate)) = route.row.and_then(|row| Some((row, row.stopped?))) else {
             continue;
@@ -49,16 +51,16 @@ fn check(case: &Case, out: &mut Findings) {
             "See the row for each app version, and the changes that would make the host eligible.",
         );
         finding.by(if is_volunteers { Actor::Volunteer } else { Actor::Admin });
-        row.version.at.into_iter().for_each(|at| _ = finding.at(at));
+        finding.at(row.version.at);
     }
 }
 
 fn logged(case: &Case, out: &mut Findings) {
-    let got_work = case.host.saw(&What::TasksSent);
-    let for_gpu = case.host.event(&What::NothingSent(true));
-    let Some(event) = for_gpu.or(case.host.event(&What::NothingSent(false))) else { return };
+    let got_work = case.host.saw(&HostEvent::TasksSent);
+    let for_gpu = case.host.event(&HostEvent::NothingSent(true));
+    let Some(event) = for_gpu.or(case.host.event(&HostEvent::NothingSent(false))) else { return };
     let notices = events(case).filter_map(|(what, at)| {
-        if let What::ServerSaid(notice) = what { Some((*notice, at)) } else { None }
+        if let HostEvent::ServerSaid(notice) = what { Some((*notice, at)) } else { None }
     });
     let notice = notices.min_by_key(|&(notice, _)| notice == Notice::Unrecognised);
     let (why, actor, advice) = match notice.map(|(notice, _)| notice) {

@@ -12,14 +12,16 @@ pub static RULE: Rule = Rule {
         or set to no new tasks, when a preference or exclusion forbids it, or while it backs \
         off.\n\n\
         The log flag work_fetch_debug shows the reason for each resource.",
+    example: Example { wrong: "", right: "" },
+    source: "",
     check,
 };
 
 fn check(case: &Case, out: &mut Findings) {
     let mut is_explained = false;
     for (what, at) in events(case) {
-        is_explained |= matches!(what, What::NotAsking(..) | What::ProjectLacksApps(_));
-        let What::NotAsking(name, reason) = what else { continue };
+        is_explained |= matches!(what, HostEvent::NotAsking(..) | HostEvent::ProjectLacksApps(_));
+        let HostEvent::NotAsking(name, reason) = what else { continue };
         let (severity, why, advice) = match reason {
             Reluctance::CacheFull => {
                 (Note, "it has enough tasks", "Nothing is wrong; it asks again when it runs low.")

@@ -11,13 +11,15 @@ pub static RULE: Rule = Rule {
         Silicon Mac offers x86_64-apple-darwin only if Rosetta 2 is installed.\n\n\
         Publish an arm64-apple-darwin version, or have the volunteer install Rosetta 2 and \
         restart BOINC.",
+    example: Example { wrong: "", right: "" },
+    source: "",
     check,
 };
 
 fn check(case: &Case, out: &mut Findings) {
     let host = case.host;
     let logged = events(case).find_map(|(what, at)| {
-        if let What::PlatformRefused(name) = what { Some((name.as_str(), at)) } else { None }
+        if let HostEvent::PlatformRefused(name) = what { Some((name.as_str(), at)) } else { None }
     });
     let rows = case
         .dispatch
@@ -28,7 +30,7 @@ fn check(case: &Case, out: &mut Findings) {
         && !rows.is_empty();
     let platform = &host.machine.platform;
     let predicted = platform.text().filter(|_| has_none).map(|name| (name, platform.span()));
-    let no_rosetta = host.event(&What::NoRosetta);
+    let no_rosetta = host.event(&HostEvent::NoRosetta);
     if let Some((name, at)) = logged.or(predicted) {
         let finding = out
             .add(Error, format!("The project has no app version for platform {name}."))
@@ -47,7 +49,7 @@ fn check(case: &Case, out: &mut Findings) {
             .advice("Install it with softwareupdate --install-rosetta if the project has only Intel Mac versions.")
             .by(Actor::Volunteer);
     }
-    if let Some(event) = host.event(&What::UnderRosetta) {
+    if let Some(event) = host.event(&HostEvent::UnderRosetta) {
         out.add(Note, "The probe ran under Rosetta 2; a native client reports arm64-apple-darwin.")
             .seen(event.at, "translated process")
             .advice("Use the Apple Silicon build of schedlens.")

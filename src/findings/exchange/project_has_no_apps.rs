@@ -11,16 +11,18 @@ pub static RULE: Rule = Rule {
         If the project does have such a version, its class name lacks the resource's word: cuda \
         or nvidia, ati or amd, intel_gpu, apple_gpu. After a fix, the volunteer must update the \
         project.",
+    example: Example { wrong: "", right: "" },
+    source: "",
     check,
 };
 
 fn check(case: &Case, out: &mut Findings) {
     for (what, at) in events(case) {
-        if let What::ProjectLacksApps(name) = what {
+        if let HostEvent::ProjectLacksApps(name) = what {
             out.add(Warning, format!("The project told the client that it has no apps for {name}, so the client no longer asks."))
                 .seen(at, format!("{name}: no applications"))
                 .advice("Publish a version whose class name holds the resource's word (cuda, amd, intel_gpu or apple_gpu), then have the volunteer update the project.")
-                .stops_work(case.host.coprocs.len() <= 1 && !case.host.saw(&What::TasksSent));
+                .stops_work(case.host.coprocs.len() <= 1 && !case.host.saw(&HostEvent::TasksSent));
         }
     }
 }

@@ -12,6 +12,8 @@ pub static RULE: Rule = Rule {
         rejects every Mac, and first run-time estimates are far too long.\n\n\
         Leave FLOPS limits out of Apple classes, and raise gpu_peak_flops_scale if the estimates \
         matter.",
+    example: Example { wrong: "", right: "" },
+    source: "",
     check,
 };
 

@@ -15,6 +15,8 @@ pub static RULE: Rule = Rule {
         On macOS, upgrade the client to 8.0.2 or later; the server must be 1.6 or later. On \
         Linux no upgrade changes the type. What is left is the anonymous platform, or sending \
         the GPU program as a CPU job.",
+    example: Example { wrong: "", right: "" },
+    source: "",
     check,
 };
 

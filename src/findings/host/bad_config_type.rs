@@ -10,6 +10,8 @@ pub static RULE: Rule = Rule {
         NVIDIA, ATI, intel_gpu and apple_gpu, with that case, and the model name for any other \
         GPU. An Apple GPU changes its type with client 8.0, which also brought ignore_apple_dev. \
         app_config.xml names plan classes, never GPU types.",
+    example: Example { wrong: "", right: "" },
+    source: "",
     check,
 };
 
@@ -32,19 +34,19 @@ fn check(case: &Case, out: &mut Findings) {
                 && numbers.all(|own| own < number)
         };
         let (message, advice) = match what {
-            What::BadExclusionType(name) => (unknown_type(name), use_own.clone()),
-            What::Excluded(Some(name), ..) if has_type(case, name) == Some(false) => (unknown_type(name), use_own.clone()),
-            What::Excluded(Some(name), Some(number), _) if lacks(Group::of_type(name), *number) => {
+            HostEvent::BadExclusionType(name) => (unknown_type(name), use_own.clone()),
+            HostEvent::Excluded(Some(name), ..) if has_type(case, name) == Some(false) => (unknown_type(name), use_own.clone()),
+            HostEvent::Excluded(Some(name), Some(number), _) if lacks(Group::of_type(name), *number) => {
                 (format!("The exclusion in cc_config.xml names {name} device {number}, which this client does not list."), "Devices are numbered from 0 for each vendor.".to_owned())
             }
-            What::Ignored(Group::AppleGpu, _) if host.coprocs.iter().any(|gpu| gpu.is_apple() && gpu.group == Group::Other) => {
+            HostEvent::Ignored(Group::AppleGpu, _) if host.coprocs.iter().any(|gpu| gpu.is_apple() && gpu.group == Group::Other) => {
                 ("The setting ignore_apple_dev has no effect, because this client has no apple_gpu type.".to_owned(), "Use <exclude_gpu> with the model name, or upgrade to 8.0.2 or later on macOS.".to_owned())
             }
-            What::UnmatchedAppConfig(class) => (format!("The entry for plan class \"{class}\" in app_config.xml matches no app version."), use_class.clone()),
-            What::AppConfigClass(class) if has_type(case, class) == Some(true) || class.starts_with("Apple M") => {
+            HostEvent::UnmatchedAppConfig(class) => (format!("The entry for plan class \"{class}\" in app_config.xml matches no app version."), use_class.clone()),
+            HostEvent::AppConfigClass(class) if has_type(case, class) == Some(true) || class.starts_with("Apple M") => {
                 (format!("The entry in app_config.xml has the GPU type \"{class}\" where a plan class belongs."), use_class.clone())
             }
-            What::AppConfigZeroGpus => ("A gpu_usage of 0 in app_config.xml is no share of a GPU.".to_owned(), "Write a fraction such as 0.5, or 1.".to_owned()),
+            HostEvent::AppConfigZeroGpus => ("A gpu_usage of 0 in app_config.xml is no share of a GPU.".to_owned(), "Write a fraction such as 0.5, or 1.".to_owned()),
             _ => continue,
         };
         out.add(Warning, message).seen(at, "the setting").advice(advice);

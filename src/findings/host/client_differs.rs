@@ -11,6 +11,8 @@ pub static RULE: Rule = Rule {
         a container.\n\n\
         Restart BOINC. If the difference stays, run clinfo as the user that BOINC runs as, and \
         check that user's access to the device.",
+    example: Example { wrong: "", right: "" },
+    source: "",
     check,
 };
 

@@ -10,6 +10,8 @@ pub static RULE: Rule = Rule {
         Clients before 7.20 ask CUDA for the memory through a 32-bit call, so a larger card \
         reports 4096 MB. A class without <opencl/> compares min_gpu_ram_mb with that figure.\n\n\
         Upgrade the client.",
+    example: Example { wrong: "", right: "" },
+    source: "",
     check,
 };
 

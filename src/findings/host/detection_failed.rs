@@ -11,21 +11,23 @@ pub static RULE: Rule = Rule {
         reports the same of its own queries.\n\n\
         Update or remove the driver at fault, and restart BOINC. The log flag coproc_debug shows \
         how far detection gets.",
+    example: Example { wrong: "", right: "" },
+    source: "",
     check,
 };
 
 fn check(case: &Case, out: &mut Findings) {
     for (what, at) in events(case) {
         let (message, seen) = match what {
-            What::DetectionFailed => (
+            HostEvent::DetectionFailed => (
                 "The client's GPU detection crashed, so it uses no GPU.".to_owned(),
                 "GPU detection failed",
             ),
-            What::DriverCrashed(query) => (
+            HostEvent::DriverCrashed(query) => (
                 format!("An OpenCL driver crashed during {query}, as it would under BOINC."),
                 "the probe's child process died",
             ),
-            What::DriverHung(query) => (
+            HostEvent::DriverHung(query) => (
                 format!("An OpenCL driver hung during {query}, as it would under BOINC."),
                 "the probe's time limit passed",
             ),

@@ -11,6 +11,8 @@ pub static RULE: Rule = Rule {
         450.10, which looks older than 450.66; newer ones cap it at 99. Classes compare \
         min_driver_version with the packed number.\n\n\
         Upgrade the client, and keep a limit's minor version at 99 or below.",
+    example: Example { wrong: "", right: "" },
+    source: "",
     check,
 };
 

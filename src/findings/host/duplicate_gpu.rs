@@ -11,6 +11,8 @@ pub static RULE: Rule = Rule {
         is usually one card behind two OpenCL drivers, such as Mesa's Clover and Rusticl. If \
         both count, two tasks share the card.\n\n\
         Remove one of the drivers. Two identical real cards on one driver are not flagged.",
+    example: Example { wrong: "", right: "" },
+    source: "",
     check,
 };
 

@@ -10,18 +10,20 @@ pub static RULE: Rule = Rule {
         Desktop session suspends its GPU tasks. No plan class is at fault.\n\n\
         Reinstall BOINC without the service option, or log in at the console. Remote tools that \
         share the console session do not block the GPU.",
+    example: Example { wrong: "", right: "" },
+    source: "",
     check,
 };
 
 fn check(case: &Case, out: &mut Findings) {
     for (what, at) in events(case) {
         let (message, seen, advice) = match what {
-            What::ServiceInstall => (
+            HostEvent::ServiceInstall => (
                 "BOINC runs as a Windows service, which cannot use a GPU.",
                 "Running as a daemon (GPU computing disabled)",
                 "Reinstall BOINC without the service option.",
             ),
-            What::RemoteDesktop => (
+            HostEvent::RemoteDesktop => (
                 "A Remote Desktop session has switched GPU tasks off.",
                 "Remote desktop in use; disabling GPU tasks",
                 "Log in at the console, or use a remote tool that shares the console session.",

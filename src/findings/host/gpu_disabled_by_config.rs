@@ -11,6 +11,8 @@ pub static RULE: Rule = Rule {
         covers every device, the client stops asking for that type.\n\n\
         The words \"(ignored by config)\" on a device line do not show this: the client also \
         prints them for a lesser GPU. Only a \"Config:\" line does.",
+    example: Example { wrong: "", right: "" },
+    source: "",
     check,
 };
 
@@ -19,15 +21,15 @@ fn check(case: &Case, out: &mut Findings) {
     let has_no_gpu_left = host.lists_all() && host.coprocs.is_empty();
     for (what, at) in events(case) {
         let (message, tag, is_total) = match what {
-            What::GpusSwitchedOff => {
+            HostEvent::GpusSwitchedOff => {
                 ("All GPUs are switched off in cc_config.xml.".to_owned(), "no_gpus", true)
             }
-            What::OpenClSwitchedOff => (
+            HostEvent::OpenClSwitchedOff => (
                 "OpenCL is switched off in cc_config.xml.".to_owned(),
                 "no_opencl",
                 has_no_gpu_left,
             ),
-            What::Ignored(group, number)
+            HostEvent::Ignored(group, number)
                 if !host.is_settled(*group)
                     || host.gpus.iter().any(|gpu| gpu.card.group == *group)
                     || has_no_gpu_left =>
@@ -38,7 +40,7 @@ fn check(case: &Case, out: &mut Findings) {
                     has_no_gpu_left,
                 )
             }
-            What::Excluded(name, device, all_apps)
+            HostEvent::Excluded(name, device, all_apps)
                 if name.as_ref().is_none_or(|name| is_valid(case, name)) =>
             {
                 let which = device.map_or("Every GPU".to_owned(), |number| format!("GPU {number}"));
@@ -61,7 +63,7 @@ fn check(case: &Case, out: &mut Findings) {
 
 fn is_valid(case: &Case, type_name: &str) -> bool {
     has_type(case, type_name) != Some(false)
-        && !case.host.saw(&What::BadExclusionType(type_name.to_owned()))
+        && !case.host.saw(&HostEvent::BadExclusionType(type_name.to_owned()))
 }
 
 #[test]

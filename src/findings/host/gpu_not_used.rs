@@ -12,6 +12,8 @@ pub static RULE: Rule = Rule {
         a fast card. The log says \"(not used)\" or \"(ignored by config)\", though no \
         configuration is involved. There is also room for only seven coprocessors.\n\n\
         Set use_all_gpus in cc_config.xml, or ignore the weaker device by its number.",
+    example: Example { wrong: "", right: "" },
+    source: "",
     check,
 };
 
@@ -19,8 +21,8 @@ fn check(case: &Case, out: &mut Findings) {
     let host = case.host;
     for gpu in host.gpus.iter().filter(|gpu| !gpu.is_used()) {
         let card = &gpu.card;
-        let is_on_purpose =
-            host.saw(&What::GpusSwitchedOff) || host.saw(&What::Ignored(card.group, gpu.number));
+        let is_on_purpose = host.saw(&HostEvent::GpusSwitchedOff)
+            || host.saw(&HostEvent::Ignored(card.group, gpu.number));
         if is_on_purpose || host.gpus.iter().any(|other| other.is_used() && is_double(other, gpu)) {
             continue;
         }

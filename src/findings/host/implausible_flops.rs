@@ -12,6 +12,8 @@ pub static RULE: Rule = Rule {
         limit.\n\n\
         Update the driver and return to default clocks. For Adreno GPUs, use client 8.2.10 or \
         later.",
+    example: Example { wrong: "", right: "" },
+    source: "",
     check,
 };
 
@@ -23,7 +25,7 @@ fn check(case: &Case, out: &mut Findings) {
         let is_replaced = speed == 1e11 && gpu.has_opencl.is_true();
         // A round 100 GFLOPS in a log can also be a true figure.
         let is_certain = gpu.peak_flops.value().is_some_and(|speed| speed.margin == 0.0)
-            || case.host.saw(&What::BadFlopsReplaced);
+            || case.host.saw(&HostEvent::BadFlopsReplaced);
         let (severity, message) = match crate::client::is_plausible(speed) {
             false => (
                 Warning,

@@ -13,6 +13,8 @@ pub static RULE: Rule = Rule {
         without a word if one query fails or an answer is too long.\n\n\
         Compare with clinfo, run as the user that BOINC runs as, then fix the driver or the \
         access and restart BOINC.",
+    example: Example { wrong: "", right: "" },
+    source: "",
     check,
 };
 
@@ -38,10 +40,10 @@ fn check(case: &Case, out: &mut Findings) {
         return;
     }
     let has_other_cause = [
-        What::DetectionFailed,
-        What::ServiceInstall,
-        What::GpusSwitchedOff,
-        What::OpenClSwitchedOff,
+        HostEvent::DetectionFailed,
+        HostEvent::ServiceInstall,
+        HostEvent::GpusSwitchedOff,
+        HostEvent::OpenClSwitchedOff,
     ]
     .iter()
     .any(|what| host.saw(what));
@@ -51,7 +53,7 @@ fn check(case: &Case, out: &mut Findings) {
             "No OpenCL library is installed, so a client finds no OpenCL GPU.",
             "Install the GPU's driver with its OpenCL support, and an OpenCL loader such as ocl-icd.",
         )
-    } else if host.saw(&What::NoOpenClDriver)
+    } else if host.saw(&HostEvent::NoOpenClDriver)
         || inventory
             .is_some_and(|inventory| inventory.platforms.as_ref().is_some_and(Vec::is_empty))
     {
@@ -59,12 +61,12 @@ fn check(case: &Case, out: &mut Findings) {
             "No GPU is found, because no OpenCL driver is registered.",
             "Install the vendor's OpenCL driver; on Linux it adds a file to /etc/OpenCL/vendors.",
         )
-    } else if host.saw(&What::InSnap) {
+    } else if host.saw(&HostEvent::InSnap) {
         (
             "The client found no GPU, and it runs in a snap, which can hide one.",
             "Install BOINC from the distribution's or BOINC's own package.",
         )
-    } else if host.saw(&What::NoOpenClDevices) || inventory.is_some() {
+    } else if host.saw(&HostEvent::NoOpenClDevices) || inventory.is_some() {
         (
             "OpenCL is installed but lists no GPU that a client can use.",
             "Install the GPU's compute driver, and give the BOINC user access to the device (on Linux, the video and render groups).",
@@ -79,7 +81,7 @@ fn check(case: &Case, out: &mut Findings) {
         .add(if has_other_cause { Note } else { Warning }, message)
         .advice(advice)
         .stops_work(!has_other_cause);
-    match host.event(&What::NoUsableGpus) {
+    match host.event(&HostEvent::NoUsableGpus) {
         Some(event) => finding.seen(event.at, "No usable GPUs found"),
         None => finding.seen(None, "the list of GPUs is empty"),
     };

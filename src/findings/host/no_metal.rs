@@ -11,6 +11,8 @@ pub static RULE: Rule = Rule {
         all the same, but is reported with level 0.\n\n\
         Upgrade to macOS 13 or later. This matters only to classes with gpu_type apple and \
         min_metal_support.",
+    example: Example { wrong: "", right: "" },
+    source: "",
     check,
 };
 

@@ -10,6 +10,8 @@ pub static RULE: Rule = Rule {
         class with <opencl/> rejects it.\n\n\
         Install the vendor's OpenCL driver, and check that no_opencl is not set in \
         cc_config.xml.",
+    example: Example { wrong: "", right: "" },
+    source: "",
     check,
 };
 

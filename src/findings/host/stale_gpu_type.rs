@@ -11,18 +11,20 @@ pub static RULE: Rule = Rule {
         aborted, discarded, or kept and never run.\n\n\
         After a client upgrade, reset the project to drop the old versions. In app_info.xml, or \
         in a version edited by hand, write the type that the client reports.",
+    example: Example { wrong: "", right: "" },
+    source: "",
     check,
 };
 
 fn check(case: &Case, out: &mut Findings) {
     for (what, at) in events(case) {
         let name = match what {
-            What::MissingType(name) | What::DiscardedType(name)
+            HostEvent::MissingType(name) | HostEvent::DiscardedType(name)
                 if has_type(case, name) != Some(true) =>
             {
                 name
             }
-            What::NeedsType(name) if has_type(case, name) == Some(false) => name,
+            HostEvent::NeedsType(name) if has_type(case, name) == Some(false) => name,
             _ => continue,
         };
         let has_none = case.host.lists_all() && case.host.coprocs.is_empty();

@@ -10,6 +10,8 @@ pub static RULE: Rule = Rule {
         count, the server takes each for the best one, and may send jobs that the lesser card \
         cannot run or finish in time.\n\n\
         If tasks fail on the lesser card, exclude it for that app.",
+    example: Example { wrong: "", right: "" },
+    source: "",
     check,
 };
 

@@ -11,6 +11,8 @@ pub static RULE: Rule = Rule {
         booked on the CPU, and the class must not have <opencl/>.\n\n\
         Send the program as a CPU job, knowing that nothing reserves the GPU, or let the \
         volunteer use the anonymous platform.",
+    example: Example { wrong: "", right: "" },
+    source: "",
     check,
 };
 

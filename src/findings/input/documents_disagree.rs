@@ -10,6 +10,8 @@ pub static RULE: Rule = Rule {
         be from different computers, or from before and after a change. A scheduler request is \
         believed first, then the state files, then a log.\n\n\
         Paste documents from one computer, saved since the client last started.",
+    example: Example { wrong: "", right: "" },
+    source: "",
     check,
 };
 

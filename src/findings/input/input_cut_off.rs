@@ -9,6 +9,8 @@ pub static RULE: Rule = Rule {
         A document ends early or has a part missing. What it does hold is used, and the rest is \
         unknown: a missing tag gets BOINC's default only in a whole element.\n\n\
         Paste the whole file, or attach it.",
+    example: Example { wrong: "", right: "" },
+    source: "",
     check,
 };
 

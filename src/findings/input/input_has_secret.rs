@@ -11,6 +11,8 @@ pub static RULE: Rule = Rule {
         neither into any report or link.\n\n\
         Share the report or a link, not the file. If the file was posted in public, treat the \
         account as exposed.",
+    example: Example { wrong: "", right: "" },
+    source: "",
     check,
 };
 

@@ -1,4 +1,5 @@
 use super::gpu_type_unmatchable::unmatchable;
+use crate::findings::exchange::logged;
 use crate::findings::prelude::*;
 use crate::plan::{Resource, compile};
 
@@ -15,6 +16,8 @@ pub static RULE: Rule = Rule {
         at once. It also displaces the real CPU version.\n\n\
         Only nvidia, amd, ati, intel... and apple_gpu book a GPU. A class with <cuda/> and no \
         gpu_type is a CPU class for every host.",
+    example: Example { wrong: "", right: "" },
+    source: "",
     check,
 };
 
@@ -56,14 +59,7 @@ fn check(case: &Case, out: &mut Findings) {
             finding.seen(gpu.at, format!("{} as {}", gpu.name(), gpu.type_name));
         }
     }
-    for (what, at) in events(case) {
-        if let What::BookedOnCpu(class, gpu_type) = what {
-            out.add(Error, format!("The scheduler's log shows that class {class} books the CPU, because its gpu_type is \"{gpu_type}\"."))
-                .seen(at, format!("unknown GPU supplied: {gpu_type}"))
-                .advice("Write nvidia, amd, intel_gpu or apple_gpu.")
-                .stops_work(case.host.coprocs.is_empty());
-        }
-    }
+    logged::booked_as_cpu(case, out);
 }
 
 #[test]

@@ -10,6 +10,8 @@ pub static RULE: Rule = Rule {
         no class; a missing </plan_class> merges two classes under the later name; reading stops \
         at the first </plan_classes>; and a name given as an attribute is no name. App versions \
         of a lost class are never sent.",
+    example: Example { wrong: "", right: "" },
+    source: "",
     check,
 };
 

@@ -12,18 +12,20 @@ pub static RULE: Rule = Rule {
         begin with opencl_ati and contain amd; opencl_cpu_intel misses Intel's own runtime; cuda \
         and cuda23 take only capability 1.x; and wsl, or a name such as ati15, is accepted on \
         the CPU at a speed of 0.",
+    example: Example { wrong: "", right: "" },
+    source: "",
     check,
 };
 
 fn check(case: &Case, out: &mut Findings) {
-    let live = case.scenario.versions.iter().flatten().filter(|version| !version.is_deprecated);
+    let live = case.project.versions.iter().flatten().filter(|version| !version.is_deprecated);
     let mut rows = std::collections::BTreeMap::new();
     rows.extend(live.map(|version| (version.plan_class.as_str(), version)));
     for rules in case
         .decisions
         .iter()
         .map(|decision| decision.rules)
-        .filter(|_| case.scenario.names_classes())
+        .filter(|_| case.project.names_classes())
     {
         let (name, row) = (&rules.name, rows.get(rules.name.as_str()));
         let is_undefined = rules.checks.iter().any(|check| check.id == "unknown_class");
@@ -61,7 +63,7 @@ fn check(case: &Case, out: &mut Findings) {
                 format!("Class {name} {effect}."),
             )
             .advice(advice);
-        row.and_then(|version| version.at).into_iter().for_each(|at| _ = finding.at(at));
+        finding.at(row.and_then(|version| version.at));
     }
 }
 
@@ -87,12 +89,9 @@ fn cases() {
         class("cuda_sieve gpu_type=nvidia").app_versions(versions("cuda_sieve")),
         "opencl_apple_gpu is not in the spec",
     );
-    RULE.fires(
-        crate::Input::new().app_versions(versions("pc-gpus")),
-        "opencl_ati_101 rejects every host",
-    );
+    RULE.fires(Input::new().app_versions(versions("pc-gpus")), "opencl_ati_101 rejects every host");
     RULE.fires(host("win_rtx3080").class("cuda"), "capability 1.x");
     RULE.fires(host("win_rtx3080").class("wsl"), "speed of 0");
-    RULE.spares(crate::Input::new().app_versions(versions("gpu-and-cpu")));
+    RULE.spares(Input::new().app_versions(versions("gpu-and-cpu")));
     RULE.spares(host("win_rx6700xt"));
 }

@@ -8,6 +8,8 @@ pub static RULE: Rule = Rule {
     explanation: "\
         The server takes the first class of a name and never looks at a later one. Two classes \
         of one name are not alternatives: give each its own name and app version.",
+    example: Example { wrong: "", right: "" },
+    source: "",
     check,
 };
 

@@ -8,6 +8,8 @@ pub static RULE: Rule = Rule {
     explanation: "\
         A repeated tag overwrites the earlier one. Only cpu_feature and exclude_vbox_version add \
         up. A class cannot list two GPU types.",
+    example: Example { wrong: "", right: "" },
+    source: "",
     check,
 };
 

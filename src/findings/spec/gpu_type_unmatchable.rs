@@ -13,6 +13,8 @@ pub static RULE: Rule = Rule {
         so \"Apple\" matches nothing there.\n\n\
         A generic coprocessor never counts as OpenCL-capable, and no Apple GPU has double \
         precision, so those flags reject them all.",
+    example: Example { wrong: "", right: "" },
+    source: "",
     check,
 };
 
@@ -107,7 +109,7 @@ fn cases() {
         "<double_precision_fp/>",
         "<opencl/>\n</plan_class>",
     );
-    RULE.fires(class("apple_gpu gpu_type=apple_gpu").server(crate::Server::V1_4), "server 1.4");
-    RULE.spares(class("x gpu_type=Apple").server(crate::Server::V1_4));
+    RULE.fires(class("apple_gpu gpu_type=apple_gpu").server(Server::V1_4), "server 1.4");
+    RULE.spares(class("x gpu_type=Apple").server(Server::V1_4));
     RULE.spares(class("opencl_apple_gpu gpu_type=apple_gpu opencl"));
 }

@@ -10,6 +10,8 @@ pub static RULE: Rule = Rule {
         apple_gpu any value passes. No class both checks Metal and books the GPU.\n\n\
         min_os_version is the nearest stand-in: 220000 is macOS 13, which brought Metal 3, and \
         250000 is macOS 26 with Metal 4.",
+    example: Example { wrong: "", right: "" },
+    source: "",
     check,
 };
 

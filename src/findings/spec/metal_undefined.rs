@@ -11,6 +11,8 @@ pub static RULE: Rule = Rule {
         leftover memory: one 1.6 build read 1089797888 and rejected an M1. Verdicts here start \
         it at 0 and let it carry over.\n\n\
         Write gpu_type apple_gpu, or give the tag in every such class.",
+    example: Example { wrong: "", right: "" },
+    source: "",
     check,
 };
 
@@ -44,9 +46,6 @@ fn check(case: &Case, out: &mut Findings) {
 #[test]
 fn cases() {
     RULE.fixes(class("x gpu_type=apple"), "<gpu_type>apple</gpu_type>", "<min_metal_support>0<");
-    RULE.fires(
-        crate::Input::new().spec(data("plan-classes/specs/apple_metal_carry.xml")),
-        "inherits 4",
-    );
+    RULE.fires(Input::new().spec(data("plan-classes/specs/apple_metal_carry.xml")), "inherits 4");
     RULE.spares(class("x gpu_type=apple min_metal_support=0"));
 }

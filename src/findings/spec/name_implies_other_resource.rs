@@ -1,4 +1,5 @@
 use crate::dispatch::{guessed_resources, interface_named_in};
+use crate::findings::exchange::logged;
 use crate::findings::prelude::*;
 use crate::plan::{Resource, Selector, compile};
 
@@ -15,18 +16,20 @@ pub static RULE: Rule = Rule {
         The client reads names too: a GPU version whose class contains opencl needs OpenCL, \
         otherwise cuda needs CUDA, otherwise ati needs CAL. It aborts the task if the GPU lacks \
         that. A project that runs a changed scheduler may guess otherwise.",
+    example: Example { wrong: "", right: "" },
+    source: "",
     check,
 };
 
 fn check(case: &Case, out: &mut Findings) {
-    let versions = case.scenario.versions.as_deref();
+    let versions = case.project.versions.as_deref();
     let guessed = versions.map(|versions| guessed_resources(versions, case.server));
     let defined = classes(case).map(|class| {
         (class.name(), compile::resource(class, case.server), has_device(case, class), Some(class))
     });
     let built_in = case.decisions.iter().map(|decision| decision.rules).filter(|rules| {
         case.spec.is_none()
-            && case.scenario.names_classes()
+            && case.project.names_classes()
             && rules.checks.iter().all(|check| check.id != "unknown_class")
     });
     let built_in = built_in.map(|rules| {
@@ -104,14 +107,7 @@ fn check(case: &Case, out: &mut Findings) {
             finding.at(at);
         }
     }
-    for (what, at) in events(case) {
-        if let What::MissingInterface(interface) = what {
-            out.add(Error, format!("The client aborts a task because its class name suggests {interface}, which the GPU lacks."))
-                .seen(at, format!("App version needs {interface}"))
-                .advice("Rename the class: \"opencl\", \"cuda\" and \"ati\" (as in \"native\") each make the client demand an interface.")
-                .stops_work(true);
-        }
-    }
+    logged::misleading_name(case, out);
 }
 
 /// Keeps the parts of the name that mislead nobody, and ends with the resource's word.

@@ -12,6 +12,8 @@ pub static RULE: Rule = Rule {
         Without it the memory counts as 0, and any min_gpu_ram_mb rejects every host. An AMD \
         card's memory is always OpenCL's, so a CAL-only card has none either.\n\n\
         Add <opencl/>, or write gpu_ram_used_mb, which reserves memory without testing for it.",
+    example: Example { wrong: "", right: "" },
+    source: "",
     check,
 };
 

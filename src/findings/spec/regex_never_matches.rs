@@ -13,6 +13,8 @@ pub static RULE: Rule = Rule {
         SSE3 is pni, and AVX-512 is avx512f. \"^Apple\" as a gpu_type_regex misses 8.x Macs, \
         whose type is apple_gpu.\n\n\
         Choose the OS by the app version's platform.",
+    example: Example { wrong: "", right: "" },
+    source: "",
     check,
 };
 

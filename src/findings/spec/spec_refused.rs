@@ -15,6 +15,8 @@ pub static RULE: Rule = Rule {
         the built-in classes, every version with a plan class is rejected for every host.\n\n\
         A byte order mark, a DOCTYPE, text before the root and an xmlns attribute with a URL all \
         refuse it.",
+    example: Example { wrong: "", right: "" },
+    source: "",
     check,
 };
 
@@ -156,8 +158,8 @@ fn cases() {
     );
     RULE.fixes(edited("missing_root_end_tag"), "</plan_class>", "</plan_class>\n</plan_classes>\n");
     RULE.fixes(edited("bad_regex_leading_star"), "*Ryzen*", ">Ryzen<");
-    let request = crate::Input::new().spec("<scheduler_request><plan_class>mt</plan_class>");
+    let request = Input::new().spec("<scheduler_request><plan_class>mt</plan_class>");
     RULE.fires(request.clone(), "defines no class");
-    assert_eq!(crate::analyze(&request).unwrap().findings.len(), 1);
+    assert_eq!(findings(&request).len(), 1);
     RULE.spares(edited("xml_declaration"));
 }

@@ -8,6 +8,8 @@ pub static RULE: Rule = Rule {
     explanation: "\
         Only <!-- and --> make a comment. The server skips a # as stray text, and skips an \
         unknown element but not its children.",
+    example: Example { wrong: "", right: "" },
+    source: "",
     check,
 };
 

@@ -14,6 +14,8 @@ pub static RULE: Rule = Rule {
         Some tags are read and then have no effect: CUDA, OpenCL and VirtualBox limits without \
         their flag, driver limits on Intel, Apple and AMD without CAL, and thread or memory tags \
         in a GPU class. <metal/> is no tag at all.",
+    example: Example { wrong: "", right: "" },
+    source: "",
     check,
 };
 

@@ -13,6 +13,8 @@ pub static RULE: Rule = Rule {
         the whole GPU; <virtualbox/> without <is64bit/> rejects 64-bit platforms; \
         min_libc_version with <wsl/> rejects every Windows host; and on master a Docker GPU \
         class needs <cuda/> or <opencl/>.",
+    example: Example { wrong: "", right: "" },
+    source: "",
     check,
 };
 

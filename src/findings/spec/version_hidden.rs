@@ -10,11 +10,13 @@ pub static RULE: Rule = Rule {
         it looks at any host. If that version is beta or needs a narrower range of clients, \
         hosts that it turns away get nothing: the older version is gone for everybody.\n\n\
         Publish the newer version under another class name, or deprecate it.",
+    example: Example { wrong: "", right: "" },
+    source: "",
     check,
 };
 
 fn check(case: &Case, out: &mut Findings) {
-    let Some(versions) = &case.scenario.versions else { return };
+    let Some(versions) = &case.project.versions else { return };
     for (old, hider) in versions.iter().zip(crate::dispatch::hidden_by(versions)) {
         let Some(new) = hider.map(|index| &versions[index]) else { continue };
         let losers = if new.is_beta && !old.is_beta {
@@ -34,13 +36,13 @@ fn check(case: &Case, out: &mut Findings) {
             ),
         );
         finding.advice("Give the newer version a class name of its own, or deprecate it.");
-        [new.at, old.at].into_iter().flatten().for_each(|at| _ = finding.at(at));
+        finding.at(new.at).at(old.at);
     }
 }
 
 #[test]
 fn cases() {
-    RULE.fires(crate::Input::new().app_versions(versions("newer-beta")), "beta");
-    RULE.fires(crate::Input::new().app_versions(versions("newer-needs-8.2")), "older clients");
-    RULE.spares(crate::Input::new().app_versions(versions("newer-deprecated")));
+    RULE.fires(Input::new().app_versions(versions("newer-beta")), "beta");
+    RULE.fires(Input::new().app_versions(versions("newer-needs-8.2")), "older clients");
+    RULE.spares(Input::new().app_versions(versions("newer-deprecated")));
 }

@@ -12,6 +12,8 @@ pub static RULE: Rule = Rule {
         use the Darwin number, so macOS 13 is 220000, and they are compared on every system. \
         Memory is in MB and speed in FLOPS. An app version's client limits need all five digits \
         too.",
+    example: Example { wrong: "", right: "" },
+    source: "",
     check,
 };
 
@@ -35,7 +37,7 @@ fn check(case: &Case, out: &mut Findings) {
                 && !is_for_apple(class)
             {
                 let versions = case
-                    .scenario
+                    .project
                     .versions
                     .iter()
                     .flatten()
@@ -55,8 +57,7 @@ fn check(case: &Case, out: &mut Findings) {
             }
         }
     }
-    for version in case.scenario.versions.iter().flatten().filter(|version| !version.is_deprecated)
-    {
+    for version in case.project.versions.iter().flatten().filter(|version| !version.is_deprecated) {
         for (column, limit) in
             [("min_core_version", version.min_client), ("max_core_version", version.max_client)]
         {
@@ -165,7 +166,7 @@ fn cases() {
         "<min_os_version>140000</min_os_version>",
         ">230000<",
     );
-    RULE.fires(crate::Input::new().app_versions(versions("max-core-802")), "rejects every client");
+    RULE.fires(Input::new().app_versions(versions("max-core-802")), "rejects every client");
     RULE.spares(class(
         "apple_gpu gpu_type=apple_gpu opencl min_opencl_version=102 min_os_version=220000",
     ));

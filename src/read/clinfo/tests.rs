@@ -95,8 +95,7 @@ fn stored(inventory: &Inventory) -> Value {
 }
 
 fn h200(name: &str) -> String {
-    std::fs::read_to_string(format!("{}/tests/data/h200/{name}", env!("CARGO_MANIFEST_DIR")))
-        .unwrap()
+    crate::fixtures::data(&format!("h200/{name}"))
 }
 
 fn samples() -> [String; 4] {

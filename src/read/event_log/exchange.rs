@@ -1,7 +1,7 @@
 //! The client's latest exchange with each project: what it asked for and what it got.
 
 use super::messages::{Message, Topic};
-use crate::host::{Coproc, Fact, Group, Host, Notice, Reluctance, What, leading_integer};
+use crate::host::{Coproc, Fact, Group, Host, HostEvent, Notice, Reluctance, leading_integer};
 use crate::source::{Span, Text, prefix, unwrapped};
 
 #[derive(Default)]
@@ -9,7 +9,7 @@ struct Exchange {
     /// Only to tell projects apart; it is never reported.
     project: String,
     asked: Option<(Vec<String>, Span)>,
-    events: Vec<(What, Span)>,
+    events: Vec<(HostEvent, Span)>,
     is_complete: bool,
     /// How many more lines may be the server's own words.
     open_lines: u8,
@@ -90,10 +90,10 @@ impl Exchange {
                     .any(|name| !["CPU", ""].contains(&&**name));
                 match got {
                     Some((0, _)) => {
-                        self.events.push((What::NothingSent(asked_gpu), at()));
+                        self.events.push((HostEvent::NothingSent(asked_gpu), at()));
                         self.open_lines = 8;
                     }
-                    Some(_) => self.events.push((What::TasksSent, at())),
+                    Some(_) => self.events.push((HostEvent::TasksSent, at())),
                     None => {}
                 }
             }
@@ -116,14 +116,14 @@ impl Exchange {
 }
 
 /// Sorts a server's message by words that survive translation.
-pub fn server_message(message: &str) -> Option<What> {
+pub fn server_message(message: &str) -> Option<HostEvent> {
     let message = unwrapped(prefix(message, 600));
     let is_platform = |word: &&str| {
         ["-apple-darwin", "-linux-", "windows_"].iter().any(|sign| word.contains(sign))
             && !word.contains("__")
     };
     if let Some(platform) = message.split([' ', '"']).find(is_platform) {
-        return Some(What::PlatformRefused(platform.trim_end_matches('.').to_owned()));
+        return Some(HostEvent::PlatformRefused(platform.trim_end_matches('.').to_owned()));
     }
     let kinds: [(Notice, &[&str]); 6] = [
         (
@@ -161,7 +161,7 @@ pub fn server_message(message: &str) -> Option<What> {
     let says_nothing =
         lower.is_empty() || lower.ends_with("no tasks sent") || lower.ends_with("no work sent");
     (!says_nothing)
-        .then(|| What::ServerSaid(notice.map_or(Notice::Unrecognised, |(notice, _)| *notice)))
+        .then(|| HostEvent::ServerSaid(notice.map_or(Notice::Unrecognised, |(notice, _)| *notice)))
 }
 
 pub fn reluctance(reason: &str) -> Reluctance {
@@ -180,18 +180,18 @@ pub fn reluctance(reason: &str) -> Reluctance {
 }
 
 /// `: don't need (CPU: job cache full; Apple GPU: no applications)`, or one reason for all.
-fn reasons(text: &str) -> Vec<What> {
+fn reasons(text: &str) -> Vec<HostEvent> {
     let list = text.split_once("need (").and_then(|(_, list)| list.rsplit_once(')'));
     let Some((list, _)) = list.filter(|(list, _)| list.contains(':')) else {
-        return vec![What::NotAsking(String::new(), reluctance(text))];
+        return vec![HostEvent::NotAsking(String::new(), reluctance(text))];
     };
     let gpus = list.split(';').take(16).filter_map(|item| item.rsplit_once(':'));
     let gpus = gpus
         .map(|(name, reason)| (name.trim().to_owned(), reason))
         .filter(|(name, _)| name != "CPU");
     gpus.map(|(name, reason)| match reason.contains("no applications") {
-        true => What::ProjectLacksApps(name),
-        false => What::NotAsking(name, reluctance(reason)),
+        true => HostEvent::ProjectLacksApps(name),
+        false => HostEvent::NotAsking(name, reluctance(reason)),
     })
     .collect()
 }

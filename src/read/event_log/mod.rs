@@ -11,7 +11,7 @@ use messages::{Message, Topic};
 
 use super::{Document, Kind};
 use crate::error::{Limit, Result};
-use crate::host::{Fact, Fill, Group, Host, Os, Version, What, leading_integer};
+use crate::host::{Fact, Fill, Group, Host, HostEvent, Os, Version, leading_integer};
 use crate::source::{Span, Text, offset_in};
 
 pub fn read(text: &Text) -> Result<Vec<Document>> {
@@ -76,7 +76,7 @@ fn log(
         .iter()
         .find(|gpu| gpu.card.memory().is_none() && gpu.card.opencl.global_memory.is_unknown());
     let cut_at = unfinished.and_then(|gpu| gpu.card.at).or(broken);
-    if host.saw(&What::NoUsableGpus)
+    if host.saw(&HostEvent::NoUsableGpus)
         || broken.is_none() && is_unbroken(run, Topic::Start, Topic::HostName..=Topic::Completed)
     {
         settle_devices(&mut host);
@@ -129,8 +129,8 @@ fn is_unbroken(run: &[Message], from: Topic, to: std::ops::RangeInclusive<Topic>
 fn settle_devices(host: &mut Host) {
     // An Apple GPU with Metal and no OpenCL has no line.
     let may_hide_apple = host.gpus.is_empty()
-        && !host.saw(&What::NoUsableGpus)
-        && (host.os() == Some(Os::Macos) || host.saw(&What::OpenClSwitchedOff))
+        && !host.saw(&HostEvent::NoUsableGpus)
+        && (host.os() == Some(Os::Macos) || host.saw(&HostEvent::OpenClSwitchedOff))
         && host.machine.client.value().is_none_or(|client| client >= Version::APPLE_GROUP);
     host.listed = Group::ALL
         .into_iter()

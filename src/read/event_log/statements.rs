@@ -3,14 +3,14 @@
 use super::devices::{MEMORY_UNITS, rounded};
 use super::exchange::reluctance;
 use super::messages::{Message, Topic};
-use crate::host::{Fact, Group, Host, Machine, Os, Rough, Version, What, leading_integer};
+use crate::host::{Fact, Group, Host, HostEvent, Machine, Os, Rough, Version, leading_integer};
 use crate::source::{Span, prefix, unwrapped};
 
 /// Returns whether the message had the form of its topic. Prose can begin like one.
 pub fn read(message: &Message, at: Span, is_last: bool, host: &mut Host) -> bool {
     let rest = unwrapped(message.rest);
     if message.topic == Topic::GpusBack {
-        host.events.retain(|event| event.what != What::RemoteDesktop);
+        host.events.retain(|event| event.what != HostEvent::RemoteDesktop);
         return true;
     }
     if let Some(what) = event(message, &rest) {
@@ -92,63 +92,66 @@ fn operating_system(text: &str) -> Option<(&str, Option<&str>)> {
     Some((name, if needs_closer { end.map(|end| &version[..=end]) } else { Some(version) }))
 }
 
-fn event(message: &Message, rest: &str) -> Option<What> {
+fn event(message: &Message, rest: &str) -> Option<HostEvent> {
     let name = |text: &str| prefix(text.trim(), 80).to_owned();
     let quoted = || rest.split_once('\'').map(|(text, _)| name(text));
     Some(match message.topic {
-        Topic::NoGpus => What::NoUsableGpus,
-        Topic::DataDirectory if rest.contains("/snap/") => What::InSnap,
-        Topic::DetectionFailed => What::DetectionFailed,
-        Topic::NoDriver => What::NoOpenClDriver,
-        Topic::NoDevices => What::NoOpenClDevices,
-        Topic::QueryFailed => What::DeviceQueryFailed,
-        Topic::BadFlops => What::BadFlopsReplaced,
-        Topic::Daemon => What::ServiceInstall,
-        Topic::RemoteDesktop => What::RemoteDesktop,
-        Topic::NoRosetta => What::NoRosetta,
-        Topic::UseAll => What::UseAllGpus,
-        Topic::NoCoprocs => What::GpusSwitchedOff,
-        Topic::NoOpenCl => What::OpenClSwitchedOff,
-        Topic::IgnoreAppleUnknown => What::Ignored(Group::AppleGpu, 0),
+        Topic::NoGpus => HostEvent::NoUsableGpus,
+        Topic::DataDirectory if rest.contains("/snap/") => HostEvent::InSnap,
+        Topic::DetectionFailed => HostEvent::DetectionFailed,
+        Topic::NoDriver => HostEvent::NoOpenClDriver,
+        Topic::NoDevices => HostEvent::NoOpenClDevices,
+        Topic::QueryFailed => HostEvent::DeviceQueryFailed,
+        Topic::BadFlops => HostEvent::BadFlopsReplaced,
+        Topic::Daemon => HostEvent::ServiceInstall,
+        Topic::RemoteDesktop => HostEvent::RemoteDesktop,
+        Topic::NoRosetta => HostEvent::NoRosetta,
+        Topic::UseAll => HostEvent::UseAllGpus,
+        Topic::NoCoprocs => HostEvent::GpusSwitchedOff,
+        Topic::NoOpenCl => HostEvent::OpenClSwitchedOff,
+        Topic::IgnoreAppleUnknown => HostEvent::Ignored(Group::AppleGpu, 0),
         Topic::Ignoring => {
             let (group, number) = rest.split_once(" GPU ")?;
-            What::Ignored(Group::of_log_name(&format!("{group} GPU")), leading_integer(number)?.0)
+            HostEvent::Ignored(
+                Group::of_log_name(&format!("{group} GPU")),
+                leading_integer(number)?.0,
+            )
         }
         Topic::Excluded => {
             let (type_name, rest) = rest.split_once("Type:")?.1.split_once("App:")?;
             let (app, device) = rest.split_once("Device:")?;
             let type_name =
                 Some(name(type_name.trim().trim_end_matches('.'))).filter(|name| name != "all");
-            What::Excluded(
+            HostEvent::Excluded(
                 type_name,
                 leading_integer(device).map(|(number, _)| number),
                 app.trim() == "all.",
             )
         }
-        Topic::BadType => What::BadExclusionType(quoted()?),
+        Topic::BadType => HostEvent::BadExclusionType(quoted()?),
         Topic::NotUsing => {
             let (resource, why) =
                 rest.split_once(": ").filter(|(resource, _)| *resource != "CPU")?;
-            What::NotAsking(name(resource), reluctance(why))
+            HostEvent::NotAsking(name(resource), reluctance(why))
         }
-        Topic::AppConfig => {
-            What::UnmatchedAppConfig(name(rest.split_once("plan class '")?.1.split_once('\'')?.0))
-        }
+        Topic::AppConfig => HostEvent::UnmatchedAppConfig(name(
+            rest.split_once("plan class '")?.1.split_once('\'')?.0,
+        )),
         Topic::MissingType if message.text.starts_with("app version") => {
-            What::MissingType(name(rest))
+            HostEvent::MissingType(name(rest))
         }
         Topic::MissingType => {
-            What::MissingType(quoted().or_else(|| Some(name(rest.rsplit_once(" GPU")?.0)))?)
+            HostEvent::MissingType(quoted().or_else(|| Some(name(rest.rsplit_once(" GPU")?.0)))?)
         }
-        Topic::Discarded => What::DiscardedType(quoted()?),
-        Topic::NeedsInterface => What::MissingInterface(
+        Topic::Discarded => HostEvent::DiscardedType(quoted()?),
+        Topic::NeedsInterface => HostEvent::MissingInterface(
             ["OpenCL", "CUDA", "CAL"].into_iter().find(|api| rest.starts_with(api))?.to_owned(),
         ),
-        Topic::LookupFailed => What::LookupFailed(name(rest.split_once(',')?.0)),
-        Topic::LookupError if rest.contains("failed") => What::LookupFailed(String::new()),
-        Topic::AppRefusal => {
-            What::AppRefused(unwrapped(&message.text[..message.text.len() - message.rest.len()]))
-        }
+        Topic::LookupFailed => HostEvent::LookupFailed(name(rest.split_once(',')?.0)),
+        Topic::LookupError if rest.contains("failed") => HostEvent::LookupFailed(String::new()),
+        Topic::AppRefusal => HostEvent::AppRefused(unwrapped(
+            &message.text[..message.text.len() - message.rest.len()],
+        )),
         _ => return None,
     })
 }

@@ -52,7 +52,7 @@ pub enum Device<'a> {
 }
 
 /// One host as one server sees it.
-pub struct Subject<'a> {
+pub struct ServerView<'a> {
     pub host: &'a Host,
     pub server: Server,
     pub context: &'a Context,
@@ -67,7 +67,7 @@ fn three_parts(text: &str) -> Option<f64> {
     dotted(text).map(|[a, b, c]| a * 1e4 + b * 100.0 + c)
 }
 
-impl<'a> Subject<'a> {
+impl<'a> ServerView<'a> {
     pub fn new(host: &'a Host, server: Server, context: &'a Context) -> Self {
         Self { host, server, context, features: OnceCell::new() }
     }

@@ -8,13 +8,13 @@ use crate::source::{SourceId, Span, Text, offset_in};
 
 /// A project file, given on its own or cut out of a paste.
 #[derive(Clone, Default)]
-pub struct Attachment {
+pub struct ProjectFile {
     pub bytes: Vec<u8>,
     /// The paste that it came from, with the source of each byte at which the two drift apart.
     origin: Option<(SourceId, Vec<(u32, Span)>)>,
 }
 
-impl Attachment {
+impl ProjectFile {
     pub fn whole(bytes: &[u8]) -> Self {
         Self { bytes: bytes.to_vec(), origin: None }
     }
@@ -67,23 +67,24 @@ pub fn read(text: &mut Text, original: &[u8], reading: &mut Reading) -> Result<(
     if let (Some(first), Some(last)) = (parts.first(), parts.last()) {
         Limit::SPEC.check(last.end - first.start)?;
         let mut document = Document::new(Kind::Spec, text.span(first.start..last.end));
-        reading.spec = Some(if is_spec_file(text) {
+        reading.files.spec = Some(if is_spec_file(text) {
             let start = Span::new(document.at.source, 0..1);
             text.repairs.clear();
-            Attachment { bytes: original.to_vec(), origin: Some((start.source, vec![(0, start)])) }
+            ProjectFile { bytes: original.to_vec(), origin: Some((start.source, vec![(0, start)])) }
         } else if whole.is_some() {
-            Attachment::cut_from(text, &parts)
+            ProjectFile::cut_from(text, &parts)
         } else {
             document.remarks.push("completed with <plan_classes> around it".to_owned());
             document.cut_at = is_cut.then(|| text.span(last.end..last.end));
-            Attachment::wrapped(text, "<plan_classes>\n", &parts, "</plan_classes>\n")
+            ProjectFile::wrapped(text, "<plan_classes>\n", &parts, "</plan_classes>\n")
         });
         reading.documents.push(document);
         text.blank(parts);
     }
     if let Some(table) = version_table(text.as_str()) {
         Limit::SPEC.check(table.len())?;
-        reading.app_versions = Some(Attachment::cut_from(text, std::slice::from_ref(&table)));
+        reading.files.app_versions =
+            Some(ProjectFile::cut_from(text, std::slice::from_ref(&table)));
         reading.documents.push(Document::new(Kind::AppVersions, text.span(table.clone())));
         text.blank(vec![table]);
     }

@@ -1,0 +1,56 @@
+//! One project: its server and its files.
+
+use crate::error::{Limit, Result};
+use crate::host::{AppVersion, Preferences};
+use crate::plan::{self, Rules, Server, Spec, builtin};
+
+#[derive(Clone, Default)]
+pub struct Project {
+    pub server: Server,
+    pub spec: Option<Vec<u8>>,
+    pub versions: Option<Vec<AppVersion>>,
+    /// The volunteer's preferences, as this project's database holds them.
+    pub preferences: Option<Preferences>,
+    /// The classes that the user asked for by name.
+    pub classes: Vec<String>,
+}
+
+/// A project's classes as the server runs them.
+pub struct Compiled {
+    /// The classes to show, and after them any others that app versions use.
+    pub rules: Vec<Rules>,
+    pub shown: usize,
+}
+
+impl Project {
+    pub fn parse_spec(&self) -> Result<Option<Spec>> {
+        self.spec.as_deref().map(|bytes| Spec::parse(bytes, self.server)).transpose()
+    }
+
+    /// Whether the project's own classes are known, rather than BOINC's usual ones standing in.
+    pub fn names_classes(&self) -> bool {
+        self.spec.is_some() || self.versions.is_some() || !self.classes.is_empty()
+    }
+
+    pub fn live_versions(&self) -> impl Iterator<Item = &AppVersion> {
+        self.versions.iter().flatten().filter(|version| !version.is_deprecated)
+    }
+
+    pub fn compile(&self, spec: Option<&Spec>) -> Result<Compiled> {
+        let mut names: Vec<&str> = self.classes.iter().map(String::as_str).collect();
+        if let Some(spec) = spec
+            && self.classes.is_empty()
+        {
+            names.extend(spec.classes.iter().map(|class| class.name()));
+        }
+        let used = self.live_versions().map(|version| version.plan_class.as_str());
+        names.extend(used.filter(|name| !name.is_empty()));
+        if !self.names_classes() {
+            names.extend(builtin::USUAL);
+        }
+        let rules = plan::rules(names.into_iter(), spec, self.server);
+        Limit::CLASSES.check(rules.len())?;
+        let is_shown = |one: &&Rules| self.classes.is_empty() || self.classes.contains(&one.name);
+        Ok(Compiled { shown: rules.iter().take_while(is_shown).count(), rules })
+    }
+}

@@ -1,0 +1,23 @@
+//! The input after reading.
+
+use super::{Notes, Project, Settings};
+use crate::host::Host;
+use crate::plan::Context;
+
+/// A fix or a what-if is a changed copy of this.
+#[derive(Clone, Default)]
+pub struct Scenario {
+    pub host: Option<Host>,
+    pub project: Project,
+    pub notes: Notes,
+    pub settings: Settings,
+}
+
+impl Scenario {
+    pub fn context(&self) -> Context {
+        Context {
+            preferences: self.project.preferences.clone().unwrap_or_default(),
+            ..self.settings.context.clone()
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! Every rule, and running them all.
+
+use super::finding::Findings;
+use super::{Finding, Rule, Severity, app, exchange, host, input, spec};
+use crate::case::Case;
+
+/// Causes come before their effects.
+pub static RULES: &[&Rule] = &[
+    &host::detection_failed::RULE,
+    &host::gpu_blocked::RULE,
+    &host::gpu_disabled_by_config::RULE,
+    &host::client_differs::RULE,
+    &host::no_gpu::RULE,
+    &host::apple_model_type::RULE,
+    &host::ungrouped_gpu::RULE,
+    &host::stale_gpu_type::RULE,
+    &host::bad_config_type::RULE,
+    &host::duplicate_gpu::RULE,
+    &host::gpu_not_used::RULE,
+    &host::unequal_gpus::RULE,
+    &host::no_opencl::RULE,
+    &host::no_metal::RULE,
+    &host::implausible_flops::RULE,
+    &host::cuda_memory_cap::RULE,
+    &host::driver_version_garbled::RULE,
+    &host::apple_flops_underrated::RULE,
+    &spec::spec_refused::RULE,
+    &spec::class_lost::RULE,
+    &spec::value_misread::RULE,
+    &spec::tag_ignored::RULE,
+    &spec::still_active::RULE,
+    &spec::duplicate_class::RULE,
+    &spec::duplicate_tag::RULE,
+    &spec::gpu_type_unmatchable::RULE,
+    &spec::booked_as_cpu::RULE,
+    &spec::ram_needs_opencl::RULE,
+    &spec::metal_check_skipped::RULE,
+    &spec::metal_undefined::RULE,
+    &spec::regex_never_matches::RULE,
+    &spec::wrong_unit::RULE,
+    &spec::class_undefined::RULE,
+    &spec::name_implies_other_resource::RULE,
+    &spec::version_hidden::RULE,
+    &exchange::class_rejected::RULE,
+    &exchange::platform_unsupported::RULE,
+    &exchange::project_has_no_apps::RULE,
+    &exchange::not_requesting::RULE,
+    &exchange::no_work_sent::RULE,
+    &app::library_misses_gpu::RULE,
+    &app::app_refuses_gpu::RULE,
+    &input::input_cut_off::RULE,
+    &input::documents_disagree::RULE,
+    &input::input_has_secret::RULE,
+];
+
+pub fn rule(code: &str) -> Option<&'static Rule> {
+    RULES.iter().copied().find(|rule| rule.code == code)
+}
+
+/// Root cause first, and notes last.
+pub fn check(case: &Case) -> Vec<Finding> {
+    let mut all = Vec::new();
+    for &rule in RULES {
+        let mut findings = Findings::of(rule);
+        (rule.check)(case, &mut findings);
+        all.extend(findings.one_for_each_subject());
+    }
+    all.sort_by_key(|finding| (finding.severity == Severity::Note, !finding.stops_work));
+    all
+}

@@ -1,0 +1,53 @@
+//! The kinds of document.
+
+/// In order of authority: where two documents disagree, the earlier kind is believed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    Request,
+    Facts,
+    RequestFragment,
+    ClientState,
+    InitData,
+    CoprocInfo,
+    EventLog,
+    HostInfo,
+    Probe,
+    Clinfo,
+    SystemProfiler,
+    SchedulerLog,
+    Reply,
+    AppInfo,
+    AppConfig,
+    ClientConfig,
+    TaskOutput,
+    Spec,
+    AppVersions,
+    Preferences,
+}
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Request => "scheduler request",
+            Self::Facts => "schedlens facts",
+            Self::RequestFragment => "part of a request",
+            Self::ClientState => "client_state.xml",
+            Self::InitData => "init_data.xml",
+            Self::CoprocInfo => "coproc_info.xml",
+            Self::EventLog => "event log",
+            Self::HostInfo => "boinccmd host info",
+            Self::Probe => "schedlens probe",
+            Self::Clinfo => "clinfo",
+            Self::SystemProfiler => "system_profiler",
+            Self::SchedulerLog => "scheduler log",
+            Self::Reply => "scheduler reply",
+            Self::AppInfo => "app_info.xml",
+            Self::AppConfig => "app_config.xml",
+            Self::ClientConfig => "cc_config.xml",
+            Self::TaskOutput => "task output",
+            Self::Spec => "plan class spec",
+            Self::AppVersions => "app versions",
+            Self::Preferences => "project preferences",
+        }
+    }
+}
