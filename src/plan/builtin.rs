@@ -5,6 +5,7 @@ use super::compile::virtual_box_basics;
 use super::usage::{Booking, CpuBooking, GpuBooking};
 use super::{Resource, Server};
 use crate::host::{Group, MB};
+use crate::source::Span;
 
 /// What is shown when nobody has named a class.
 pub const USUAL: [&str; 10] = [
@@ -40,15 +41,15 @@ pub fn compile(name: &str, server: Server) -> Rules {
         "sse3" => on_cpu(vec![("cpu_feature", Test::Holds(C::HasSse3))], fixed(1.0, 1.1, 1.0)),
         _ if name.contains("vbox") => virtual_box(name, server),
         _ if name.contains("wsl") && server.traits().has_builtin_wsl => on_cpu(Vec::new(), idle()),
-        _ => return never(name, "unknown_class"),
+        _ => return never(name, "unknown_class", None),
     };
     let checks = checks.into_iter().map(|(id, test)| Check { id, test, at: None }).collect();
     Rules { name: name.to_owned(), selector, checks, booking }
 }
 
 /// A class that rejects every host.
-pub fn never(name: &str, id: &'static str) -> Rules {
-    let checks = vec![Check { id, test: Test::Never, at: None }];
+pub fn never(name: &str, id: &'static str, at: Option<Span>) -> Rules {
+    let checks = vec![Check { id, test: Test::Never, at }];
     Rules { name: name.to_owned(), selector: Selector::None, checks, booking: Booking::Cpu(idle()) }
 }
 

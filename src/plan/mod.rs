@@ -3,155 +3,20 @@
 mod answer;
 pub mod builtin;
 pub mod check;
+mod classes;
 pub mod compile;
+mod decision;
 pub mod regex;
 mod server;
 mod server_view;
 pub mod spec;
 mod usage;
 
-use std::collections::BTreeMap;
-
 pub use answer::{Actual, Answer};
 pub use check::{Check, Rules, Selector};
+pub use classes::rules;
+pub use decision::{Decision, Verdict};
 pub use server::{Resource, Server};
 pub use server_view::{Context, Device, ServerView};
 pub use spec::Spec;
 pub use usage::Usage;
-
-use crate::host::{Coproc, Group};
-
-/// The classes of these names, each once. A spec file switches the built-in classes off.
-pub fn rules<'a>(
-    names: impl Iterator<Item = &'a str>,
-    spec: Option<&Spec>,
-    server: Server,
-) -> Vec<Rules> {
-    let refusal = spec.and_then(Spec::refusal);
-    let mut defined = BTreeMap::new();
-    for class in spec.iter().flat_map(|spec| &spec.classes) {
-        defined.entry(class.name()).or_insert(class);
-    }
-    let mut seen = BTreeMap::new();
-    let compile = |name: &str| match (spec, refusal, defined.get(name)) {
-        (None, ..) => builtin::compile(name, server),
-        (_, Some(fault), _) => {
-            let mut rules = builtin::never(name, "spec_refused");
-            rules.checks[0].at = Some(fault.at);
-            rules
-        }
-        (_, None, Some(class)) => compile::compile(class, server),
-        (_, None, None) => builtin::never(name, "unknown_class"),
-    };
-    names.filter(|name| seen.insert(*name, ()).is_none()).map(compile).collect()
-}
-
-/// With the index of the check that decides.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Verdict {
-    Accepted,
-    Rejected(usize),
-    Unknown(usize),
-}
-
-impl Verdict {
-    pub fn accepts(self) -> Option<bool> {
-        (!matches!(self, Self::Unknown(_))).then_some(self == Self::Accepted)
-    }
-
-    pub fn check(self) -> Option<usize> {
-        match self {
-            Self::Accepted => None,
-            Self::Rejected(index) | Self::Unknown(index) => Some(index),
-        }
-    }
-
-    /// After an unknown, a later certain failure still means rejected.
-    fn of(outcomes: impl Iterator<Item = Option<bool>>) -> Self {
-        let mut verdict = Self::Accepted;
-        for (index, passes) in outcomes.enumerate() {
-            match passes {
-                Some(false) => return Self::Rejected(index),
-                None if verdict == Self::Accepted => verdict = Self::Unknown(index),
-                _ => {}
-            }
-        }
-        verdict
-    }
-}
-
-/// One class's answer to one host.
-#[derive(Clone, Copy)]
-pub struct Decision<'a> {
-    pub rules: &'a Rules,
-    pub device: Device<'a>,
-    pub verdict: Verdict,
-}
-
-impl Rules {
-    /// Stops at the first failure, as the scheduler does.
-    pub fn decide<'a>(&'a self, view: &ServerView<'a>) -> Decision<'a> {
-        let device = view.find(&self.selector);
-        let verdict =
-            Verdict::of(self.checks.iter().map(|check| view.answer(&check.test, device).passes));
-        Decision { rules: self, device, verdict }
-    }
-
-    /// Whether the class looks for a GPU, and then reserves none.
-    pub fn books_gpu_as_cpu(&self) -> bool {
-        !matches!(self.selector, Selector::None) && self.booking.resource() == Resource::Cpu
-    }
-
-    /// Whether its name or selector names this GPU's vendor or model.
-    pub fn is_meant_for(&self, gpu: &Coproc) -> bool {
-        let group = if gpu.is_apple() { Group::AppleGpu } else { gpu.group };
-        let names = |text: &str| {
-            let text = text.to_ascii_lowercase();
-            let mut words = text.split(|c: char| !c.is_ascii_alphabetic());
-            let model = gpu
-                .type_name
-                .split(|c: char| !c.is_ascii_alphabetic())
-                .filter(|word| word.len() > 3);
-            match group {
-                Group::Nvidia => text.contains("nvidia") || text.contains("cuda"),
-                Group::Amd => {
-                    words.any(|word| word == "ati" || word == "amd" && !text.contains("amd64"))
-                }
-                Group::IntelGpu => text.contains("intel") && !text.contains("cpu"),
-                Group::AppleGpu => text.contains("apple") || text.contains("metal"),
-                Group::Other => model.map(str::to_ascii_lowercase).any(|word| text.contains(&word)),
-            }
-        };
-        match &self.selector {
-            Selector::Group(selected) => *selected == group,
-            Selector::Type(name) => *name == gpu.type_name || names(name),
-            Selector::Regex(pattern) => {
-                pattern.is_match(&gpu.type_name) == Some(true) || names(&pattern.source)
-            }
-            // A working CPU class may well be named for its maker.
-            Selector::None => {
-                names(&self.name)
-                    && self.checks.iter().any(|check| matches!(check.test, check::Test::Never))
-            }
-        }
-    }
-}
-
-impl<'a> Decision<'a> {
-    /// Every check's answer, also of those behind the one at which the scheduler stops.
-    pub fn trace(&self, view: &ServerView<'a>) -> Vec<Answer<'a>> {
-        self.rules.checks.iter().map(|check| view.answer(&check.test, self.device)).collect()
-    }
-
-    pub fn deciding_check(&self) -> Option<&'a Check> {
-        self.rules.checks.get(self.verdict.check()?)
-    }
-
-    pub fn usage(&self, view: &ServerView) -> Usage {
-        self.rules.booking.usage(view, self.device)
-    }
-
-    pub fn found(&self, gpu: &Coproc) -> bool {
-        matches!(self.device, Device::Found(found) if std::ptr::eq(found, gpu))
-    }
-}

@@ -152,8 +152,7 @@ impl<'a> Parser<'a> {
     }
 
     fn class(&mut self, opening: Span, inherited_metal: Option<(f64, Span)>) -> Class {
-        let (fields, in_force) = Default::default();
-        let mut class = Class { opening, closing: None, fields, in_force, inherited_metal };
+        let mut class = Class::new(opening, inherited_metal);
         self.class = Some(self.spec.classes.len());
         while let Some(item) = self.take() {
             if item.is_tag("/plan_class") {

@@ -1,0 +1,57 @@
+//! The places where a server reads a spec otherwise than it is written.
+
+use super::{Item, Tag};
+use crate::source::Span;
+
+#[derive(Debug, Clone)]
+pub struct Fault {
+    pub kind: FaultKind,
+    pub at: Span,
+    /// The index of the class that it lies in.
+    pub class: Option<usize>,
+}
+
+#[derive(Debug, Clone)]
+pub enum FaultKind {
+    Refused(Refusal),
+    /// With its end tag, if it wraps a plain value.
+    UnknownTag {
+        name: String,
+        end: Option<Span>,
+    },
+    /// An unknown element around known tags, which still count.
+    Wrapper(String),
+    /// Text such as `#` that was meant to disable the tag behind it.
+    FalseComment(Span),
+    OutsideClass(Tag),
+    /// The span is the value's.
+    Unreadable(Tag, String),
+    TooLong(Tag),
+    /// `<flag></flag>`, or `<number/>`.
+    NoValue(Tag),
+    /// The next tag was taken for the value. The span is the opening tag's.
+    TagAsValue(Tag),
+    /// This item was taken for the end tag of the value at the span.
+    WrongEnd(Tag, Item, Span),
+    /// A class's start tag that the server does not take for one.
+    NotAClass,
+    /// A class's start tag inside another class.
+    Merged,
+    AfterEnd,
+}
+
+#[derive(Debug, Clone)]
+pub enum Refusal {
+    Empty,
+    ByteOrderMark,
+    Utf16,
+    BeforeRoot,
+    MisspeltRoot,
+    NoRoot,
+    /// Neither the root nor a class: most likely another file.
+    NoSpec,
+    UnclosedComment,
+    UnclosedClass,
+    UnclosedRoot,
+    BadRegex(Tag, &'static str),
+}
