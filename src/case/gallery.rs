@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 
 use super::{Settings, resolve::resolve};
 use crate::host::{
-    Device, DeviceKind, DisplayAdapter, Fact, GB, Group, Host, Inventory, OpenCl, Platform, Rough,
-    Version,
+    Device, DeviceKind, DisplayAdapter, Fact, GB, Group, Host, Inventory, Machine, OpenCl,
+    Platform, Rough, Version,
 };
 
 pub struct Simulated {
@@ -14,113 +14,154 @@ pub struct Simulated {
     pub host: Host,
 }
 
-/// OS name, OS version, platform, CPU vendor, CPU features.
-type System = [&'static str; 5];
-const APPLE_SILICON: System = [
-    "Darwin",
-    "24.1.0",
-    "arm64-apple-darwin",
-    "Apple",
-    "arm64 neon fpu sse sse2 pni ssse3 sse4_1 sse4_2",
-];
-const X86: &str = "fpu sse sse2 pni ssse3 sse4_1 sse4_2 fma avx avx2 vmx";
-const INTEL_MAC: System = ["Darwin", "22.6.0", "x86_64-apple-darwin", "GenuineIntel", X86];
-const WINDOWS: System = [
-    "Microsoft Windows 11",
-    "Core x64 Edition, (10.00.22631.00)",
-    "windows_x86_64",
-    "GenuineIntel",
-    X86,
-];
-const LINUX: System = [
-    "Linux Ubuntu",
-    "Ubuntu 24.04.1 LTS [6.8.0-45-generic|libc 2.39]",
-    "x86_64-pc-linux-gnu",
-    "GenuineIntel",
-    X86,
-];
-const ANDROID: System =
-    ["Android", "5.10.157 (Android 13)", "aarch64-android-linux-gnu", "ARM", "fp asimd"];
+struct System {
+    os_name: &'static str,
+    os_version: &'static str,
+    platform: &'static str,
+    cpu_vendor: &'static str,
+    /// `None` where CPU and GPU are one chip, with one name.
+    cpu_model: Option<&'static str>,
+    cpu_features: &'static str,
+}
 
-/// Name, vendor, OpenCL version, compute units, MHz, GB, double precision.
-type Card = (&'static str, &'static str, &'static str, i64, i64, f64, bool);
+const CORE_I7: Option<&str> = Some("Intel(R) Core(TM) i7-9700");
+const X86: &str = "fpu sse sse2 pni ssse3 sse4_1 sse4_2 fma avx avx2 vmx";
+
+const APPLE_SILICON: System = System {
+    os_name: "Darwin",
+    os_version: "24.1.0",
+    platform: "arm64-apple-darwin",
+    cpu_vendor: "Apple",
+    cpu_model: None,
+    cpu_features: "arm64 neon fpu sse sse2 pni ssse3 sse4_1 sse4_2",
+};
+
+const INTEL_MAC: System = System {
+    os_name: "Darwin",
+    os_version: "22.6.0",
+    platform: "x86_64-apple-darwin",
+    cpu_vendor: "GenuineIntel",
+    cpu_model: CORE_I7,
+    cpu_features: X86,
+};
+
+const WINDOWS: System = System {
+    os_name: "Microsoft Windows 11",
+    os_version: "Core x64 Edition, (10.00.22631.00)",
+    platform: "windows_x86_64",
+    cpu_vendor: "GenuineIntel",
+    cpu_model: CORE_I7,
+    cpu_features: X86,
+};
+
+const LINUX: System = System {
+    os_name: "Linux Ubuntu",
+    os_version: "Ubuntu 24.04.1 LTS [6.8.0-45-generic|libc 2.39]",
+    platform: "x86_64-pc-linux-gnu",
+    cpu_vendor: "GenuineIntel",
+    cpu_model: CORE_I7,
+    cpu_features: X86,
+};
+
+const ANDROID: System = System {
+    os_name: "Android",
+    os_version: "5.10.157 (Android 13)",
+    platform: "aarch64-android-linux-gnu",
+    cpu_vendor: "ARM",
+    cpu_model: Some("ARMv8 Processor"),
+    cpu_features: "fp asimd",
+};
+
+struct Card {
+    model: &'static str,
+    vendor: &'static str,
+    opencl: &'static str,
+    compute_units: i64,
+    clock_mhz: i64,
+    gigabytes: f64,
+    has_doubles: bool,
+}
+
+const M1: Card = Card {
+    model: "Apple M1",
+    vendor: "Apple",
+    opencl: "OpenCL 1.2",
+    compute_units: 8,
+    clock_mhz: 1000,
+    gigabytes: 5.33,
+    has_doubles: false,
+};
+const M2: Card = Card { model: "Apple M2", compute_units: 10, gigabytes: 10.67, ..M1 };
+const M3: Card = Card { model: "Apple M3", gigabytes: 16.0, ..M2 };
+const M4: Card = Card { model: "Apple M4", gigabytes: 11.84, ..M2 };
+
+const RADEON_PRO: Card = Card {
+    model: "AMD Radeon Pro 5500M",
+    vendor: "AMD",
+    opencl: "OpenCL 1.2",
+    compute_units: 24,
+    clock_mhz: 1450,
+    gigabytes: 4.0,
+    has_doubles: true,
+};
+
+const GEFORCE: Card = Card {
+    model: "NVIDIA GeForce RTX 3060",
+    vendor: "NVIDIA Corporation",
+    opencl: "OpenCL 3.0 CUDA",
+    compute_units: 28,
+    clock_mhz: 1777,
+    gigabytes: 12.0,
+    has_doubles: true,
+};
+
+const RADEON: Card = Card {
+    model: "AMD Radeon RX 6700 XT",
+    vendor: "Advanced Micro Devices, Inc.",
+    opencl: "OpenCL 2.0 AMD-APP (3617.0)",
+    compute_units: 40,
+    clock_mhz: 2424,
+    gigabytes: 12.0,
+    has_doubles: true,
+};
+
+const IRIS: Card = Card {
+    model: "Intel(R) Iris(R) Xe Graphics",
+    vendor: "Intel(R) Corporation",
+    opencl: "OpenCL 3.0 NEO",
+    compute_units: 96,
+    clock_mhz: 1300,
+    gigabytes: 6.0,
+    has_doubles: false,
+};
+
+const MALI: Card = Card {
+    model: "Mali-G710 r0p0",
+    vendor: "ARM",
+    opencl: "OpenCL 3.0",
+    compute_units: 7,
+    clock_mhz: 848,
+    gigabytes: 7.0,
+    has_doubles: false,
+};
 
 pub fn gallery() -> &'static [Simulated] {
     static HOSTS: OnceLock<Vec<Simulated>> = OnceLock::new();
     HOSTS.get_or_init(|| {
-        let new = Version::NEWEST_CLIENT;
+        let newest = Version::NEWEST_CLIENT;
         let mut hosts = Vec::new();
-        for client in [new, Version::LAST_CLIENT_7] {
-            for (chip, cores, memory) in [
-                ("Apple M1", 8, 5.33),
-                ("Apple M2", 10, 10.67),
-                ("Apple M3", 10, 16.0),
-                ("Apple M4", 10, 11.84),
-            ] {
-                let name = format!("{} on {}.x", chip.trim_start_matches("Apple "), client.0);
-                hosts.push(simulate(
-                    &name,
-                    APPLE_SILICON,
-                    client,
-                    (chip, "Apple", "OpenCL 1.2", cores, 1000, memory, false),
-                ));
+        for client in [newest, Version::LAST_CLIENT_7] {
+            for chip in [M1, M2, M3, M4] {
+                let name = format!("{} on {}.x", chip.model.trim_start_matches("Apple "), client.0);
+                hosts.push(simulate(&name, &APPLE_SILICON, client, &chip));
             }
         }
         hosts.extend([
-            simulate(
-                "Intel Mac",
-                INTEL_MAC,
-                new,
-                ("AMD Radeon Pro 5500M", "AMD", "OpenCL 1.2", 24, 1450, 4.0, true),
-            ),
-            simulate(
-                "NVIDIA",
-                LINUX,
-                new,
-                (
-                    "NVIDIA GeForce RTX 3060",
-                    "NVIDIA Corporation",
-                    "OpenCL 3.0 CUDA",
-                    28,
-                    1777,
-                    12.0,
-                    true,
-                ),
-            ),
-            simulate(
-                "AMD",
-                WINDOWS,
-                new,
-                (
-                    "AMD Radeon RX 6700 XT",
-                    "Advanced Micro Devices, Inc.",
-                    "OpenCL 2.0 AMD-APP (3617.0)",
-                    40,
-                    2424,
-                    12.0,
-                    true,
-                ),
-            ),
-            simulate(
-                "Intel",
-                WINDOWS,
-                new,
-                (
-                    "Intel(R) Iris(R) Xe Graphics",
-                    "Intel(R) Corporation",
-                    "OpenCL 3.0 NEO",
-                    96,
-                    1300,
-                    6.0,
-                    false,
-                ),
-            ),
-            simulate(
-                "Mali",
-                ANDROID,
-                new,
-                ("Mali-G710 r0p0", "ARM", "OpenCL 3.0", 7, 848, 7.0, false),
-            ),
+            simulate("Intel Mac", &INTEL_MAC, newest, &RADEON_PRO),
+            simulate("NVIDIA", &LINUX, newest, &GEFORCE),
+            simulate("AMD", &WINDOWS, newest, &RADEON),
+            simulate("Intel", &WINDOWS, newest, &IRIS),
+            simulate("Mali", &ANDROID, newest, &MALI),
         ]);
         hosts
     })
@@ -130,64 +171,69 @@ fn text(value: &str) -> Fact<String> {
     Fact::inferred(value.to_owned())
 }
 
-fn simulate(name: &str, system: System, client: Version, card: Card) -> Simulated {
-    let [os_name, os_version, platform, cpu_vendor, features] = system;
-    let is_apple = cpu_vendor == "Apple";
-    let mut host = Host { inventory: Some(inventory(card, is_apple)), ..Host::default() };
-    let (machine, no) = (&mut host.machine, Fact::inferred(false));
-    machine.client = Fact::inferred(client);
-    (machine.os_name, machine.os_version, machine.platform) =
-        (text(os_name), text(os_version), text(platform));
-    machine.alt_platforms =
-        Fact::inferred(Vec::from_iter(is_apple.then(|| INTEL_MAC[2].to_owned())));
-    machine.cpu_model = text(if is_apple {
-        card.0
-    } else if cpu_vendor == "ARM" {
-        "ARMv8 Processor"
-    } else {
-        "Intel(R) Core(TM) i7-9700"
-    });
-    (machine.cpu_vendor, machine.cpu_features) = (text(cpu_vendor), text(features));
-    (machine.brand, machine.virtualbox, machine.docker) = (text(""), text(""), text(""));
-    (machine.cpus, machine.cpu_flops, machine.memory) =
-        (Fact::inferred(8), Fact::inferred(4.5e9), Fact::inferred(Rough::exact(16.0 * GB)));
-    (machine.max_cpus_percent, machine.ram_busy_percent, machine.ram_idle_percent) =
-        (Fact::inferred(100.0), Fact::inferred(50.0), Fact::inferred(90.0));
-    (machine.vm_extensions_disabled, machine.docker_switched_off, machine.wsl_switched_off) =
-        (no.clone(), no.clone(), no.clone());
-    machine.wsl = Fact::inferred(Vec::new());
+fn machine(system: &System, client: Version, card: &Card) -> Machine {
+    let has_rosetta = system.platform == APPLE_SILICON.platform;
+    let alt_platforms = if has_rosetta { vec![INTEL_MAC.platform.to_owned()] } else { Vec::new() };
+    Machine {
+        client: Fact::inferred(client),
+        os_name: text(system.os_name),
+        os_version: text(system.os_version),
+        platform: text(system.platform),
+        alt_platforms: Fact::inferred(alt_platforms),
+        cpu_vendor: text(system.cpu_vendor),
+        cpu_model: text(system.cpu_model.unwrap_or(card.model)),
+        cpu_features: text(system.cpu_features),
+        brand: text(""),
+        virtualbox: text(""),
+        docker: text(""),
+        cpus: Fact::inferred(8),
+        cpu_flops: Fact::inferred(4.5e9),
+        memory: Fact::inferred(Rough::exact(16.0 * GB)),
+        max_cpus_percent: Fact::inferred(100.0),
+        ram_busy_percent: Fact::inferred(50.0),
+        ram_idle_percent: Fact::inferred(90.0),
+        vm_extensions_disabled: Fact::inferred(false),
+        docker_switched_off: Fact::inferred(false),
+        wsl_switched_off: Fact::inferred(false),
+        wsl: Fact::inferred(Vec::new()),
+        ..Machine::default()
+    }
+}
+
+fn simulate(name: &str, system: &System, client: Version, card: &Card) -> Simulated {
+    let machine = machine(system, client, card);
+    let host = Host { machine, inventory: Some(inventory(card)), ..Host::default() };
     let mut host = resolve(&host, &Settings::default()).host;
     for gpu in &mut host.gpus {
         let card = &mut gpu.card;
-        card.cal.present = no.clone();
+        card.cal.present = Fact::inferred(false);
         if card.group == Group::Nvidia {
-            let cuda = &mut card.cuda;
-            (cuda.present, cuda.version, cuda.driver) =
-                (Fact::inferred(true), Fact::inferred(12080), Fact::inferred(57099));
-            (cuda.major, cuda.minor, cuda.total_memory) =
-                (Fact::inferred(8), Fact::inferred(6), card.opencl.global_memory.clone());
+            card.cuda.present = Fact::inferred(true);
+            card.cuda.version = Fact::inferred(12080);
+            card.cuda.driver = Fact::inferred(57099);
+            card.cuda.major = Fact::inferred(8);
+            card.cuda.minor = Fact::inferred(6);
+            card.cuda.total_memory = card.opencl.global_memory.clone();
         }
-        (card.wants_seconds, card.wants_instances) = (Fact::inferred(true), Fact::inferred(true));
+        card.wants_seconds = Fact::inferred(true);
+        card.wants_instances = Fact::inferred(true);
     }
     host.coprocs = crate::client::report(&host.gpus, Some(client));
     host.inventory = None;
     Simulated { name: name.to_owned(), host }
 }
 
-fn inventory(
-    (name, vendor, version, units, clock, gigabytes, has_doubles): Card,
-    is_apple: bool,
-) -> Inventory {
-    let is_nvidia = vendor.starts_with("NVIDIA");
+fn inventory(card: &Card) -> Inventory {
+    let is_nvidia = card.vendor.starts_with("NVIDIA");
     let opencl = OpenCl {
-        name: text(name),
-        vendor: text(vendor),
-        device_version: text(version),
-        extensions: text(if has_doubles { "cl_khr_fp64" } else { "" }),
-        double_precision: Fact::inferred(has_doubles),
-        global_memory: Fact::inferred(Rough::exact((gigabytes * GB).round())),
-        compute_units: Fact::inferred(units),
-        clock_mhz: Fact::inferred(clock),
+        name: text(card.model),
+        vendor: text(card.vendor),
+        device_version: text(card.opencl),
+        extensions: text(if card.has_doubles { "cl_khr_fp64" } else { "" }),
+        double_precision: Fact::inferred(card.has_doubles),
+        global_memory: Fact::inferred(Rough::exact((card.gigabytes * GB).round())),
+        compute_units: Fact::inferred(card.compute_units),
+        clock_mhz: Fact::inferred(card.clock_mhz),
         nv_major: Fact::inferred(if is_nvidia { 8 } else { 0 }),
         nv_minor: Fact::inferred(if is_nvidia { 6 } else { 0 }),
         amd_simds: Fact::inferred(0),
@@ -195,8 +241,8 @@ fn inventory(
     };
     let devices = vec![Device { kind: DeviceKind::Gpu, opencl, ..Device::default() }];
     let adapter = DisplayAdapter {
-        model: name.to_owned(),
-        cores: Some(units),
+        model: card.model.to_owned(),
+        cores: Some(card.compute_units),
         metal: Some(3),
         ..DisplayAdapter::default()
     };
@@ -204,6 +250,6 @@ fn inventory(
         platforms: Some(vec![Platform { devices, ..Platform::default() }]),
         is_whole: true,
         has_no_library: false,
-        displays: is_apple.then(|| vec![adapter]),
+        displays: (card.vendor == "Apple").then(|| vec![adapter]),
     }
 }

@@ -16,8 +16,14 @@ pub struct Proposal {
     pub edits: Vec<Edit>,
     /// It only restores what the file plainly says, so `lint --fix` may apply it.
     pub is_automatic: bool,
-    /// The app versions of this class must be published again under that name.
-    pub rename: Option<(String, String)>,
+    pub rename: Option<Rename>,
+}
+
+/// A class's new name, under which its app versions must be published again.
+#[derive(Debug, Clone)]
+pub struct Rename {
+    pub old: String,
+    pub new: String,
 }
 
 impl Proposal {
@@ -48,6 +54,14 @@ impl Proposal {
             |off| Edit::replace(off.at, &tag),
         );
         Self::review(format!("Add {tag}"), [edit])
+    }
+
+    /// What a class is called once the edits are made.
+    pub fn name_after<'a>(&'a self, class: &'a str) -> &'a str {
+        match &self.rename {
+            Some(rename) if rename.old == class => &rename.new,
+            _ => class,
+        }
     }
 
     /// Takes in the edits for a repeat of the same finding.

@@ -55,9 +55,13 @@ pub fn diff(original: &[u8], edits: &[Edit]) -> String {
         let kept = old.lines().next_back().filter(|last| new.lines().next_back() == Some(last));
         for (mark, side) in [('-', &old), ('+', &new)] {
             let changed = side.lines().take(side.lines().count() - usize::from(kept.is_some()));
-            changed.for_each(|line| out += &format!("{mark}{line}\n"));
+            for line in changed {
+                out += &format!("{mark}{line}\n");
+            }
         }
-        out.extend(kept.map(|line| format!(" {line}\n")));
+        if let Some(line) = kept {
+            out += &format!(" {line}\n");
+        }
     }
     out
 }

@@ -1,9 +1,10 @@
 //! Which hosts gain or lose a class through a fix.
 
+use std::collections::BTreeMap;
+
 use crate::case::{Case, gallery::gallery};
 use crate::findings::Proposal;
-use crate::host::Host;
-use crate::plan::{Context, Rules, Server, ServerView};
+use crate::plan::{Context, Rules, ServerView};
 
 /// A class's answer to a host that an edit changes.
 pub struct Flip {
@@ -22,35 +23,39 @@ fn standing(rules: Option<&Rules>, view: &ServerView) -> &'static str {
     }
 }
 
+#[derive(Default)]
+struct Pair<'a> {
+    before: Option<&'a Rules>,
+    after: Option<&'a Rules>,
+}
+
 /// Who gains or loses a class: the pasted host, and the simulated ones.
 pub fn flips(before: &Case, after: &Case, proposal: &Proposal) -> Vec<Flip> {
     const MOST: usize = 400;
-    let renamed = |name: &'_ str| {
-        proposal.rename.iter().find(|(old, _)| old == name).map_or(name, |(_, new)| new).to_owned()
-    };
-    let mut pairs = std::collections::BTreeMap::<String, [Option<&Rules>; 2]>::new();
+    let mut classes = BTreeMap::<&str, Pair>::new();
     for decision in before.decisions {
-        pairs.entry(renamed(&decision.rules.name)).or_default()[0] = Some(decision.rules);
+        let name = proposal.name_after(&decision.rules.name);
+        classes.entry(name).or_default().before = Some(decision.rules);
     }
     for decision in after.decisions {
-        pairs.entry(decision.rules.name.clone()).or_default()[1] = Some(decision.rules);
+        classes.entry(&decision.rules.name).or_default().after = Some(decision.rules);
     }
-    let context = Context::default();
-    let own = before.has_host().then_some(("this host", before.host, before.view.context));
-    let hosts = own.into_iter().chain(
-        gallery().iter().map(|simulated| (simulated.name.as_str(), &simulated.host, &context)),
-    );
-    let on_host =
-        |(name, host, context): (&str, &Host, &Context), server: Server, flips: &mut Vec<Flip>| {
-            let view = ServerView::new(host, server, context);
-            for (class, pair) in &pairs {
-                let [before, after] = pair.map(|rules| standing(rules, &view));
-                if before != after && flips.len() < MOST {
-                    flips.push(Flip { host: name.to_owned(), class: class.clone(), before, after });
-                }
-            }
-        };
+    let (server, no_context) = (before.server, Context::default());
+    let mut hosts = Vec::new();
+    if before.has_host() {
+        hosts.push(("this host", ServerView::new(before.host, server, before.view.context)));
+    }
+    for simulated in gallery() {
+        hosts.push((&simulated.name, ServerView::new(&simulated.host, server, &no_context)));
+    }
     let mut flips = Vec::new();
-    hosts.for_each(|host| on_host(host, before.server, &mut flips));
+    for (host, view) in hosts {
+        for (&class, pair) in &classes {
+            let (before, after) = (standing(pair.before, &view), standing(pair.after, &view));
+            if before != after && flips.len() < MOST {
+                flips.push(Flip { host: host.to_owned(), class: class.to_owned(), before, after });
+            }
+        }
+    }
     flips
 }

@@ -8,13 +8,14 @@ pub fn changed(scenario: &Scenario, proposal: &Proposal) -> Scenario {
     let mut after = scenario.clone();
     after.project.spec =
         scenario.project.spec.as_deref().map(|bytes| findings::apply(bytes, &proposal.edits));
-    if let Some((old, new)) = &proposal.rename {
-        let in_versions =
-            after.project.versions.iter_mut().flatten().map(|version| &mut version.plan_class);
-        in_versions
-            .chain(&mut after.project.classes)
-            .filter(|name| *name == old)
-            .for_each(|name| name.clone_from(new));
+    if let Some(rename) = &proposal.rename {
+        let versions = after.project.versions.iter_mut().flatten();
+        let in_versions = versions.map(|version| &mut version.plan_class);
+        for name in in_versions.chain(&mut after.project.classes) {
+            if *name == rename.old {
+                name.clone_from(&rename.new);
+            }
+        }
     }
     after
 }

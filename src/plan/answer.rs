@@ -228,12 +228,13 @@ impl<'a> ServerView<'a> {
             C::HasCal => of_gpu(|gpu| gpu.cal.present.clone()),
             // A client that found CAL writes its version as three numbers.
             C::CalReadable => of_gpu(|gpu| {
-                match gpu.cal.version.is_unknown()
+                if gpu.cal.version.is_unknown()
                     && gpu.cal.present.is_unknown()
                     && gpu.has_opencl.is_true()
                 {
-                    true => Fact::inferred(true),
-                    false => gpu.cal.version.map(|version| dotted::<3>(version).is_some()),
+                    Fact::inferred(true)
+                } else {
+                    gpu.cal.version.map(|version| dotted::<3>(version).is_some())
                 }
             }),
             C::CudaKnown => {

@@ -22,13 +22,21 @@ pub const USUAL: [&str; 10] = [
 ];
 
 type Checks = Vec<(&'static str, Test)>;
-type Parts = (Selector, Checks, Booking);
+
+struct Parts {
+    selector: Selector,
+    checks: Checks,
+    booking: Booking,
+}
+
+fn on_cpu(checks: Checks, booking: CpuBooking) -> Parts {
+    Parts { selector: Selector::None, checks, booking: Booking::Cpu(booking) }
+}
 
 /// The first name test that fits decides.
 pub fn compile(name: &str, server: Server) -> Rules {
-    let on_cpu = |checks, booking| (Selector::None, checks, Booking::Cpu(booking));
     let threads = || ("min_ncpus", Test::min(Q::Cpus, 2.0));
-    let (selector, checks, booking) = match name {
+    let Parts { selector, checks, booking } = match name {
         "mt" => on_cpu(vec![threads()], multithreaded(0)),
         _ if name.contains("opencl_cpu_intel") => on_cpu(
             vec![("no_opencl_cpu", Test::Holds(C::IntelOpenClCpu)), threads()],
@@ -91,7 +99,7 @@ fn on_gpu(
         projection_scale: 1.0,
         is_builtin: true,
     };
-    (Selector::Group(group), checks, Booking::Gpu(booking))
+    Parts { selector: Selector::Group(group), checks, booking: Booking::Gpu(booking) }
 }
 
 fn has_device() -> (&'static str, Test) {
@@ -110,17 +118,16 @@ fn opencl(name: &str, server: Server) -> Parts {
         .into_iter()
         .find(|(word, _, group, ..)| name.contains(word) && server.schedules(Resource::of(*group)));
     let Some((_, start, group, cpu_fraction, speed_scale)) = vendor else {
-        return (Selector::None, vec![("unknown_class", Test::Never)], Booking::Cpu(idle()));
+        return on_cpu(vec![("unknown_class", Test::Never)], idle());
     };
     let mut checks = vec![has_device(), ("opencl", Test::Holds(C::HasOpenCl))];
-    checks.extend((!name.starts_with(start)).then_some(("unknown_class", Test::Never)));
+    if !name.starts_with(start) {
+        checks.push(("unknown_class", Test::Never));
+    }
     let digits = &name[name.trim_end_matches(|c: char| c.is_ascii_digit()).len()..];
-    checks.extend(
-        digits
-            .parse()
-            .ok()
-            .map(|version| ("min_opencl_version", Test::min(Q::OpenClVersion, version))),
-    );
+    if let Ok(version) = digits.parse() {
+        checks.push(("min_opencl_version", Test::min(Q::OpenClVersion, version)));
+    }
     checks.push(("min_gpu_ram_mb", Test::min(Q::Memory(Memory::OpenCl), 256.0 * MB).unless_zero()));
     on_gpu(group, checks, 256.0, cpu_fraction, speed_scale)
 }
@@ -132,7 +139,12 @@ fn ati(name: &str) -> Parts {
         "ati13amd" => (amd, 10_030_000.0, 0.21),
         "ati13ati" => (ati, 10_030_186.0, 0.22),
         "ati14" => (ati, 10_040_000.0, 0.23),
-        _ => return (Selector::Group(Group::Amd), vec![has_device()], Booking::Cpu(idle())),
+        _ => {
+            return Parts {
+                selector: Selector::Group(Group::Amd),
+                ..on_cpu(vec![has_device()], idle())
+            };
+        }
     };
     let checks = vec![
         has_device(),
@@ -159,15 +171,13 @@ fn cuda(name: &str) -> Parts {
         }
     };
     checks.push(("min_nvidia_compcap", Test::min(Q::Capability, capability)));
-    checks.extend(
-        (capability < 200.0)
-            .then(|| ("max_nvidia_compcap", Test::limit(Q::Capability, Bound::Max, 199.0))),
-    );
+    if capability < 200.0 {
+        checks.push(("max_nvidia_compcap", Test::limit(Q::Capability, Bound::Max, 199.0)));
+    }
     checks.push(("cuda_version_unknown", Test::Holds(C::CudaKnown)));
-    checks.extend(
-        cuda_version
-            .map(|version| ("min_cuda_version", Test::min(Q::CudaVersion, version).unless_zero())),
-    );
+    if let Some(version) = cuda_version {
+        checks.push(("min_cuda_version", Test::min(Q::CudaVersion, version).unless_zero()));
+    }
     checks.push(("min_driver_version", Test::min(Q::CudaDriver, driver).unless_zero()));
     checks.push(("min_gpu_ram_mb", Test::min(Q::Memory(Memory::Available), megabytes * MB)));
     on_gpu(Group::Nvidia, checks, megabytes, 0.01, speed_scale)
@@ -181,9 +191,5 @@ fn virtual_box(name: &str, server: Server) -> Parts {
     }
     checks.push(("is64bit", Test::Holds(C::Is64Bit(name.contains("64")))));
     let threaded = CpuBooking { needs_acceleration: true, ..multithreaded(6) };
-    (
-        Selector::None,
-        checks,
-        Booking::Cpu(if name.contains("mt") { threaded } else { fixed(1.0, 1.0, 1.0) }),
-    )
+    on_cpu(checks, if name.contains("mt") { threaded } else { fixed(1.0, 1.0, 1.0) })
 }

@@ -82,15 +82,15 @@ impl List<'_> {
         self.with(tag, tag.name(), Test::Holds(condition));
     }
 
-    fn test_of(&self, tag: Tag, quantity: Q) -> Test {
+    fn limit(&self, tag: Tag, quantity: Q) -> Limit {
         let bound = if tag.name().starts_with("max") { Bound::Max } else { Bound::Min };
         let unit = if tag.name().ends_with("_mb") { MB } else { 1.0 };
-        Test::limit(quantity, bound, self.class.number(tag) * unit)
+        Limit { quantity, bound, value: self.class.number(tag) * unit, zero_passes: false }
     }
 
     fn limits(&mut self, tags: &[Tag], quantity: Q, adjust: fn(Test) -> Test) {
         for &tag in tags {
-            self.with(tag, tag.name(), adjust(self.test_of(tag, quantity)));
+            self.with(tag, tag.name(), adjust(Test::Limit(self.limit(tag, quantity))));
         }
     }
 
@@ -230,7 +230,12 @@ impl List<'_> {
         let group = if let Selector::Group(group) = selector { Some(*group) } else { None };
         self.vendor_checks(group);
         if self.server.traits().checks_wsl_gpu && group != Some(Group::AppleGpu) {
-            let name = group.map_or("", |group| ["nvidia", "amd", "intel"][group as usize]);
+            let name = match group {
+                Some(Group::Nvidia) => "nvidia",
+                Some(Group::Amd) => "amd",
+                Some(Group::IntelGpu) => "intel",
+                _ => "",
+            };
             let condition = C::WslGpu(name, class.has(Tag::Cuda), class.has(Tag::OpenCl));
             self.with(Tag::Docker, "wsl_gpu", Test::Holds(condition).when(C::IsWindows));
         }
@@ -293,11 +298,12 @@ impl List<'_> {
                 }
             }
             Some(Group::AppleGpu) => {
-                let own = class.field(Tag::MinMetal).map(|field| (field.number, field.at));
-                if let Some((level, at)) =
-                    own.or(class.inherited_metal).filter(|&(level, _)| level != 0.0)
-                {
-                    self.push("min_metal_support", Test::min(Q::Metal, level), Some(at));
+                if let Some(metal) = class.metal().filter(|metal| metal.level != 0.0) {
+                    self.push(
+                        "min_metal_support",
+                        Test::min(Q::Metal, metal.level),
+                        Some(metal.at),
+                    );
                 }
             }
             _ => {}
@@ -306,13 +312,12 @@ impl List<'_> {
 
     fn without_device(&mut self) -> CpuBooking {
         let class = self.class;
-        let set =
-            OPENCL_LIMITS.iter().flat_map(|(tags, quantity)| tags.map(|tag| (tag, *quantity)));
-        let limit = |(tag, quantity)| match self.test_of(tag, quantity) {
-            Test::Limit(limit) if class.has(tag) => Some(limit),
-            _ => None,
-        };
-        let limits: Vec<Limit> = set.filter_map(limit).collect();
+        let mut limits = Vec::new();
+        for (tags, quantity) in OPENCL_LIMITS {
+            for tag in tags.into_iter().filter(|&tag| class.has(tag)) {
+                limits.push(self.limit(tag, quantity));
+            }
+        }
         self.with(
             Tag::OpenCl,
             "no_opencl_cpu",
@@ -351,11 +356,8 @@ pub fn virtual_box_basics(server: Server) -> Vec<(&'static str, Test)> {
         ("vbox_client_too_old", Test::min(Q::Client, 70000.0)),
         ("vbox_not_installed", Test::Holds(C::VirtualBoxInstalled)),
     ];
-    checks.extend(
-        server
-            .traits()
-            .checks_vbox_unusable
-            .then_some(("vbox_unusable", Test::Holds(C::VirtualBoxUsable))),
-    );
+    if server.traits().checks_vbox_unusable {
+        checks.push(("vbox_unusable", Test::Holds(C::VirtualBoxUsable)));
+    }
     checks
 }

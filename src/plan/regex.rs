@@ -33,9 +33,10 @@ impl Pattern {
         };
         let regex = self.compiled.get_or_init(compile).as_ref()?;
         // glibc matches bytes, so each byte becomes one character on both sides.
-        let is_match = match text.is_ascii() {
-            true => regex.is_match(text),
-            false => regex.is_match(&text.bytes().map(char::from).collect::<String>()),
+        let is_match = if text.is_ascii() {
+            regex.is_match(text)
+        } else {
+            regex.is_match(&text.bytes().map(char::from).collect::<String>())
         };
         (!is_match || !self.has_back_reference).then_some(is_match)
     }

@@ -32,47 +32,51 @@ pub(crate) struct Traits {
     pub books_miner_asic: bool,
 }
 
-const TRAITS: [Traits; 3] = [
-    Traits {
-        name: "1.4",
-        knows_apple_gpu: false,
-        renames_apple_types: true,
-        has_builtin_wsl: false,
-        checks_wsl_gpu: false,
-        checks_vbox_unusable: false,
-        feature_bytes: 1023,
-        has_older_nvidia_table: true,
-        books_miner_asic: true,
-    },
-    Traits {
-        name: "1.6",
-        knows_apple_gpu: true,
-        renames_apple_types: false,
-        has_builtin_wsl: true,
-        checks_wsl_gpu: false,
-        checks_vbox_unusable: false,
-        feature_bytes: 8191,
-        has_older_nvidia_table: false,
-        books_miner_asic: false,
-    },
-    Traits {
-        name: "master",
-        knows_apple_gpu: true,
-        renames_apple_types: false,
-        has_builtin_wsl: true,
-        checks_wsl_gpu: true,
-        checks_vbox_unusable: true,
-        feature_bytes: 8191,
-        has_older_nvidia_table: false,
-        books_miner_asic: false,
-    },
-];
+const TRAITS_1_4: Traits = Traits {
+    name: "1.4",
+    knows_apple_gpu: false,
+    renames_apple_types: true,
+    has_builtin_wsl: false,
+    checks_wsl_gpu: false,
+    checks_vbox_unusable: false,
+    feature_bytes: 1023,
+    has_older_nvidia_table: true,
+    books_miner_asic: true,
+};
+
+const TRAITS_1_6: Traits = Traits {
+    name: "1.6",
+    knows_apple_gpu: true,
+    renames_apple_types: false,
+    has_builtin_wsl: true,
+    checks_wsl_gpu: false,
+    checks_vbox_unusable: false,
+    feature_bytes: 8191,
+    has_older_nvidia_table: false,
+    books_miner_asic: false,
+};
+
+const TRAITS_MASTER: Traits = Traits {
+    name: "master",
+    knows_apple_gpu: true,
+    renames_apple_types: false,
+    has_builtin_wsl: true,
+    checks_wsl_gpu: true,
+    checks_vbox_unusable: true,
+    feature_bytes: 8191,
+    has_older_nvidia_table: false,
+    books_miner_asic: false,
+};
 
 impl Server {
     pub(crate) const ALL: [Self; 3] = [Self::V1_4, Self::V1_6, Self::Master];
 
     pub(crate) fn traits(self) -> &'static Traits {
-        &TRAITS[self as usize]
+        match self {
+            Self::V1_4 => &TRAITS_1_4,
+            Self::V1_6 => &TRAITS_1_6,
+            Self::Master => &TRAITS_MASTER,
+        }
     }
 
     /// The type under which this server lists a coprocessor, unless it drops the element.
@@ -130,7 +134,7 @@ impl FromStr for Server {
     }
 }
 
-/// What a job is booked on.
+/// What a task reserves.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Resource {
     Nvidia,
@@ -143,7 +147,14 @@ pub enum Resource {
 
 impl Resource {
     pub fn key(self) -> &'static str {
-        ["nvidia", "amd", "intel_gpu", "apple_gpu", "miner_asic", "cpu"][self as usize]
+        match self {
+            Self::Nvidia => "nvidia",
+            Self::Amd => "amd",
+            Self::IntelGpu => "intel_gpu",
+            Self::AppleGpu => "apple_gpu",
+            Self::MinerAsic => "miner_asic",
+            Self::Cpu => "cpu",
+        }
     }
 
     pub fn label(self) -> &'static str {
@@ -151,11 +162,23 @@ impl Resource {
     }
 
     pub fn group(self) -> Option<Group> {
-        Group::NAMED.get(self as usize).copied()
+        match self {
+            Self::Nvidia => Some(Group::Nvidia),
+            Self::Amd => Some(Group::Amd),
+            Self::IntelGpu => Some(Group::IntelGpu),
+            Self::AppleGpu => Some(Group::AppleGpu),
+            Self::MinerAsic | Self::Cpu => None,
+        }
     }
 
     /// The CPU, for a device that has no resource of its own.
     pub fn of(group: Group) -> Self {
-        [Self::Nvidia, Self::Amd, Self::IntelGpu, Self::AppleGpu, Self::Cpu][group as usize]
+        match group {
+            Group::Nvidia => Self::Nvidia,
+            Group::Amd => Self::Amd,
+            Group::IntelGpu => Self::IntelGpu,
+            Group::AppleGpu => Self::AppleGpu,
+            Group::Other => Self::Cpu,
+        }
     }
 }

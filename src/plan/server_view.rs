@@ -254,9 +254,12 @@ impl<'a> ServerView<'a> {
 
     /// The reported speed, or the server's own estimate if that is 0.
     pub fn gpu_flops(&self, gpu: &Coproc) -> Fact<Rough> {
-        gpu.peak_flops.and_then(|&flops| match flops == Rough::default() {
-            true => self.estimate(gpu).map(Rough::exact),
-            false => Some(flops),
+        gpu.peak_flops.and_then(|&flops| {
+            if flops == Rough::default() {
+                self.estimate(gpu).map(Rough::exact)
+            } else {
+                Some(flops)
+            }
         })
     }
 

@@ -122,9 +122,10 @@ impl GpuBooking {
 
 impl CpuBooking {
     fn usage(&self, view: &ServerView) -> Usage {
-        let may_thread = match self.needs_acceleration {
-            true => view.holds(&Condition::Accelerated, Device::Absent).passes,
-            false => Some(true),
+        let may_thread = if self.needs_acceleration {
+            view.holds(&Condition::Accelerated, Device::Absent).passes
+        } else {
+            Some(true)
         };
         let (mut memory, mut words) = (0.0, String::new());
         let cpus = match may_thread {

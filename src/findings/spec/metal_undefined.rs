@@ -23,8 +23,8 @@ fn check(case: &Case, out: &mut Findings) {
         let Some(gpu_type) = class.field(Tag::GpuType) else { continue };
         let source = class
             .inherited_metal
-            .map_or("reads leftover memory, and may reject every Mac".to_owned(), |(level, _)| {
-                format!("inherits {level} from an earlier class")
+            .map_or("reads leftover memory, and may reject every Mac".to_owned(), |metal| {
+                format!("inherits {} from an earlier class", metal.level)
             });
         let finding = out.add(
             Warning,
@@ -39,7 +39,7 @@ fn check(case: &Case, out: &mut Findings) {
                 "<min_metal_support>0</min_metal_support>",
             )],
         ));
-        class.inherited_metal.into_iter().for_each(|(_, at)| _ = finding.at(at));
+        finding.at(class.inherited_metal.map(|metal| metal.at));
     }
 }
 

@@ -1,4 +1,5 @@
 use crate::dispatch::{guessed_resources, interface_named_in};
+use crate::findings::edit::Rename;
 use crate::findings::exchange::logged;
 use crate::findings::prelude::*;
 use crate::plan::{Resource, Selector, compile};
@@ -89,7 +90,7 @@ fn check(case: &Case, out: &mut Findings) {
         if let Some(field) = class.and_then(|class| class.field(Tag::Name)) {
             let is_free = |better: &String| classes(case).all(|other| other.name() != better);
             let rename = |better: String| Proposal {
-                rename: Some((name.to_owned(), better.clone())),
+                rename: Some(Rename { old: name.to_owned(), new: better.clone() }),
                 ..Proposal::review(
                     format!("Rename it {better}"),
                     [Edit::replace(field.value_at, &better)],

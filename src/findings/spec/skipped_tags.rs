@@ -14,7 +14,7 @@ pub fn check(case: &Case, out: &mut Findings) {
                 unknown(case, fault, name.trim_end_matches('/'), *end, out);
                 continue;
             }
-            FaultKind::Unreadable(tag, text) => {
+            FaultKind::Unreadable { tag, text } => {
                 let kind = if tag.kind() == Kind::Real { "a number" } else { "a whole number" };
                 let octal = if text.starts_with('0') && text.parse::<u64>().is_ok() {
                     ": a leading zero means octal"
@@ -62,7 +62,7 @@ pub fn check(case: &Case, out: &mut Findings) {
                 "Give it a value and an end tag.",
                 None,
             ),
-            FaultKind::WrongEnd(tag, end, value) => {
+            FaultKind::WrongEnd { tag, end, value } => {
                 wrong_end(case, fault, *tag, end, *value, out);
                 continue;
             }

@@ -60,7 +60,7 @@ fn check(case: &Case, out: &mut Findings) {
                 "it ends without </plan_classes>".into(),
                 "Close the root, and check that the file is not cut off.",
             ),
-            Refusal::BadRegex(tag, why) => (
+            Refusal::BadRegex { tag, why } => (
                 format!("a {} does not compile ({why})", tag.name()),
                 "Write a POSIX extended regex. It is unanchored, so it needs no leading wildcard.",
             ),
@@ -130,7 +130,7 @@ fn repair(case: &Case, refusal: &Refusal, at: Span) -> Option<Proposal> {
             Proposal::automatic("Write </plan_classes>", [Edit::replace(at, "</plan_classes>")])
         }
         Refusal::UnclosedRoot => Proposal::automatic("Close the root", [close_root]),
-        Refusal::BadRegex(..) => {
+        Refusal::BadRegex { .. } => {
             let plain = if text.starts_with('*') {
                 text.trim_matches('*').to_owned()
             } else {

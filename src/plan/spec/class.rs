@@ -13,7 +13,13 @@ pub struct Class {
     /// The index in `fields` of the last of each tag, so that a huge class stays linear.
     in_force: Vec<usize>,
     /// The server does not reset `min_metal_support`, so a class gets the last one before it.
-    pub inherited_metal: Option<(f64, Span)>,
+    pub inherited_metal: Option<MetalLimit>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct MetalLimit {
+    pub level: f64,
+    pub at: Span,
 }
 
 #[derive(Debug, Clone)]
@@ -28,7 +34,7 @@ pub struct Field {
 }
 
 impl Class {
-    pub(super) fn new(opening: Span, inherited_metal: Option<(f64, Span)>) -> Self {
+    pub(super) fn new(opening: Span, inherited_metal: Option<MetalLimit>) -> Self {
         Self { opening, closing: None, fields: Vec::new(), in_force: Vec::new(), inherited_metal }
     }
 
@@ -62,6 +68,12 @@ impl Class {
 
     pub fn text(&self, tag: Tag) -> &str {
         self.field(tag).map_or("", |field| &field.text)
+    }
+
+    /// Its own `min_metal_support`, or else the one that it inherits.
+    pub fn metal(&self) -> Option<MetalLimit> {
+        let own = self.field(Tag::MinMetal);
+        own.map(|field| MetalLimit { level: field.number, at: field.at }).or(self.inherited_metal)
     }
 
     pub fn name(&self) -> &str {

@@ -25,14 +25,21 @@ pub enum FaultKind {
     FalseComment(Span),
     OutsideClass(Tag),
     /// The span is the value's.
-    Unreadable(Tag, String),
+    Unreadable {
+        tag: Tag,
+        text: String,
+    },
     TooLong(Tag),
     /// `<flag></flag>`, or `<number/>`.
     NoValue(Tag),
     /// The next tag was taken for the value. The span is the opening tag's.
     TagAsValue(Tag),
-    /// This item was taken for the end tag of the value at the span.
-    WrongEnd(Tag, Item, Span),
+    /// `end` was taken for the end tag of `value`.
+    WrongEnd {
+        tag: Tag,
+        end: Item,
+        value: Span,
+    },
     /// A class's start tag that the server does not take for one.
     NotAClass,
     /// A class's start tag inside another class.
@@ -53,5 +60,8 @@ pub enum Refusal {
     UnclosedComment,
     UnclosedClass,
     UnclosedRoot,
-    BadRegex(Tag, &'static str),
+    BadRegex {
+        tag: Tag,
+        why: &'static str,
+    },
 }

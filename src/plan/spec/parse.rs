@@ -1,12 +1,13 @@
 //! Reads classes from the item stream, erring as `PLAN_CLASS_SPECS::parse_specs` does.
 
+use super::class::MetalLimit;
 use super::items::{self, Form, Item};
 use super::{Class, Fault, FaultKind, Field, Kind, Refusal, Spec, Tag};
 use crate::error::{Limit, Result};
 use crate::plan::Server;
 use crate::plan::regex::Pattern;
 use crate::read::unescape;
-use crate::source::{SourceId, Span, c_integer, c_real};
+use crate::source::{SourceId, Span, c_integer, c_real, prefix};
 
 const LONGEST_VALUE: usize = 255;
 
@@ -104,23 +105,20 @@ impl<'a> Parser<'a> {
             if item.is_tag("/plan_classes") {
                 self.spec.end = Some(item.at);
                 let later = self.items[self.next..].iter().filter(|item| item.is_tag("plan_class"));
-                later.for_each(|class| self.fault(FaultKind::AfterEnd, class.at));
+                for class in later {
+                    self.fault(FaultKind::AfterEnd, class.at);
+                }
                 break;
             } else if item.is_tag("plan_class") {
                 self.note_false_comment(item);
                 let class = self.class(item.at, metal);
-                metal = class.field(Tag::MinMetal).map(|field| (field.number, field.at)).or(metal);
+                metal = class.metal();
                 self.spec.classes.push(class);
                 Limit::CLASSES.check(self.spec.classes.len())?;
                 is_in_lost_class = false;
             } else if item.form != Form::Tag || is_in_lost_class {
                 continue;
-            } else if strsim::levenshtein(
-                crate::source::prefix(&bare.to_ascii_lowercase(), 30),
-                "plan_class",
-            ) <= 1
-                && !bare.starts_with('/')
-            {
+            } else if is_class_like(bare) {
                 self.fault(FaultKind::NotAClass, item.at);
                 is_in_lost_class = true;
             } else if let Some(tag) = Tag::named(bare) {
@@ -151,7 +149,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn class(&mut self, opening: Span, inherited_metal: Option<(f64, Span)>) -> Class {
+    fn class(&mut self, opening: Span, inherited_metal: Option<MetalLimit>) -> Class {
         let mut class = Class::new(opening, inherited_metal);
         self.class = Some(self.spec.classes.len());
         while let Some(item) = self.take() {
@@ -209,7 +207,7 @@ impl<'a> Parser<'a> {
         if tag.kind() == Kind::Regex {
             let pattern = Pattern::new(&field.text);
             field.pattern = pattern
-                .map_err(|why| self.refuse(Refusal::BadRegex(tag, why), field.value_at))
+                .map_err(|why| self.refuse(Refusal::BadRegex { tag, why }, field.value_at))
                 .ok();
         }
         Some(field)
@@ -245,7 +243,7 @@ impl<'a> Parser<'a> {
             _ => Some(0.0),
         };
         let Some(number) = number else {
-            self.fault(FaultKind::Unreadable(tag, value.text.clone()), value.at);
+            self.fault(FaultKind::Unreadable { tag, text: value.text.clone() }, value.at);
             return None;
         };
         let end = self.take()?;
@@ -258,7 +256,7 @@ impl<'a> Parser<'a> {
         field.value_at = value.at;
         field.at = field.at.to(if end.text.starts_with('/') { end.at } else { value.at });
         if !end.ends(tag.name()) {
-            self.fault(FaultKind::WrongEnd(tag, end.clone(), value.at), field.at);
+            self.fault(FaultKind::WrongEnd { tag, end: end.clone(), value: value.at }, field.at);
             return keeps_text.then_some(());
         }
         Some(())
@@ -271,17 +269,21 @@ impl<'a> Parser<'a> {
                 FaultKind::Refused(Refusal::Empty | Refusal::NoRoot | Refusal::NoSpec)
             )
         });
-        let last = self.items.last().map(|item| item.at);
-        match (open_comment, self.spec.classes.last(), last) {
-            (Some(comment), ..) => self.refuse(Refusal::UnclosedComment, comment),
-            (_, Some(class), _) if class.closing.is_none() => {
-                let root_end = self.items.iter().rfind(|item| item.is_tag("/plan_classes"));
-                self.refuse(Refusal::UnclosedClass, root_end.map_or(class.opening, |end| end.at));
-            }
-            (.., Some(last)) if !has_no_root => self.refuse(Refusal::UnclosedRoot, last),
-            _ => {}
+        if let Some(comment) = open_comment {
+            self.refuse(Refusal::UnclosedComment, comment);
+        } else if let Some(class) = self.spec.classes.last().filter(|class| class.closing.is_none())
+        {
+            let root_end = self.items.iter().rfind(|item| item.is_tag("/plan_classes"));
+            self.refuse(Refusal::UnclosedClass, root_end.map_or(class.opening, |end| end.at));
+        } else if let Some(last) = self.items.last().filter(|_| !has_no_root) {
+            self.refuse(Refusal::UnclosedRoot, last.at);
         }
     }
+}
+
+fn is_class_like(name: &str) -> bool {
+    let plain = prefix(name, 30).to_ascii_lowercase();
+    !name.starts_with('/') && strsim::levenshtein(&plain, "plan_class") <= 1
 }
 
 fn is_root_like(name: &str) -> bool {
