@@ -92,13 +92,13 @@ impl<'a> ServerView<'a> {
             Test::HasFeature(word) => {
                 self.among_features(self.features().map(|text| text.contains(word.as_str())))
             }
-            Test::Preference(tag, pattern, default) => {
+            Test::Preference { tag, pattern, passes_if_absent } => {
                 let value = self.context.preferences.text(tag);
                 Answer::plain(Fact::maybe(
-                    value.map_or(Some(*default), |text| pattern.is_match(text)),
+                    value.map_or(Some(*passes_if_absent), |text| pattern.is_match(text)),
                 ))
             }
-            Test::OpenClCpu(limits, needs_doubles) => self.some_opencl_cpu(|cpu| {
+            Test::OpenClCpu { limits, needs_doubles } => self.some_opencl_cpu(|cpu| {
                 let meets = |limit: &Limit| {
                     limit.admits(measure_opencl(limit.quantity, &cpu.opencl).value()?)
                 };
@@ -252,7 +252,7 @@ impl<'a> ServerView<'a> {
             C::LacksOpenCl => of_gpu(|gpu| gpu.has_opencl.map(|has| !has)),
             C::OpenClVersionReadable => Answer::plain(is_nonzero(Quantity::OpenClVersion)),
             C::DoublePrecision => of_gpu(|gpu| gpu.opencl.double_precision.clone()),
-            C::WslGpu(name, cuda_will_do, opencl_will_do) => {
+            C::WslGpu { name, cuda_will_do, opencl_will_do } => {
                 let Some(gpu) = gpu else { return Answer::plain(Fact::default()) };
                 let name = if name.is_empty() { &gpu.type_name } else { *name };
                 self.some_distro(|distro| {

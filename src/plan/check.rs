@@ -39,10 +39,17 @@ pub enum Test {
     Holds(Condition),
     Matches(Property, Pattern),
     HasFeature(String),
-    /// The tag, its regex, and the answer when the volunteer has no such preference.
-    Preference(String, Pattern, bool),
+    /// A project preference of the volunteer's matches.
+    Preference {
+        tag: String,
+        pattern: Pattern,
+        passes_if_absent: bool,
+    },
     /// Some OpenCL CPU meets these limits, and has double precision if that is asked.
-    OpenClCpu(Vec<Limit>, bool),
+    OpenClCpu {
+        limits: Vec<Limit>,
+        needs_doubles: bool,
+    },
     /// Applies only where the condition holds.
     When(Condition, Box<Test>),
     Chance(f64),
@@ -133,8 +140,12 @@ pub enum Condition {
     LacksOpenCl,
     OpenClVersionReadable,
     DoublePrecision,
-    /// The GPU's name in a distro (the device's type if empty), and whether CUDA or OpenCL will do.
-    WslGpu(&'static str, bool, bool),
+    /// A distro lists the GPU under this name, or under the device's type if the name is empty.
+    WslGpu {
+        name: &'static str,
+        cuda_will_do: bool,
+        opencl_will_do: bool,
+    },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 use super::check::{
     Bound, Check, Condition as C, Limit, Memory, Property, Quantity as Q, Rules, Selector, Test,
 };
-use super::spec::{Class, Tag};
+use super::spec::{Class, Prerequisite, Tag};
 use super::usage::{Booking, CpuBooking, GpuBooking};
 use super::{Resource, Server};
 use crate::host::{Group, MB};
@@ -46,22 +46,45 @@ pub fn memory(class: &Class, selector: &Selector) -> Memory {
     }
 }
 
+/// The first thing that the class lacks for the server to use this tag.
+pub fn missing_prerequisite(class: &Class, selector: &Selector, tag: Tag) -> Option<Prerequisite> {
+    let is_met = |prerequisite: Prerequisite| match prerequisite {
+        Prerequisite::Flag(other) | Prerequisite::With(other) => class.has(other),
+        Prerequisite::Without(other) => !class.has(other),
+        Prerequisite::Vendor(vendor) => {
+            matches!(selector, Selector::Group(group) if *group == vendor)
+        }
+        Prerequisite::NvidiaOrAmd => {
+            matches!(selector, Selector::Group(Group::Nvidia | Group::Amd))
+        }
+        Prerequisite::Gpu => !matches!(selector, Selector::None),
+        Prerequisite::NoGpu => matches!(selector, Selector::None),
+        Prerequisite::WholePreference => {
+            !class.text(Tag::PrefsName).is_empty() && class.field(Tag::PrefsRegex).is_some()
+        }
+        Prerequisite::Unattainable => false,
+    };
+    tag.prerequisites().iter().copied().find(|&prerequisite| !is_met(prerequisite))
+}
+
 pub fn compile(class: &Class, server: Server) -> Rules {
     let selector = selector(class, server);
-    let mut list = List { class, server, checks: Vec::new() };
+    let mut list = List { class, selector: &selector, server, checks: Vec::new() };
     list.job_and_machine();
     list.virtual_box();
     list.containers();
     list.preference();
     let booking = match selector {
         Selector::None => Booking::Cpu(list.without_device()),
-        _ => Booking::Gpu(list.with_device(&selector)),
+        _ => Booking::Gpu(list.with_device()),
     };
-    Rules { name: class.name().to_owned(), selector, checks: list.checks, booking }
+    let checks = list.checks;
+    Rules { name: class.name().to_owned(), selector, checks, booking }
 }
 
 struct List<'a> {
     class: &'a Class,
+    selector: &'a Selector,
     server: Server,
     checks: Vec<Check>,
 }
@@ -71,9 +94,11 @@ impl List<'_> {
         self.checks.push(Check { id, test, at });
     }
 
-    /// A check that `tag` brings with it, if that is set.
+    /// A check that `tag` brings with it, if that is set and has its prerequisites.
     fn with(&mut self, tag: Tag, id: &'static str, test: Test) {
-        if let Some(field) = self.class.set(tag) {
+        if let Some(field) = self.class.set(tag)
+            && missing_prerequisite(self.class, self.selector, tag).is_none()
+        {
             self.push(id, test, Some(field.at));
         }
     }
@@ -83,9 +108,8 @@ impl List<'_> {
     }
 
     fn limit(&self, tag: Tag, quantity: Q) -> Limit {
-        let bound = if tag.name().starts_with("max") { Bound::Max } else { Bound::Min };
-        let unit = if tag.name().ends_with("_mb") { MB } else { 1.0 };
-        Limit { quantity, bound, value: self.class.number(tag) * unit, zero_passes: false }
+        let value = self.class.number(tag) * tag.unit().scale();
+        Limit { quantity, bound: tag.bound().unwrap_or(Bound::Min), value, zero_passes: false }
     }
 
     fn limits(&mut self, tags: &[Tag], quantity: Q, adjust: fn(Test) -> Test) {
@@ -120,11 +144,7 @@ impl List<'_> {
             "infeasible_random",
             Test::Chance(class.number(Tag::InfeasibleRandom)),
         );
-        self.with(
-            Tag::UserId,
-            "user_id",
-            Test::limit(Q::UserId, Bound::Equal, class.number(Tag::UserId)),
-        );
+        self.range(&[Tag::UserId], Q::UserId);
         self.range(&[Tag::MinWuId, Tag::MaxWuId], Q::WorkUnitId);
         self.range(&[Tag::MinBatch, Tag::MaxBatch], Q::Batch);
         for feature in class.all(Tag::CpuFeature) {
@@ -214,21 +234,24 @@ impl List<'_> {
         if let Some(field) = class.field(Tag::PrefsRegex).filter(|_| !tag.is_empty())
             && let Some(pattern) = &field.pattern
         {
-            let test =
-                Test::Preference(tag.to_owned(), pattern.clone(), class.has(Tag::PrefsDefaultTrue));
+            let test = Test::Preference {
+                tag: tag.to_owned(),
+                pattern: pattern.clone(),
+                passes_if_absent: class.has(Tag::PrefsDefaultTrue),
+            };
             self.push("project_prefs_regex", test, Some(field.at));
         }
     }
 
-    fn with_device(&mut self, selector: &Selector) -> GpuBooking {
-        let class = self.class;
+    fn with_device(&mut self) -> GpuBooking {
+        let (class, selector) = (self.class, self.selector);
         let (id, tag) = match selector {
             Selector::Regex(_) => ("gpu_type_regex", Tag::GpuTypeRegex),
             _ => ("no_gpu", Tag::GpuType),
         };
         self.push(id, Test::Holds(C::HasDevice), class.field(tag).map(|field| field.at));
         let group = if let Selector::Group(group) = selector { Some(*group) } else { None };
-        self.vendor_checks(group);
+        self.vendor_checks();
         if self.server.traits().checks_wsl_gpu && group != Some(Group::AppleGpu) {
             let name = match group {
                 Some(Group::Nvidia) => "nvidia",
@@ -236,16 +259,18 @@ impl List<'_> {
                 Some(Group::IntelGpu) => "intel",
                 _ => "",
             };
-            let condition = C::WslGpu(name, class.has(Tag::Cuda), class.has(Tag::OpenCl));
+            let condition = C::WslGpu {
+                name,
+                cuda_will_do: class.has(Tag::Cuda),
+                opencl_will_do: class.has(Tag::OpenCl),
+            };
             self.with(Tag::Docker, "wsl_gpu", Test::Holds(condition).when(C::IsWindows));
         }
-        if class.has(Tag::OpenCl) {
-            self.flag(Tag::OpenCl, C::HasOpenCl);
-            for (tags, quantity) in OPENCL_LIMITS {
-                self.limits(&tags, quantity, |test| test.when(C::OpenClVersionReadable));
-            }
-            self.flag(Tag::DoublePrecision, C::DoublePrecision);
+        self.flag(Tag::OpenCl, C::HasOpenCl);
+        for (tags, quantity) in OPENCL_LIMITS {
+            self.limits(&tags, quantity, |test| test.when(C::OpenClVersionReadable));
         }
+        self.flag(Tag::DoublePrecision, C::DoublePrecision);
         let memory = memory(class, selector);
         self.range(&[Tag::MinGpuRam], Q::Memory(memory));
         match group {
@@ -279,34 +304,22 @@ impl List<'_> {
         }
     }
 
-    fn vendor_checks(&mut self, group: Option<Group>) {
-        let class = self.class;
-        match group {
-            Some(Group::Amd) => {
-                self.flag(Tag::NeedAtiLibs, C::AtiLibraries);
-                if !class.has(Tag::NeedAtiLibs) {
-                    self.flag(Tag::NeedAmdLibs, C::AmdLibraries);
-                }
-                self.flag(Tag::WithoutOpenCl, C::LacksOpenCl);
-                self.range(&[Tag::MinCalTarget, Tag::MaxCalTarget], Q::CalTarget);
-                self.push("cal_version_unknown", Test::Holds(C::CalReadable).when(C::HasCal), None);
-            }
-            Some(Group::Nvidia) => {
-                self.range(&[Tag::MinCompcap, Tag::MaxCompcap], Q::Capability);
-                if class.has(Tag::Cuda) {
-                    self.range(&[Tag::MinCudaVersion, Tag::MaxCudaVersion], Q::CudaVersion);
-                }
-            }
-            Some(Group::AppleGpu) => {
-                if let Some(metal) = class.metal().filter(|metal| metal.level != 0.0) {
-                    self.push(
-                        "min_metal_support",
-                        Test::min(Q::Metal, metal.level),
-                        Some(metal.at),
-                    );
-                }
-            }
-            _ => {}
+    /// The table of tags says which vendor each of these is for.
+    fn vendor_checks(&mut self) {
+        self.flag(Tag::NeedAtiLibs, C::AtiLibraries);
+        self.flag(Tag::NeedAmdLibs, C::AmdLibraries);
+        self.flag(Tag::WithoutOpenCl, C::LacksOpenCl);
+        self.range(&[Tag::MinCalTarget, Tag::MaxCalTarget], Q::CalTarget);
+        if matches!(self.selector, Selector::Group(Group::Amd)) {
+            self.push("cal_version_unknown", Test::Holds(C::CalReadable).when(C::HasCal), None);
+        }
+        self.range(&[Tag::MinCompcap, Tag::MaxCompcap], Q::Capability);
+        self.range(&[Tag::MinCudaVersion, Tag::MaxCudaVersion], Q::CudaVersion);
+        if let Some(metal) = self.class.metal()
+            && metal.level != 0.0
+            && missing_prerequisite(self.class, self.selector, Tag::MinMetal).is_none()
+        {
+            self.push("min_metal_support", Test::min(Q::Metal, metal.level), Some(metal.at));
         }
     }
 
@@ -321,7 +334,7 @@ impl List<'_> {
         self.with(
             Tag::OpenCl,
             "no_opencl_cpu",
-            Test::OpenClCpu(limits, class.has(Tag::DoublePrecision)),
+            Test::OpenClCpu { limits, needs_doubles: class.has(Tag::DoublePrecision) },
         );
         let booking = CpuBooking {
             fixed_cpus: class.number(Tag::AvgNcpus),
@@ -334,13 +347,10 @@ impl List<'_> {
             peak_scale: 1.0,
             is_builtin: false,
         };
-        if booking.fixed_cpus == 0.0 {
-            let fewest = if class.has(Tag::MinNcpus) { class.number(Tag::MinNcpus) } else { 1.0 };
-            let fits =
-                Test::min(Q::UsableRam, booking.base_memory + fewest * booking.memory_per_cpu);
-            let test = if booking.needs_acceleration { fits.when(C::Accelerated) } else { fits };
-            self.with(Tag::MemPerCpu, "mem_usage_per_cpu_mb", test);
-        }
+        let fewest = if class.has(Tag::MinNcpus) { class.number(Tag::MinNcpus) } else { 1.0 };
+        let fits = Test::min(Q::UsableRam, booking.base_memory + fewest * booking.memory_per_cpu);
+        let test = if booking.needs_acceleration { fits.when(C::Accelerated) } else { fits };
+        self.with(Tag::MemPerCpu, "mem_usage_per_cpu_mb", test);
         booking
     }
 }

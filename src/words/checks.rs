@@ -4,9 +4,16 @@ use super::{figure, flops, megabytes, three_parts, two_parts};
 use crate::plan::check::{Bound, Condition as C, Limit, Memory, Property, Quantity as Q, Test};
 use crate::plan::{Actual, Answer, Check, Device, Selector};
 
-/// What it is called, and the `--set` key that supplies it.
-fn quantity(quantity: Q) -> (&'static str, &'static str) {
-    match quantity {
+/// Something about a host that a check looks at.
+#[derive(Default)]
+struct Term {
+    words: &'static str,
+    /// The `--set` key that supplies it, or empty.
+    key: &'static str,
+}
+
+fn quantity(quantity: Q) -> Term {
+    let (words, key) = match quantity {
         Q::UserId => ("user id", "user_id"),
         Q::WorkUnitId => ("job id", "wu_id"),
         Q::Batch => ("batch", "batch"),
@@ -28,7 +35,8 @@ fn quantity(quantity: Q) -> (&'static str, &'static str) {
         Q::OpenClRevision => ("OpenCL driver revision", ""),
         Q::Memory(_) => ("GPU memory", "gpu_ram_mb"),
         Q::GpuFlops => ("GPU speed", "gpu_flops"),
-    }
+    };
+    Term { words, key }
 }
 
 fn amount(quantity: Q, value: f64) -> String {
@@ -55,11 +63,11 @@ fn limit(limit: &Limit) -> String {
         Bound::Equal => "equal to",
         Bound::Not => "other than",
     };
-    format!("{} {bound} {}", quantity(limit.quantity).0, amount(limit.quantity, limit.value))
+    format!("{} {bound} {}", quantity(limit.quantity).words, amount(limit.quantity, limit.value))
 }
 
-fn condition(condition: &C) -> (&'static str, &'static str) {
-    match condition {
+fn condition(condition: &C) -> Term {
+    let (words, key) = match condition {
         C::OsVersionReadable => ("an OS version that the server can read", "os_version"),
         C::IsAndroid => ("Android", "os"),
         C::AndroidVersionReadable => ("a stated Android version", "os_version"),
@@ -90,17 +98,19 @@ fn condition(condition: &C) -> (&'static str, &'static str) {
         C::LacksOpenCl => ("a GPU without OpenCL", "has_opencl"),
         C::OpenClVersionReadable => ("a readable OpenCL version", "opencl_version"),
         C::DoublePrecision => ("double precision", "gpu_double_precision"),
-        C::WslGpu(..) => ("the GPU in a WSL distro, with the class's CUDA or OpenCL", ""),
-    }
+        C::WslGpu { .. } => ("the GPU in a WSL distro, with the class's CUDA or OpenCL", ""),
+    };
+    Term { words, key }
 }
 
-fn property(property: Property) -> (&'static str, &'static str) {
-    match property {
+fn property(property: Property) -> Term {
+    let (words, key) = match property {
         Property::OsVersion => ("OS version", "os_version"),
         Property::CpuVendor => ("CPU vendor", "cpu_vendor"),
         Property::CpuModel => ("CPU model", "cpu_model"),
         Property::Summary => ("host summary", ""),
-    }
+    };
+    Term { words, key }
 }
 
 fn inner(test: &Test) -> &Test {
@@ -116,21 +126,21 @@ pub fn requirement(check: &Check, selector: &Selector) -> String {
             Selector::Regex(pattern) => format!("a GPU type matching \"{}\"", pattern.source),
             Selector::None => "a GPU".to_owned(),
         },
-        Test::Holds(holds) => condition(holds).0.to_owned(),
+        Test::Holds(holds) => condition(holds).words.to_owned(),
         Test::Matches(text, pattern) => {
-            format!("{} matching \"{}\"", property(*text).0, pattern.source)
+            format!("{} matching \"{}\"", property(*text).words, pattern.source)
         }
         Test::HasFeature(word) => format!("CPU feature {}", word.trim()),
-        Test::Preference(tag, pattern, _) => {
+        Test::Preference { tag, pattern, .. } => {
             format!("preference {tag} matching \"{}\"", pattern.source)
         }
-        Test::OpenClCpu(limits, needs_doubles) => {
-            let doubles = needs_doubles.then(|| "double precision".to_owned());
-            limits
-                .iter()
-                .map(limit)
-                .chain(doubles)
-                .fold("an OpenCL CPU".to_owned(), |all, one| format!("{all}, {one}"))
+        Test::OpenClCpu { limits, needs_doubles } => {
+            let mut parts = vec!["an OpenCL CPU".to_owned()];
+            parts.extend(limits.iter().map(limit));
+            if *needs_doubles {
+                parts.push("double precision".to_owned());
+            }
+            parts.join(", ")
         }
         Test::Chance(odds) => {
             format!("luck: {}% of requests are turned down", figure(odds * 100.0, 1))
@@ -182,11 +192,11 @@ pub fn failure(check: &Check, selector: &Selector, answer: &Answer, device: Devi
 /// A few words for a table cell.
 pub fn short_reason(check: &Check) -> &'static str {
     match inner(&check.test) {
-        Test::Limit(limit) => quantity(limit.quantity).0,
+        Test::Limit(limit) => quantity(limit.quantity).words,
         Test::Holds(C::HasDevice) => "no such GPU",
         Test::Holds(C::DoublePrecision) => "doubles",
         Test::Holds(C::HasOpenCl) => "OpenCL",
-        Test::Matches(text, _) => property(*text).0,
+        Test::Matches(text, _) => property(*text).words,
         Test::HasFeature(_) => "CPU feature",
         _ => check.id,
     }
@@ -199,20 +209,20 @@ pub fn what_settles(
     answer: &Answer,
     device: Device,
 ) -> (String, Option<&'static str>) {
-    let (what, key) = match inner(&check.test) {
+    let Term { words: what, key } = match inner(&check.test) {
         Test::Limit(limit) => quantity(limit.quantity),
         Test::Holds(holds) => condition(holds),
         Test::Matches(text, _) => property(*text),
-        Test::HasFeature(_) => ("CPU features", "cpu_features"),
-        Test::OpenClCpu(..) => ("OpenCL CPUs", ""),
-        _ => ("", ""),
+        Test::HasFeature(_) => Term { words: "CPU features", key: "cpu_features" },
+        Test::OpenClCpu { .. } => Term { words: "OpenCL CPUs", key: "" },
+        _ => Term::default(),
     };
     let words = match (inner(&check.test), &answer.actual) {
         (Test::Chance(_), _) => "the scheduler decides by chance; no input settles it".to_owned(),
         (Test::Limit(Limit { quantity: Q::UserId | Q::WorkUnitId | Q::Batch, .. }), _) => {
             format!("no request holds the {what}; set {key}")
         }
-        (Test::Matches(..), Actual::Text(_)) | (Test::Preference(..), _) => {
+        (Test::Matches(..), Actual::Text(_)) | (Test::Preference { .. }, _) => {
             "the regex has a back-reference or is too large to evaluate; simplify it".to_owned()
         }
         (Test::Holds(C::HasDevice), _) if matches!(device, Device::Unknown) => {
@@ -240,7 +250,7 @@ pub fn can_volunteer_meet(check: &Check, device: Device) -> bool {
             matches!(device, Device::Found(gpu) if gpu.group != crate::host::Group::Other)
         }
         Test::Holds(C::VirtualBoxInstalled | C::DockerInstalled | C::DockerAllowed)
-        | Test::Preference(..) => true,
+        | Test::Preference { .. } => true,
         _ => false,
     }
 }

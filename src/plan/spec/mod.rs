@@ -5,10 +5,12 @@ mod fault;
 mod file;
 mod items;
 mod parse;
+mod row;
 mod tags;
 
 pub use class::{Class, Field};
 pub use fault::{Fault, FaultKind, Refusal};
 pub use file::Spec;
 pub use items::{Form, Item};
-pub use tags::{Kind, Tag};
+pub use row::{Kind, Prerequisite, Unit};
+pub use tags::Tag;
