@@ -35,6 +35,13 @@ pub enum Subject {
         class: String,
         tag: String,
     },
+    /// How a part of a tag is typed, such as its `"value"`. Mending that may uncover a fault in
+    /// another part, or in what the tag does.
+    Markup {
+        class: String,
+        tag: String,
+        part: &'static str,
+    },
     Version {
         app: String,
         platform: String,
@@ -46,9 +53,10 @@ pub enum Subject {
 impl Subject {
     pub fn class(&self) -> Option<&str> {
         match self {
-            Self::Class(class) | Self::Tag { class, .. } | Self::Version { class, .. } => {
-                Some(class)
-            }
+            Self::Class(class)
+            | Self::Tag { class, .. }
+            | Self::Markup { class, .. }
+            | Self::Version { class, .. } => Some(class),
             _ => None,
         }
     }

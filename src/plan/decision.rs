@@ -54,6 +54,11 @@ impl Rules {
         Decision { rules: self, device, verdict }
     }
 
+    /// Whether the server has no class of this name.
+    pub fn is_undefined(&self) -> bool {
+        self.checks.iter().any(|check| check.id == "unknown_class")
+    }
+
     /// Whether the class looks for a GPU, and then reserves none.
     pub fn books_gpu_as_cpu(&self) -> bool {
         !matches!(self.selector, Selector::None) && self.booking.resource() == Resource::Cpu

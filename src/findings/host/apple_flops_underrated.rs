@@ -1,5 +1,7 @@
 use crate::apps::apple_real_flops;
 use crate::findings::prelude::*;
+use crate::findings::spec::example::one_class;
+use crate::findings::spec::subjects::tag_in;
 
 pub static RULE: Rule = Rule {
     code: "apple-flops-underrated",
@@ -7,13 +9,26 @@ pub static RULE: Rule = Rule {
     actor: Actor::Admin,
     title: "BOINC underrates Apple GPUs",
     explanation: "\
-        Client 8.x rates an Apple GPU at 8 GFLOPS a core, and 7.x at about 1. The real \
-        single-precision peak is over 300 a core. A min_gpu_peak_flops that suits other vendors \
-        rejects every Mac, and first run-time estimates are far too long.\n\n\
-        Leave FLOPS limits out of Apple classes, and raise gpu_peak_flops_scale if the estimates \
-        matter.",
-    example: Example { wrong: "", right: "" },
-    source: "",
+        A min_gpu_peak_flops that suits other vendors rejects every Mac. Client 8.x rates an \
+        Apple GPU at 8 GFLOPS a core, and 7.x at about 1. The real single-precision peak is over \
+        300 a core. Leave FLOPS limits out of Apple classes.\n\n\
+        The rating hardly affects the first run-time estimates, because the server bases them on \
+        the CPU's speed. Raising gpu_peak_flops_scale to 45 shortened an M2's first estimate by \
+        only 6%. The rating enters the estimate once the app version has run-time statistics.",
+    example: Example {
+        wrong: one_class!(
+            "<name>opencl_apple_gpu</name>",
+            "<gpu_type>apple_gpu</gpu_type>",
+            "<opencl/>",
+            "<min_gpu_peak_flops>1e12</min_gpu_peak_flops>"
+        ),
+        right: one_class!(
+            "<name>opencl_apple_gpu</name>",
+            "<gpu_type>apple_gpu</gpu_type>",
+            "<opencl/>"
+        ),
+    },
+    source: "COPROC_APPLE::set_peak_flops in lib/coproc.cpp",
     check,
 };
 
@@ -26,42 +41,49 @@ fn check(case: &Case, out: &mut Findings) {
         .and_then(|gpu| gpu.peak_flops.amount())
         .filter(|&rated| rated > 0.0 && rated <= HIGHEST_RATING);
     for class in classes(case).filter(|class| is_for_apple(class)) {
-        if let Some(limit) = class
-            .set(Tag::MinGpuFlops)
-            .filter(|limit| limit.number > rated.unwrap_or(HIGHEST_RATING))
+        if let Some(limit) = class.set(Tag::MinGpuFlops)
+            && limit.number > rated.unwrap_or(HIGHEST_RATING)
         {
             let whom = if limit.number > HIGHEST_RATING { "every Mac" } else { "this Mac" };
-            out.add(Warning, format!("{} rejects {whom} as slower than {}, but BOINC underrates Apple GPUs at least 40-fold.", named(class), words::flops(limit.number)))
+            let message = format!(
+                "{} rejects {whom} as slower than {}. \
+                 Apple GPUs are at least 40 times as fast as BOINC rates them.",
+                named(class),
+                words::flops(limit.number)
+            );
+            out.raise(Warning, tag_in(class, limit.tag), message)
                 .at(limit.at)
                 .advice("Remove the limit, or choose chips with cpu_model_regex.")
                 .fix(Proposal::remove(spec_bytes(case), limit));
         }
     }
-    if let Some((gpu, rated)) = apple.zip(rated) {
-        let real = apple_real_flops(gpu).map(|real| {
-            format!("its real peak is about {}, {:.0} times that", words::flops(real), real / rated)
-        });
-        out.add(
-            Note,
-            format!(
-                "BOINC rates {} at {}; {}.",
-                gpu.name(),
-                words::flops(rated),
-                real.as_deref().unwrap_or("its real peak is at least 40 times that")
-            ),
-        )
+    let Some((gpu, rated)) = apple.zip(rated) else { return };
+    let real = match apple_real_flops(gpu) {
+        Some(real) => format!("about {}, {:.0} times that", words::flops(real), real / rated),
+        None => "at least 40 times that".to_owned(),
+    };
+    let message =
+        format!("BOINC rates {} at {}. Its real peak is {real}.", gpu.name(), words::flops(rated));
+    out.raise(Note, Subject::Spec("Apple FLOPS limits"), message)
         .seen(gpu.peak_flops.span().or(gpu.at), words::flops(rated))
         .advice("Keep min_gpu_peak_flops out of Apple classes.");
-    }
 }
 
 #[test]
-fn cases() {
+fn a_macs_rating_is_compared_with_its_real_peak() {
     assert_eq!(RULE.fires(host("mac_m1_c8_0"), "41 times").severity, Note);
+}
+
+#[test]
+fn a_flops_limit_is_taken_out_of_an_apple_class() {
     RULE.fixes(
         class("apple_gpu gpu_type=apple_gpu min_gpu_peak_flops=1e12"),
         "<min_gpu_peak_flops>1e12</min_gpu_peak_flops>",
         "</gpu_type>\n</plan_class>",
     );
+}
+
+#[test]
+fn other_vendors_keep_their_limits() {
     RULE.spares(host("win_rtx3080").spec(spec("cuda gpu_type=nvidia min_gpu_peak_flops=1e12")));
 }

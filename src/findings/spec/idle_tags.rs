@@ -1,162 +1,153 @@
-//! The half of `tag-ignored` that the server reads and then never uses.
+//! The part of `tag-ignored` that the server reads and then never uses.
 
+use super::subjects::{tag_in, whole_class};
 use crate::findings::prelude::*;
-
-const OPENCL: &[Tag] = &[
-    Tag::MinOpenClVersion,
-    Tag::MaxOpenClVersion,
-    Tag::MinOpenClRevision,
-    Tag::MaxOpenClRevision,
-    Tag::DoublePrecision,
-];
-const CUDA: &[Tag] = &[Tag::MinCudaVersion, Tag::MaxCudaVersion];
-const VIRTUAL_BOX: &[Tag] = &[
-    Tag::MinVboxVersion,
-    Tag::MaxVboxVersion,
-    Tag::ExcludeVboxVersion,
-    Tag::VmAccelRequired,
-    Tag::Is64Bit,
-];
-const NVIDIA: &[Tag] =
-    &[Tag::MinCompcap, Tag::MaxCompcap, Tag::MinCudaVersion, Tag::MaxCudaVersion];
-const AMD: &[Tag] =
-    &[Tag::NeedAtiLibs, Tag::NeedAmdLibs, Tag::WithoutOpenCl, Tag::MinCalTarget, Tag::MaxCalTarget];
-const DRIVER: &[Tag] = &[Tag::MinDriver, Tag::MaxDriver];
-const GPU: &[Tag] = &[
-    Tag::MinGpuRam,
-    Tag::GpuRamUsed,
-    Tag::MinGpuFlops,
-    Tag::MaxGpuFlops,
-    Tag::Ngpus,
-    Tag::GpuFlopsScale,
-];
-const MEMORY: &[Tag] = &[Tag::MemBase, Tag::MemPerCpu];
+use crate::plan::Resource;
+use crate::plan::compile::missing_prerequisite;
+use crate::plan::spec::{Field, Kind, Prerequisite, Unit};
 
 pub fn check(case: &Case, out: &mut Findings) {
     for class in classes(case) {
-        without_flag(case, class, out);
-        out_of_place(case, class, out);
-        let is_threaded = !has_device(case, class)
-            && !class.has(Tag::AvgNcpus)
-            && class.field(Tag::MaxThreads).is_none();
-        if let Some(fewest) =
-            class.set(Tag::MinNcpus).filter(|fewest| is_threaded && fewest.number > 1.0)
-        {
-            let tag = format!("<max_threads>{}</max_threads>", fewest.number.ceil());
-            out.add(
-                Warning,
-                format!(
-                    "{} runs one thread: min_ncpus only filters hosts unless max_threads is set.",
-                    named(class)
-                ),
-            )
-            .at(fewest.at)
-            .advice("Add max_threads.")
-            .fix(Proposal::review(
-                "Add max_threads",
-                [Edit::before(spec_bytes(case), fewest.at, &tag)],
-            ));
+        let selector = selector(case, class);
+        let mut by_flag = Vec::<LackedFlag>::new();
+        // The Metal level has a rule of its own.
+        let tags = Tag::all().filter(|&tag| tag != Tag::MinMetal);
+        for field in tags.filter_map(|tag| class.field(tag)).filter(|field| is_in_force(field)) {
+            match missing_prerequisite(class, &selector, field.tag) {
+                Some(Prerequisite::Flag(flag)) => {
+                    match by_flag.iter_mut().find(|lacked| lacked.flag == flag) {
+                        Some(lacked) => lacked.idle.push(field),
+                        None => by_flag.push(LackedFlag { flag, idle: vec![field] }),
+                    }
+                }
+                Some(missing) => out_of_place(case, class, field, missing, out),
+                None if field.tag.unit() == Unit::DriverVersion => {
+                    driver_limit(case, class, field, out)
+                }
+                None => {}
+            }
         }
+        for lacked in by_flag {
+            without_flag(case, class, &lacked, out);
+        }
+        single_thread(case, class, out);
     }
 }
 
-fn without_flag(case: &Case, class: &Class, out: &mut Findings) {
-    let cuda = if vendor(case, class) == Some(Group::Nvidia) { CUDA } else { &[] };
-    for (tags, flag) in [
-        (OPENCL, Tag::OpenCl),
-        (cuda, Tag::Cuda),
-        (VIRTUAL_BOX, Tag::VirtualBox),
-        (&[Tag::MinDistroVersion], Tag::Docker),
-    ] {
-        let idle: Vec<_> = tags.iter().filter_map(|&tag| class.set(tag)).collect();
-        let Some(first) = idle.first().filter(|_| !class.has(flag)) else { continue };
-        let names: Vec<_> = idle.iter().map(|field| field.tag.name()).collect();
-        let finding = out.add(
-            Warning,
-            format!(
-                "{} never checks {}, because it lacks <{}/>.",
-                named(class),
-                words::list(&names),
-                flag.name()
-            ),
-        );
-        finding.advice("Add the flag, or remove the limit.").fix(Proposal::add_flag(
-            spec_bytes(case),
-            class,
-            flag,
-            first.at,
-        ));
-        idle.iter().for_each(|field| _ = finding.at(field.at));
+struct LackedFlag<'a> {
+    flag: Tag,
+    idle: Vec<&'a Field>,
+}
+
+fn is_in_force(field: &Field) -> bool {
+    match field.tag.kind() {
+        Kind::Name => !field.text.is_empty(),
+        Kind::Word | Kind::Regex => true,
+        Kind::Integer | Kind::Real | Kind::Flag => field.number != field.tag.default_number(),
     }
 }
 
-fn out_of_place(case: &Case, class: &Class, out: &mut Findings) {
-    let (group, is_gpu) = (vendor(case, class), has_device(case, class));
-    let is_for_cal = [Tag::Cal, Tag::WithoutOpenCl, Tag::NeedAtiLibs, Tag::NeedAmdLibs]
-        .iter()
-        .any(|&tag| class.has(tag));
-    let has_half_a_preference =
-        class.text(Tag::PrefsName).is_empty() != class.field(Tag::PrefsRegex).is_none();
-    let situations: [(bool, &[Tag], _, &str); 13] = [
-        (group != Some(Group::Nvidia), NVIDIA, Warning, "it applies only with gpu_type nvidia"),
-        (group != Some(Group::Amd), AMD, Warning, "it applies only with gpu_type amd"),
-        (
-            !matches!(group, Some(Group::Nvidia | Group::Amd)),
-            DRIVER,
-            Warning,
-            "driver limits apply only with gpu_type nvidia or amd",
-        ),
-        (
-            group == Some(Group::Amd) && !is_for_cal,
-            DRIVER,
-            Warning,
-            "on AMD it applies only to CAL drivers; for others use min_opencl_driver_revision",
-        ),
-        (
-            group == Some(Group::Nvidia) && !class.has(Tag::Cuda),
-            DRIVER,
-            Note,
-            "on a host without CUDA the driver counts as 0, and passes",
-        ),
-        (!is_gpu, GPU, Warning, "the class has no gpu_type that this server reads"),
-        (
-            is_gpu,
-            &[Tag::MaxThreads, Tag::NthreadsCmdline, Tag::MemBase, Tag::MemPerCpu],
-            Warning,
-            "thread and memory tags do nothing in a GPU class",
-        ),
-        (!is_gpu && class.has(Tag::AvgNcpus), MEMORY, Warning, "avg_ncpus overrides it"),
-        (
-            !is_gpu && class.has(Tag::AvgNcpus),
-            &[Tag::MaxThreads],
-            Warning,
-            "avg_ncpus overrides it",
-        ),
-        (
-            !is_gpu && !class.has(Tag::AvgNcpus) && !class.has(Tag::MemPerCpu),
-            &[Tag::MemBase],
-            Warning,
-            "it counts only with mem_usage_per_cpu_mb",
-        ),
-        (class.has(Tag::NeedAtiLibs), &[Tag::NeedAmdLibs], Warning, "need_ati_libs overrides it"),
-        (
-            has_half_a_preference,
-            &[Tag::PrefsName, Tag::PrefsRegex],
-            Warning,
-            "a preference check needs both project_prefs_tag and project_prefs_regex",
-        ),
-        (true, &[Tag::Cal], Note, "the server reads it and never uses it"),
-    ];
-    for (_, tags, severity, why) in situations.into_iter().filter(|(applies, ..)| *applies) {
-        let is_in_force = |field: &&crate::plan::spec::Field| {
-            field.number != field.tag.default_number()
-                || matches!(field.tag, Tag::PrefsName | Tag::PrefsRegex)
-        };
-        for field in tags.iter().filter_map(|&tag| class.field(tag)).filter(is_in_force) {
-            out.add(severity, format!("{} has {} in vain: {why}.", named(class), field.tag.name()))
+fn without_flag(case: &Case, class: &Class, lacked: &LackedFlag, out: &mut Findings) {
+    let LackedFlag { flag, idle } = lacked;
+    let Some(first) = idle.first() else { return };
+    let names: Vec<_> = idle.iter().map(|field| field.tag.name()).collect();
+    let message = format!(
+        "{} never checks {}. It has no <{}/>.",
+        named(class),
+        words::list(&names),
+        flag.name()
+    );
+    let finding = out.raise(Warning, tag_in(class, *flag), message);
+    finding.advice(format!("Add <{}/>, or remove the limit.", flag.name()));
+    finding.fix(Proposal::add_flag(spec_bytes(case), class, *flag, first.at));
+    for field in idle {
+        finding.at(field.at);
+    }
+}
+
+fn out_of_place(
+    case: &Case,
+    class: &Class,
+    field: &Field,
+    missing: Prerequisite,
+    out: &mut Findings,
+) {
+    let why = match missing {
+        Prerequisite::Flag(other) | Prerequisite::With(other) => {
+            format!("It counts only with {}.", other.name())
+        }
+        Prerequisite::Without(other) => format!("{} overrides it.", other.name()),
+        Prerequisite::Vendor(group) => {
+            format!("It applies only with gpu_type {}.", Resource::of(group).key())
+        }
+        Prerequisite::NvidiaOrAmd => "It applies only with gpu_type nvidia or amd.".to_owned(),
+        Prerequisite::Gpu => "The class has no gpu_type that this server reads.".to_owned(),
+        Prerequisite::NoGpu => "Thread and memory tags do nothing in a GPU class.".to_owned(),
+        Prerequisite::WholePreference => {
+            "A preference check needs both project_prefs_tag and project_prefs_regex.".to_owned()
+        }
+        Prerequisite::Unattainable => "The server reads it and never uses it.".to_owned(),
+    };
+    let advice = match missing {
+        Prerequisite::Flag(other) | Prerequisite::With(other) => {
+            format!("Add {}, or remove it.", other.name())
+        }
+        Prerequisite::Without(other) => format!("Remove it, or remove {}.", other.name()),
+        Prerequisite::Gpu => "Add a gpu_type, or remove it.".to_owned(),
+        Prerequisite::WholePreference => "Add the other tag, or remove this one.".to_owned(),
+        Prerequisite::Unattainable => "Nothing needs to change.".to_owned(),
+        Prerequisite::Vendor(_) | Prerequisite::NvidiaOrAmd | Prerequisite::NoGpu => {
+            "Remove it.".to_owned()
+        }
+    };
+    let severity = if missing == Prerequisite::Unattainable { Note } else { Warning };
+    let message = format!("{} ignores {}. {why}", named(class), field.tag.name());
+    let finding =
+        out.raise(severity, tag_in(class, field.tag), message).at(field.at).advice(advice);
+    if severity == Warning {
+        finding.fix(Proposal::remove(spec_bytes(case), field));
+    }
+}
+
+/// The server skips a driver limit for a host that reports no CUDA or CAL driver.
+fn driver_limit(case: &Case, class: &Class, field: &Field, out: &mut Findings) {
+    let (name, tag) = (named(class), field.tag.name());
+    match vendor(case, class) {
+        Some(Group::Amd) if !class.asks_for_cal() => {
+            let message = format!("{name} ignores {tag} on AMD cards without CAL.");
+            let revision = tag.replace("driver_version", "opencl_driver_revision");
+            out.raise(Warning, tag_in(class, field.tag), message)
                 .at(field.at)
-                .advice("Remove it, or add what it needs.")
-                .fix((severity == Warning).then(|| Proposal::remove(spec_bytes(case), field)));
+                .advice(format!("Remove it. For an OpenCL driver, use {revision}."))
+                .fix(Proposal::remove(spec_bytes(case), field));
         }
+        Some(Group::Nvidia) if !class.has(Tag::Cuda) => {
+            let message = format!("{name} ignores {tag} on hosts without CUDA.");
+            // <cuda/> alone is no test, so such a host would still pass.
+            out.raise(Note, tag_in(class, field.tag), message)
+                .at(field.at)
+                .advice("To reject those hosts, add <cuda/> and a min_cuda_version.");
+        }
+        _ => {}
     }
+}
+
+fn single_thread(case: &Case, class: &Class, out: &mut Findings) {
+    let Some(fewest) = class.set(Tag::MinNcpus).filter(|fewest| fewest.number > 1.0) else {
+        return;
+    };
+    if has_device(case, class) || class.has(Tag::AvgNcpus) || class.field(Tag::MaxThreads).is_some()
+    {
+        return;
+    }
+    let message = format!(
+        "{} runs one thread. Without max_threads, min_ncpus only selects hosts.",
+        named(class)
+    );
+    let tag = format!("<max_threads>{}</max_threads>", fewest.number.ceil());
+    let edit = Edit::before(spec_bytes(case), fewest.at, &tag);
+    out.raise(Warning, whole_class(class), message)
+        .at(fewest.at)
+        .advice("Add max_threads.")
+        .fix(Proposal::review("Add max_threads", [edit]));
 }

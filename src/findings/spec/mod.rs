@@ -18,5 +18,10 @@ pub mod value_misread;
 pub mod version_hidden;
 pub mod wrong_unit;
 
+pub(super) mod example;
+pub(super) mod subjects;
+
 mod idle_tags;
+mod plain_number;
 mod skipped_tags;
+mod unknown_tags;

@@ -1,6 +1,8 @@
+use super::example::one_class;
+use super::subjects::markup_at;
 use crate::findings::edit::line_end;
 use crate::findings::prelude::*;
-use crate::plan::spec::Refusal;
+use crate::plan::spec::{Fault, Refusal};
 use crate::source::Span;
 
 pub static RULE: Rule = Rule {
@@ -9,68 +11,29 @@ pub static RULE: Rule = Rule {
     actor: Actor::Admin,
     title: "The server refuses the whole spec",
     explanation: "\
-        The server's reader is not an XML parser. The first thing in the file must be \
-        <plan_classes>, after at most an XML declaration; the file must reach </plan_classes>; \
-        and every regex must compile. Otherwise the file is refused, and since it has replaced \
-        the built-in classes, every version with a plan class is rejected for every host.\n\n\
-        A byte order mark, a DOCTYPE, text before the root and an xmlns attribute with a URL all \
-        refuse it.",
-    example: Example { wrong: "", right: "" },
-    source: "",
+        No app version with a plan class is sent to any host. The server cannot read the file, \
+        and the file has already replaced the built-in classes.\n\n\
+        The server's reader is not an XML parser. The file must start with <plan_classes>, after \
+        at most one XML declaration. It must reach </plan_classes>, and every regex must \
+        compile. A byte order mark, a DOCTYPE, text before the root, or an xmlns attribute with \
+        a URL is enough to make it fail.",
+    example: Example {
+        wrong: one_class!("<name>ryzen</name>", "<cpu_model_regex>*Ryzen*</cpu_model_regex>"),
+        right: one_class!("<name>ryzen</name>", "<cpu_model_regex>Ryzen</cpu_model_regex>"),
+    },
+    source: "PLAN_CLASS_SPECS::parse_specs in sched/plan_class_spec.cpp",
     check,
 };
 
 fn check(case: &Case, out: &mut Findings) {
     for fault in faults(case) {
         let FaultKind::Refused(refusal) = &fault.kind else { continue };
-        let (cause, advice) = match refusal {
-            Refusal::Empty => (
-                "it is empty".into(),
-                "Delete the file to use the built-in classes, or define classes in it.",
-            ),
-            Refusal::ByteOrderMark => {
-                ("it starts with a byte order mark".into(), "Save it as UTF-8 without one.")
-            }
-            Refusal::Utf16 => {
-                ("it is saved as UTF-16".into(), "Save it as UTF-8 without a byte order mark.")
-            }
-            Refusal::BeforeRoot => (
-                "something stands before <plan_classes>".into(),
-                "Only comments and one XML declaration may come first.",
-            ),
-            Refusal::MisspeltRoot => (
-                "its root is not exactly <plan_classes>".into(),
-                "Use lower case, and no attribute that holds a slash.",
-            ),
-            Refusal::NoRoot => (
-                "it has no <plan_classes> root".into(),
-                "Put <plan_classes> and </plan_classes> around the classes.",
-            ),
-            Refusal::NoSpec => (
-                "it has no <plan_classes> root and defines no class".into(),
-                "Check that this is plan_class_spec.xml. A request or log is given as the host.",
-            ),
-            Refusal::UnclosedComment => {
-                ("a comment is never closed".into(), "End the comment with -->.")
-            }
-            Refusal::UnclosedClass => {
-                ("the last class has no </plan_class>".into(), "Close the class.")
-            }
-            Refusal::UnclosedRoot => (
-                "it ends without </plan_classes>".into(),
-                "Close the root, and check that the file is not cut off.",
-            ),
-            Refusal::BadRegex { tag, why } => (
-                format!("a {} does not compile ({why})", tag.name()),
-                "Write a POSIX extended regex. It is unanchored, so it needs no leading wildcard.",
-            ),
-        };
-        let cause: String = cause;
-        let finding = out.add(
-            Error,
-            format!("The server refuses the spec and rejects every class, because {cause}."),
+        let message = format!(
+            "The server refuses the spec, so every class rejects every host. {}",
+            cause(refusal)
         );
-        finding.advice(advice).stops_work(true).fix(repair(case, refusal, fault.at));
+        let finding = out.raise(Error, subject(case, fault, refusal), message);
+        finding.advice(advice(refusal)).stops_work(true).fix(repair(case, refusal, fault.at));
         // What is not a spec at all may be somebody's log.
         match refusal {
             Refusal::Empty
@@ -81,6 +44,64 @@ fn check(case: &Case, out: &mut Findings) {
             | Refusal::BeforeRoot => finding.seen(Some(fault.at), "the start of the file"),
             _ => finding.at(fault.at),
         };
+    }
+}
+
+fn subject(case: &Case, fault: &Fault, refusal: &Refusal) -> Subject {
+    Subject::Spec(match refusal {
+        Refusal::BadRegex { tag, .. } => return markup_at(case, fault, tag.name(), "value"),
+        Refusal::ByteOrderMark | Refusal::Utf16 => "encoding",
+        Refusal::BeforeRoot => "text before the root",
+        Refusal::Empty | Refusal::MisspeltRoot | Refusal::NoRoot | Refusal::NoSpec => "root",
+        Refusal::UnclosedComment => "comment",
+        Refusal::UnclosedClass { .. } => "end of the last class",
+        Refusal::UnclosedRoot => "end of the root",
+    })
+}
+
+fn cause(refusal: &Refusal) -> String {
+    let cause = match refusal {
+        Refusal::BadRegex { tag, why } => {
+            return format!("Its {} does not compile: {why}.", tag.name());
+        }
+        Refusal::Empty => "The file is empty.",
+        Refusal::ByteOrderMark => "The file starts with a byte order mark.",
+        Refusal::Utf16 => "The file is saved as UTF-16.",
+        Refusal::BeforeRoot => "Something comes before <plan_classes>.",
+        Refusal::MisspeltRoot => "The root is not exactly <plan_classes>.",
+        Refusal::NoRoot => "The file has no <plan_classes> root.",
+        Refusal::NoSpec => "The file has no <plan_classes> root and defines no class.",
+        Refusal::UnclosedComment => "A comment is never closed.",
+        Refusal::UnclosedClass { is_end_swallowed: true } => {
+            "An unclosed tag swallows the last </plan_class>."
+        }
+        Refusal::UnclosedClass { is_end_swallowed: false } => {
+            "The last class has no </plan_class>."
+        }
+        Refusal::UnclosedRoot => "The file ends without </plan_classes>.",
+    };
+    cause.to_owned()
+}
+
+fn advice(refusal: &Refusal) -> &'static str {
+    match refusal {
+        Refusal::Empty => "Delete the file to use the built-in classes, or define classes in it.",
+        Refusal::ByteOrderMark | Refusal::Utf16 => "Save it as UTF-8 without a byte order mark.",
+        Refusal::BeforeRoot => "Remove it. Only comments and one XML declaration may come first.",
+        Refusal::MisspeltRoot => {
+            "Write <plan_classes> in lower case, with no slash in an attribute."
+        }
+        Refusal::NoRoot => "Put <plan_classes> and </plan_classes> around the classes.",
+        Refusal::NoSpec => {
+            "Check that this is plan_class_spec.xml. Give a request or a log as the host."
+        }
+        Refusal::UnclosedComment => "End the comment with -->.",
+        Refusal::UnclosedClass { is_end_swallowed: true } => "Close the last tag of the class.",
+        Refusal::UnclosedClass { is_end_swallowed: false } => "End the class with </plan_class>.",
+        Refusal::UnclosedRoot => "Add </plan_classes>, and check that the file is not cut off.",
+        Refusal::BadRegex { .. } => {
+            "Write a POSIX extended regex. It needs no wildcard at the start."
+        }
     }
 }
 
@@ -120,7 +141,7 @@ fn repair(case: &Case, refusal: &Refusal, at: Span) -> Option<Proposal> {
                 [Edit::replace(Span::new(at.source, arrow..arrow), "-")],
             )
         }
-        Refusal::UnclosedClass if text == "</plan_classes>" => {
+        Refusal::UnclosedClass { is_end_swallowed: false } if text == "</plan_classes>" => {
             Proposal::automatic("Close the class", [Edit::before(bytes, at, "</plan_class>")])
         }
         Refusal::UnclosedRoot
@@ -144,12 +165,20 @@ fn repair(case: &Case, refusal: &Refusal, at: Span) -> Option<Proposal> {
 }
 
 #[test]
-fn cases() {
+fn what_comes_before_the_root_is_put_out_of_the_way() {
     RULE.fixes(edited("bom"), "\u{feff}", "<plan_classes>");
     RULE.fixes(edited("doctype"), "<!DOCTYPE plan_classes>", "<!-- <!DOCTYPE plan_classes> -->");
+}
+
+#[test]
+fn the_root_is_mended_or_added() {
     RULE.fixes(edited("uppercase_root"), "<PLAN_CLASSES>", "<plan_classes>");
     RULE.fixes(edited("uppercase_root"), "</PLAN_CLASSES>", "</plan_classes>");
     RULE.fixes(edited("no_root"), "<plan_class>", "</plan_classes>");
+}
+
+#[test]
+fn what_is_left_open_is_closed() {
     RULE.fixes(edited("comment_unclosed"), "<!--", "check this -->");
     RULE.fixes(
         edited("missing_last_class_end_tag"),
@@ -157,9 +186,21 @@ fn cases() {
         "</plan_class>\n</plan_classes>",
     );
     RULE.fixes(edited("missing_root_end_tag"), "</plan_class>", "</plan_class>\n</plan_classes>\n");
+}
+
+#[test]
+fn a_shell_wildcard_becomes_a_regex() {
     RULE.fixes(edited("bad_regex_leading_star"), "*Ryzen*", ">Ryzen<");
+}
+
+#[test]
+fn another_file_gets_only_this_finding() {
     let request = Input::new().spec("<scheduler_request><plan_class>mt</plan_class>");
     RULE.fires(request.clone(), "defines no class");
     assert_eq!(findings(&request).len(), 1);
+}
+
+#[test]
+fn an_xml_declaration_may_come_first() {
     RULE.spares(edited("xml_declaration"));
 }

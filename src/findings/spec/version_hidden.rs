@@ -1,17 +1,30 @@
+use super::subjects::app_version;
 use crate::findings::prelude::*;
 
 pub static RULE: Rule = Rule {
     code: "version-hidden",
     stage: Stage::Dispatched,
     actor: Actor::Admin,
-    title: "A newer version hides a working one",
+    title: "A newer app version hides a working one",
     explanation: "\
-        The server keeps only the highest version number of each app, platform and class, before \
-        it looks at any host. If that version is beta or needs a narrower range of clients, \
-        hosts that it turns away get nothing: the older version is gone for everybody.\n\n\
+        Hosts that cannot use the newest app version get nothing, although an older one would \
+        work. The server keeps only the highest version number of each app, platform and plan \
+        class. It does this before it looks at any host. That matters when the newest version is \
+        beta, or accepts fewer client versions.\n\n\
         Publish the newer version under another class name, or deprecate it.",
-    example: Example { wrong: "", right: "" },
-    source: "",
+    example: Example {
+        wrong: "\
+app,platform,version_num,plan_class,beta,deprecated
+sieve,windows_x86_64,100,opencl_nvidia,0,0
+sieve,windows_x86_64,110,opencl_nvidia,1,0
+",
+        right: "\
+app,platform,version_num,plan_class,beta,deprecated
+sieve,windows_x86_64,100,opencl_nvidia,0,0
+sieve,windows_x86_64,110,opencl_nvidia_beta,1,0
+",
+    },
+    source: "SCHED_SHMEM::scan_tables in sched/sched_shmem.cpp",
     check,
 };
 
@@ -20,29 +33,36 @@ fn check(case: &Case, out: &mut Findings) {
     for (old, hider) in versions.iter().zip(crate::dispatch::hidden_by(versions)) {
         let Some(new) = hider.map(|index| &versions[index]) else { continue };
         let losers = if new.is_beta && !old.is_beta {
-            "volunteers who have not opted in to beta work"
+            "Volunteers who do not accept beta work"
         } else if new.min_client > old.min_client {
-            "older clients"
+            "Older clients"
         } else if new.max_client != 0 && (old.max_client == 0 || new.max_client < old.max_client) {
-            "newer clients"
+            "Newer clients"
         } else {
             continue;
         };
-        let finding = out.add(
-            Warning,
-            format!(
-                "Version {} of {} for {} hides its older versions, so {losers} get neither.",
-                new.version_num, new.app, new.platform
-            ),
+        let message = format!(
+            "Version {} of {} for {} hides its older versions. {losers} get none of them.",
+            new.version_num, new.app, new.platform
         );
-        finding.advice("Give the newer version a class name of its own, or deprecate it.");
-        finding.at(new.at).at(old.at);
+        out.raise(Warning, app_version(new), message)
+            .at(new.at)
+            .at(old.at)
+            .advice("Give the newer version a class name of its own, or deprecate it.");
     }
 }
 
 #[test]
-fn cases() {
+fn a_beta_version_hides_the_released_one() {
     RULE.fires(Input::new().app_versions(versions("newer-beta")), "beta");
-    RULE.fires(Input::new().app_versions(versions("newer-needs-8.2")), "older clients");
+}
+
+#[test]
+fn a_version_for_new_clients_hides_the_one_for_old_clients() {
+    RULE.fires(Input::new().app_versions(versions("newer-needs-8.2")), "Older clients");
+}
+
+#[test]
+fn a_deprecated_version_hides_nothing() {
     RULE.spares(Input::new().app_versions(versions("newer-deprecated")));
 }

@@ -76,6 +76,13 @@ impl Class {
         own.map(|field| MetalLimit { level: field.number, at: field.at }).or(self.inherited_metal)
     }
 
+    /// Whether its flags show that the app uses AMD's old CAL interface.
+    pub fn asks_for_cal(&self) -> bool {
+        [Tag::Cal, Tag::NeedAtiLibs, Tag::NeedAmdLibs, Tag::WithoutOpenCl]
+            .into_iter()
+            .any(|tag| self.has(tag))
+    }
+
     pub fn name(&self) -> &str {
         self.text(Tag::Name)
     }

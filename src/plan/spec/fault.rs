@@ -40,10 +40,16 @@ pub enum FaultKind {
         end: Item,
         value: Span,
     },
-    /// A class's start tag that the server does not take for one.
-    NotAClass,
+    /// A class's start tag that the server does not take for one, with its end tag if that is
+    /// wrong too.
+    NotAClass {
+        end: Option<Span>,
+    },
     /// A class's start tag inside another class.
-    Merged,
+    Merged {
+        /// The earlier class has its end tag, but an unclosed tag used it up.
+        is_end_swallowed: bool,
+    },
     AfterEnd,
 }
 
@@ -58,7 +64,9 @@ pub enum Refusal {
     /// Neither the root nor a class: most likely another file.
     NoSpec,
     UnclosedComment,
-    UnclosedClass,
+    UnclosedClass {
+        is_end_swallowed: bool,
+    },
     UnclosedRoot,
     BadRegex {
         tag: Tag,

@@ -119,7 +119,7 @@ impl<'a> Parser<'a> {
             } else if item.form != Form::Tag || is_in_lost_class {
                 continue;
             } else if is_class_like(bare) {
-                self.fault(FaultKind::NotAClass, item.at);
+                self.fault(FaultKind::NotAClass { end: self.misspelt_class_end() }, item.at);
                 is_in_lost_class = true;
             } else if let Some(tag) = Tag::named(bare) {
                 self.fault(FaultKind::OutsideClass(tag), item.at);
@@ -136,6 +136,18 @@ impl<'a> Parser<'a> {
         let name = &self.items[self.next - 1].text;
         let is_closed = || self.items[self.next..].iter().take(400).any(|item| item.ends(name));
         !name.contains('/') && self.items.get(self.next).is_some_and(test) && is_closed()
+    }
+
+    fn follows_class_end(&self, index: usize) -> bool {
+        self.items[..index].last().is_some_and(|item| item.ends("plan_class"))
+    }
+
+    /// The end tag of the class that starts here, if the server would not take it for one.
+    fn misspelt_class_end(&self) -> Option<Span> {
+        let next = self.items[self.next..]
+            .iter()
+            .find(|item| item.form == Form::Tag && is_class_like(item.text.trim_matches('/')))?;
+        (next.text.starts_with('/') && !next.ends("plan_class")).then_some(next.at)
     }
 
     fn note_false_comment(&mut self, tag: &Item) {
@@ -157,7 +169,8 @@ impl<'a> Parser<'a> {
                 class.closing = Some(item.at);
                 break;
             } else if item.is_tag("plan_class") {
-                self.fault(FaultKind::Merged, item.at);
+                let is_end_swallowed = self.follows_class_end(self.next - 1);
+                self.fault(FaultKind::Merged { is_end_swallowed }, item.at);
             } else if item.form == Form::Tag
                 && !item.text.starts_with('/')
                 && let Some(field) = self.tag(item)
@@ -273,8 +286,10 @@ impl<'a> Parser<'a> {
             self.refuse(Refusal::UnclosedComment, comment);
         } else if let Some(class) = self.spec.classes.last().filter(|class| class.closing.is_none())
         {
-            let root_end = self.items.iter().rfind(|item| item.is_tag("/plan_classes"));
-            self.refuse(Refusal::UnclosedClass, root_end.map_or(class.opening, |end| end.at));
+            let root_end = self.items.iter().rposition(|item| item.is_tag("/plan_classes"));
+            let is_end_swallowed = root_end.is_some_and(|end| self.follows_class_end(end));
+            let at = root_end.map_or(class.opening, |end| self.items[end].at);
+            self.refuse(Refusal::UnclosedClass { is_end_swallowed }, at);
         } else if let Some(last) = self.items.last().filter(|_| !has_no_root) {
             self.refuse(Refusal::UnclosedRoot, last.at);
         }
