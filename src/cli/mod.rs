@@ -106,7 +106,7 @@ fn lint(project: Project, should_fix: bool, output: &Output) -> Result<u8> {
         preface.extend(
             edits
                 .into_iter()
-                .flat_map(|[title, diff]| [Block::List(vec![title]), Block::Code(diff)]),
+                .flat_map(|edit| [Block::List(vec![edit.title]), Block::Code(edit.diff)]),
         );
         input = input.spec(fixed);
     }
