@@ -1,7 +1,7 @@
 //! Tries a fix before it is shown.
 
 use crate::case::{Case, Scenario};
-use crate::findings::{self, Finding, Proposal, Severity};
+use crate::findings::{self, Finding, Proposal, Severity, Subject};
 
 /// The scenario once the proposal has been carried out.
 pub fn changed(scenario: &Scenario, proposal: &Proposal) -> Scenario {
@@ -29,26 +29,60 @@ pub fn budget(case: &Case) -> usize {
     ((4 << 20) / weight.max(1)).clamp(2, 200)
 }
 
-/// Applies the finding's edit and analyses again. The finding must be gone and no new error
-/// appear; then `look` sees the new case.
+/// Applies the finding's edit and analyses again. The finding must be gone and no harm done; then
+/// `look` sees the new case.
 pub fn verify<T>(
     case: &Case,
     all: &[Finding],
     finding: &Finding,
     look: impl FnOnce(&Case, &[Finding]) -> T,
 ) -> Option<T> {
-    let after = changed(case.scenario, finding.proposal.as_ref()?);
-    let errors = |list: &[Finding], code: &str| {
-        list.iter()
-            .filter(|other| other.severity == Severity::Error && other.rule.code == code)
-            .count()
-    };
-    let verdict = after.decide(|new_case| {
-        let now = findings::check(new_case);
-        let is_gone = now.iter().all(|other| other.message != finding.message);
-        let adds_error =
-            findings::RULES.iter().any(|rule| errors(&now, rule.code) > errors(all, rule.code));
-        (is_gone && !adds_error).then(|| look(new_case, &now))
+    let proposal = finding.proposal.as_ref()?;
+    let verdict = changed(case.scenario, proposal).decide(|after| {
+        let now = findings::check(after);
+        // An automatic edit only restores what the file says, so an error behind it was there
+        // all along. Still, it must not turn a spec that works in part into one that is refused.
+        let does_harm = if proposal.is_automatic {
+            is_refused(after) && !is_refused(case)
+        } else {
+            adds_error(all, &now)
+        };
+        (is_gone(finding, proposal, &now) && !does_harm).then(|| look(after, &now))
     });
     verdict.ok().flatten()
+}
+
+/// A finding does not go away because its class is renamed.
+fn is_gone(finding: &Finding, proposal: &Proposal, now: &[Finding]) -> bool {
+    let mut renamed = finding.clone();
+    if let Subject::Class(class) = &mut renamed.subject {
+        *class = proposal.name_after(class).to_owned();
+    }
+    !now.iter().any(|other| other.is_same_as(finding) || other.is_same_as(&renamed))
+}
+
+fn is_refused(case: &Case) -> bool {
+    case.spec.is_some_and(|spec| spec.refusal().is_some())
+}
+
+fn adds_error(before: &[Finding], now: &[Finding]) -> bool {
+    let errors = |list: &[Finding], code: &str| {
+        list.iter().filter(|one| one.severity == Severity::Error && one.rule.code == code).count()
+    };
+    findings::RULES.iter().any(|rule| errors(now, rule.code) > errors(before, rule.code))
+}
+
+#[test]
+fn an_edit_that_only_rewords_its_finding_is_no_fix() {
+    let spec = crate::fixtures::data("faults/cpu-frac-150.xml");
+    let counts = |case: &Case, value: &str| {
+        let all = findings::check(case);
+        let mut finding = all.iter().find(|one| one.rule.code == "wrong-unit").unwrap().clone();
+        let field = case.spec.unwrap().classes[0].field(crate::plan::spec::Tag::CpuFrac).unwrap();
+        finding.proposal = Some(Proposal::set_value(field, value));
+        verify(case, &all, &finding, |_, _| ()).is_some()
+    };
+    let (scenario, _) = crate::case::Input::new().spec(spec).read().unwrap();
+    let outcomes = scenario.decide(|case| [counts(case, "1.5"), counts(case, "0.15")]);
+    assert_eq!(outcomes.unwrap(), [false, true]);
 }
