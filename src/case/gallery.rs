@@ -42,7 +42,8 @@ const INTEL_MAC: System = System {
     platform: "x86_64-apple-darwin",
     cpu_vendor: "GenuineIntel",
     cpu_model: CORE_I7,
-    cpu_features: X86,
+    // The Mac client reads only `machdep.cpu.features`, which never lists avx2.
+    cpu_features: "fpu sse sse2 pni ssse3 sse4_1 sse4_2 fma avx vmx",
 };
 
 const WINDOWS: System = System {
