@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::Server;
 use super::check::{Bound, Condition, Limit, Property, Quantity, Test};
 use super::server_view::{Device, Interval, ServerView, measure_opencl};
 use crate::host::{Coproc, Distro, Fact, Group, MB, OpenClCpu, Origin, all, any, dotted};
@@ -11,6 +12,11 @@ use crate::host::{Coproc, Distro, Fact, Group, MB, OpenClCpu, Origin, all, any, 
 pub enum Actual<'a> {
     Number(Interval),
     Text(Cow<'a, str>),
+    /// None of these is the GPU that the class looks for.
+    OtherGpus {
+        reported: &'a [Coproc],
+        server: Server,
+    },
     /// The outcome says it all.
     Plain,
     Unknown,
@@ -220,7 +226,11 @@ impl<'a> ServerView<'a> {
                     actual: Actual::Text(self.server.type_seen(gpu).unwrap_or_default().into()),
                     origin: gpu.at.map_or(Origin::Inferred, Origin::Seen),
                 },
-                Device::Absent => Answer::plain(Fact::inferred(false)),
+                Device::Absent => Answer {
+                    passes: Some(false),
+                    actual: Actual::OtherGpus { reported: &self.host.coprocs, server: self.server },
+                    origin: Origin::Inferred,
+                },
                 Device::Unknown => Answer::plain(Fact::default()),
             },
             C::AtiLibraries => of_gpu(|gpu| gpu.cal.ati_libraries.clone()),

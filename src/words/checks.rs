@@ -1,8 +1,10 @@
 //! A check's requirement, the host's value, and what would settle an unknown.
 
-use super::{figure, flops, megabytes, three_parts, two_parts};
+use super::{figure, flops, list, megabytes, three_parts, two_parts};
+use crate::host::{Coproc, Group};
 use crate::plan::check::{Bound, Condition as C, Limit, Memory, Property, Quantity as Q, Test};
-use crate::plan::{Actual, Answer, Check, Device, Selector};
+use crate::plan::spec::Tag;
+use crate::plan::{Actual, Answer, Check, Device, Selector, Server};
 
 /// Something about a host that a check looks at.
 #[derive(Default)]
@@ -151,7 +153,7 @@ pub fn requirement(check: &Check, selector: &Selector) -> String {
 }
 
 pub fn actual(check: &Check, answer: &Answer, device: Device) -> String {
-    let is_generic = matches!(device, Device::Found(gpu) if gpu.group == crate::host::Group::Other);
+    let is_generic = matches!(device, Device::Found(gpu) if gpu.group == Group::Other);
     match (&answer.actual, inner(&check.test)) {
         (Actual::Skipped, _) => "does not apply".to_owned(),
         (Actual::Unknown, _) => "unknown".to_owned(),
@@ -167,13 +169,94 @@ pub fn actual(check: &Check, answer: &Answer, device: Device) -> String {
             value if range.low < range.high => format!("about {}", amount(*quantity, value)),
             value => amount(*quantity, value),
         },
+        (Actual::OtherGpus { reported, server }, _) => reported_types(reported, *server),
         (Actual::Text(text), _) if text.is_empty() => "none".to_owned(),
         (Actual::Text(text), _) => format!("\"{text}\""),
         (_, Test::Holds(C::HasOpenCl)) if is_generic => {
-            "none, as the server ignores a generic coproc's OpenCL".to_owned()
+            "none that the server sees, as the GPU goes by its model name".to_owned()
         }
         _ => (if answer.passes == Some(true) { "yes" } else { "none" }).to_owned(),
     }
+}
+
+fn reported_types(reported: &[Coproc], server: Server) -> String {
+    if reported.is_empty() {
+        return "none".to_owned();
+    }
+    let described = |gpu: &Coproc| {
+        let own = &gpu.type_name;
+        match server.type_seen(gpu) {
+            Some(seen) if seen == own => format!("\"{own}\""),
+            Some(seen) => format!("\"{own}\" (\"{seen}\" to server {server})"),
+            None => format!("\"{own}\" (unknown to server {server})"),
+        }
+    };
+    list(&reported.iter().map(described).collect::<Vec<_>>())
+}
+
+/// What the check with this id looks at, as the heading of its line in a trace.
+pub fn check_title(id: &str) -> &str {
+    match id {
+        "no_gpu" | "gpu_type_regex" => "GPU type",
+        "spec_refused" => "Spec file",
+        "unknown_class" => "Class name",
+        "os_version_unknown" => "OS version",
+        "not_android" => "Operating system",
+        "android_version_unknown" => "Android version",
+        "vbox_client_too_old" | "docker_mac_client_too_old" => "Client version",
+        "vbox_not_installed" | "vbox_unusable" => "VirtualBox",
+        "vbox_version_unknown" => "VirtualBox version",
+        "dont_use_wsl" => "WSL",
+        "wsl_no_distro" | "wsl_no_usable_distro" => "WSL distro",
+        "wsl_gpu" => "GPU in WSL",
+        "dont_use_docker" | "docker_no_wsl_distro" | "docker_not_installed" => "Docker",
+        "cal_version_unknown" => "CAL version",
+        "cuda_version_unknown" => "CUDA version",
+        "no_opencl_cpu" => "OpenCL on the CPU",
+        _ => Tag::named(id).and_then(tag_title).unwrap_or(id),
+    }
+}
+
+fn tag_title(tag: Tag) -> Option<&'static str> {
+    Some(match tag {
+        Tag::InfeasibleRandom => "Chance",
+        Tag::UserId => "User id",
+        Tag::MinWuId | Tag::MaxWuId => "Job id",
+        Tag::MinBatch | Tag::MaxBatch => "Batch",
+        Tag::CpuFeature => "CPU feature",
+        Tag::MinNcpus => "Usable CPUs",
+        Tag::HostSummaryRegex => "Host summary",
+        Tag::OsRegex | Tag::MinOsVersion | Tag::MaxOsVersion => "OS version",
+        Tag::MinAndroidVersion | Tag::MaxAndroidVersion => "Android version",
+        Tag::MinLibcVersion => "libc version",
+        Tag::CpuVendorRegex => "CPU vendor",
+        Tag::CpuModelRegex => "CPU model",
+        Tag::MinClient | Tag::MaxClient => "Client version",
+        Tag::MinVboxVersion | Tag::MaxVboxVersion | Tag::ExcludeVboxVersion => "VirtualBox version",
+        Tag::VmAccelRequired => "Hardware virtualisation",
+        Tag::Is64Bit => "Platform",
+        Tag::MinDistroVersion => "WSL distro",
+        Tag::PrefsRegex => "Project preference",
+        Tag::OpenCl | Tag::WithoutOpenCl => "OpenCL",
+        Tag::NeedAtiLibs | Tag::NeedAmdLibs => "CAL libraries",
+        Tag::MinCalTarget | Tag::MaxCalTarget => "CAL target",
+        Tag::MinCompcap | Tag::MaxCompcap => "Compute capability",
+        Tag::MinCudaVersion | Tag::MaxCudaVersion => "CUDA version",
+        Tag::MinMetal => "Metal level",
+        Tag::MinOpenClVersion | Tag::MaxOpenClVersion => "OpenCL version",
+        Tag::MinOpenClRevision | Tag::MaxOpenClRevision => "OpenCL driver revision",
+        Tag::DoublePrecision => "Double precision",
+        Tag::MinGpuRam => "GPU memory",
+        Tag::MinDriver | Tag::MaxDriver => "Driver version",
+        Tag::MinGpuFlops | Tag::MaxGpuFlops => "GPU speed",
+        Tag::MemPerCpu => "Usable memory",
+        _ => return None,
+    })
+}
+
+/// The word for a host that gets past the check with this id.
+pub fn check_passed(id: &str) -> &'static str {
+    if id == "no_gpu" || id.ends_with("_regex") { "matches" } else { "passes" }
 }
 
 /// "needs X, has Y"
@@ -247,10 +330,37 @@ pub fn can_volunteer_meet(check: &Check, device: Device) -> bool {
             Q::Client | Q::CudaDriver | Q::CudaVersion | Q::OsVersion | Q::VirtualBox
         ),
         Test::Holds(C::HasOpenCl) => {
-            matches!(device, Device::Found(gpu) if gpu.group != crate::host::Group::Other)
+            matches!(device, Device::Found(gpu) if gpu.group != Group::Other)
         }
         Test::Holds(C::VirtualBoxInstalled | C::DockerInstalled | C::DockerAllowed)
         | Test::Preference { .. } => true,
         _ => false,
+    }
+}
+
+#[test]
+fn a_check_reads_as_its_title_and_outcome() {
+    let line = |id| format!("{}: {}", check_title(id), check_passed(id));
+    assert_eq!(line("no_gpu"), "GPU type: matches");
+    assert_eq!(line("min_gpu_ram_mb"), "GPU memory: passes");
+}
+
+#[test]
+fn every_check_has_a_title() {
+    use crate::plan::{Spec, builtin, compile::compile};
+    let tags: String = Tag::all().map(|tag| format!("<{0}>1</{0}>", tag.name())).collect();
+    for server in Server::ALL {
+        let mut all = Vec::new();
+        for name in ["cuda", "ati14", "vbox64", "opencl_nvidia_101", "opencl_cpu_intel", "other"] {
+            all.push(builtin::compile(name, server));
+        }
+        for gpu_type in ["nvidia", "amd", "apple", ""] {
+            let class = format!("{tags}<avg_ncpus>0</avg_ncpus><gpu_type>{gpu_type}</gpu_type>");
+            let text = format!("<plan_classes><plan_class>{class}</plan_class></plan_classes>");
+            all.push(compile(&Spec::parse(text.as_bytes(), server).unwrap().classes[0], server));
+        }
+        for check in all.iter().flat_map(|rules| &rules.checks) {
+            assert_ne!(check_title(check.id), check.id);
+        }
     }
 }

@@ -3,7 +3,10 @@
 mod checks;
 mod gates;
 
-pub use checks::{actual, can_volunteer_meet, failure, requirement, short_reason, what_settles};
+pub use checks::{
+    actual, can_volunteer_meet, check_passed, check_title, failure, requirement, short_reason,
+    what_settles,
+};
 pub use gates::{aborted, gate, version};
 
 use crate::host::{GB, MB};
