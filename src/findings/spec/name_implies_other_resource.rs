@@ -63,7 +63,7 @@ fn check(case: &Case, out: &mut Findings) {
             (if reserves == Resource::Amd { Warning } else { Error }, message)
         } else if guess != reserves {
             let clue = if word.is_empty() {
-                "names no GPU type".to_owned()
+                "contains no GPU type".to_owned()
             } else {
                 format!("contains \"{word}\"")
             };

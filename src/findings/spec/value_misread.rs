@@ -103,7 +103,7 @@ fn misread_text(field: &Field, typed: &str) -> Option<Misreading> {
         plain = plain.trim_matches(is_quote);
     }
     let meant = if has_hex { with_decimal_references(plain) } else { Some(plain.to_owned()) };
-    Some(Misreading { how: how.to_owned(), meant })
+    Some(Misreading { how: how.to_owned(), meant: meant.filter(|meant| !meant.is_empty()) })
 }
 
 fn with_decimal_references(text: &str) -> Option<String> {
