@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::host::{AppVersion, Coproc, Group, Host, Os, all, any};
+use crate::host::{AppVersion, Coproc, Group, Host, HostEvent, Os, all, any};
 use crate::plan::{Decision, Resource, ServerView, Verdict};
 
 /// Speeds closer than this factor are left to the scheduler's random choice for a new host.
@@ -26,6 +26,27 @@ pub enum Gate {
     Outranked(usize),
     /// It is chosen, but no class name suggests its resource, so nothing is sent.
     NoAppsForResource,
+}
+
+impl Gate {
+    /// What reports call it.
+    pub fn id(self, dispatch: &Dispatch) -> &'static str {
+        match self {
+            Self::Deprecated => "deprecated",
+            Self::Hidden(_) => "hidden",
+            Self::Platform => "platform",
+            Self::Beta => "beta",
+            Self::PlanClass => "plan_class",
+            Self::Preference(_) => "preference",
+            Self::NotRequested if dispatch.wants_work == Some(false) => "no_work_wanted",
+            Self::NotRequested => "not_requested",
+            Self::ClientTooOld => "min_core_version",
+            Self::ClientTooNew => "max_core_version",
+            Self::PrimaryPlatformFirst => "prefer_primary_platform",
+            Self::Outranked(_) => "outranked",
+            Self::NoAppsForResource => "no_apps_for_resource",
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -267,12 +288,13 @@ pub fn guessed_resources(versions: &[AppVersion], server: crate::plan::Server) -
     let mut guessed = Vec::new();
     for version in versions.iter().filter(|version| !version.is_deprecated) {
         let (resource, _) = server.guess(&version.plan_class);
-        guessed.extend((!guessed.contains(&resource)).then_some(resource));
+        if !guessed.contains(&resource) { guessed.push(resource); }
     }
     guessed
 }
 
-fn refusing_switches(resource: Resource) -> &'static [&'static str] {
+/// The project preferences that stop every job of a resource.
+pub fn refusing_switches(resource: Resource) -> &'static [&'static str] {
     match resource {
         Resource::Nvidia => &["no_cuda", "no_gpus"],
         Resource::Amd => &["no_ati", "no_gpus"],
@@ -294,7 +316,8 @@ fn platform_rank(host: &Host, platform: &str) -> Option<Option<usize>> {
         Some(alternates) => {
             Some(alternates.iter().position(|name| name == platform).map(|place| place + 1))
         }
-        None => is_other_os.then_some(None),
+        None if host.saw(&HostEvent::AlternatePlatform(platform.to_owned())) => Some(Some(1)),
+None => is_other_os.then_some(None),
     }
 }
 

@@ -41,6 +41,7 @@ impl Limit {
     pub const CLASSES: Self = Self { max: 10_000, words: "10,000 classes" };
     pub const FAULTS: Self = Self { max: 20_000, words: "20,000 misread tags in a spec" };
     pub const DEVICES: Self = Self { max: 1024, words: "1,024 devices" };
+    pub const PROJECTS: Self = Self { max: 256, words: "256 projects" };
     pub const NESTING: Self = Self { max: 256, words: "256 levels of nesting" };
     pub const DOCUMENTS: Self = Self { max: 1024, words: "1,024 documents in one paste" };
     pub const APP_VERSIONS: Self = Self { max: 100_000, words: "100,000 app versions" };

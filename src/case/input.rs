@@ -1,6 +1,7 @@
 //! What the user gives, and reading it into a scenario.
 
-use super::{Project, Scenario, Settings, merge};
+use super::choice::{self, RequestChoice};
+use super::{Attachments, Project, Scenario, Settings, merge};
 use crate::error::{Error, Limit, Result};
 use crate::host::ProjectFiles;
 use crate::plan::Server;
@@ -88,8 +89,7 @@ impl Input {
 /// How the input was read, for showing back to the user.
 pub struct Intake {
     pub reading: Reading,
-    /// The request that is analysed, counted from 0, where the input has several.
-    pub chosen_request: usize,
+    pub request: RequestChoice,
 }
 
 impl Input {
@@ -116,9 +116,10 @@ impl Input {
                 Some(file) => {
                     stored = file.map_err(|error| error.within(name))?;
                     let document = Document::new(Kind::Facts, Span::new(source, 0..bytes.len()));
-                    reading
-                        .documents
-                        .extend(stored.host.take().map(|host| Document { host, ..document }));
+                    if let Some(host) = stored.host.take() {
+ let attachments = std::mem::take(&mut stored.attachments);
+ reading.documents.push(Document { host, attachments, ..document });
+}
                 }
                 None => reading.add(source, bytes).map_err(|error| error.within(name))?,
             }
@@ -127,7 +128,13 @@ impl Input {
         let saved = stored.files.map(|text| ProjectFile::whole(text.as_bytes()));
         reading.files = given.or(saved).or(reading.files);
         let settings = Settings::new(stored.settings.iter().chain(&self.settings))?;
-        let (host, notes, chosen_request) = merge::merge(&reading, &settings)?;
+        let request = choice::request(&reading, &settings)?;
+let documents = choice::documents(&reading, request);
+let (host, notes) = merge::merge(&documents, reading.secret);
+let attachments = match &host {
+ Some(host) => Attachments::merge(&documents, host, settings.project.as_deref())?,
+ None => Attachments::default(),
+};
         let versions =
             reading.files.app_versions.as_ref().map(|file| read::app_versions::read(&file.bytes));
         let preferences =
@@ -139,7 +146,7 @@ impl Input {
             preferences: preferences.transpose().map_err(|error| error.within("preferences"))?,
             classes: [stored.classes, self.classes.clone()].concat(),
         };
-        let scenario = Scenario { host, project, notes, settings };
-        Ok((scenario, Intake { reading, chosen_request }))
+        let scenario = Scenario { host, attachments, project, notes, settings };
+        Ok((scenario, Intake { reading, request }))
     }
 }

@@ -1,10 +1,8 @@
 //! Merges what several documents say about one host, and notes where they disagree.
 
-use super::Settings;
 use crate::client::MOST_COPROCS;
-use crate::error::{Error, Result};
 use crate::host::{Coproc, Fact, Fill, Gpu, Group, Host, Use};
-use crate::read::{Document, Kind, Reading};
+use crate::read::{Document, Kind};
 use crate::source::Span;
 
 /// What the reading itself gives cause to say.
@@ -19,40 +17,25 @@ pub struct Notes {
 #[derive(Debug, Clone)]
 pub struct Disagreement {
     pub about: &'static str,
-    pub accounts: [(Kind, String, Option<Span>); 2],
+    pub accounts: [Account; 2],
 }
 
-/// The host, if any document describes one, and which of several requests was taken.
-pub fn merge(reading: &Reading, settings: &Settings) -> Result<(Option<Host>, Notes, usize)> {
-    let requests: Vec<_> =
-        reading.documents.iter().filter(|document| document.kind == Kind::Request).collect();
-    let logged = &reading.logged_requests;
-    let count = if logged.len() > 1 || requests.is_empty() { logged.len() } else { requests.len() };
-    let by_id = settings.host_id.map(|id| {
-        let found = logged.iter().rposition(|request| request.host_id == Some(id));
-        found.ok_or_else(|| {
-            Error::new("no request in a scheduler log is from the host that was asked for")
-        })
-    });
-    let chosen = by_id.transpose()?.or(settings.request).unwrap_or(count.saturating_sub(1));
-    if chosen >= count.max(1) {
-        return Err(Error::new(format!(
-            "request {} was asked for, but the input has {count}",
-            chosen + 1
-        )));
-    }
-    let from_log = logged.get(chosen).or(logged.last()).map(|request| request.document());
-    let request = if logged.len() > 1 { requests.last() } else { requests.get(chosen) };
-    let others = reading.documents.iter().filter(|document| document.kind != Kind::Request);
-    let mut documents: Vec<_> =
-        request.copied().into_iter().chain(others.rev()).chain(&from_log).collect();
-    documents.sort_by_key(|document| document.kind);
+/// What one document says.
+#[derive(Debug, Clone)]
+pub struct Account {
+    pub kind: Kind,
+    pub value: String,
+    pub at: Option<Span>,
+}
+
+/// The host, if any document describes one.
+pub fn merge(documents: &[Document], secret: Option<Span>) -> (Option<Host>, Notes) {
     let cuts =
         documents.iter().filter_map(|document| Some((document.kind, document.cut_at?))).collect();
-    let mut notes = Notes { secret: reading.secret, cuts, disagreements: Vec::new() };
-    documents.retain(|document| document.kind < Kind::Spec);
-    let host = (!documents.is_empty()).then(|| merged(&documents, &mut notes.disagreements));
-    Ok((host, notes, chosen))
+    let mut notes = Notes { secret, cuts, disagreements: Vec::new() };
+    let about_host: Vec<_> = documents.iter().filter(|document| document.kind < Kind::Spec).collect();
+    let host = (!about_host.is_empty()).then(|| merged(&about_host, &mut notes.disagreements));
+    (host, notes)
 }
 
 fn merged(documents: &[&Document], disagreements: &mut Vec<Disagreement>) -> Host {
@@ -61,7 +44,7 @@ fn merged(documents: &[&Document], disagreements: &mut Vec<Disagreement>) -> Hos
         host.machine.fill_from(&other.machine);
         host.work.fill_from(&other.work);
         host.task = host.task.or_else(|| other.task.clone());
-        other.events.iter().for_each(|event| host.record(event.what.clone(), event.at));
+        for event in &other.events { host.record(event.what.clone(), event.at); }
         match (&mut host.inventory, &other.inventory) {
             // A file from system_profiler stands in for the one that a probe ran.
             (Some(own), Some(other)) if other.displays.is_some() => {
@@ -98,9 +81,9 @@ fn merged(documents: &[&Document], disagreements: &mut Vec<Disagreement>) -> Hos
     for (about, fact) in facts {
         let accounts = documents.iter().map(|document| (document.kind, fact(&document.host)));
         let mut accounts =
-            accounts.filter_map(|(kind, fact)| Some((kind, fact.get()?.clone(), fact.span())));
+            accounts.filter_map(|(kind, fact)| Some(Account { kind, value: fact.get()?.clone(), at: fact.span() }));
         if let Some(first) = accounts.next()
-            && let Some(second) = accounts.find(|other| other.1 != first.1)
+            && let Some(second) = accounts.find(|other| other.value != first.value)
         {
             disagreements.push(Disagreement { about, accounts: [first, second] });
         }
@@ -156,11 +139,8 @@ fn merge_gpus(documents: &[&Document], host: &mut Host, disagreements: &mut Vec<
                     .map(|card| format!("{} as {}", card.name(), card.type_name))
                     .collect();
                 let at = cards(&document.host).find_map(|card| card.at);
-                (
-                    document.kind,
-                    if names.is_empty() { "none".to_owned() } else { names.join(", ") },
-                    at,
-                )
+                let value = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
+Account { kind: document.kind, value, at }
             };
             disagreements.push(Disagreement {
                 about: "the GPUs",
@@ -172,12 +152,7 @@ fn merge_gpus(documents: &[&Document], host: &mut Host, disagreements: &mut Vec<
             host.gpus.clone_from(&other.gpus);
         }
         for card in host.coprocs.iter_mut().chain(host.gpus.iter_mut().map(|gpu| &mut gpu.card)) {
-            cards(other)
-                .filter(|twin| is_same_card(card, twin))
-                .take(1)
-                .collect::<Vec<_>>()
-                .into_iter()
-                .for_each(|twin| card.fill_from(twin));
+            if let Some(twin) = cards(other).find(|twin| is_same_card(card, twin)) { card.fill_from(twin); }
         }
         add_unseen_groups(host, other);
     }

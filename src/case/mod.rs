@@ -1,5 +1,7 @@
 //! One host, one project and one server, put together and decided.
 
+mod attachments;
+mod choice;
 mod decided;
 pub mod gallery;
 mod input;
@@ -11,11 +13,12 @@ mod scenario;
 mod settings;
 mod share;
 
+pub use attachments::Attachments;
 pub use decided::Case;
 pub use input::{Input, Intake};
 pub use merge::Notes;
 pub use project::Project;
-pub use resolve::{Resolved, os_for_grouping};
+pub use resolve::{Comparison, Resolved};
 pub use route::{Prospect, Route, serves};
 pub use scenario::Scenario;
 pub use settings::{KEYS, Settings};

@@ -2,7 +2,7 @@
 
 use super::Settings;
 use crate::client::{self, Client};
-use crate::host::{Coproc, Fact, Fill, Gpu, Group, Host, HostEvent, Inventory, Os, Use, Version};
+use crate::host::{Attachment, Coproc, Fact, Fill, Gpu, Group, Host, HostEvent, Inventory, Processor, Use, Version};
 
 #[derive(Default)]
 pub struct Resolved {
@@ -11,30 +11,20 @@ pub struct Resolved {
     pub stated_client: Option<Version>,
     /// The coprocessors are worked out, not reported by this client.
     pub is_predicted: bool,
-    /// What the client reported and what the hardware gives now, where the input has both.
-    pub comparison: Option<(Vec<Coproc>, Vec<Coproc>)>,
+    pub comparison: Option<Comparison>,
     pub assumptions: Vec<String>,
 }
 
-/// The OS as far as it decides how an Apple GPU is grouped.
-pub fn os_for_grouping(host: &Host) -> Option<Os> {
-    let cards = || host.coprocs.iter().chain(host.gpus.iter().map(|gpu| &gpu.card));
-    if cards().any(|card| card.group == Group::AppleGpu) {
-        return Some(Os::Macos);
-    }
-    let devices =
-        host.inventory.iter().flat_map(Inventory::devices).map(|(_, device)| &device.opencl);
-    let mut drivers = cards().map(|card| &card.opencl).chain(devices);
-    let is_apples = drivers.any(|opencl| {
-        opencl.extensions.contains("cl_APPLE_") == Some(true)
-            || opencl.driver_version.text() == Some("1.2 1.0")
-    });
-    host.os().or(is_apples.then_some(Os::Macos))
+/// Where the input has both the client's report and the driver's list.
+pub struct Comparison {
+    pub reported: Vec<Coproc>,
+    /// What the client would make of the hardware now.
+    pub present: Vec<Coproc>,
 }
 
-pub fn resolve(merged: &Host, settings: &Settings) -> Resolved {
+pub fn resolve(merged: &Host, attachment: Option<&Attachment>, settings: &Settings) -> Resolved {
     let mut host = merged.clone();
-    let (own_client, own_os) = (host.machine.client.value(), os_for_grouping(&host));
+    let (own_client, own_os) = (host.machine.client.value(), host.os_for_grouping());
     let stated_client = settings.client.or(own_client);
     let client = Client {
         version: stated_client.unwrap_or(Version::NEWEST_CLIENT),
@@ -43,11 +33,14 @@ pub fn resolve(merged: &Host, settings: &Settings) -> Resolved {
     let mut assumptions = Vec::new();
     let has_report = !host.coprocs.is_empty() || !host.gpus.is_empty() || !host.listed.is_empty();
     complete(&mut host, own_client);
+    if let Some(attachment) = attachment {
+        take_request_from(attachment, &mut host);
+    }
     let detected = merged.inventory.as_ref().map(|inventory| detect(merged, inventory, client));
     let comparison = detected
         .as_ref()
         .filter(|_| has_report && host.lists_all())
-        .map(|now| (host.coprocs.clone(), now.coprocs.clone()));
+        .map(|now| Comparison { reported: host.coprocs.clone(), present: now.coprocs.clone() });
     let mut is_predicted = false;
     if let Some(detected) = detected.filter(|_| !has_report || host.prefers_inventory) {
         (host, is_predicted) = (detected, true);
@@ -122,6 +115,35 @@ pub fn complete(host: &mut Host, client: Option<Version>) {
     }
 }
 
+/// Without a request at hand, the log tells what the client asks this project for.
+fn take_request_from(attachment: &Attachment, host: &mut Host) {
+    let has_request = host.requested().is_some();
+    if attachment.is_anonymous && !has_request && !host.is_anonymous() {
+        host.machine.os = Fact::maybe(host.os());
+        host.machine.platform = Fact::inferred("anonymous".to_owned());
+    }
+    let requests = || {
+        let latest_first = attachment.exchanges.iter().rev();
+        let listed = latest_first.filter_map(|exchange| Some((exchange.asked.as_ref()?, exchange.at)));
+        listed.filter(|(asked, _)| !asked.is_empty() && !asked.contains(&Processor::AnyGpu))
+    };
+    let for_gpu = requests().find(|(asked, _)| asked.iter().any(|processor| processor.is(None)));
+    let Some((asked, at)) = for_gpu.or(requests().next()) else { return };
+    let told = |wish| at.map_or(Fact::inferred(wish), |at| Fact::seen(wish, at));
+    let wants_cpu = asked.contains(&Processor::Cpu);
+    let work = &mut host.work;
+    work.declines_all.fill_from(&told(false));
+    work.wants_cpu_seconds.fill_from(&told(wants_cpu));
+    work.wants_cpu_instances.fill_from(&told(wants_cpu));
+    // On the anonymous platform, work_req_seconds holds the largest request of any processor.
+    work.wants_any_seconds.fill_from(&told(wants_cpu || attachment.is_anonymous));
+    for card in &mut host.coprocs {
+        let wish = told(requests().any(|(asked, _)| asked.contains(&Processor::Gpu(card.group))));
+        card.wants_seconds.fill_from(&wish);
+        card.wants_instances.fill_from(&wish);
+    }
+}
+
 fn ask_for_work(host: &mut Host, asks: bool) {
     let wish = || Fact::assumed(asks);
     let work = &mut host.work;
@@ -140,9 +162,7 @@ fn set_client_and_os(host: &mut Host, settings: &Settings) {
     if let Some(os) = settings.os.filter(|&os| Some(os) != host.os()) {
         let machine = &mut host.machine;
         machine.os = Fact::assumed(os);
-        machine.os_name = Fact::assumed(
-            ["Darwin", "Linux", "Microsoft Windows", "Android"][os as usize].to_owned(),
-        );
+        machine.os_name = Fact::assumed(os.name().to_owned());
         (machine.os_version, machine.platform, machine.alt_platforms) = Default::default();
     }
 }

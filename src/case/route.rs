@@ -2,9 +2,9 @@
 
 use super::Case;
 use crate::dispatch::{Gate, Row};
-use crate::host::{Coproc, Group};
+use crate::host::{Coproc, Group, Version};
 use crate::plan::check::{Bound, Property, Quantity, Test};
-use crate::plan::{Decision, Resource, Rules, Verdict};
+use crate::plan::{Decision, Resource, Rules, Server, Verdict};
 
 /// What the project would send for a GPU, from worst to best.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,21 +23,23 @@ pub struct Route<'a> {
     pub row: Option<&'a Row<'a>>,
 }
 
-/// The recipe for old Macs: a CPU class for Apple's chips on clients before 8.0.
-fn is_old_mac_class(rules: &Rules, gpu: &Coproc) -> bool {
-    let has = |test: fn(&Test) -> bool| rules.checks.iter().any(|check| test(&check.test));
-    gpu.is_apple()
-        && gpu.group == Group::Other
-        && has(
-            |test| matches!(test, Test::Matches(Property::CpuModel, pattern) if pattern.source.contains("Apple")),
-        )
-        && has(
-            |test| matches!(test, Test::Limit(l) if (l.quantity, l.bound) == (Quantity::Client, Bound::Max) && l.value < 80000.0),
-        )
+/// The recipe for Macs whose GPU no class can reserve: a CPU class for Apple's chips. Where the
+/// server knows `apple_gpu`, the class must be limited to clients before 8.0.
+fn is_old_mac_class(rules: &Rules, gpu: &Coproc, server: Server) -> bool {
+    let tests = || rules.checks.iter().map(|check| &check.test);
+    let is_for_apple_chips = tests().any(|test| {
+        matches!(test, Test::Matches(Property::CpuModel, pattern) if pattern.source.contains("Apple"))
+    });
+    let is_for_old_clients = tests().any(|test| match test {
+        Test::Limit(limit) => limit.quantity == Quantity::Client && limit.bound == Bound::Max && limit.value < Version::APPLE_GROUP.number(),
+        _ => false,
+    });
+    let is_needed = !server.traits().knows_apple_gpu || gpu.group == Group::Other && is_for_old_clients;
+    gpu.is_apple() && is_for_apple_chips && is_needed
 }
 
-pub fn serves(decision: &Decision, gpu: &Coproc) -> bool {
-    decision.found(gpu) || decision.rules.is_meant_for(gpu) || is_old_mac_class(decision.rules, gpu)
+pub fn serves(decision: &Decision, gpu: &Coproc, server: Server) -> bool {
+    decision.found(gpu) || decision.rules.is_meant_for(gpu) || is_old_mac_class(decision.rules, gpu, server)
 }
 
 fn prospect(is_given: Option<bool>, resource: Resource, gpu: &Coproc) -> Prospect {
@@ -58,7 +60,7 @@ impl<'a> Case<'a> {
 
     /// The classes that look for this GPU or are named for it.
     pub fn decisions_for(&'a self, gpu: &'a Coproc) -> impl Iterator<Item = &'a Decision<'a>> {
-        self.decisions.iter().filter(move |decision| serves(decision, gpu))
+        self.decisions.iter().filter(move |decision| serves(decision, gpu, self.server))
     }
 
     pub fn rows_for(&'a self, gpu: &'a Coproc) -> impl Iterator<Item = &'a Row<'a>> {
@@ -69,7 +71,7 @@ impl<'a> Case<'a> {
                 name == gpu.type_name || name == "CUDA" && gpu.group == Group::Nvidia
             }),
             None => {
-                row.decision.is_some_and(|decision| serves(&decision, gpu))
+                row.decision.is_some_and(|decision| serves(&decision, gpu, self.server))
                     && row.stopped != Some(Gate::Deprecated)
             }
         };
@@ -108,20 +110,4 @@ impl<'a> Case<'a> {
         candidates.into_iter().rev().max_by_key(progress).unwrap_or(nothing)
     }
 
-    /// The GPU that the verdict is about: one that the project means to serve and fails, or else
-    /// the best served.
-    pub fn focus(&'a self) -> Option<Route<'a>> {
-        let routes = self.routes();
-        let is_failed = |route: &&Route| {
-            route.prospect < Prospect::Unknown
-                && route.decision.is_some()
-                && self.project.names_classes()
-                && route.row.is_none_or(|row| row.stopped != Some(Gate::Platform))
-        };
-        routes
-            .iter()
-            .find(is_failed)
-            .or_else(|| routes.iter().rev().max_by_key(|route| route.prospect))
-            .copied()
     }
-}

@@ -1,6 +1,6 @@
 //! The input after reading.
 
-use super::{Notes, Project, Settings};
+use super::{Attachments, Notes, Project, Settings};
 use crate::host::Host;
 use crate::plan::Context;
 
@@ -8,7 +8,8 @@ use crate::plan::Context;
 #[derive(Clone, Default)]
 pub struct Scenario {
     pub host: Option<Host>,
-    pub project: Project,
+    pub attachments: Attachments,
+pub project: Project,
     pub notes: Notes,
     pub settings: Settings,
 }

@@ -7,6 +7,7 @@ use crate::plan::Context;
 
 /// Each key with an example of its value and what it means.
 pub const KEYS: &[(&str, &str, &str)] = &[
+    ("project", "Alpha@Home", "the project of a log or state file that the verdict is about"),
     ("client", "8.2.15", "client version"),
     ("os", "macos", "macos, linux, windows or android"),
     ("library", "8.2.0", "BOINC release that the app was built with"),
@@ -53,7 +54,8 @@ const PERSONAL_KEYS: [&str; 2] = ["user_id", "host"];
 
 #[derive(Debug, Clone, Default)]
 pub struct Settings {
-    pub client: Option<Version>,
+    pub project: Option<String>,
+pub client: Option<Version>,
     pub os: Option<Os>,
     pub request: Option<usize>,
     pub host_id: Option<i64>,
@@ -68,10 +70,7 @@ fn number(value: &str) -> Option<f64> {
 }
 
 fn switch(value: &str) -> Option<bool> {
-    [("1", true), ("true", true), ("0", false), ("false", false)]
-        .into_iter()
-        .find(|(word, _)| *word == value)
-        .map(|(_, on)| on)
+    match value { "1" | "true" => Some(true), "0" | "false" => Some(false), _ => None }
 }
 
 impl Settings {
@@ -105,7 +104,8 @@ impl Settings {
     fn store(&mut self, key: &str, value: &str) -> Option<()> {
         let context = &mut self.context;
         match key {
-            "client" => self.client = Some(Version::parse(value)?),
+            "project" => self.project = Some(value.to_owned()).filter(|name| !name.is_empty()),
+"client" => self.client = Some(Version::parse(value)?),
             "os" => {
                 self.os = Some(Os::ALL.into_iter().find(|os| os.key().eq_ignore_ascii_case(value))?)
             }
@@ -135,7 +135,9 @@ impl Settings {
     }
 
     pub fn override_facts(&self, host: &mut Host) {
-        for (key, value) in &self.pairs {
+        // A change of has_opencl forgets what OpenCL said, so it comes before the other settings.
+let (first, rest): (Vec<_>, Vec<_>) = self.pairs.iter().partition(|(key, _)| key == "has_opencl");
+for (key, value) in first.into_iter().chain(rest) {
             override_fact(key, value, host);
             for card in host.coprocs.iter_mut().chain(host.gpus.iter_mut().map(|gpu| &mut gpu.card))
             {
@@ -150,7 +152,7 @@ fn override_fact(key: &str, value: &str, host: &mut Host) -> Option<()> {
     match key {
         "cpus" => {
             (machine.cpus, machine.max_cpus_percent) =
-                (Fact::assumed(value.parse().ok()?), Fact::assumed(0.0))
+                (Fact::assumed(value.parse().ok().filter(|&cpus| cpus > 0)?), Fact::assumed(0.0))
         }
         "cpu_flops" => machine.cpu_flops = Fact::assumed(number(value)?),
         "cpu_vendor" => machine.cpu_vendor = text,
@@ -196,7 +198,7 @@ fn override_gpu(key: &str, value: &str, card: &mut Coproc) -> Option<()> {
                 Fact::assumed(pair().map(|(a, b)| format!("OpenCL {a}.{b}"))?)
         }
         "metal" => {
-            let level = value.parse().ok()?;
+            let level = value.parse().ok().filter(|&level| level >= 0)?;
             (card.metal.level, card.metal.present) =
                 (Fact::assumed(level), Fact::assumed(level > 0));
         }

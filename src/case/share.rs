@@ -1,7 +1,7 @@
 //! What a link or a facts file holds of a scenario.
 
 use super::Scenario;
-use crate::host::ProjectFiles;
+use crate::host::{Attachment, ProjectFiles};
 use crate::plan::spec::Tag;
 use crate::read::{app_versions, preferences, secrets};
 use crate::stored::Facts;
@@ -10,9 +10,10 @@ impl Scenario {
     pub fn facts(&self, with_project_files: bool) -> Facts {
         let facts = Facts {
             server: self.project.server.to_string(),
-            settings: self.settings.shown().filter(|(key, _)| key != "request").cloned().collect(),
+            settings: self.shared_settings(),
             classes: self.project.classes.clone(),
             host: self.host.clone(),
+attachments: self.attachments.all.iter().chain(&self.attachments.hearsay).map(shared).collect(),
             ..Facts::default()
         };
         if !with_project_files {
@@ -26,6 +27,23 @@ impl Scenario {
         };
         Facts { files, ..facts }
     }
+
+    /// The request is already chosen, and the project goes by the name that is stored.
+    fn shared_settings(&self) -> Vec<(String, String)> {
+        let is_kept = |(key, _): &&(String, String)| key != "request" && key != "project";
+        let mut settings: Vec<_> = self.settings.shown().filter(is_kept).cloned().collect();
+        let chosen = self.attachments.chosen.and_then(|index| self.attachments.all[index].label());
+        if let Some(name) = chosen {
+            settings.push(("project".to_owned(), name.to_owned()));
+        }
+        settings
+    }
+}
+
+/// Once documents are merged, a project that has a name needs no URL.
+fn shared(attachment: &Attachment) -> Attachment {
+    let url = attachment.url.clone().filter(|_| attachment.name.is_none());
+    Attachment { url, ..attachment.clone() }
 }
 
 /// Only the switches that the scheduler acts on, and the preferences that the spec names.

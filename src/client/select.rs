@@ -38,7 +38,7 @@ pub fn select(host: &mut Host) {
     let counts_all = host.saw(&HostEvent::UseAllGpus);
     let is_ignored = |gpu: &Gpu| {
         host.saw(&HostEvent::GpusSwitchedOff)
-            || host.saw(&HostEvent::Ignored(gpu.card.group, gpu.number))
+            || host.saw(&HostEvent::Ignored { group: gpu.card.group, number: gpu.number })
     };
     let bests = Group::NAMED.map(|group| {
         best(host.gpus.iter().filter(|gpu| gpu.card.group == group && !is_ignored(gpu)))

@@ -1,5 +1,25 @@
 //! What becomes of each GPU at each project, why, and who can act. It holds no sentence.
+//!
+//! `host_stop`, `holds`, `exchanges`, `tasks` and `prediction` each find reasons of one kind.
+//! `conclusion` weighs them for one GPU at one project, and `whole` picks the one to lead with.
 
+mod bearing;
+mod conclusion;
+mod exchanges;
+mod holds;
+mod host_stop;
+mod prediction;
+mod reason;
+mod tasks;
 mod vocabulary;
+mod whole;
 
-pub use vocabulary::{Actor, Stage};
+pub use bearing::{LOW_QUOTA, can_volunteer_meet};
+pub use conclusion::Conclusion;
+pub use holds::is_in_effect;
+pub use host_stop::{HostStop, Undetected};
+pub use prediction::Prediction;
+pub use reason::{Reason, Silence};
+pub use tasks::{TaskFault, library_misses, missing_types};
+pub use vocabulary::{Actor, Cause, GpuWork, Outcome, Stage};
+pub use whole::{Diagnosis, ProjectDiagnosis};

@@ -3,8 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::fact::facts;
-use super::{Fact, Fill, MB, Rough, opencl_version};
+use super::{Fact, Fill, Rough, opencl_version};
 use crate::source::Span;
+
+pub const MB: f64 = 1_048_576.0;
+pub const GB: f64 = 1024.0 * MB;
 
 /// The scheduling group that a client puts a GPU in.
 #[derive(
@@ -34,20 +37,55 @@ impl Group {
         [Self::Nvidia, Self::Amd, Self::IntelGpu, Self::AppleGpu, Self::Other];
 
     pub(crate) fn type_name(self) -> &'static str {
-        ["NVIDIA", "ATI", "intel_gpu", "apple_gpu", ""][self as usize]
+        match self {
+            Self::Nvidia => "NVIDIA",
+            Self::Amd => "ATI",
+            Self::IntelGpu => "intel_gpu",
+            Self::AppleGpu => "apple_gpu",
+            Self::Other => "",
+        }
     }
 
     pub(crate) fn log_name(self) -> &'static str {
-        ["NVIDIA GPU", "AMD/ATI GPU", "Intel GPU", "Apple GPU", "other GPU"][self as usize]
+        match self {
+            Self::Nvidia => "NVIDIA GPU",
+            Self::Amd => "AMD/ATI GPU",
+            Self::IntelGpu => "Intel GPU",
+            Self::AppleGpu => "Apple GPU",
+            Self::Other => "other GPU",
+        }
     }
 
     pub(crate) fn vendor(self) -> &'static str {
-        ["NVIDIA", "AMD", "Intel", "Apple", "other"][self as usize]
+        match self {
+            Self::Nvidia => "NVIDIA",
+            Self::Amd => "AMD",
+            Self::IntelGpu => "Intel",
+            Self::AppleGpu => "Apple",
+            Self::Other => "other",
+        }
     }
 
     pub(crate) fn of_type(name: &str) -> Self {
         let name = if name == "CUDA" { "NVIDIA" } else { name };
         Self::NAMED.into_iter().find(|group| group.type_name() == name).unwrap_or(Self::Other)
+    }
+
+    /// The group that a plan class's name is surely about. The server's own guess is cruder.
+    pub(crate) fn of_class_name(name: &str) -> Option<Self> {
+        let name = name.to_ascii_lowercase();
+        let has_word = |word| name.split(|c: char| !c.is_ascii_alphabetic()).any(|own| own == word);
+        if name.contains("nvidia") || name.contains("cuda") {
+            Some(Self::Nvidia)
+        } else if has_word("ati") || has_word("amd") && name.contains("opencl") {
+            Some(Self::Amd)
+        } else if name.contains("intel_gpu") {
+            Some(Self::IntelGpu)
+        } else if name.contains("apple_gpu") || has_word("metal") {
+            Some(Self::AppleGpu)
+        } else {
+            None
+        }
     }
 
     pub(crate) fn of_log_name(name: &str) -> Self {

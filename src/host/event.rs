@@ -1,12 +1,25 @@
-//! What logs, replies and configuration files say happened. No event holds free text.
+//! What logs and configuration files say of the host as a whole. No event holds free text.
 
 use super::Group;
 use crate::source::Span;
 
+/// Something that the input shows, and where.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Event {
-    pub what: HostEvent,
+pub struct Seen<T> {
+    pub what: T,
     pub at: Option<Span>,
+}
+
+pub type Event = Seen<HostEvent>;
+
+/// Adds to a list in which repeats collapse into the latest, and which stays short on any input.
+pub fn record<T: PartialEq>(list: &mut Vec<Seen<T>>, what: T, at: Option<Span>) {
+    const MOST: usize = 200;
+    if let Some(known) = list.iter_mut().find(|known| known.what == what) {
+        known.at = at;
+    } else if list.len() < MOST {
+        list.push(Seen { what, at });
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -14,8 +27,11 @@ pub enum HostEvent {
     NoUsableGpus,
     NoOpenClDriver,
     NoOpenClDevices,
+    NoCudaDevices,
     DeviceQueryFailed,
     DetectionFailed,
+    /// Detection went on without this interface.
+    InterfaceCrashed(Interface),
     /// A probe's driver crashed or hung, during this query.
     DriverCrashed(String),
     DriverHung(String),
@@ -25,13 +41,21 @@ pub enum HostEvent {
     NoRosetta,
     UnderRosetta,
     BadFlopsReplaced,
-
+    /// Still in force where the input ends.
+    Paused(Pause),
+    /// A setting that will pause the GPU for this reason.
+    PausesGpu(PauseReason),
     UseAllGpus,
     GpusSwitchedOff,
     OpenClSwitchedOff,
-    Ignored(Group, i64),
-    /// A type (or all), a device number (or all), and whether every app is meant.
-    Excluded(Option<String>, Option<i64>, bool),
+    Ignored {
+        group: Group,
+        number: i64,
+    },
+    /// `cc_config.xml` describes a GPU, which the request then holds in place of the real one.
+    HandWrittenGpu,
+    AlternatePlatform(String),
+    ConfigFault(ConfigFault),
     /// A type that the client itself refused in an exclusion.
     BadExclusionType(String),
     /// A plan class in `app_config.xml` that the client could not match.
@@ -42,49 +66,79 @@ pub enum HostEvent {
     NeedsType(String),
     MissingType(String),
     DiscardedType(String),
-    /// The interface that the client took a class name to need, and found missing.
-    MissingInterface(String),
-
-    /// A resource's log name (empty for all) and the reason.
-    NotAsking(String, Reluctance),
-    /// Whether GPU work was asked for.
-    NothingSent(bool),
-    TasksSent,
-    ServerSaid(Notice),
-    ProjectLacksApps(String),
-    PlatformRefused(String),
-    /// From a scheduler log: the class (may be empty) and the scheduler's reason.
-    ClassRejected(String, String),
-    /// From a scheduler log: the class and its `gpu_type`.
-    BookedOnCpu(String, String),
-
+    /// The client took a class name to need this, and the GPU lacks it.
+    MissingInterface(Interface),
     /// From a task's stderr: the wanted type, if it was printed.
     LookupFailed(String),
+    /// One of the refusals that the reader knows by heart.
     AppRefused(String),
+    TaskFailed {
+        exit_code: Option<i64>,
+    },
 }
 
-/// Why a client asks for no work.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Reluctance {
-    CacheFull,
-    NoNewTasks,
-    Suspended,
-    Preferences,
-    Configuration,
-    GpusNotUsable,
-    OtherProjectFirst,
-    Waiting,
-    Unstated,
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display, strum::EnumString)]
+pub enum Interface {
+    #[strum(serialize = "OpenCL")]
+    OpenCl,
+    #[strum(serialize = "CUDA")]
+    Cuda,
+    #[strum(serialize = "CAL")]
+    Cal,
 }
 
-/// A server's message, by kind, in whatever language it came.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Notice {
-    NoTasksAvailable,
-    UpgradeDriver,
-    UpgradeClient,
-    Preferences,
-    GpuRequired,
-    Limit,
-    Unrecognised,
+pub struct Pause {
+    pub activity: Activity,
+    pub reason: PauseReason,
+}
+
+/// What BOINC Manager's Activity menu controls, the widest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Activity {
+    Computing,
+    Network,
+    Gpu,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum PauseReason {
+    UserRequest,
+    ComputerInUse,
+    ComputerIdle,
+    ExclusiveApp,
+    Battery,
+    TimeOfDay,
+    CpuBusy,
+    DiskSpace,
+    /// Benchmarks or start-up, which end by themselves within minutes.
+    Passing,
+    Other,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum ConfigFault {
+    /// The tag's name, which holds only letters, digits and `_`.
+    UnknownTag {
+        file: ConfigFile,
+        tag: String,
+    },
+    /// An option of `cc_config.xml` that stands outside `<options>`.
+    Misplaced {
+        tag: String,
+    },
+    Malformed {
+        file: ConfigFile,
+    },
+    ExclusionUnreadable,
+    ExclusionUrlUnknown,
+    ExclusionAppUnknown,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+pub enum ConfigFile {
+    #[strum(serialize = "cc_config.xml")]
+    Client,
+    #[strum(serialize = "app_config.xml")]
+    Apps,
 }

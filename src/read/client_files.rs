@@ -1,9 +1,12 @@
 //! The other XML files in a client's data directory.
 
 use super::xml::Element;
-use super::{Document, Kind, event_log, request};
+use super::{Document, Kind, project_state, request};
 use crate::error::Result;
-use crate::host::{Fact, Group, Host, HostEvent, Task};
+use crate::host::{
+    Activity, Attachment, ConfigFault, Exclusion, Fact, Group, Host, HostEvent, Pause, PauseReason,
+    Seen, Task, site,
+};
 
 fn document(kind: Kind, root: Element) -> Document {
     Document { cut_at: root.cut_at(), ..Document::new(kind, root.span()) }
@@ -42,7 +45,27 @@ pub fn client_state(state: Element) -> Result<Document> {
         host.machine.alt_platforms = request::alt_platforms(state);
     }
     record_needed_types(state, host);
+    record_activity_menu(state, host);
+    document.attachments = project_state::projects(state, host)?;
     Ok(document)
+}
+
+fn record_activity_menu(state: Element, host: &mut Host) {
+    const NEVER: i64 = 3;
+    let switches = [
+        ("user_run_request", Activity::Computing),
+        ("user_gpu_request", Activity::Gpu),
+        ("user_network_request", Activity::Network),
+    ];
+    for (tag, activity) in switches {
+        let mode = state.integer(tag);
+        if mode.value() == Some(NEVER) {
+            host.record(
+                HostEvent::Paused(Pause { activity, reason: PauseReason::UserRequest }),
+                mode.span(),
+            );
+        }
+    }
 }
 
 pub fn init_data(data: Element) -> Result<Document> {
@@ -68,31 +91,9 @@ pub fn init_data(data: Element) -> Result<Document> {
 
 pub fn reply(reply: Element) -> Document {
     let mut document = document(Kind::Reply, reply);
-    let host = &mut document.host;
-    record_needed_types(reply, host);
-    if let Some(task) = reply.child("result") {
-        host.record(HostEvent::TasksSent, Some(task.opening()));
-    } else if reply.is_whole() {
-        host.record(HostEvent::NothingSent(false), Some(reply.opening()));
-        for message in reply.all("message") {
-            if let Some(what) = event_log::server_message(message.value().unwrap_or_default()) {
-                host.record(what, Some(message.span()));
-            }
-        }
-    }
-    for flag in reply.all("no_rsc_apps") {
-        if let Some(name) = flag.value().filter(|&name| name != "CPU") {
-            host.record(HostEvent::ProjectLacksApps(log_name(name)), Some(flag.span()));
-        }
-    }
+    record_needed_types(reply, &mut document.host);
+    document.attachments.push(project_state::reply(reply));
     document
-}
-
-fn log_name(type_name: &str) -> String {
-    match Group::of_type(type_name) {
-        Group::Other => type_name.to_owned(),
-        group => group.log_name().to_owned(),
-    }
 }
 
 pub fn app_info(info: Element) -> Document {
@@ -120,36 +121,67 @@ pub fn app_config(config: Element) -> Document {
     document
 }
 
+/// The options of `cc_config.xml` that bear on GPUs.
+const GPU_OPTIONS: [&str; 9] = [
+    "use_all_gpus",
+    "no_gpus",
+    "no_opencl",
+    "ignore_nvidia_dev",
+    "ignore_cuda_dev",
+    "ignore_ati_dev",
+    "ignore_intel_dev",
+    "ignore_apple_dev",
+    "exclude_gpu",
+];
+
 pub fn client_config(config: Element) -> Document {
     let mut document = document(Kind::ClientConfig, config);
-    let Some(options) = config.child("options") else { return document };
-    let switches = [
-        ("use_all_gpus", HostEvent::UseAllGpus),
-        ("no_gpus", HostEvent::GpusSwitchedOff),
-        ("no_opencl", HostEvent::OpenClSwitchedOff),
-    ];
-    for (flag, what) in switches.map(|(tag, what)| (options.flag(tag), what)) {
-        if flag.is_true() {
-            document.host.record(what, flag.span());
-        }
+    for stray in config.children().filter(|child| GPU_OPTIONS.contains(&child.name())) {
+        let fault = ConfigFault::Misplaced { tag: stray.name().to_owned() };
+        document.host.record(HostEvent::ConfigFault(fault), Some(stray.opening()));
     }
+    let Some(options) = config.child("options") else { return document };
     for option in options.children() {
-        let ignored = |group| Some(HostEvent::Ignored(group, option.value()?.parse().ok()?));
-        let what = match option.name() {
+        let is_on = || options.flag(option.name()).is_true();
+        let ignored =
+            |group| Some(HostEvent::Ignored { group, number: option.value()?.parse().ok()? });
+        let event = match option.name() {
+            "use_all_gpus" if is_on() => Some(HostEvent::UseAllGpus),
+            "no_gpus" if is_on() => Some(HostEvent::GpusSwitchedOff),
+            "no_opencl" if is_on() => Some(HostEvent::OpenClSwitchedOff),
             "ignore_nvidia_dev" | "ignore_cuda_dev" => ignored(Group::Nvidia),
             "ignore_ati_dev" => ignored(Group::Amd),
             "ignore_intel_dev" => ignored(Group::IntelGpu),
             "ignore_apple_dev" => ignored(Group::AppleGpu),
-            "exclude_gpu" if option.is_whole() => Some(HostEvent::Excluded(
-                option.string("type").filter(|name| !name.is_empty()),
-                stated(option.integer("device_num")).value(),
-                option.child("app").is_none(),
-            )),
+            "exclusive_gpu_app" => Some(HostEvent::PausesGpu(PauseReason::ExclusiveApp)),
+            "exclude_gpu" if option.is_whole() => match excluded_project(option) {
+                Some(attachment) => {
+                    document.attachments.push(attachment);
+                    None
+                }
+                None => Some(HostEvent::ConfigFault(ConfigFault::ExclusionUnreadable)),
+            },
             _ => None,
         };
-        if let Some(what) = what {
-            document.host.record(what, Some(option.child("type").unwrap_or(option).span()));
+        if let Some(event) = event {
+            document.host.record(event, Some(option.span()));
         }
     }
     document
+}
+
+/// The client drops an exclusion that has no URL.
+fn excluded_project(element: Element) -> Option<Attachment> {
+    let exclusion = Exclusion {
+        gpu_type: element.string("type").filter(|name| !name.is_empty()),
+        device: stated(element.integer("device_num")).value(),
+        is_for_all_apps: element.child("app").is_none(),
+    };
+    let at = Some(element.child("type").unwrap_or(element).span());
+    Some(Attachment {
+        url: Some(site(&element.string("url")?)?),
+        is_hearsay: true,
+        exclusions: vec![Seen { what: exclusion, at }],
+        ..Attachment::default()
+    })
 }

@@ -1,7 +1,7 @@
 //! One recognised document and what it says.
 
 use super::Kind;
-use crate::host::Host;
+use crate::host::{Attachment, Host};
 use crate::source::Span;
 
 #[derive(Debug, Clone)]
@@ -9,6 +9,9 @@ pub struct Document {
     pub kind: Kind,
     pub at: Span,
     pub host: Host,
+    pub attachments: Vec<Attachment>,
+    /// When a log's first line was written.
+    pub begins: Option<Moment>,
     /// Where the text breaks off, if the document is not whole.
     pub cut_at: Option<Span>,
     /// What was passed over or put right, in words for the user. Never quotes the input.
@@ -17,6 +20,31 @@ pub struct Document {
 
 impl Document {
     pub fn new(kind: Kind, at: Span) -> Self {
-        Self { kind, at, host: Host::default(), cut_at: None, remarks: Vec::new() }
+        Self {
+            kind,
+            at,
+            host: Host::default(),
+            attachments: Vec::new(),
+            begins: None,
+            cut_at: None,
+            remarks: Vec::new(),
+        }
+    }
+}
+
+/// Year, month, day and second, under each reading of a date such as `1/2/2025`.
+#[derive(Debug, Clone, Copy)]
+pub struct Moment {
+    pub day_first: Option<[u32; 4]>,
+    pub month_first: Option<[u32; 4]>,
+}
+
+impl Moment {
+    /// Only if it is earlier under every reading that both dates allow.
+    pub fn is_before(&self, other: &Self) -> bool {
+        let readings =
+            [self.day_first.zip(other.day_first), self.month_first.zip(other.month_first)];
+        let mut readings = readings.into_iter().flatten().peekable();
+        readings.peek().is_some() && readings.all(|(own, other)| own < other)
     }
 }

@@ -9,14 +9,18 @@ mod event_log;
 mod kind;
 pub mod preferences;
 mod project_file;
+mod project_state;
 mod request;
 pub mod saved_probe;
 mod scheduler_log;
 pub mod secrets;
+mod server_message;
 pub mod system_profiler;
+mod task_output;
+mod template;
 mod xml;
 
-pub use document::Document;
+pub use document::{Document, Moment};
 pub use kind::Kind;
 pub use project_file::ProjectFile;
 pub use request::{Identity, saved_request};
@@ -36,6 +40,8 @@ pub struct Reading {
     pub files: ProjectFiles<ProjectFile>,
     /// Where an account key or password stands.
     pub secret: Option<Span>,
+    /// Of a request in the input. It is never reported.
+    pub host_id: Option<i64>,
     pub repairs: Vec<(SourceId, Vec<&'static str>)>,
     /// How many lines of each input lie outside every document.
     pub skipped: Vec<(SourceId, usize)>,
@@ -54,13 +60,20 @@ impl Reading {
         if text.as_str().trim().is_empty() {
             return Err(Error::new(format!("the input is empty. {EXPECTED}")));
         }
+        self.host_id = secrets::host_id(text.as_str()).or(self.host_id);
         if let Some(masked) = secrets::mask(text.as_str().as_bytes()) {
             self.secret = self.secret.or(masked.first_secret.map(|range| text.span(range)));
             text.overwrite(String::from_utf8(masked.bytes).unwrap_or_default());
         }
         project_file::read(&mut text, bytes, self)?;
         self.read_xml(&mut text)?;
-        for read in [saved_probe::read, clinfo::read, system_profiler::read, event_log::read] {
+        for read in [
+            saved_probe::read,
+            clinfo::read,
+            system_profiler::read,
+            event_log::read,
+            task_output::read,
+        ] {
             self.documents.extend(read(&text)?);
         }
         self.logged_requests.extend(scheduler_log::read(&text));

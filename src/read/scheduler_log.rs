@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::{Document, Kind};
-use crate::host::{Fact, HostEvent, Version, leading_integer};
+use super::{Document, Kind, server_message};
+use crate::host::{
+    Answer, Attachment, Detail, Exchange, Fact, Processor, Version, leading_integer,
+};
 use crate::source::{Span, Text, prefix, unwrapped};
 
 /// One request. A busy log has very many, so this is far smaller than a [`Document`].
@@ -13,11 +15,9 @@ pub struct LoggedRequest {
     pub client: Option<Version>,
     pub at: Span,
     first_line: Span,
-    events: Vec<(HostEvent, Span)>,
+    exchange: Exchange,
     class: Option<String>,
     reason: Option<(String, Span)>,
-    wants_work: Option<bool>,
-    wants_gpu: bool,
 }
 
 /// Lines under `[version]` that an accepted class gets too.
@@ -86,24 +86,16 @@ impl LoggedRequest {
             client,
             at,
             first_line: at,
-            events: Vec::new(),
+            exchange: Exchange { at: Some(at), ..Exchange::default() },
             class: None,
             reason: None,
-            wants_work: None,
-            wants_gpu: false,
-        }
-    }
-
-    fn record(&mut self, what: HostEvent, at: Span) {
-        if self.events.len() < 100 && !self.events.iter().any(|(known, _)| *known == what) {
-            self.events.push((what, at));
         }
     }
 
     fn end_class(&mut self) {
         let class = self.class.take().unwrap_or_default();
         if let Some((reason, at)) = self.reason.take() {
-            self.record(HostEvent::ClassRejected(class, reason), at);
+            self.exchange.note(Detail::ClassRejected { class, reason }, Some(at));
         }
     }
 
@@ -114,21 +106,21 @@ impl LoggedRequest {
         } else if let Some((resource, amount)) =
             line.strip_prefix("[send] ").and_then(|w| w.split_once(": req "))
         {
-            let is_wanted = !amount.starts_with("0.00 sec, 0.00");
-            self.wants_gpu |= is_wanted && resource != "CPU";
-            self.wants_work = Some(is_wanted || self.wants_work == Some(true));
+            let asked = self.exchange.asked.get_or_insert_default();
+            if !amount.starts_with("0.00 sec, 0.00") && asked.len() < 16 {
+                asked.push(Processor::logged_as(resource));
+            }
+        } else if let Some((_, message)) = line.split_once("] MSG(") {
+            let known =
+                message.split_once(')').and_then(|(_, words)| server_message::recognise(words));
+            if let Some(message) = known {
+                self.exchange.note(Detail::ServerSaid(message), Some(at));
+            }
         } else if line.starts_with("Sending reply") {
             self.end_class();
             let results = line.split_once("]:").and_then(|(_, count)| leading_integer(count));
-            let what = match (results, self.wants_work) {
-                (Some((0, _)), Some(false)) => {
-                    HostEvent::NotAsking(String::new(), crate::host::Reluctance::Unstated)
-                }
-                (Some((0, _)), _) => HostEvent::NothingSent(self.wants_gpu),
-                (Some(_), _) => HostEvent::TasksSent,
-                (None, _) => return,
-            };
-            self.record(what, at);
+            self.exchange.answer = Answer::Replied { tasks: results.map(|(count, _)| count) };
+            self.exchange.at = Some(at);
         }
     }
 
@@ -147,7 +139,8 @@ impl LoggedRequest {
             self.end_class();
         } else if let Some((_, gpu_type)) = words.split_once("unknown GPU supplied:") {
             let class = self.class.clone().unwrap_or_default();
-            self.record(HostEvent::BookedOnCpu(class, prefix(gpu_type.trim(), 80).to_owned()), at);
+            let gpu_type = prefix(gpu_type.trim(), 80).to_owned();
+            self.exchange.note(Detail::ReservesNoGpu { class, gpu_type }, Some(at));
         } else if words.starts_with("Best app version") {
             (self.class, self.reason) = (None, None);
         } else if AFTER_CLASS.iter().any(|start| words.starts_with(start)) {
@@ -162,9 +155,12 @@ impl LoggedRequest {
     pub fn document(&self) -> Document {
         let mut document = Document::new(Kind::SchedulerLog, self.at);
         document.host.machine.client = Fact::seen(self.client, self.first_line);
-        for (what, at) in &self.events {
-            document.host.record(what.clone(), Some(*at));
-        }
+        let mut exchange = self.exchange.clone();
+        // An excerpt may stop before the reply, and still tell why a class failed.
+        exchange.answer = Answer::Replied { tasks: exchange.tasks() };
+        document
+            .attachments
+            .push(Attachment { exchanges: vec![exchange], ..Attachment::default() });
         document
     }
 }

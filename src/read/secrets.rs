@@ -69,6 +69,13 @@ pub fn mask(bytes: &[u8]) -> Option<Masked> {
     Some(Masked { bytes, first_secret })
 }
 
+/// The first host id that a request gives. It only picks that host out of a scheduler log.
+pub fn host_id(text: &str) -> Option<i64> {
+    let (_, request) = text.split_once("<scheduler_request>")?;
+    let (id, _) = crate::host::leading_integer(request.split_once("<hostid>")?.1)?;
+    (id > 0).then_some(id)
+}
+
 /// The bytes with everything secret or personal blanked.
 pub fn masked(bytes: &[u8]) -> std::borrow::Cow<'_, [u8]> {
     mask(bytes).map_or(bytes.into(), |masked| masked.bytes.into())

@@ -3,12 +3,12 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::mirror::{Mirror, is_default};
-use super::v1;
+use super::mirror::{Mirror, Unplaced, is_default};
+use super::{hardware, v1, v2};
 use crate::error::{Error, Limit, Result};
-use crate::host::{Host, ProjectFiles};
+use crate::host::{Attachment, Host, ProjectFiles};
 
-const FORMAT: u64 = 1;
+const FORMAT: u64 = 2;
 
 /// What a file holds, in the working types. [`Host`] has no secret or personal field.
 #[derive(Default)]
@@ -17,8 +17,11 @@ pub struct Facts {
     pub settings: Vec<(String, String)>,
     pub classes: Vec<String>,
     pub host: Option<Host>,
+    pub attachments: Vec<Attachment>,
     pub files: ProjectFiles<String>,
 }
+
+type StoredHost = hardware::Host<Unplaced<v2::HostEvent>>;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -28,7 +31,9 @@ struct File {
     settings: Vec<(String, String)>,
     classes: Vec<String>,
     #[serde(skip_serializing_if = "is_default")]
-    host: Option<v1::Host>,
+    host: Option<StoredHost>,
+    #[serde(skip_serializing_if = "is_default")]
+    attachments: Vec<v2::Attachment>,
     #[serde(skip_serializing_if = "is_default")]
     spec: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
@@ -45,7 +50,8 @@ impl Facts {
             server: self.server,
             settings: self.settings,
             classes: self.classes,
-            host: Mirror::freeze(&self.host),
+            host: self.host.as_ref().map(freeze_host),
+            attachments: Mirror::freeze(&self.attachments),
             spec: self.files.spec,
             app_versions: self.files.app_versions,
             preferences: self.files.preferences,
@@ -63,19 +69,24 @@ impl Facts {
 
     fn parse(text: &str) -> Result<Self> {
         Limit::LINK.check(text.len())?;
-        let value: Value = serde_json::from_str(text).map_err(|error| {
+        let mut value: Value = serde_json::from_str(text).map_err(|error| {
             Error::new(format!("the saved facts are damaged at line {}", error.line()))
         })?;
-        if value["schedlens_facts"].as_u64() != Some(FORMAT) {
-            return Err(Error::new(
-                "these facts were saved by a newer schedlens; open them with the current version",
-            ));
-        }
-        // serde's own message would quote the value.
-        let file: File = serde_json::from_value(value).map_err(|_| {
-            Error::new("the saved facts have been altered: a field has the wrong kind of value")
-        })?;
-        let host: Option<Host> = file.host.thaw();
+        let old_host = match value["schedlens_facts"].as_u64() {
+            Some(1) => typed(value["host"].take())?,
+            Some(FORMAT) => None,
+            _ => {
+                return Err(Error::new(
+                    "these facts were saved by a newer schedlens; open them with the current version",
+                ));
+            }
+        };
+        let file: File = typed(value)?;
+        let (host, attachments) = match old_host.map(v1::migrate) {
+            Some((host, attachments)) => (Some(host), attachments),
+            None => (file.host.map(thaw_host), file.attachments.thaw()),
+        };
+        Limit::PROJECTS.check(attachments.len())?;
         if let Some(host) = &host {
             Limit::DEVICES.check(most_devices(host))?;
         }
@@ -84,6 +95,7 @@ impl Facts {
             settings: file.settings,
             classes: file.classes,
             host,
+            attachments,
             files: ProjectFiles {
                 spec: file.spec,
                 app_versions: file.app_versions,
@@ -91,6 +103,22 @@ impl Facts {
             },
         })
     }
+}
+
+pub(super) fn freeze_host(host: &Host) -> StoredHost {
+    hardware::Host::freeze(host, Mirror::freeze(&host.events))
+}
+
+fn thaw_host(stored: StoredHost) -> Host {
+    let (host, events) = stored.thaw();
+    Host { events: events.thaw(), ..host }
+}
+
+fn typed<T: serde::de::DeserializeOwned>(value: Value) -> Result<T> {
+    // serde's own message would quote the value.
+    serde_json::from_value(value).map_err(|_| {
+        Error::new("the saved facts have been altered: a field has the wrong kind of value")
+    })
 }
 
 fn most_devices(host: &Host) -> usize {

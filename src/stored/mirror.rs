@@ -1,6 +1,6 @@
 //! Declares a stored type together with its conversions.
 
-use crate::host::{Fact, Rough, Version};
+use crate::host::{Fact, Rough, Seen, Version};
 
 /// The stored form of a working type. Places in the input are not stored: the text stays behind.
 pub trait Mirror<Working> {
@@ -51,6 +51,20 @@ impl<Working, Stored: Mirror<Working>> Mirror<Vec<Working>> for Vec<Stored> {
 
     fn thaw(self) -> Vec<Working> {
         self.into_iter().map(Stored::thaw).collect()
+    }
+}
+
+/// Stored as the thing itself.
+#[derive(PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Unplaced<Stored>(Stored);
+
+impl<Working, Stored: Mirror<Working>> Mirror<Seen<Working>> for Unplaced<Stored> {
+    fn freeze(working: &Seen<Working>) -> Self {
+        Self(Stored::freeze(&working.what))
+    }
+
+    fn thaw(self) -> Seen<Working> {
+        Seen { what: self.0.thaw(), at: None }
     }
 }
 

@@ -4,9 +4,11 @@
 //! from the working types, so a change to those is a compile error here and not a broken link.
 
 mod file;
+mod hardware;
 mod link;
 mod mirror;
 mod v1;
+mod v2;
 
 pub use file::Facts;
 pub use link::{from_fragment, to_fragment};
@@ -14,5 +16,5 @@ pub use link::{from_fragment, to_fragment};
 /// A host without its places in the input, for comparing what two texts say.
 #[cfg(test)]
 pub fn as_json(host: &crate::host::Host) -> serde_json::Value {
-    serde_json::to_value(<v1::Host as mirror::Mirror<_>>::freeze(host)).unwrap()
+    serde_json::to_value(file::freeze_host(host)).unwrap()
 }

@@ -1,304 +1,211 @@
-//! A host in format 1. Never change a literal or a type here: users' links hold them.
+//! The events of format 1, which pooled all projects, and their migration.
 
-use super::mirror::{Mirror, choice, record};
-use crate::host;
+use serde::Deserialize;
 
-record! { Host = host::Host {
-    "machine" machine: Machine,
-    "work" work: Work,
-    "coprocs" coprocs: Vec<Coproc>,
-    "listed" listed: Vec<Group>,
-    "gpus" gpus: Vec<Gpu>,
-    "inventory" inventory: Option<Inventory>,
-    "prefers_inventory" prefers_inventory: bool,
-    "task" task: Option<Task>,
-    "events" events: Vec<Event>,
-} }
+use super::hardware::{self, Group};
+use super::mirror::Mirror;
+use crate::host::{
+    self, Answer, Attachment, Detail, Exchange, Exclusion, HoldReason, Host, HostEvent, Processor,
+    ServerMessage, record,
+};
 
-record! { Machine = host::Machine {
-    "client" client: Option<(u32, u32, u32)>,
-    "brand" brand: Option<String>,
-    "platform" platform: Option<String>,
-    "alt_platforms" alt_platforms: Option<Vec<String>>,
-    "os" os: Option<Os>,
-    "os_name" os_name: Option<String>,
-    "os_version" os_version: Option<String>,
-    "cpu_vendor" cpu_vendor: Option<String>,
-    "cpu_model" cpu_model: Option<String>,
-    "cpu_features" cpu_features: Option<String>,
-    "cpu_features_cut" cpu_features_cut: Option<bool>,
-    "cpus" cpus: Option<i64>,
-    "cpu_flops" cpu_flops: Option<f64>,
-    "memory" memory: Option<(f64, f64)>,
-    "max_cpus_percent" max_cpus_percent: Option<f64>,
-    "ram_busy_percent" ram_busy_percent: Option<f64>,
-    "ram_idle_percent" ram_idle_percent: Option<f64>,
-    "virtualbox" virtualbox: Option<String>,
-    "vm_extensions_disabled" vm_extensions_disabled: Option<bool>,
-    "docker" docker: Option<String>,
-    "docker_switched_off" docker_switched_off: Option<bool>,
-    "wsl_switched_off" wsl_switched_off: Option<bool>,
-    "wsl" wsl: Option<Vec<Distro>>,
-    "opencl_cpus" opencl_cpus: Option<Vec<OpenClCpu>>,
-} }
+#[derive(Deserialize)]
+pub struct Event {
+    what: What,
+}
 
-record! { Work = host::Work {
-    "declines_all" declines_all: Option<bool>,
-    "wants_any_seconds" wants_any_seconds: Option<bool>,
-    "wants_cpu_seconds" wants_cpu_seconds: Option<bool>,
-    "wants_cpu_instances" wants_cpu_instances: Option<bool>,
-    "own_versions" own_versions: Option<Vec<OwnVersion>>,
-} }
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum What {
+    NoUsableGpus,
+    NoOpenClDriver,
+    NoOpenClDevices,
+    DeviceQueryFailed,
+    DetectionFailed,
+    DriverCrashed(String),
+    DriverHung(String),
+    InSnap,
+    ServiceInstall,
+    RemoteDesktop,
+    NoRosetta,
+    UnderRosetta,
+    BadFlopsReplaced,
+    UseAllGpus,
+    GpusSwitchedOff,
+    OpenClSwitchedOff,
+    Ignored(Group, i64),
+    Excluded(Option<String>, Option<i64>, bool),
+    BadExclusionType(String),
+    UnmatchedAppConfig(String),
+    AppConfigClass(String),
+    AppConfigZeroGpus,
+    NeedsType(String),
+    MissingType(String),
+    DiscardedType(String),
+    MissingInterface(String),
+    NotAsking(String, Reluctance),
+    NothingSent(bool),
+    TasksSent,
+    ServerSaid(Notice),
+    ProjectLacksApps(String),
+    PlatformRefused(String),
+    ClassRejected(String, String),
+    BookedOnCpu(String, String),
+    LookupFailed(String),
+    AppRefused(String),
+}
 
-record! { Task = host::Task {
-    "gpu_type" gpu_type: Option<String>,
-    "opencl_index" opencl_index: Option<i64>,
-    "device_number" device_number: Option<i64>,
-} }
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Reluctance {
+    CacheFull,
+    NoNewTasks,
+    Suspended,
+    Preferences,
+    Configuration,
+    GpusNotUsable,
+    OtherProjectFirst,
+    Waiting,
+    Unstated,
+}
 
-record! { Distro = host::Distro {
-    "is_boincs" is_boincs: bool,
-    "version" version: f64,
-    "is_disallowed" is_disallowed: bool,
-    "libc" libc: f64,
-    "has_docker" has_docker: bool,
-    "gpus" gpus: Vec<(String, bool, bool)>,
-} }
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Notice {
+    NoTasksAvailable,
+    UpgradeDriver,
+    UpgradeClient,
+    Preferences,
+    GpuRequired,
+    Limit,
+    Unrecognised,
+}
 
-record! { OpenClCpu = host::OpenClCpu {
-    "platform_vendor" platform_vendor: Option<String>,
-    "opencl" opencl: OpenCl,
-} }
+/// What was said of projects becomes one attachment without a name.
+pub fn migrate(stored: hardware::Host<Event>) -> (Host, Vec<Attachment>) {
+    let (host, events) = stored.thaw();
+    let mut migration = Migration { host, ..Migration::default() };
+    for event in events {
+        if let Some(event) = migration.take(event.what) {
+            migration.host.record(event, None);
+        }
+    }
+    let Migration { host, mut attachment, mut exchange } = migration;
+    if exchange.is_answered() || !exchange.details.is_empty() {
+        exchange.answer = Answer::Replied { tasks: exchange.tasks() };
+        exchange.asked = host.requested();
+        attachment.push(exchange);
+    }
+    let is_empty = attachment == Attachment::default();
+    (host, if is_empty { Vec::new() } else { vec![attachment] })
+}
 
-record! { OwnVersion = host::OwnVersion {
-    "app" app: String,
-    "platform" platform: String,
-    "version_num" version_num: i64,
-    "plan_class" plan_class: String,
-    "gpu_type" gpu_type: Option<String>,
-    "flops" flops: f64,
-} }
+#[derive(Default)]
+struct Migration {
+    host: Host,
+    attachment: Attachment,
+    exchange: Exchange,
+}
 
-record! { Gpu = host::Gpu {
-    "number" number: i64,
-    "state" state: Use,
-    "card" card: Coproc,
-} }
-
-record! { Coproc = host::Coproc {
-    "group" group: Group,
-    "type_name" type_name: String,
-    "model" model: Option<String>,
-    "count" count: Option<i64>,
-    "peak_flops" peak_flops: Option<(f64, f64)>,
-    "available_ram" available_ram: Option<(f64, f64)>,
-    "wants_seconds" wants_seconds: Option<bool>,
-    "wants_instances" wants_instances: Option<bool>,
-    "has_opencl" has_opencl: Option<bool>,
-    "opencl" opencl: OpenCl,
-    "cuda" cuda: Cuda,
-    "cal" cal: Cal,
-    "metal" metal: Metal,
-} without at }
-
-record! { OpenCl = host::OpenCl {
-    "name" name: Option<String>,
-    "vendor" vendor: Option<String>,
-    "vendor_id" vendor_id: Option<i64>,
-    "double_precision" double_precision: Option<bool>,
-    "extensions" extensions: Option<String>,
-    "global_memory" global_memory: Option<(f64, f64)>,
-    "local_memory" local_memory: Option<i64>,
-    "clock_mhz" clock_mhz: Option<i64>,
-    "compute_units" compute_units: Option<i64>,
-    "nv_major" nv_major: Option<i64>,
-    "nv_minor" nv_minor: Option<i64>,
-    "amd_simds" amd_simds: Option<i64>,
-    "amd_simd_width" amd_simd_width: Option<i64>,
-    "amd_instruction_width" amd_instruction_width: Option<i64>,
-    "platform_version" platform_version: Option<String>,
-    "device_version" device_version: Option<String>,
-    "driver_version" driver_version: Option<String>,
-} }
-
-record! { Cuda = host::Cuda {
-    "present" present: Option<bool>,
-    "version" version: Option<i64>,
-    "driver" driver: Option<i64>,
-    "total_memory" total_memory: Option<(f64, f64)>,
-    "major" major: Option<i64>,
-    "minor" minor: Option<i64>,
-    "clock_khz" clock_khz: Option<i64>,
-    "multiprocessors" multiprocessors: Option<i64>,
-} }
-
-record! { Cal = host::Cal {
-    "present" present: Option<bool>,
-    "version" version: Option<String>,
-    "target" target: Option<i64>,
-    "local_ram_mb" local_ram_mb: Option<(f64, f64)>,
-    "engine_mhz" engine_mhz: Option<i64>,
-    "simds" simds: Option<i64>,
-    "wavefront" wavefront: Option<i64>,
-    "ati_libraries" ati_libraries: Option<bool>,
-    "amd_libraries" amd_libraries: Option<bool>,
-} }
-
-record! { Metal = host::Metal {
-    "present" present: Option<bool>,
-    "level" level: Option<i64>,
-    "cores" cores: Option<i64>,
-} }
-
-record! { Inventory = host::Inventory {
-    "platforms" platforms: Option<Vec<Platform>>,
-    "is_whole" is_whole: bool,
-    "has_no_library" has_no_library: bool,
-    "displays" displays: Option<Vec<DisplayAdapter>>,
-} }
-
-record! { Platform = host::Platform {
-    "name" name: Option<String>,
-    "vendor" vendor: Option<String>,
-    "version" version: Option<String>,
-    "version_failed" version_failed: bool,
-    "devices" devices: Vec<Device>,
-} }
-
-record! { Device = host::Device {
-    "kind" kind: DeviceKind,
-    "opencl" opencl: OpenCl,
-    "extras" extras: DeviceExtras,
-    "failed" failed: Vec<(String, i64)>,
-} without at }
-
-record! { DeviceExtras = host::DeviceExtras {
-    "board_name" board_name: Option<String>,
-    "max_allocation" max_allocation: Option<i64>,
-    "work_item_sizes" work_item_sizes: Option<Vec<i64>>,
-    "warp_size" warp_size: Option<i64>,
-    "wavefront_width" wavefront_width: Option<i64>,
-} }
-
-record! { DisplayAdapter = host::DisplayAdapter {
-    "model" model: String,
-    "vendor" vendor: Option<String>,
-    "cores" cores: Option<i64>,
-    "metal" metal: Option<i64>,
-    "memory" memory: Option<f64>,
-} without at }
-
-record! { Event = host::Event {
-    "what" what: HostEvent,
-} without at }
-
-choice! { Os = host::Os {
-    "macos" Macos,
-    "linux" Linux,
-    "windows" Windows,
-    "android" Android,
-} }
-
-choice! { #[derive(Default)] Group = host::Group {
-    "nvidia" Nvidia,
-    "amd" Amd,
-    "intel_gpu" IntelGpu,
-    "apple_gpu" AppleGpu,
-    #[default] "other" Other,
-} }
-
-choice! { #[derive(Default)] Use = host::Use {
-    #[default] "used" Used,
-    "unused" Unused,
-    "undecided" Undecided,
-} }
-
-choice! { #[derive(Default)] DeviceKind = host::DeviceKind {
-    "cpu" Cpu,
-    "gpu" Gpu,
-    "accelerator" Accelerator,
-    #[default] "other" Other,
-} }
-
-choice! { #[derive(Default)] HostEvent = host::HostEvent {
-    #[default] "no_usable_gpus" NoUsableGpus,
-    "no_open_cl_driver" NoOpenClDriver,
-    "no_open_cl_devices" NoOpenClDevices,
-    "device_query_failed" DeviceQueryFailed,
-    "detection_failed" DetectionFailed,
-    "driver_crashed" DriverCrashed(first: String),
-    "driver_hung" DriverHung(first: String),
-    "in_snap" InSnap,
-    "service_install" ServiceInstall,
-    "remote_desktop" RemoteDesktop,
-    "no_rosetta" NoRosetta,
-    "under_rosetta" UnderRosetta,
-    "bad_flops_replaced" BadFlopsReplaced,
-    "use_all_gpus" UseAllGpus,
-    "gpus_switched_off" GpusSwitchedOff,
-    "open_cl_switched_off" OpenClSwitchedOff,
-    "ignored" Ignored(first: Group, second: i64),
-    "excluded" Excluded(first: Option<String>, second: Option<i64>, third: bool),
-    "bad_exclusion_type" BadExclusionType(first: String),
-    "unmatched_app_config" UnmatchedAppConfig(first: String),
-    "app_config_class" AppConfigClass(first: String),
-    "app_config_zero_gpus" AppConfigZeroGpus,
-    "needs_type" NeedsType(first: String),
-    "missing_type" MissingType(first: String),
-    "discarded_type" DiscardedType(first: String),
-    "missing_interface" MissingInterface(first: String),
-    "not_asking" NotAsking(first: String, second: Reluctance),
-    "nothing_sent" NothingSent(first: bool),
-    "tasks_sent" TasksSent,
-    "server_said" ServerSaid(first: Notice),
-    "project_lacks_apps" ProjectLacksApps(first: String),
-    "platform_refused" PlatformRefused(first: String),
-    "class_rejected" ClassRejected(first: String, second: String),
-    "booked_on_cpu" BookedOnCpu(first: String, second: String),
-    "lookup_failed" LookupFailed(first: String),
-    "app_refused" AppRefused(first: String),
-} }
-
-choice! { Reluctance = host::Reluctance {
-    "cache_full" CacheFull,
-    "no_new_tasks" NoNewTasks,
-    "suspended" Suspended,
-    "preferences" Preferences,
-    "configuration" Configuration,
-    "gpus_not_usable" GpusNotUsable,
-    "other_project_first" OtherProjectFirst,
-    "waiting" Waiting,
-    "unstated" Unstated,
-} }
-
-choice! { Notice = host::Notice {
-    "no_tasks_available" NoTasksAvailable,
-    "upgrade_driver" UpgradeDriver,
-    "upgrade_client" UpgradeClient,
-    "preferences" Preferences,
-    "gpu_required" GpuRequired,
-    "limit" Limit,
-    "unrecognised" Unrecognised,
-} }
-
-impl Mirror<host::WslGpu> for (String, bool, bool) {
-    fn freeze(gpu: &host::WslGpu) -> Self {
-        (gpu.name.clone(), gpu.has_cuda, gpu.has_opencl)
+impl Migration {
+    /// Keeps what is about a project, and returns what is about the host.
+    fn take(&mut self, what: What) -> Option<HostEvent> {
+        match what {
+            What::NoUsableGpus => return Some(HostEvent::NoUsableGpus),
+            What::NoOpenClDriver => return Some(HostEvent::NoOpenClDriver),
+            What::NoOpenClDevices => return Some(HostEvent::NoOpenClDevices),
+            What::DeviceQueryFailed => return Some(HostEvent::DeviceQueryFailed),
+            What::DetectionFailed => return Some(HostEvent::DetectionFailed),
+            What::InSnap => return Some(HostEvent::InSnap),
+            What::ServiceInstall => return Some(HostEvent::ServiceInstall),
+            What::RemoteDesktop => return Some(HostEvent::RemoteDesktop),
+            What::NoRosetta => return Some(HostEvent::NoRosetta),
+            What::UnderRosetta => return Some(HostEvent::UnderRosetta),
+            What::BadFlopsReplaced => return Some(HostEvent::BadFlopsReplaced),
+            What::UseAllGpus => return Some(HostEvent::UseAllGpus),
+            What::GpusSwitchedOff => return Some(HostEvent::GpusSwitchedOff),
+            What::OpenClSwitchedOff => return Some(HostEvent::OpenClSwitchedOff),
+            What::AppConfigZeroGpus => return Some(HostEvent::AppConfigZeroGpus),
+            What::DriverCrashed(text) => return Some(HostEvent::DriverCrashed(text)),
+            What::DriverHung(text) => return Some(HostEvent::DriverHung(text)),
+            What::BadExclusionType(text) => return Some(HostEvent::BadExclusionType(text)),
+            What::UnmatchedAppConfig(text) => return Some(HostEvent::UnmatchedAppConfig(text)),
+            What::AppConfigClass(text) => return Some(HostEvent::AppConfigClass(text)),
+            What::NeedsType(text) => return Some(HostEvent::NeedsType(text)),
+            What::MissingType(text) => return Some(HostEvent::MissingType(text)),
+            What::DiscardedType(text) => return Some(HostEvent::DiscardedType(text)),
+            What::LookupFailed(text) => return Some(HostEvent::LookupFailed(text)),
+            What::AppRefused(text) => return Some(HostEvent::AppRefused(text)),
+            What::Ignored(group, number) => {
+                return Some(HostEvent::Ignored { group: group.thaw(), number });
+            }
+            What::MissingInterface(name) => {
+                return name.parse().ok().map(HostEvent::MissingInterface);
+            }
+            What::Excluded(gpu_type, device, is_for_all_apps) => {
+                let exclusion = Exclusion { gpu_type, device, is_for_all_apps };
+                record(&mut self.attachment.exclusions, exclusion, None);
+            }
+            What::NotAsking(name, reluctance) => self.hold(&name, reluctance.into()),
+            What::ProjectLacksApps(name) => self.hold(&name, HoldReason::NoApps),
+            // Where one project sent nothing and another sent tasks, the question is about the first.
+            What::NothingSent(asked_for_gpu) if asked_for_gpu || !self.exchange.is_answered() => {
+                self.exchange.answer = Answer::Replied { tasks: Some(0) };
+            }
+            What::NothingSent(_) => self.exchange.note(Detail::NothingFor(Processor::Cpu), None),
+            What::TasksSent if self.exchange.is_answered() => {}
+            What::TasksSent => {
+                self.exchange.answer = Answer::Replied { tasks: Some(Exchange::UNCOUNTED) }
+            }
+            What::ServerSaid(notice) => self.exchange.note(Detail::ServerSaid(notice.into()), None),
+            What::PlatformRefused(name) => {
+                let message = ServerMessage::PlatformUnsupported { platform: Some(name) };
+                self.exchange.note(Detail::ServerSaid(message), None);
+            }
+            What::ClassRejected(class, reason) => {
+                self.exchange.note(Detail::ClassRejected { class, reason }, None)
+            }
+            What::BookedOnCpu(class, gpu_type) => {
+                self.exchange.note(Detail::ReservesNoGpu { class, gpu_type }, None)
+            }
+        }
+        None
     }
 
-    fn thaw(self) -> host::WslGpu {
-        let (name, has_cuda, has_opencl) = self;
-        host::WslGpu { name, has_cuda, has_opencl }
+    fn hold(&mut self, log_name: &str, reason: HoldReason) {
+        let processor =
+            (!log_name.is_empty()).then(|| Processor::Gpu(host::Group::of_log_name(log_name)));
+        self.attachment.hold(processor, reason, None);
     }
 }
 
-impl Mirror<host::FailedQuery> for (String, i64) {
-    fn freeze(failed: &host::FailedQuery) -> Self {
-        (failed.query.clone(), failed.code)
+impl From<Reluctance> for HoldReason {
+    fn from(reluctance: Reluctance) -> Self {
+        match reluctance {
+            Reluctance::CacheFull => Self::CacheFull,
+            Reluctance::NoNewTasks => Self::NoNewTasks,
+            Reluctance::Suspended => Self::ProjectSuspended,
+            Reluctance::Preferences => Self::Preferences,
+            Reluctance::Configuration => Self::Excluded,
+            Reluctance::GpusNotUsable => Self::GpusNotUsable,
+            Reluctance::OtherProjectFirst => Self::OtherProjectFirst,
+            Reluctance::Waiting => Self::Waiting,
+            Reluctance::Unstated => Self::Unstated,
+        }
     }
+}
 
-    fn thaw(self) -> host::FailedQuery {
-        let (query, code) = self;
-        host::FailedQuery { query, code }
+impl From<Notice> for ServerMessage {
+    fn from(notice: Notice) -> Self {
+        let processor = Processor::AnyGpu;
+        match notice {
+            Notice::NoTasksAvailable => Self::NoJobs,
+            Notice::UpgradeDriver => Self::DriverTooOld { processor },
+            Notice::UpgradeClient => Self::ClassNeedsNewerClient,
+            Notice::Preferences => Self::SwitchedOff { processor },
+            Notice::GpuRequired => Self::GpuRequired { groups: Vec::new() },
+            Notice::Limit => Self::InProgressLimit,
+            Notice::Unrecognised => Self::Unrecognised,
+        }
     }
 }

@@ -17,8 +17,8 @@ pub fn aborted(interface: &str) -> String {
     format!("the task is sent, but the client aborts it, taking the class name to need {interface}")
 }
 
-/// An id for programs, and the reason as a clause.
-pub fn gate(gate: Gate, row: &Row, dispatch: &Dispatch) -> (&'static str, String) {
+/// As a clause.
+pub fn gate(gate: Gate, row: &Row, dispatch: &Dispatch) -> String {
     let version = &row.version;
     let other = |index: usize| {
         let other = &dispatch.rows[index].version;
@@ -27,45 +27,18 @@ pub fn gate(gate: Gate, row: &Row, dispatch: &Dispatch) -> (&'static str, String
     };
     let resource = row.resource.label();
     match gate {
-        Gate::Deprecated => ("deprecated", "it is deprecated".to_owned()),
-        Gate::Hidden(by) => ("hidden", format!("the newer {} hides it from every host", other(by))),
-        Gate::Platform => {
-            ("platform", format!("the host does not offer platform {}", version.platform))
-        }
-        Gate::Beta => (
-            "beta",
-            format!("version {} is beta and the volunteer has not opted in", version.version_num),
-        ),
-        Gate::PlanClass => ("plan_class", format!("class {} rejects the host", version.plan_class)),
-        Gate::Preference(name) => {
-            ("preference", format!("the volunteer's preference {name} is set"))
-        }
-        Gate::NotRequested if dispatch.wants_work == Some(false) => {
-            ("no_work_wanted", "the server reads the request as asking for no work".to_owned())
-        }
-        Gate::NotRequested => {
-            ("not_requested", format!("the client did not ask for {resource} work"))
-        }
-        Gate::ClientTooOld => (
-            "min_core_version",
-            format!("the version needs client {} or later", three_parts(version.min_client as f64)),
-        ),
-        Gate::ClientTooNew => (
-            "max_core_version",
-            format!(
-                "the version needs client {} or earlier",
-                three_parts(version.max_client as f64)
-            ),
-        ),
-        Gate::PrimaryPlatformFirst => {
-            ("prefer_primary_platform", "a version for an earlier platform is preferred".to_owned())
-        }
-        Gate::Outranked(by) => ("outranked", format!("{} ranks at least as high", other(by))),
-        Gate::NoAppsForResource => (
-            "no_apps_for_resource",
-            format!(
-                "the version is chosen, but no class name tells the server that the project has {resource} apps"
-            ),
-        ),
+        Gate::Deprecated => "it is deprecated".to_owned(),
+        Gate::Hidden(by) => format!("the newer {} hides it from every host", other(by)),
+        Gate::Platform => format!("the host does not offer platform {}", version.platform),
+        Gate::Beta => format!("version {} is beta and the volunteer has not opted in", version.version_num),
+        Gate::PlanClass => format!("class {} rejects the host", version.plan_class),
+        Gate::Preference(name) => format!("the volunteer's preference {name} is set"),
+        Gate::NotRequested if dispatch.wants_work == Some(false) => "the server reads the request as asking for no work".to_owned(),
+        Gate::NotRequested => format!("the client did not ask for {resource} work"),
+        Gate::ClientTooOld => format!("the version needs client {} or later", three_parts(version.min_client as f64)),
+        Gate::ClientTooNew => format!("the version needs client {} or earlier", three_parts(version.max_client as f64)),
+        Gate::PrimaryPlatformFirst => "a version for an earlier platform is preferred".to_owned(),
+        Gate::Outranked(by) => format!("{} ranks at least as high", other(by)),
+        Gate::NoAppsForResource => format!("the version is chosen, but no class name tells the server that the project has {resource} apps"),
     }
 }

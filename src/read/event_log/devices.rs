@@ -1,6 +1,7 @@
 //! The `OpenCL:`, `CUDA:` and `CAL:` lines.
 
-use super::messages::{Message, Topic};
+use super::messages::Message;
+use super::topics::Topic;
 use crate::error::{Limit, Result};
 use crate::host::{Coproc, Fact, GB, Gpu, Group, MB, OpenClCpu, Rough, Use, dotted, dotted_prefix};
 use crate::source::{Span, unwrapped};
@@ -19,8 +20,10 @@ fn split(line: &str, topic: Topic) -> Option<Line<'_>> {
     let (head, details) = line.split_once(opener)?;
     head.match_indices(':').find_map(|(at, _)| {
         let (label, name) = (&head[..at], head[at + 1..].trim());
-        let without_state =
-            [" (not used)", " (ignored by config)"].iter().find_map(|s| label.strip_suffix(s));
+        let without_state = ["(not used)", "(ignored by config)"]
+            .iter()
+            .find_map(|s| label.strip_suffix(s))
+            .map(str::trim_end);
         let unused_name = name.strip_prefix("(not used)");
         let label = without_state.unwrap_or(label);
         let (group_name, number) = label.rsplit_once(' ').unwrap_or(("", label));
@@ -64,10 +67,11 @@ fn figures(details: &str) -> (Option<&str>, Figures) {
         pieces.find_map(|piece| rounded(piece.strip_suffix(label)?, units))
     };
     let speeds = [("MFLOPS", 1e6), ("GFLOPS", 1e9), ("TFLOPS", 1e12), ("PFLOPS", 1e15)];
+    let estimated = || rounded(details.split_once("est. ")?.1.split(')').next()?, &speeds);
     let figures = Figures {
         total: rounded(piece(first), MEMORY_UNITS),
         available: labelled(" available", MEMORY_UNITS),
-        flops: labelled(" peak", &speeds),
+        flops: labelled(" peak", &speeds).or_else(estimated),
     };
     (Some(&details[..first]), figures)
 }
@@ -75,12 +79,16 @@ fn figures(details: &str) -> (Option<&str>, Figures) {
 /// Adds what a line says to its card: CUDA or CAL and OpenCL describe one card under one number.
 pub fn add(gpus: &mut Vec<Gpu>, message: &Message, at: Span) -> Result<bool> {
     let text = unwrapped(message.rest);
-    let Some(line) = split(&text, message.topic) else { return Ok(false) };
+    let Some(mut line) = split(&text, message.topic) else { return Ok(false) };
     let group = match message.topic {
         Topic::Cuda => Group::Nvidia,
         Topic::Cal => Group::Amd,
         _ => Group::of_log_name(line.group_name),
     };
+    let is_unnumbered = message.text.starts_with("CUDA device");
+    if is_unnumbered {
+        line.number = gpus.len() as i64;
+    }
     let is_same =
         |gpu: &Gpu| group != Group::Other && (gpu.card.group, gpu.number) == (group, line.number);
     let index = gpus.iter().position(is_same).unwrap_or_else(|| {

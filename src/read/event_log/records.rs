@@ -2,12 +2,15 @@
 
 use std::ops::Range;
 
-use super::messages::Topic;
+use super::topics::Topic;
 use crate::source::{Phrases, offset_in, prefix};
 
 /// One log entry: what follows its time, or a line that has no time.
+#[derive(Clone, Copy)]
 pub struct Record<'a> {
     pub text: &'a str,
+    /// What stands before the time: the date, and in some layouts the project.
+    pub lead: &'a str,
     pub second_of_day: Option<u32>,
 }
 
@@ -122,8 +125,23 @@ fn record_stamps(line: &str) -> Vec<Stamp> {
         let before = &line.as_bytes()[stamp.at.start.saturating_sub(16)..stamp.at.start];
         before.windows(3).any(|three| three == b"]: ")
     };
-    let is_duration = |stamp: &Stamp| line[..stamp.at.start].ends_with("for ");
+    let is_duration = |stamp: &Stamp| {
+        ["for ", "Backing off ", " days "]
+            .iter()
+            .any(|words| line[..stamp.at.start].ends_with(words))
+    };
     stamps(line).filter(|stamp| !is_inner(stamp) && !is_duration(stamp)).collect()
+}
+
+/// What follows the journal's `host boinc[12]: `, and the client's own time behind that.
+pub fn behind_inner_time(text: &str) -> &str {
+    let head = prefix(text, 120);
+    let is_process = |(before, _): &(&str, &str)| {
+        before.rsplit_once('[').is_some_and(|(_, id)| id.parse::<u32>().is_ok())
+    };
+    let Some((before, _)) = head.split_once("]: ").filter(is_process) else { return text };
+    let rest = &text[before.len() + "]: ".len()..];
+    stamps(prefix(rest, 24)).next().map_or(rest, |stamp| &rest[stamp.at.end..])
 }
 
 /// The date before each time has the same shape all through a log, in any locale.
@@ -160,18 +178,25 @@ pub fn split<'a>(
         let stamps = record_stamps(line);
         let head = &line[..stamps.first().map_or(line.len(), |stamp| stamp.at.start)];
         if stamps.is_empty() || head.len() > 48 && phrases.find_all(head).next().is_some() {
-            records.push(Record { text: head, second_of_day: None });
+            records.push(Record { text: head, lead: "", second_of_day: None });
         }
         was_joined |= stamps.len() > 2;
+        let mut start = 0;
         for (index, stamp) in stamps.iter().enumerate() {
             let end = stamps.get(index + 1).map_or(line.len(), |next| {
                 line.floor_char_boundary(next.at.start - date_length(line, &stamps, index + 1))
             });
             let text = &line[stamp.at.end..end.max(stamp.at.end)];
-            records.push(Record { text, second_of_day: Some(stamp.second_of_day) });
+            let lead = &line[start.min(stamp.at.start)..stamp.at.start];
+            records.push(Record { text, lead, second_of_day: Some(stamp.second_of_day) });
+            start = end;
         }
     }
-    remarks.extend(was_wrapped.then(|| "wrapped lines were joined".to_owned()));
-    remarks.extend(was_joined.then(|| "lost line breaks were restored".to_owned()));
+    if was_wrapped {
+        remarks.push("wrapped lines were joined".to_owned());
+    }
+    if was_joined {
+        remarks.push("lost line breaks were restored".to_owned());
+    }
     records
 }

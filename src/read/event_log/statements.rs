@@ -1,9 +1,13 @@
 //! The messages that each state one fact or event.
 
 use super::devices::{MEMORY_UNITS, rounded};
-use super::exchange::reluctance;
-use super::messages::{Message, Topic};
-use crate::host::{Fact, Group, Host, HostEvent, Machine, Os, Rough, Version, leading_integer};
+use super::messages::Message;
+use super::topics::Topic;
+use crate::host::{
+    Activity, ConfigFault, Fact, Group, Host, HostEvent, Interface, Machine, Os, Pause,
+    PauseReason, Version, leading_integer,
+};
+use crate::read::server_message::is_platform;
 use crate::source::{Span, prefix, unwrapped};
 
 /// Returns whether the message had the form of its topic. Prose can begin like one.
@@ -13,11 +17,57 @@ pub fn read(message: &Message, at: Span, is_last: bool, host: &mut Host) -> bool
         host.events.retain(|event| event.what != HostEvent::RemoteDesktop);
         return true;
     }
+    if change_pause(message.topic, &rest, at, host) {
+        return true;
+    }
     if let Some(what) = event(message, &rest) {
         host.record(what, Some(at));
         return true;
     }
     describe(message.topic, &rest, at, is_last, &mut host.machine).is_some()
+}
+
+/// Returns whether the message is about a pause.
+fn change_pause(topic: Topic, rest: &str, at: Span, host: &mut Host) -> bool {
+    let (activity, reason) = match topic {
+        Topic::Suspending(activity) => (activity, Some(pause_reason(rest))),
+        Topic::Resuming(activity) => (activity, None),
+        Topic::ExclusiveApp if rest.ends_with("is running") => {
+            (Activity::Gpu, Some(PauseReason::ExclusiveApp))
+        }
+        Topic::ExclusiveApp => {
+            let ended = Pause { activity: Activity::Gpu, reason: PauseReason::ExclusiveApp };
+            host.events.retain(|event| event.what != HostEvent::Paused(ended));
+            return true;
+        }
+        _ => return false,
+    };
+    host.events.retain(
+        |event| !matches!(event.what, HostEvent::Paused(pause) if pause.activity == activity),
+    );
+    if let Some(reason) = reason {
+        host.record(HostEvent::Paused(Pause { activity, reason }), Some(at));
+    }
+    true
+}
+
+fn pause_reason(words: &str) -> PauseReason {
+    let reasons = [
+        ("user request", PauseReason::UserRequest),
+        ("computer is in use", PauseReason::ComputerInUse),
+        ("no recent user activity", PauseReason::ComputerIdle),
+        ("an exclusive", PauseReason::ExclusiveApp),
+        ("on batteries", PauseReason::Battery),
+        ("battery", PauseReason::Battery),
+        ("time of day", PauseReason::TimeOfDay),
+        ("CPU is busy", PauseReason::CpuBusy),
+        ("need disk space", PauseReason::DiskSpace),
+        ("CPU benchmarks in progress", PauseReason::Passing),
+        ("initial delay", PauseReason::Passing),
+        ("Podman initializing", PauseReason::Passing),
+    ];
+    let known = reasons.into_iter().find(|(known, _)| words.starts_with(known));
+    known.map_or(PauseReason::Other, |(_, reason)| reason)
 }
 
 fn describe(
@@ -66,15 +116,14 @@ fn describe(
             machine.os_version = version.map(seen).unwrap_or_default();
         }
         Topic::Memory => {
-            machine.memory = Fact::seen(rounded(rest.split_once(" physical")?.0, MEMORY_UNITS)?, at)
+            let (amount, _) = rest.split_once(" physical").or_else(|| rest.split_once(" RAM"))?;
+            machine.memory = Fact::seen(rounded(amount, MEMORY_UNITS)?, at);
         }
         Topic::VirtualBox => machine.virtualbox = seen(rest),
         Topic::NoVirtualBox => machine.virtualbox = seen(""),
         Topic::Docker => machine.docker = seen(first_word),
         Topic::NoDocker => machine.docker_switched_off = Fact::seen(true, at),
         Topic::NoWsl => machine.wsl = Fact::seen(Vec::new(), at),
-        // The request then says `anonymous` to that project, and the platform to any other.
-        Topic::Anonymous => machine.platform = Fact::default(),
         _ => return None,
     }
     Some(())
@@ -109,31 +158,41 @@ fn event(message: &Message, rest: &str) -> Option<HostEvent> {
         Topic::UseAll => HostEvent::UseAllGpus,
         Topic::NoCoprocs => HostEvent::GpusSwitchedOff,
         Topic::NoOpenCl => HostEvent::OpenClSwitchedOff,
-        Topic::IgnoreAppleUnknown => HostEvent::Ignored(Group::AppleGpu, 0),
+        Topic::NoCuda => HostEvent::NoCudaDevices,
+        Topic::HandWrittenGpu => HostEvent::HandWrittenGpu,
+        Topic::PausesGpuForApp => HostEvent::PausesGpu(PauseReason::ExclusiveApp),
+        Topic::PausesGpuInUse if rest.is_empty() || rest.starts_with("while") => {
+            HostEvent::PausesGpu(PauseReason::ComputerInUse)
+        }
+        Topic::AlternatePlatform => HostEvent::AlternatePlatform(
+            rest.split(' ').next().filter(|word| is_platform(word))?.to_owned(),
+        ),
+        Topic::InterfaceCrashed => HostEvent::InterfaceCrashed(match rest.split(' ').next()? {
+            "NVIDIA" => Interface::Cuda,
+            "ATI" => Interface::Cal,
+            _ => Interface::OpenCl,
+        }),
+        Topic::UnknownTag(file) => {
+            let tag = rest.trim_start_matches('<').split(['>', ' ', '/']).next()?;
+            let is_name = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
+            match tag {
+                "ignore_apple_dev" => HostEvent::Ignored { group: Group::AppleGpu, number: 0 },
+                _ if tag.is_empty() || tag.len() > 40 || !tag.bytes().all(is_name) => return None,
+                _ => HostEvent::ConfigFault(ConfigFault::UnknownTag { file, tag: tag.to_owned() }),
+            }
+        }
+        Topic::Malformed(file) => HostEvent::ConfigFault(ConfigFault::Malformed { file }),
+        Topic::ExclusionUnreadable => HostEvent::ConfigFault(ConfigFault::ExclusionUnreadable),
+        Topic::ExclusionUrlUnknown => HostEvent::ConfigFault(ConfigFault::ExclusionUrlUnknown),
+        Topic::ExclusionAppUnknown => HostEvent::ConfigFault(ConfigFault::ExclusionAppUnknown),
         Topic::Ignoring => {
             let (group, number) = rest.split_once(" GPU ")?;
-            HostEvent::Ignored(
-                Group::of_log_name(&format!("{group} GPU")),
-                leading_integer(number)?.0,
-            )
-        }
-        Topic::Excluded => {
-            let (type_name, rest) = rest.split_once("Type:")?.1.split_once("App:")?;
-            let (app, device) = rest.split_once("Device:")?;
-            let type_name =
-                Some(name(type_name.trim().trim_end_matches('.'))).filter(|name| name != "all");
-            HostEvent::Excluded(
-                type_name,
-                leading_integer(device).map(|(number, _)| number),
-                app.trim() == "all.",
-            )
+            HostEvent::Ignored {
+                group: Group::of_log_name(&format!("{group} GPU")),
+                number: leading_integer(number)?.0,
+            }
         }
         Topic::BadType => HostEvent::BadExclusionType(quoted()?),
-        Topic::NotUsing => {
-            let (resource, why) =
-                rest.split_once(": ").filter(|(resource, _)| *resource != "CPU")?;
-            HostEvent::NotAsking(name(resource), reluctance(why))
-        }
         Topic::AppConfig => HostEvent::UnmatchedAppConfig(name(
             rest.split_once("plan class '")?.1.split_once('\'')?.0,
         )),
@@ -144,31 +203,7 @@ fn event(message: &Message, rest: &str) -> Option<HostEvent> {
             HostEvent::MissingType(quoted().or_else(|| Some(name(rest.rsplit_once(" GPU")?.0)))?)
         }
         Topic::Discarded => HostEvent::DiscardedType(quoted()?),
-        Topic::NeedsInterface => HostEvent::MissingInterface(
-            ["OpenCL", "CUDA", "CAL"].into_iter().find(|api| rest.starts_with(api))?.to_owned(),
-        ),
-        Topic::LookupFailed => HostEvent::LookupFailed(name(rest.split_once(',')?.0)),
-        Topic::LookupError if rest.contains("failed") => HostEvent::LookupFailed(String::new()),
-        Topic::AppRefusal => HostEvent::AppRefused(unwrapped(
-            &message.text[..message.text.len() - message.rest.len()],
-        )),
+        Topic::NeedsInterface => HostEvent::MissingInterface(rest.split(' ').next()?.parse().ok()?),
         _ => return None,
     })
-}
-
-/// One labelled line of `boinccmd --get_host_info`.
-pub fn host_info(message: &Message, at: Span, machine: &mut Machine) {
-    let text = || Fact::seen(prefix(&unwrapped(message.rest), 255).to_owned(), at);
-    let number = message.rest.split_whitespace().next().and_then(|word| word.parse::<f64>().ok());
-    let number = number.filter(|number| number.is_finite());
-    match unwrapped(message.text.split(':').next().unwrap_or_default()).as_str() {
-        "#CPUS" => machine.cpus = Fact::seen(number.map(|count| count as i64), at),
-        "CPU vendor" => machine.cpu_vendor = text(),
-        "CPU model" => machine.cpu_model = text(),
-        "CPU FP OPS" => machine.cpu_flops = Fact::seen(number, at),
-        "OS name" => machine.os_name = text(),
-        "OS version" => machine.os_version = text(),
-        "mem size" => machine.memory = Fact::seen(number.map(Rough::exact), at),
-        _ => {}
-    }
 }

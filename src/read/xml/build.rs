@@ -21,8 +21,13 @@ fn depth_of(name: &str) -> Option<u8> {
         | "options"
         | "app"
         | "project_preferences" => 2,
-        "coprocs" | "global_preferences" | "wsl" | "app_version" | "exclude_gpu"
-        | "gpu_versions" => 3,
+        "coprocs"
+        | "global_preferences"
+        | "wsl"
+        | "app_version"
+        | "exclude_gpu"
+        | "gpu_versions"
+        | "rsc_backoff_interval" => 3,
         "coproc" | "coproc_cuda" | "coproc_ati" | "coproc_intel_gpu" | "coproc_apple_gpu"
         | "nvidia_opencl" | "ati_opencl" | "intel_gpu_opencl" | "apple_gpu_opencl"
         | "other_opencl" | "distro" | "venue" | "opencl_cpu_prop" => 4,

@@ -1,0 +1,178 @@
+//! What a project's replies show for one GPU.
+
+use super::{Reason, Silence};
+use crate::host::{Answer, Attachment, Coproc, Detail, Exchange, Group, HoldReason, Processor, Seen, ServerMessage};
+
+/// The last request failed, or the server would not deal with the host at all.
+pub fn turned_away(attachment: &Attachment) -> Option<Seen<Reason<'_>>> {
+    let last = attachment.exchanges.iter().rfind(|exchange| exchange.answer != Answer::Unseen)?;
+    if let Answer::Failed(failure) = last.answer {
+        return Some(Seen { what: Reason::Failed(failure), at: last.at });
+    }
+    gravest_message(last, |message| *message <= ServerMessage::AppInfoMalformed)
+}
+
+/// From the last reply that bears on this GPU. One that cannot tell yields to an earlier refusal.
+pub fn last_word<'a>(attachment: &'a Attachment, gpu: Option<&Coproc>) -> Option<Seen<Reason<'a>>> {
+    let answered = attachment.exchanges.iter().rev().filter(|exchange| exchange.is_answered());
+    let mut words = answered.filter_map(|exchange| Reply { exchange, attachment, gpu }.reason());
+    let is_mute = |word: &Seen<Reason>| {
+        matches!(word.what, Reason::Silence(Silence::GpuOnlyRequest) | Reason::ServerSaid(ServerMessage::TooRecent { .. }))
+    };
+    let last = words.next()?;
+    if !is_mute(&last) {
+        return Some(last);
+    }
+    let earlier = words.find(|word| !is_mute(word));
+    earlier.filter(|earlier| matches!(earlier.what, Reason::ServerSaid(_))).or(Some(last))
+}
+
+/// The last request that asked for work, where that work was not for this GPU.
+pub fn request_for_others<'a>(attachment: &'a Attachment, gpu: Option<&Coproc>) -> Option<&'a Exchange> {
+    let asks_for_work = |exchange: &&Exchange| exchange.asked.as_ref().is_some_and(|asked| !asked.is_empty());
+    attachment.exchanges.iter().rfind(asks_for_work).filter(|last| last.asks_for(gpu) == Some(false))
+}
+
+fn gravest_message(exchange: &Exchange, counts: impl Fn(&ServerMessage) -> bool) -> Option<Seen<Reason<'_>>> {
+    let messages = exchange.messages().filter(|(message, _)| counts(message));
+    let (message, at) = messages.reduce(|gravest, next| if next.0 < gravest.0 { next } else { gravest })?;
+    Some(Seen { what: Reason::ServerSaid(message), at })
+}
+
+struct Reply<'a, 'gpu> {
+    exchange: &'a Exchange,
+    attachment: &'a Attachment,
+    gpu: Option<&'gpu Coproc>,
+}
+
+/// Whom the tasks of a reply were for.
+#[derive(PartialEq)]
+enum Delivery {
+    ThisGpu,
+    SomeGpu,
+    Unclear,
+    OthersOnly,
+    Nothing,
+}
+
+impl<'a> Reply<'a, '_> {
+    fn reason(&self) -> Option<Seen<Reason<'a>>> {
+        let count = self.exchange.tasks().filter(|&count| count != Exchange::UNCOUNTED);
+        let delivery = self.delivery();
+        let is_only_asker = self.exchange.asks_for_cpu() == Some(false);
+        let reason = match delivery {
+            Delivery::ThisGpu | Delivery::SomeGpu => Reason::TasksCame {
+                count: count.filter(|_| is_only_asker),
+                is_for_this_gpu: delivery == Delivery::ThisGpu,
+            },
+            _ if let Some(unreserved) = self.class_without_gpu(delivery != Delivery::Nothing) => return Some(unreserved),
+            // The server warns of drivers and classes beside GPU tasks too, so they prove nothing here.
+            Delivery::Unclear => Reason::MixedTasks { count },
+            _ if let Some(stated) = self.stated_reason(&delivery) => return Some(stated),
+            _ if !self.may_ask_for_gpu() => return None,
+            Delivery::OthersOnly => Reason::Silence(Silence::CpuTasksCame),
+            Delivery::Nothing if self.exchange.tasks().is_none() => return None,
+            Delivery::Nothing if is_only_asker && !self.attachment.is_anonymous => Reason::Silence(Silence::GpuOnlyRequest),
+            Delivery::Nothing => Reason::Silence(Silence::Unexplained),
+        };
+        Some(Seen { what: reason, at: self.exchange.at })
+    }
+
+    fn may_ask_for_gpu(&self) -> bool {
+        self.exchange.asks_for(self.gpu) != Some(false)
+    }
+
+    fn details(&self) -> impl Iterator<Item = &'a Detail> + use<'a> {
+        self.exchange.details.iter().map(|detail| &detail.what)
+    }
+
+    fn delivery(&self) -> Delivery {
+        let is_own = |processor: &Processor| processor.is(self.gpu);
+        if self.exchange.tasks().unwrap_or(0) <= 0 {
+            return Delivery::Nothing;
+        }
+        if self.details().any(|detail| matches!(detail, Detail::TasksFor(processor) if is_own(processor))) {
+            return Delivery::ThisGpu;
+        }
+        let is_ruled_out = self.details().any(|detail| matches!(detail, Detail::NothingFor(processor) if is_own(processor)));
+        if is_ruled_out || !self.may_ask_for_gpu() {
+            return Delivery::OthersOnly;
+        }
+        match self.exchange.asked.as_deref() {
+            Some([_]) => Delivery::ThisGpu,
+            Some(asked) if !asked.contains(&Processor::Cpu) => self.by_state_file().unwrap_or(Delivery::SomeGpu),
+            _ => self.by_state_file().unwrap_or(Delivery::Unclear),
+        }
+    }
+
+    /// The client backs off from a processor for which it asked and got nothing.
+    fn by_state_file(&self) -> Option<Delivery> {
+        let with_tasks = self.attachment.exchanges.iter().rfind(|exchange| exchange.tasks() > Some(0))?;
+        if !std::ptr::eq(with_tasks, self.exchange) {
+            return None;
+        }
+        let newest = self.attachment.queue.as_ref().map_or(&[][..], |queue| &queue.what.newest);
+        let is_backed_off = self.gpu.is_some() && self.attachment.holds_on(self.gpu).any(|hold| matches!(hold.what.reason, HoldReason::BackedOff { .. }));
+        if newest.iter().any(|processor| processor.is(self.gpu)) {
+            Some(Delivery::ThisGpu)
+        } else if is_backed_off || !newest.is_empty() {
+            Some(Delivery::OthersOnly)
+        } else {
+            None
+        }
+    }
+
+    /// Whether a class may be for this GPU, by its name.
+    fn may_be_own(&self, class: &str) -> bool {
+        let Some(group) = Group::of_class_name(class) else { return true };
+        match (self.gpu, &self.exchange.asked) {
+            (Some(gpu), _) => gpu.group == group || gpu.is_apple() && group == Group::AppleGpu,
+            (None, Some(asked)) if asked.iter().any(|processor| processor.is(None)) => asked.contains(&Processor::Gpu(group)),
+            (None, _) => true,
+        }
+    }
+
+    fn class_without_gpu(&self, tasks_came: bool) -> Option<Seen<Reason<'a>>> {
+        for detail in &self.exchange.details {
+            if let Detail::ReservesNoGpu { class, gpu_type } = &detail.what
+                && self.may_be_own(class)
+            {
+                return Some(Seen { what: Reason::ReservesNoGpu { class, gpu_type, tasks_came }, at: detail.at });
+            }
+        }
+        let queue = self.attachment.queue.as_ref().filter(|_| tasks_came)?;
+        let class = queue.what.gpu_class_on_cpu.as_deref().filter(|class| self.may_be_own(class))?;
+        Some(Seen { what: Reason::ReservesNoGpu { class, gpu_type: "", tasks_came }, at: queue.at })
+    }
+
+    /// A scheduler's log is more exact than a vague message, and less than a precise one.
+    fn stated_reason(&self, delivery: &Delivery) -> Option<Seen<Reason<'a>>> {
+        let message = gravest_message(self.exchange, |message| self.bears_on_gpu(message));
+        if message.as_ref().is_some_and(|message| !message.what.is_vague()) {
+            return message;
+        }
+        let is_of_interest = *delivery == Delivery::Nothing || self.may_ask_for_gpu();
+        self.rejection().filter(|_| is_of_interest).or(message)
+    }
+
+    fn bears_on_gpu(&self, message: &ServerMessage) -> bool {
+        use ServerMessage::*;
+        match message {
+            Harmless | ClassNeedsContainer => false,
+            SwitchedOff { processor } | GpuMemory { processor, .. } | DriverTooOld { processor } => processor.is(self.gpu),
+            GpuRequired { .. } | AppInfoUnknownApp => true,
+            // The others explain why the request as a whole brought nothing.
+            _ => self.may_ask_for_gpu() && self.exchange.tasks().unwrap_or(0) == 0,
+        }
+    }
+
+    /// A class that is named for the GPU comes before one that may be for the CPU.
+    fn rejection(&self) -> Option<Seen<Reason<'a>>> {
+        let rejections = self.exchange.details.iter().filter_map(|detail| match &detail.what {
+            Detail::ClassRejected { class, reason } if self.may_be_own(class) => Some((class, reason, detail.at)),
+            _ => None,
+        });
+        let (class, reason, at) = rejections.min_by_key(|(class, ..)| Group::of_class_name(class).is_none())?;
+        Some(Seen { what: Reason::LoggedRejection { class, reason }, at })
+    }
+}

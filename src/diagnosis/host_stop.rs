@@ -1,0 +1,122 @@
+//! What keeps a host from GPU work at every project.
+
+use crate::case::Case;
+use crate::client;
+use crate::host::{Activity, DeviceKind, Group, Host, HostEvent, Inventory, Pause, PauseReason, Seen, Version};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum HostStop<'a> {
+    DetectionFailed,
+    DriverCrashed { query: &'a str },
+    DriverHung { query: &'a str },
+    ServiceInstall,
+    GpusSwitchedOff,
+    OpenClSwitchedOff,
+    Ignored { group: Group, number: i64 },
+    NoGpu(Undetected<'a>),
+    RemoteDesktop,
+    Paused(Pause),
+}
+
+/// Why the client's list of GPUs is empty.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Undetected<'a> {
+    /// The client drops a device if one query fails, or its answer is too long.
+    Dropped { device: &'a str, query: &'a str },
+    /// The driver lists a GPU now.
+    NotReported { device: &'a str },
+    NoOpenClLibrary,
+    NoOpenClDriver,
+    InSnap,
+    NoOpenClDevices,
+    Unexplained,
+}
+
+impl HostStop<'_> {
+    /// Whether it comes and goes with what the computer is doing.
+    pub fn is_automatic(&self) -> bool {
+        matches!(self, Self::Paused(pause) if pause.reason != PauseReason::UserRequest)
+    }
+
+    /// A paused client still asks for GPU tasks, and gets them.
+    pub fn lets_tasks_come(&self) -> bool {
+        matches!(self, Self::Paused(_))
+    }
+
+    fn rank(&self) -> (u8, Option<Activity>) {
+        match self {
+            Self::DetectionFailed | Self::DriverCrashed { .. } | Self::DriverHung { .. } => (0, None),
+            Self::ServiceInstall => (1, None),
+            Self::GpusSwitchedOff | Self::OpenClSwitchedOff | Self::Ignored { .. } => (2, None),
+            Self::NoGpu(_) => (3, None),
+            Self::RemoteDesktop => (4, None),
+            Self::Paused(pause) => (if self.is_automatic() { 6 } else { 5 }, Some(pause.activity)),
+        }
+    }
+}
+
+/// In the order in which they must be mended.
+pub fn find<'a>(case: &Case<'a>) -> Vec<Seen<HostStop<'a>>> {
+    let host = case.host;
+    let has_no_gpu = host.lists_all() && host.coprocs.is_empty();
+    let mut stops = Vec::new();
+    for event in &host.events {
+        let stop = match &event.what {
+            HostEvent::DetectionFailed => HostStop::DetectionFailed,
+            HostEvent::DriverCrashed(query) => HostStop::DriverCrashed { query },
+            HostEvent::DriverHung(query) => HostStop::DriverHung { query },
+            HostEvent::ServiceInstall => HostStop::ServiceInstall,
+            HostEvent::GpusSwitchedOff => HostStop::GpusSwitchedOff,
+            HostEvent::OpenClSwitchedOff if has_no_gpu => HostStop::OpenClSwitchedOff,
+            &HostEvent::Ignored { group, number } if host.coprocs.is_empty() => HostStop::Ignored { group, number },
+            HostEvent::RemoteDesktop => HostStop::RemoteDesktop,
+            &HostEvent::Paused(pause) if pause.reason != PauseReason::Passing => HostStop::Paused(pause),
+            _ => continue,
+        };
+        stops.push(Seen { what: stop, at: event.at });
+    }
+    if has_no_gpu && host.gpus.is_empty() {
+        let at = host.event(&HostEvent::NoUsableGpus).and_then(|event| event.at);
+        stops.push(Seen { what: HostStop::NoGpu(why_undetected(case)), at });
+    }
+    stops.sort_by_key(|stop| stop.what.rank());
+    stops
+}
+
+fn why_undetected<'a>(case: &Case<'a>) -> Undetected<'a> {
+    let host = case.host;
+    let present = case.resolved.comparison.as_ref().and_then(|comparison| comparison.present.first());
+    let inventory = host.inventory.as_ref().filter(|_| case.resolved.is_predicted);
+    let has_no_platform = |inventory: &Inventory| inventory.platforms.as_ref().is_some_and(Vec::is_empty);
+    if let Some(dropped) = Undetected::dropped_devices(host).first() {
+        dropped.what
+    } else if let Some(gpu) = present {
+        Undetected::NotReported { device: gpu.name() }
+    } else if inventory.is_some_and(|inventory| inventory.has_no_library) {
+        Undetected::NoOpenClLibrary
+    } else if host.saw(&HostEvent::NoOpenClDriver) || inventory.is_some_and(has_no_platform) {
+        Undetected::NoOpenClDriver
+    } else if host.saw(&HostEvent::InSnap) {
+        Undetected::InSnap
+    } else if host.saw(&HostEvent::NoOpenClDevices) || inventory.is_some() {
+        Undetected::NoOpenClDevices
+    } else {
+        Undetected::Unexplained
+    }
+}
+
+impl<'a> Undetected<'a> {
+    pub fn dropped_devices(host: &'a Host) -> Vec<Seen<Self>> {
+        let version = host.machine.client.value().unwrap_or(Version::NEWEST_CLIENT);
+        let mut dropped = Vec::new();
+        for (_, device) in host.inventory.iter().flat_map(Inventory::devices) {
+            if device.kind != DeviceKind::Cpu
+                && let Some(query) = client::reason_dropped(device, version)
+            {
+                let name = device.opencl.name.text().unwrap_or("a device");
+                dropped.push(Seen { what: Self::Dropped { device: name, query }, at: device.at });
+            }
+        }
+        dropped
+    }
+}

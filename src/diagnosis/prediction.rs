@@ -1,0 +1,107 @@
+//! What a stock server would do for a GPU, going by the project's files.
+
+use super::library_misses;
+use crate::apps::Lookup;
+use crate::case::{Case, Prospect, Route};
+use crate::dispatch::{Gate, Row, refusing_switches};
+use crate::host::Ungrouped;
+use crate::plan::{Decision, Resource, Verdict};
+
+#[derive(Clone, Copy)]
+pub enum Prediction<'a> {
+    Eligible,
+    BookedAsCpu,
+    GpusUnlisted,
+    ClassUndecided(Decision<'a>),
+    GateUndecided(&'a Row<'a>, Gate),
+    /// BOINC's usual classes do not take the GPU, and the project's own are not known.
+    ClassesUnknown,
+    Ungrouped(Ungrouped),
+    ServerDropsApple,
+    Preference(&'static str),
+    NotInAppInfo,
+    SpecRefused,
+    ClassRejects(Decision<'a>),
+    Stopped(&'a Row<'a>, Gate),
+    /// The client takes the class's name to need this interface.
+    ClientAborts(&'static str),
+    /// The class reserves a kind of GPU that the client did not report.
+    ReservesOtherGpu,
+    NothingPublished,
+    LibraryMisses(&'a Lookup),
+}
+
+/// `has_preferences` is false for a project that the given preferences may not belong to.
+pub fn predict<'a>(case: &'a Case<'a>, route: &Route<'a>, has_preferences: bool) -> Prediction<'a> {
+    let gpu = route.gpu;
+    let is_anonymous = case.host.is_anonymous();
+    if route.prospect == Prospect::Nothing && !is_anonymous {
+        if let Some(why) = case.host.why_ungrouped(gpu) {
+            return undecided_cpu_class(case).unwrap_or(Prediction::Ungrouped(why));
+        }
+        if case.server.type_seen(gpu).is_none() {
+            return undecided_cpu_class(case).unwrap_or(Prediction::ServerDropsApple);
+        }
+    }
+    // With app versions, the preferences are one of each version's gates.
+    let switches = if has_preferences && case.dispatch.is_none() && route.prospect != Prospect::BookedAsCpu {
+        refusing_switches(Resource::of(gpu.group))
+    } else {
+        &[]
+    };
+    if let Some(switch) = switches.iter().find(|switch| case.view.context.preferences.is_on(switch)) {
+        return Prediction::Preference(switch);
+    }
+    if route.prospect > Prospect::Nothing
+        && let Some(lookup) = missed_by_library(case, route)
+    {
+        return Prediction::LibraryMisses(lookup);
+    }
+    match route.prospect {
+        Prospect::GpuJob => Prediction::Eligible,
+        Prospect::BookedAsCpu => Prediction::BookedAsCpu,
+        _ if is_anonymous && route.row.is_none() => match case.host.work.own_versions.get() {
+            Some(_) => Prediction::NotInAppInfo,
+            None => Prediction::ClassesUnknown,
+        },
+        Prospect::Nothing if !case.project.names_classes() && !is_anonymous => Prediction::ClassesUnknown,
+        Prospect::Nothing | Prospect::Unknown => obstacle(case, route),
+    }
+}
+
+fn obstacle<'a>(case: &'a Case<'a>, route: &Route<'a>) -> Prediction<'a> {
+    let gate = route.row.and_then(|row| row.stopped.or(row.doubt));
+    let is_spec_refused = case.spec.is_some_and(|spec| spec.refusal().is_some());
+    if let None | Some(Gate::PlanClass) = gate {
+        match route.decision {
+            _ if is_spec_refused && !case.host.is_anonymous() => return Prediction::SpecRefused,
+            Some(decision @ Decision { verdict: Verdict::Rejected(_), .. }) => return Prediction::ClassRejects(decision),
+            Some(decision @ Decision { verdict: Verdict::Unknown(_), .. }) if route.prospect == Prospect::Unknown => return Prediction::ClassUndecided(decision),
+            _ => {}
+        }
+    }
+    match (route.row, gate) {
+        (Some(row), Some(gate)) if row.stopped.is_some() => Prediction::Stopped(row, gate),
+        (Some(Row { client_misses: Some(interface), .. }), _) => Prediction::ClientAborts(interface),
+        (Some(row), Some(gate)) if route.prospect == Prospect::Unknown => Prediction::GateUndecided(row, gate),
+        _ if route.decision.is_some() => Prediction::ReservesOtherGpu,
+        _ => undecided_cpu_class(case).unwrap_or(Prediction::NothingPublished),
+    }
+}
+
+/// Where only CPU classes were asked about, an undecided one is the answer.
+fn undecided_cpu_class<'a>(case: &'a Case<'a>) -> Option<Prediction<'a>> {
+    let has_answer = case.decisions.iter().any(|decision| decision.verdict == Verdict::Accepted);
+    if !case.project.names_classes() || has_answer || case.routes().iter().any(|route| route.decision.is_some()) {
+        return None;
+    }
+    let undecided = case.decisions.iter().find(|decision| decision.verdict.accepts().is_none())?;
+    Some(Prediction::ClassUndecided(*undecided))
+}
+
+fn missed_by_library<'a>(case: &'a Case<'a>, route: &Route) -> Option<&'a Lookup> {
+    let is_about_gpu = |call: &&Lookup| {
+        case.host.coprocs.len() == 1 || call.gpu_type.as_ref() == Some(&route.gpu.type_name)
+    };
+    library_misses(case).into_iter().find(is_about_gpu)
+}

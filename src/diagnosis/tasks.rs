@@ -1,0 +1,120 @@
+//! Tasks that arrive and cannot run.
+
+use crate::apps::Lookup;
+use crate::case::Case;
+use crate::host::{Attachment, Coproc, Group, Host, HostEvent, Interface, ProjectEvent, Seen};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum TaskFault<'a> {
+    /// The name is `None` where the input does not give it.
+    MissingType { name: Option<&'a str>, is_in_app_info: bool },
+    /// The GPU could have this interface, and its driver is not installed.
+    MissingDriver(Interface),
+    /// The client takes the class's name to need an interface that no such GPU has.
+    MisleadingName(Interface),
+    NoVersion,
+    /// The type is empty where the library did not print it.
+    LookupFailed { gpu_type: &'a str },
+    AppRefused { words: &'a str },
+    Failed { exit_code: Option<i64> },
+}
+
+/// The GPU types that tasks or app versions need, and that the client lacks or calls missing.
+pub fn missing_types(host: &Host) -> Vec<Seen<&str>> {
+    let lacks_interface = host.events.iter().any(|event| matches!(event.what, HostEvent::MissingInterface(_)));
+    let mut missing = Vec::new();
+    for event in &host.events {
+        let name = match &event.what {
+            // The client also calls a GPU missing that only lacks an interface.
+            HostEvent::MissingType(name) | HostEvent::DiscardedType(name) if !lacks_interface || host.has_type(name) != Some(true) => name,
+            HostEvent::NeedsType(name) if host.has_type(name) == Some(false) => name,
+            _ => continue,
+        };
+        missing.push(Seen { what: name.as_str(), at: event.at });
+    }
+    missing
+}
+
+/// A missing type that was written for this GPU, under another client or by hand.
+pub fn missing_type<'a>(host: &'a Host, attachment: &Attachment, gpu: Option<&Coproc>) -> Option<Seen<TaskFault<'a>>> {
+    let is_for_gpu = |name: &str| {
+        gpu.is_none_or(|gpu| {
+            let is_apples = name.to_ascii_lowercase().starts_with("apple");
+            let group = Group::of_class_name(name).unwrap_or(Group::of_type(name));
+            is_apples && gpu.is_apple() || group == gpu.group
+        })
+    };
+    let missing = missing_types(host).into_iter().find(|missing| is_for_gpu(missing.what))?;
+    let fault = TaskFault::MissingType { name: Some(missing.what), is_in_app_info: attachment.is_anonymous };
+    Some(Seen { what: fault, at: missing.at })
+}
+
+/// What the client did with the tasks of this project's last reply.
+pub fn thrown_away<'a>(host: &'a Host, attachment: &Attachment, gpu: Option<&Coproc>) -> Option<Seen<TaskFault<'a>>> {
+    if let Some(event) = attachment.event(&ProjectEvent::TasksLackGpu) {
+        let named = missing_interface(host, gpu).or_else(|| missing_type(host, attachment, gpu));
+        let unnamed = TaskFault::MissingType { name: None, is_in_app_info: attachment.is_anonymous };
+        let is_unnamed = missing_types(host).is_empty();
+        return named.or(is_unnamed.then_some(Seen { what: unnamed, at: event.at }));
+    }
+    let event = attachment.event(&ProjectEvent::TasksLackVersion)?;
+    missing_type(host, attachment, gpu).or(Some(Seen { what: TaskFault::NoVersion, at: event.at }))
+}
+
+impl<'a> TaskFault<'a> {
+    /// The faults that the client or a task reports without naming a project, the most exact first.
+    pub fn reported(host: &'a Host) -> Vec<Seen<Self>> {
+        let mut faults: Vec<_> = missing_interface(host, None).into_iter().collect();
+        let lookups = host.events.iter().filter_map(|event| match &event.what {
+            HostEvent::LookupFailed(gpu_type) => Some((gpu_type, event.at)),
+            _ => None,
+        });
+        if let Some((gpu_type, at)) = lookups.min_by_key(|(gpu_type, _)| gpu_type.is_empty()) {
+            faults.push(Seen { what: Self::LookupFailed { gpu_type }, at });
+        }
+        for event in &host.events {
+            if let HostEvent::AppRefused(words) = &event.what {
+                faults.push(Seen { what: Self::AppRefused { words }, at: event.at });
+            }
+        }
+        for event in &host.events {
+            if let HostEvent::TaskFailed { exit_code } = event.what
+                && faults.is_empty()
+            {
+                faults.push(Seen { what: Self::Failed { exit_code }, at: event.at });
+            }
+        }
+        faults
+    }
+}
+
+fn missing_interface<'a>(host: &Host, gpu: Option<&Coproc>) -> Option<Seen<TaskFault<'a>>> {
+    let (interface, at) = host.events.iter().find_map(|event| match event.what {
+        HostEvent::MissingInterface(interface) => Some((interface, event.at)),
+        _ => None,
+    })?;
+    let can_be_installed = match interface {
+        Interface::OpenCl => true,
+        Interface::Cuda => host.has_type(Group::Nvidia.type_name()) != Some(false),
+        // No driver has had CAL for a decade.
+        Interface::Cal => false,
+    };
+    let has_it = gpu.is_some_and(|gpu| match interface {
+        Interface::OpenCl => gpu.has_opencl.is_true(),
+        Interface::Cuda => gpu.cuda.present.is_true(),
+        Interface::Cal => gpu.cal.present.is_true(),
+    });
+    let fault = if can_be_installed { TaskFault::MissingDriver(interface) } else { TaskFault::MisleadingName(interface) };
+    (!has_it).then_some(Seen { what: fault, at })
+}
+
+/// The calls that would fail in the BOINC library that the user says the app was built with.
+pub fn library_misses<'a>(case: &'a Case) -> Vec<&'a Lookup> {
+    if case.scenario.settings.apps.library.is_none() {
+        return Vec::new();
+    }
+    let apps = case.apps();
+    let has_five_arguments = apps.boinc_api.iter().any(|call| call.chosen);
+    let calls = if has_five_arguments { &apps.boinc_api } else { &apps.boinc_api_two_argument };
+    calls.iter().filter(|call| call.chosen && call.result.is_some_and(|code| code != 0)).collect()
+}

@@ -1,0 +1,137 @@
+//! Every GPU at every project, and the conclusion that the verdict is about.
+
+use std::sync::LazyLock;
+
+use super::conclusion::Question;
+use super::{Actor, Cause, Conclusion, GpuWork, HostStop, Outcome, Reason, host_stop};
+use crate::case::Case;
+use crate::host::{Attachment, Seen};
+
+/// Stands for the project where the input names none, as a bare request does not.
+static NO_ATTACHMENT: LazyLock<Attachment> = LazyLock::new(Attachment::default);
+
+pub struct Diagnosis<'a> {
+    pub case: &'a Case<'a>,
+    pub host_stops: Vec<Seen<HostStop<'a>>>,
+    /// Empty only without a host.
+    pub projects: Vec<ProjectDiagnosis<'a>>,
+    lead: usize,
+}
+
+pub struct ProjectDiagnosis<'a> {
+    /// Its place among the projects.
+    pub number: usize,
+    pub attachment: &'a Attachment,
+    /// One for each kind of GPU, or a single one if the input names none.
+    pub conclusions: Vec<Conclusion<'a>>,
+    /// It only lacks an app for the GPU, while another project keeps that busy.
+    pub is_excused: bool,
+    lead: usize,
+}
+
+/// How much a conclusion tells, from least to most.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum News {
+    /// The project was never meant for this GPU.
+    Unserved,
+    Unknown,
+    Eligible,
+    Idle,
+    UnexplainedStop,
+    /// A stop that ends by itself.
+    PassingStop,
+    Fault,
+    MaybeFed,
+    Fed,
+    /// The project's files are meant for this GPU, and fail it.
+    FaultInFiles,
+}
+
+impl News {
+    fn of(conclusion: &Conclusion, case: &Case) -> Self {
+        let has_class = conclusion.route.is_some_and(|route| route.decision.is_some());
+        let is_meant = has_class && case.project.names_classes() && conclusion.cause != Some(Cause::PlatformUnsupported);
+        match conclusion.reason {
+            _ if conclusion.work == GpuWork::GotWork && !conclusion.is_stopped() => Self::Fed,
+            Reason::MixedTasks { .. } => Self::MaybeFed,
+            Reason::Idle { .. } => Self::Idle,
+            _ if conclusion.outcome == Outcome::Eligible => Self::Eligible,
+            _ if conclusion.outcome == Outcome::Unknown => Self::Unknown,
+            Reason::Predicted(_) if is_meant => Self::FaultInFiles,
+            Reason::Predicted(_) if conclusion.at.is_none() && conclusion.actor != Actor::Volunteer => Self::Unserved,
+            _ if conclusion.cause == Some(Cause::NoGpuApps) => Self::Unserved,
+            _ if matches!(conclusion.cause, Some(Cause::Unstated | Cause::BackedOff)) => Self::UnexplainedStop,
+            _ if conclusion.actor == Actor::Nobody => Self::PassingStop,
+            _ => Self::Fault,
+        }
+    }
+}
+
+/// The place of the first among the greatest.
+fn first_best<K: Ord>(keys: impl DoubleEndedIterator<Item = K> + ExactSizeIterator) -> usize {
+    keys.enumerate().rev().max_by(|(_, one), (_, other)| one.cmp(other)).map_or(0, |(index, _)| index)
+}
+
+impl<'a> ProjectDiagnosis<'a> {
+    /// The GPU that stands for the project: the best served, unless the project's files fail one.
+    pub fn lead(&self) -> &Conclusion<'a> {
+        &self.conclusions[self.lead]
+    }
+
+    pub fn is_wrong(&self) -> bool {
+        self.lead().is_stopped() && !self.is_excused
+    }
+
+    fn feeds_gpu(&self) -> bool {
+        let lead = self.lead();
+        lead.reason.may_show_gpu_tasks() || lead.work == GpuWork::GotWork || lead.cause == Some(Cause::CacheFull)
+    }
+}
+
+impl<'a> Diagnosis<'a> {
+    pub fn of(case: &'a Case<'a>) -> Self {
+        let attachments = &case.scenario.attachments;
+        let known = match &attachments.all[..] {
+            [] if case.has_host() => std::slice::from_ref(&*NO_ATTACHMENT),
+            known => known,
+        };
+        let host_stops = host_stop::find(case);
+        let mut routes: Vec<_> = case.routes().into_iter().map(Some).collect();
+        if routes.is_empty() {
+            routes.push(None);
+        }
+        let mut projects = Vec::new();
+        for (number, attachment) in known.iter().enumerate() {
+            let is_bound = known.len() == 1 || attachments.chosen == Some(number);
+            let conclude = |&route| Question { case, host_stops: &host_stops, attachment, is_bound, route }.conclude();
+            let conclusions: Vec<_> = routes.iter().map(conclude).collect();
+            let lead = first_best(conclusions.iter().map(|conclusion| News::of(conclusion, case)));
+            projects.push(ProjectDiagnosis { number, attachment, conclusions, is_excused: false, lead });
+        }
+        if projects.iter().any(ProjectDiagnosis::feeds_gpu) {
+            for project in &mut projects {
+                project.is_excused = project.lead().cause == Some(Cause::NoGpuApps) && attachments.chosen != Some(project.number);
+            }
+        }
+        let urgency = |project: &ProjectDiagnosis| (project.is_wrong(), News::of(project.lead(), case));
+        let lead = attachments.chosen.unwrap_or_else(|| first_best(projects.iter().map(urgency)));
+        Self { case, host_stops, projects, lead }
+    }
+
+    /// The chosen project, or else the one with the most to say. `None` without a host.
+    pub fn lead_project(&self) -> Option<&ProjectDiagnosis<'a>> {
+        self.projects.get(self.lead)
+    }
+
+    pub fn lead(&self) -> Option<&Conclusion<'a>> {
+        self.lead_project().map(ProjectDiagnosis::lead)
+    }
+
+    pub fn is_lead(&self, conclusion: &Conclusion<'a>) -> bool {
+        self.lead().is_some_and(|lead| std::ptr::eq(lead, conclusion))
+    }
+
+    pub fn conclusions(&self) -> impl Iterator<Item = (&ProjectDiagnosis<'a>, &Conclusion<'a>)> {
+        self.projects.iter().flat_map(|project| project.conclusions.iter().map(move |conclusion| (project, conclusion)))
+    }
+}

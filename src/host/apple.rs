@@ -1,0 +1,55 @@
+//! Why a client reports a GPU under its model name. This is the one definition of an old Mac.
+
+use super::{Coproc, Group, Host, Inventory, Os, Version};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Ungrouped {
+    /// A Mac with a client before 8.0, or an input that does not rule that out.
+    OldMac,
+    /// A Mac with a client from 8.0 that was built without the Apple group.
+    UnusualMacBuild,
+    /// Only clients for macOS have the Apple group.
+    AppleOffMacos,
+    OtherVendor,
+}
+
+impl Host {
+    /// The OS as far as it decides how an Apple GPU is grouped.
+    pub fn os_for_grouping(&self) -> Option<Os> {
+        let cards = || self.coprocs.iter().chain(self.gpus.iter().map(|gpu| &gpu.card));
+        if cards().any(|card| card.group == Group::AppleGpu) {
+            return Some(Os::Macos);
+        }
+        let devices = self.inventory.iter().flat_map(Inventory::devices);
+        let listed = devices.map(|(_, device)| &device.opencl);
+        let has_apples_driver = cards().map(|card| &card.opencl).chain(listed).any(|opencl| {
+            opencl.extensions.contains("cl_APPLE_") == Some(true)
+                || opencl.driver_version.text() == Some("1.2 1.0")
+        });
+        self.os().or(has_apples_driver.then_some(Os::Macos))
+    }
+
+    /// `None` for a GPU in one of the four groups.
+    pub fn why_ungrouped(&self, gpu: &Coproc) -> Option<Ungrouped> {
+        if gpu.group != Group::Other {
+            return None;
+        }
+        Some(if !gpu.is_apple() {
+            Ungrouped::OtherVendor
+        } else if self.os_for_grouping().is_some_and(|os| os != Os::Macos) {
+            Ungrouped::AppleOffMacos
+        } else if self.machine.client.value() >= Some(Version::APPLE_GROUP) {
+            // With no OS in view, Linux is the usual reason.
+            match self.os_for_grouping() {
+                Some(_) => Ungrouped::UnusualMacBuild,
+                None => Ungrouped::AppleOffMacos,
+            }
+        } else {
+            Ungrouped::OldMac
+        })
+    }
+
+    pub fn is_old_mac(&self) -> bool {
+        self.coprocs.iter().any(|gpu| self.why_ungrouped(gpu) == Some(Ungrouped::OldMac))
+    }
+}

@@ -1,0 +1,218 @@
+//! One host at one project.
+
+use super::{Coproc, Exchange, Group, Seen, record};
+use crate::source::{Span, prefix};
+
+#[derive(Debug, Clone, PartialEq, Default)]
+pub struct Attachment {
+    pub name: Option<String>,
+    /// As [`site`] shortens it.
+    pub url: Option<String>,
+    /// Only `cc_config.xml` names the project, so the host may not run it at all.
+    pub is_hearsay: bool,
+    pub is_anonymous: bool,
+    /// The reasons not to ask for work that nothing has lifted.
+    pub holds: Vec<Seen<Hold>>,
+    pub exclusions: Vec<Seen<Exclusion>>,
+    pub events: Vec<Seen<ProjectEvent>>,
+    /// Oldest first.
+    pub exchanges: Vec<Exchange>,
+    /// What a state file holds of this project's tasks.
+    pub queue: Option<Seen<Queue>>,
+}
+
+/// What work is asked for, or sent for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd)]
+pub enum Processor {
+    Cpu,
+    Gpu(Group),
+    /// Clients before 6.12 do not say which.
+    AnyGpu,
+}
+
+impl Processor {
+    /// The one whose name a log's text starts with. Any other name is a generic GPU's model.
+    pub fn logged_as(text: &str) -> Self {
+        let text = text.trim();
+        let named = Group::NAMED.into_iter().find(|group| text.starts_with(group.log_name()));
+        match named {
+            Some(group) => Self::Gpu(group),
+            None if text.starts_with("CPU") => Self::Cpu,
+            None if text.starts_with("GPU") => Self::AnyGpu,
+            None => Self::Gpu(Group::of_log_name(text)),
+        }
+    }
+
+    pub fn of_type(name: &str) -> Self {
+        if name == "CPU" { Self::Cpu } else { Self::Gpu(Group::of_type(name)) }
+    }
+
+    /// Where the input names no GPU, every GPU may be the host's.
+    pub fn is(self, gpu: Option<&Coproc>) -> bool {
+        match self {
+            Self::Cpu => false,
+            Self::Gpu(group) => gpu.is_none_or(|gpu| gpu.group == group),
+            Self::AnyGpu => true,
+        }
+    }
+}
+
+/// Why the client does not ask a project for work.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Hold {
+    /// `None` for all.
+    pub processor: Option<Processor>,
+    pub reason: HoldReason,
+}
+
+/// In the order in which they must be mended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum HoldReason {
+    ProjectSuspended,
+    NoNewTasks,
+    TaskSuspended,
+    Excluded,
+    Preferences,
+    AccountManager,
+    GpusNotUsable,
+    DownloadStalled,
+    UploadsStuck,
+    MaxConcurrent,
+    NoApps,
+    CacheFull,
+    TooManyTasks,
+    ZeroShare,
+    OtherProjectFirst,
+    TaskDeferred,
+    NonCpuIntensive,
+    Unstated,
+    /// From a state file, which counts maintenance as a failure too.
+    RequestsFailing {
+        count: i64,
+    },
+    /// The last request for this processor brought nothing.
+    BackedOff {
+        seconds: Option<i64>,
+    },
+    /// The work buffer is full, whoever filled it.
+    BufferFull,
+    /// The delay that follows any request.
+    Waiting,
+}
+
+impl HoldReason {
+    pub fn is_enough_work(self) -> bool {
+        matches!(self, Self::CacheFull | Self::TooManyTasks | Self::BufferFull)
+    }
+}
+
+/// An `<exclude_gpu>` of `cc_config.xml`.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Exclusion {
+    /// `None` for every type.
+    pub gpu_type: Option<String>,
+    /// `None` for every device.
+    pub device: Option<i64>,
+    pub is_for_all_apps: bool,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum ProjectEvent {
+    /// Its tasks name a GPU that the client does not have.
+    TasksLackGpu,
+    /// Its tasks have no app version that the client can use.
+    TasksLackVersion,
+    /// `app_config.xml` limits its running tasks.
+    ConcurrencyLimit(i64),
+}
+
+#[derive(Debug, Clone, PartialEq, Default)]
+pub struct Queue {
+    pub held: Vec<Processor>,
+    /// Those of the tasks that came last.
+    pub newest: Vec<Processor>,
+    /// A class that is named for a GPU, and whose tasks reserve none.
+    pub gpu_class_on_cpu: Option<String>,
+}
+
+/// A URL without what may be personal or may differ between two spellings: `example.org/alpha`.
+pub fn site(url: &str) -> Option<String> {
+    let address = url.trim().split(['?', '#', ';', ' ']).next()?;
+    let address = address.split_once("://").map_or(address, |(_, address)| address);
+    let address = address.rsplit('@').next()?.trim_end_matches('/');
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-._:/~".contains(&byte);
+    let is_address = !address.is_empty() && address.bytes().all(is_plain);
+    is_address.then(|| prefix(address, 100).to_ascii_lowercase())
+}
+
+impl Attachment {
+    /// What people call the project.
+    pub fn label(&self) -> Option<&str> {
+        self.name.as_deref().or(self.url.as_deref())
+    }
+
+    pub fn is_same_project(&self, other: &Self) -> bool {
+        let agree = |own: &Option<String>, other| own.is_some() && own == other;
+        agree(&self.url, &other.url) || agree(&self.name, &other.name)
+    }
+
+    pub fn hold(&mut self, processor: Option<Processor>, reason: HoldReason, at: Option<Span>) {
+        let kind = std::mem::discriminant(&reason);
+        self.lift(|hold| {
+            hold.processor == processor && std::mem::discriminant(&hold.reason) == kind
+        });
+        record(&mut self.holds, Hold { processor, reason }, at);
+    }
+
+    pub fn lift(&mut self, is_over: impl Fn(&Hold) -> bool) {
+        self.holds.retain(|hold| !is_over(&hold.what));
+    }
+
+    /// The holds that keep this GPU from work.
+    pub fn holds_on(&self, gpu: Option<&Coproc>) -> impl Iterator<Item = &Seen<Hold>> {
+        self.holds.iter().filter(move |hold| hold.what.processor.is_none_or(|held| held.is(gpu)))
+    }
+
+    pub fn event(&self, what: &ProjectEvent) -> Option<&Seen<ProjectEvent>> {
+        self.events.iter().find(|event| event.what == *what)
+    }
+
+    /// Of a long log's exchanges, keeps the latest few and the last that asked for each processor.
+    pub fn push(&mut self, exchange: Exchange) {
+        const RECENT: usize = 6;
+        self.exchanges.push(exchange);
+        let Some(index) = self.exchanges.len().checked_sub(RECENT + 1) else { return };
+        for old in (0..=index).rev() {
+            let (earlier, later) = self.exchanges.split_at(old + 1);
+            let is_asked_again =
+                |&processor: &Processor| later.iter().any(|one| one.answers_for(processor));
+            let asked = earlier[old].asked.iter().flatten();
+            if !earlier[old].is_answered() || asked.clone().all(is_asked_again) {
+                self.exchanges.remove(old);
+            }
+        }
+    }
+
+    /// Takes in another document's account of the same project.
+    pub fn absorb(&mut self, other: &Self) {
+        self.name = self.name.take().or_else(|| other.name.clone());
+        self.url = self.url.take().or_else(|| other.url.clone());
+        self.is_hearsay &= other.is_hearsay;
+        self.is_anonymous |= other.is_anonymous;
+        self.queue = self.queue.take().or_else(|| other.queue.clone());
+        for hold in &other.holds {
+            self.hold(hold.what.processor, hold.what.reason, hold.at);
+        }
+        for exclusion in &other.exclusions {
+            record(&mut self.exclusions, exclusion.what.clone(), exclusion.at);
+        }
+        for event in &other.events {
+            record(&mut self.events, event.what.clone(), event.at);
+        }
+        match (self.exchanges.last_mut(), &other.exchanges[..]) {
+            // A saved reply, or the server's log, is most likely the client's last exchange again.
+            (Some(last), [only]) if last.answer == only.answer => last.absorb(only),
+            _ => other.exchanges.iter().for_each(|exchange| self.push(exchange.clone())),
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! One request to a scheduler, and what came of it.
+
+use super::{Coproc, Group, Processor, Seen, record};
+use crate::source::Span;
+
+#[derive(Debug, Clone, PartialEq, Default)]
+pub struct Exchange {
+    /// `None` if the input does not show the request.
+    pub asked: Option<Vec<Processor>>,
+    pub answer: Answer,
+    pub details: Vec<Seen<Detail>>,
+    pub at: Option<Span>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum Answer {
+    /// The input ends before it.
+    #[default]
+    Unseen,
+    Failed(Failure),
+    /// With no count if no work was asked for, or if only the server's messages are in the input.
+    Replied {
+        tasks: Option<i64>,
+    },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Failure {
+    NameNotFound,
+    NoConnection,
+    Certificate,
+    HttpError,
+    /// What came is no scheduler's reply, or the project's page names no scheduler.
+    Garbled,
+    Other,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Detail {
+    ServerSaid(ServerMessage),
+    TasksFor(Processor),
+    NothingFor(Processor),
+    /// From a scheduler log. Either text may be empty.
+    ClassRejected {
+        class: String,
+        reason: String,
+    },
+    /// A GPU class whose tasks reserve no GPU. The type is empty where only the client tells.
+    ReservesNoGpu {
+        class: String,
+        gpu_type: String,
+    },
+}
+
+/// What a scheduler tells the volunteer, with its numbers. Names of apps are left behind.
+/// Of several messages, the one that is declared first is the cause.
+#[derive(Debug, Clone, PartialEq, PartialOrd)]
+pub enum ServerMessage {
+    Maintenance,
+    ServerError,
+    BadAccountKey,
+    SecurityKeyChanged,
+    BadRequest,
+    HostBlocked,
+    OsBanned,
+    CpuBanned,
+    ClientTooOld,
+    PlatformUnsupported {
+        platform: Option<String>,
+    },
+    AppInfoMalformed,
+    TooRecent {
+        seconds: Option<i64>,
+    },
+    GpuRequired {
+        groups: Vec<Group>,
+    },
+    NoRedundancyClass,
+    DailyQuota {
+        tasks: i64,
+    },
+    InProgressLimit,
+    Disk {
+        missing_mb: f64,
+    },
+    Memory {
+        needed_mb: f64,
+        available_mb: f64,
+    },
+    Bandwidth {
+        needed_kb: f64,
+        measured_kb: f64,
+    },
+    Deadline {
+        on_percent: f64,
+        active_percent: f64,
+    },
+    SwitchedOff {
+        processor: Processor,
+    },
+    GpuMemory {
+        processor: Processor,
+        needed_mb: f64,
+    },
+    DriverTooOld {
+        processor: Processor,
+    },
+    AppInfoUnknownApp,
+    AppInfoLacksVersion,
+    RuledOutByKeywords,
+    CommittedElsewhere,
+    NoJobs,
+    NoJobsForSelectedApps,
+    ClassNeedsNewerClient,
+    /// A class failed for lack of VirtualBox, Docker or WSL. It is seldom the GPU's.
+    ClassNeedsContainer,
+    /// It stands where the server's messages do, and is none of a stock server's in English.
+    Unrecognised,
+    /// A heading, or a notice that blocks nothing.
+    Harmless,
+}
+
+impl Exchange {
+    /// For tasks that came, where the input does not say how many.
+    pub const UNCOUNTED: i64 = i64::MAX;
+
+    pub fn is_answered(&self) -> bool {
+        matches!(self.answer, Answer::Replied { .. })
+    }
+
+    pub fn tasks(&self) -> Option<i64> {
+        if let Answer::Replied { tasks } = self.answer { tasks } else { None }
+    }
+
+    pub fn answers_for(&self, processor: Processor) -> bool {
+        self.is_answered() && self.asked.as_ref().is_some_and(|asked| asked.contains(&processor))
+    }
+
+    pub fn asks_for(&self, gpu: Option<&Coproc>) -> Option<bool> {
+        self.asked.as_ref().map(|asked| asked.iter().any(|processor| processor.is(gpu)))
+    }
+
+    pub fn asks_for_cpu(&self) -> Option<bool> {
+        self.asked.as_ref().map(|asked| asked.contains(&Processor::Cpu))
+    }
+
+    pub fn note(&mut self, detail: Detail, at: Option<Span>) {
+        record(&mut self.details, detail, at);
+    }
+
+    pub fn messages(&self) -> impl Iterator<Item = (&ServerMessage, Option<Span>)> {
+        self.details.iter().filter_map(|detail| match &detail.what {
+            Detail::ServerSaid(message) => Some((message, detail.at)),
+            _ => None,
+        })
+    }
+
+    /// Takes in another account of the same exchange.
+    pub fn absorb(&mut self, other: &Self) {
+        self.asked = self.asked.take().or_else(|| other.asked.clone());
+        for detail in &other.details {
+            self.note(detail.what.clone(), detail.at);
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! One computer, as all projects see it.
+
+use super::{
+    Coproc, Event, Fact, Gpu, Group, HostEvent, Inventory, Machine, Os, Processor, Task, Version,
+    Work, any, record,
+};
+use crate::source::Span;
+
+#[derive(Debug, Clone, PartialEq, Default)]
+pub struct Host {
+    pub machine: Machine,
+    pub work: Work,
+    /// What the client reports, in request order.
+    pub coprocs: Vec<Coproc>,
+    /// The groups for which `coprocs` is the whole truth.
+    pub listed: Vec<Group>,
+    /// Physical devices, where the input shows more than `coprocs` does.
+    pub gpus: Vec<Gpu>,
+    pub inventory: Option<Inventory>,
+    /// The client's list is from a file that may be older than the inventory.
+    pub prefers_inventory: bool,
+    pub task: Option<Task>,
+    pub events: Vec<Event>,
+}
+
+impl Host {
+    pub fn coproc(&self, group: Group) -> Option<&Coproc> {
+        self.coprocs.iter().find(|coproc| coproc.group == group)
+    }
+
+    pub fn lists_all(&self) -> bool {
+        Group::ALL.iter().all(|group| self.listed.contains(group))
+    }
+
+    /// Whether the input rules out any further coprocessor of this group.
+    pub fn is_settled(&self, group: Group) -> bool {
+        let has_no_apple_group = || {
+            self.machine.client.value().is_some_and(|client| client < Version::APPLE_GROUP)
+                || self
+                    .coprocs
+                    .iter()
+                    .any(|coproc| coproc.group == Group::Other && coproc.is_apple())
+        };
+        self.listed.contains(&group) || group == Group::AppleGpu && has_no_apple_group()
+    }
+
+    pub fn os(&self) -> Option<Os> {
+        let machine = &self.machine;
+        let mut names = [&machine.os_name, &machine.platform].into_iter().filter_map(Fact::text);
+        machine.os.value().or_else(|| names.find_map(Os::named_in))
+    }
+
+    pub fn is_anonymous(&self) -> bool {
+        self.machine.platform.text() == Some("anonymous")
+    }
+
+    pub fn event(&self, what: &HostEvent) -> Option<&Event> {
+        self.events.iter().find(|event| event.what == *what)
+    }
+
+    pub fn saw(&self, what: &HostEvent) -> bool {
+        self.event(what).is_some()
+    }
+
+    pub fn record(&mut self, what: HostEvent, at: Option<Span>) {
+        record(&mut self.events, what, at);
+    }
+
+    /// Whether the client has a GPU of this type; `None` if the input does not list them all.
+    pub fn has_type(&self, name: &str) -> Option<bool> {
+        let group = Group::of_type(name);
+        let is_it = |card: &Coproc| {
+            card.group == group && (group != Group::Other || card.type_name == name)
+        };
+        let has = self.coprocs.iter().any(is_it);
+        (has || self.is_settled(group)).then_some(has)
+    }
+
+    /// What its scheduler request asks for, if the input tells of every processor.
+    pub fn requested(&self) -> Option<Vec<Processor>> {
+        let mut requested = Vec::new();
+        if any([self.work.wants_cpu_seconds.value(), self.work.wants_cpu_instances.value()])? {
+            requested.push(Processor::Cpu);
+        }
+        for card in self.coprocs.iter().chain(self.gpus.iter().map(|gpu| &gpu.card)) {
+            if any([card.wants_seconds.value(), card.wants_instances.value()]) == Some(true) {
+                requested.push(Processor::Gpu(card.group));
+            }
+        }
+        requested.dedup();
+        Some(requested)
+    }
+}

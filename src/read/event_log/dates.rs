@@ -1,0 +1,74 @@
+//! The date of a log's line, as far as it can be read without knowing the locale.
+
+use crate::read::Moment;
+
+const MONTHS: [&str; 12] =
+    ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+
+fn month_named(word: &str) -> Option<u32> {
+    let index = MONTHS.iter().position(|month| word.eq_ignore_ascii_case(month))?;
+    Some(index as u32 + 1)
+}
+
+fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
+    text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty())
+}
+
+/// `lead` stands before the time and `rest` behind it, where one layout has the year.
+pub fn moment(lead: &str, second_of_day: u32, rest: &str) -> Option<Moment> {
+    let behind = words(rest).next().unwrap_or_default();
+    let is_year = |word: &str| word.len() == 4 && word.parse::<u32>().is_ok();
+    let mut parts: Vec<_> = words(lead.trim_end_matches('T')).rev().take(3).collect();
+    parts.reverse();
+    if is_year(behind) && !parts.iter().any(|part| is_year(part)) {
+        parts = vec![parts.get(1)?, parts.get(2)?, behind];
+    }
+    let [first, second, third] = parts[..] else { return None };
+    let number = |word: &str| word.parse::<u32>().ok();
+    let is_by_slashes = lead.contains('/');
+    let (year, month, day, may_be_swapped) = match (month_named(first), month_named(second)) {
+        (Some(month), _) => (number(third)?, month, number(second)?, false),
+        (_, Some(month)) => (number(third)?, month, number(first)?, false),
+        _ if is_year(first) => (number(first)?, number(second)?, number(third)?, false),
+        _ => (number(third)?, number(second)?, number(first)?, is_by_slashes),
+    };
+    const NOON: u32 = 12 * 3600;
+    let second_of_day = match behind.to_ascii_lowercase().as_str() {
+        "am" => second_of_day % NOON,
+        "pm" => second_of_day % NOON + NOON,
+        _ => second_of_day,
+    };
+    let reading =
+        |month, day| (month <= 12 && year >= 1000).then_some([year, month, day, second_of_day]);
+    let swapped = if may_be_swapped { reading(day, month) } else { reading(month, day) };
+    Some(Moment { day_first: reading(month, day), month_first: swapped })
+}
+
+/// The text before the date with which `lead` ends.
+pub fn without_date(lead: &str) -> &str {
+    let mut rest = lead.trim_end();
+    for _ in 0..4 {
+        let (before, word) = rest.rsplit_once(' ').unwrap_or(("", rest));
+        let is_date_part = |part: &str| part.parse::<u32>().is_ok() || month_named(part).is_some();
+        let is_weekday = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"].contains(&word);
+        if !(is_weekday || word.is_ascii() && words(word).all(is_date_part)) {
+            break;
+        }
+        rest = before.trim_end();
+    }
+    rest
+}
+
+#[test]
+fn dates_decide_only_where_every_reading_agrees() {
+    let is_before = |(a, a_rest), (b, b_rest)| {
+        moment(a, 3600, a_rest).unwrap().is_before(&moment(b, 3600, b_rest).unwrap())
+    };
+    assert!(is_before(("30-Nov-2025 ", ""), ("01-Dec-2025 ", "")));
+    assert!(is_before(("Thu Jun 12 ", " 2024 | "), ("7\t\tJan 2, 2025, ", "")));
+    assert!(is_before(("12.01.2025 ", ""), ("2025-02-01 ", "")));
+    assert!(is_before(("6/12/2025 ", " AM"), ("6/12/2025 ", " PM")));
+    assert!(is_before(("1/13/2025 ", ""), ("2/1/2025 ", "")));
+    assert!(!is_before(("1/2/2025 ", ""), ("2/1/2025 ", "")));
+    assert!(!is_before(("2/1/2025 ", ""), ("1/2/2025 ", "")));
+}

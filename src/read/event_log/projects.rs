@@ -1,0 +1,241 @@
+//! Follows each project through a log. The last state counts.
+
+use super::messages::Message;
+use super::project_line::{ProjectLine, Stance};
+use super::topics::Topic;
+use crate::error::{Limit, Result};
+use crate::host::{
+    Answer, Attachment, Detail, Exchange, HoldReason, Processor, ProjectEvent, ServerMessage,
+    record, site,
+};
+use crate::read::{server_message, unescape};
+use crate::source::{Span, Text, unwrapped};
+
+#[derive(Default)]
+struct Projects {
+    attachments: Vec<Attachment>,
+    /// The project of the latest request. A client has only one under way at a time.
+    current: Option<usize>,
+    /// Set while the server's messages may still follow: when the reply came.
+    reply_time: Option<u32>,
+    /// The processor that work_fetch_debug is printing the state of, and whether it has enough work.
+    debugged: Option<(Processor, bool)>,
+}
+
+pub fn read(text: &Text, messages: &[Message]) -> Result<Vec<Attachment>> {
+    let is_attributed =
+        |message: &Message| message.project.is_some() || message.second_of_day.is_some();
+    // Beside a real log, a bare message is somebody quoting it.
+    let has_real_lines =
+        messages.iter().any(|message| message.line.is_some() && is_attributed(message));
+    // A column that also stands on the client's own lines names the computer, or a program.
+    let own_column = messages
+        .iter()
+        .find(|message| message.topic.is_hosts())
+        .and_then(|message| message.project);
+    let mut projects = Projects::default();
+    for message in messages.iter().filter(|message| is_attributed(message) || !has_real_lines) {
+        let name = message.project.filter(|name| !name.is_empty() && Some(*name) != own_column);
+        projects.add(name, message, || text.span_of(message.text))?;
+    }
+    let mut attachments = projects.attachments;
+    attachments.retain(|attachment| *attachment != Attachment::default());
+    Ok(attachments)
+}
+
+impl Projects {
+    fn add(&mut self, name: Option<&str>, message: &Message, at: impl Fn() -> Span) -> Result<()> {
+        let line = match (&message.line, message.topic) {
+            (Some(line), _) => line.clone(),
+            (None, Topic::Discarded) => ProjectLine::Event(ProjectEvent::TasksLackGpu),
+            (None, Topic::Other) if self.is_among_server_messages(name, message) => {
+                ProjectLine::Server(server_message::translated(message.text))
+            }
+            (None, _) => return Ok(()),
+        };
+        match line {
+            ProjectLine::Debug => {}
+            ProjectLine::StateFor(processor) => self.debugged = Some((processor, false)),
+            ProjectLine::Buffer { is_full } => {
+                self.debugged = self.debugged.map(|(processor, _)| (processor, is_full));
+            }
+            line => {
+                let index = self.find(name, &line)?;
+                self.reply_time = match line {
+                    ProjectLine::Completed { .. } => message.second_of_day.or(Some(0)),
+                    ProjectLine::Server(_) => self.reply_time,
+                    _ if Some(index) != self.current => self.reply_time,
+                    _ => None,
+                };
+                self.apply(index, line, Some(at()));
+            }
+        }
+        Ok(())
+    }
+
+    fn is_among_server_messages(&self, name: Option<&str>, message: &Message) -> bool {
+        const MOST_SECONDS: u32 = 2;
+        let (Some(index), Some(reply_time)) = (self.current, self.reply_time) else { return false };
+        let is_at_once =
+            message.second_of_day.is_none_or(|time| time.abs_diff(reply_time) <= MOST_SECONDS);
+        let is_debug = message.text.starts_with('[');
+        is_at_once
+            && !is_debug
+            && name.is_some_and(|name| self.attachments[index].is_same_project(&named(name)))
+    }
+
+    fn find(&mut self, name: Option<&str>, line: &ProjectLine) -> Result<usize> {
+        let mut sought = name.map(named).unwrap_or_default();
+        if let ProjectLine::Url(url) = line {
+            sought.url = Some(url.clone());
+        }
+        let known = match name {
+            Some(_) => self.attachments.iter().position(|known| known.is_same_project(&sought)),
+            None => self.current.or(self.attachments.len().checked_sub(1)),
+        };
+        // A new project goes by its URL until its first reply gives the name.
+        let unnamed = self.current.filter(|&index| {
+            let current = &self.attachments[index];
+            current.name.is_none()
+                && current.url.is_some()
+                && sought.name.is_some()
+                && current.exchanges.last().is_some_and(|last| last.answer == Answer::Unseen)
+                && matches!(line, ProjectLine::Completed { .. })
+        });
+        if let Some(index) = known.or(unnamed) {
+            if name.is_some() {
+                self.attachments[index].absorb(&sought);
+            }
+            return Ok(index);
+        }
+        self.attachments.push(sought);
+        Limit::PROJECTS.check(self.attachments.len())?;
+        Ok(self.attachments.len() - 1)
+    }
+
+    fn apply(&mut self, index: usize, line: ProjectLine, at: Option<Span>) {
+        use ProjectLine as Line;
+        if matches!(line, Line::Sending | Line::Requesting { .. } | Line::Completed { .. }) {
+            self.current = Some(index);
+        }
+        let project = &mut self.attachments[index];
+        match line {
+            Line::Anonymous => project.is_anonymous = true,
+            Line::Excluded(exclusion) => record(&mut project.exclusions, exclusion, at),
+            Line::Event(event) => record(&mut project.events, event, at),
+            Line::Sending => _ = under_way(project, at),
+            Line::Requesting { processors, .. } => requesting(project, processors, at),
+            Line::NotRequesting(stances) => not_requesting(project, &stances, at),
+            Line::Asked { processor, is_asked } => asked(project, processor, is_asked, at),
+            Line::Completed { tasks } => completed(project, tasks, at),
+            Line::Failed(failure) => {
+                let exchange = under_way(project, at);
+                (exchange.answer, exchange.at) = (Answer::Failed(failure), at);
+            }
+            Line::Server(message) => server_said(project, message, at),
+            Line::Brought { processor, has_tasks } => {
+                let detail = if has_tasks { Detail::TasksFor } else { Detail::NothingFor };
+                if let Some(last) = project.exchanges.last_mut() {
+                    last.note(detail(processor), at);
+                }
+            }
+            Line::Stands(stance) => take_stance(project, stance, at),
+            Line::Lifted(reason) => project.lift(|hold| hold.reason == reason),
+            Line::Share(reason) => {
+                let Some((processor, is_full)) = self.debugged else { return };
+                let hold = reason.or(is_full.then_some(HoldReason::BufferFull));
+                // A share without a reason shows only that the client no longer waits.
+                project.lift(|hold| {
+                    hold.processor == Some(processor)
+                        && hold.reason >= HoldReason::RequestsFailing { count: 0 }
+                });
+                if hold.is_some() {
+                    take_stance(project, Stance { processor: Some(processor), hold }, at);
+                }
+            }
+            Line::Url(_)
+            | Line::StateFor(_)
+            | Line::Buffer { .. }
+            | Line::Delay
+            | Line::Debug
+            | Line::Routine => {}
+        }
+    }
+}
+
+fn named(name: &str) -> Attachment {
+    if name.starts_with("http://") || name.starts_with("https://") {
+        Attachment { url: site(name), ..Attachment::default() }
+    } else {
+        let name = unwrapped(&unescape(name)).split_whitespace().collect::<Vec<_>>().join(" ");
+        Attachment { name: Some(name), ..Attachment::default() }
+    }
+}
+
+/// The request that has no answer yet. An excerpt may start in the middle of one.
+fn under_way(project: &mut Attachment, at: Option<Span>) -> &mut Exchange {
+    if project.exchanges.last().is_none_or(|last| last.answer != Answer::Unseen) {
+        project.push(Exchange { at, ..Exchange::default() });
+    }
+    let last = project.exchanges.len() - 1;
+    &mut project.exchanges[last]
+}
+
+fn requesting(project: &mut Attachment, processors: Option<Vec<Processor>>, at: Option<Span>) {
+    let is_asked = |held| processors.iter().flatten().any(|&asked| asked == held);
+    project.lift(|hold| hold.processor.is_none_or(is_asked));
+    let exchange = under_way(project, at);
+    (exchange.asked, exchange.at) = (processors, at);
+}
+
+fn asked(project: &mut Attachment, processor: Processor, is_asked: bool, at: Option<Span>) {
+    let asked = under_way(project, at).asked.get_or_insert_default();
+    if is_asked && !asked.contains(&processor) {
+        asked.push(processor);
+    }
+}
+
+fn not_requesting(project: &mut Attachment, stances: &[Stance], at: Option<Span>) {
+    under_way(project, at).asked = Some(Vec::new());
+    // The client looks at single processors only once nothing holds the whole project.
+    if stances.iter().any(|stance| stance.processor.is_some()) {
+        project.lift(|hold| hold.processor.is_none());
+    }
+    for &stance in stances {
+        take_stance(project, stance, at);
+    }
+}
+
+fn take_stance(project: &mut Attachment, Stance { processor, hold }: Stance, at: Option<Span>) {
+    match hold {
+        None => project.lift(|held| held.processor == processor),
+        Some(reason) => {
+            // The client names the first reason that it meets, so a full cache rules the others out.
+            if reason == HoldReason::CacheFull {
+                project.lift(|held| held.processor == processor);
+            }
+            project.hold(processor, reason, at);
+        }
+    }
+}
+
+fn completed(project: &mut Attachment, tasks: Option<i64>, at: Option<Span>) {
+    let exchange = under_way(project, at);
+    (exchange.answer, exchange.at) = (Answer::Replied { tasks }, at);
+    match tasks {
+        None => exchange.asked = Some(Vec::new()),
+        // What became of earlier tasks is no longer the news. If these fail too, a line will follow.
+        Some(_) => {
+            project.events.retain(|event| matches!(event.what, ProjectEvent::ConcurrencyLimit(_)))
+        }
+    }
+}
+
+fn server_said(project: &mut Attachment, message: ServerMessage, at: Option<Span>) {
+    if !project.exchanges.last().is_some_and(Exchange::is_answered) {
+        under_way(project, at).answer = Answer::Replied { tasks: None };
+    }
+    if let Some(last) = project.exchanges.last_mut() {
+        last.note(Detail::ServerSaid(message), at);
+    }
+}

@@ -1,0 +1,69 @@
+//! What a log tells by the lines that it lacks, and by the GPUs that it names in passing.
+
+use super::messages::Message;
+use super::project_line::ProjectLine;
+use super::topics::Topic;
+use crate::host::{Coproc, Fact, Fill, Group, Host, HostEvent, Os, Processor, Version};
+use crate::source::{Span, Text};
+
+/// Whether the log runs from one message to a later one with nothing marked as left out.
+pub fn is_unbroken(run: &[Message], from: Topic, to: std::ops::RangeInclusive<Topic>) -> bool {
+    let topics = run.iter().map(|message| message.topic).skip_while(|&topic| topic != from);
+    let mut topics = topics.take_while(|&topic| topic != Topic::Gap);
+    // Without the line that follows the devices, the reader may have picked lines out.
+    topics.any(|topic| to.contains(&topic) && topic <= Topic::Started)
+}
+
+/// With the whole start of a log in view, what has no line does not exist.
+pub fn devices(host: &mut Host) {
+    // An Apple GPU with Metal and no OpenCL has no line.
+    let may_hide_apple = host.gpus.is_empty()
+        && !host.saw(&HostEvent::NoUsableGpus)
+        && (host.os() == Some(Os::Macos) || host.saw(&HostEvent::OpenClSwitchedOff))
+        && host.machine.client.value().is_none_or(|client| client >= Version::APPLE_GROUP);
+    host.listed = Group::ALL
+        .into_iter()
+        .filter(|&group| group != Group::AppleGpu || !may_hide_apple)
+        .collect();
+    interfaces(host);
+}
+
+pub fn interfaces(host: &mut Host) {
+    for card in host.gpus.iter_mut().map(|gpu| &mut gpu.card) {
+        for interface in [&mut card.has_opencl, &mut card.cuda.present, &mut card.cal.present] {
+            interface.fill_from(&Fact::inferred(false));
+        }
+    }
+}
+
+/// An excerpt may lack the device lines, and an Apple GPU with only Metal has none.
+pub fn add_requested_gpus(text: &Text, run: &[Message], host: &mut Host) {
+    for message in run {
+        let Some(ProjectLine::Requesting { processors, apple_model }) = &message.line else {
+            continue;
+        };
+        let at = || text.span_of(message.text);
+        for processor in processors.iter().flatten() {
+            match (*processor, apple_model) {
+                (Processor::Gpu(Group::Other), Some(model)) if host.gpus.is_empty() => {
+                    add(Group::Other, model, at, host)
+                }
+                (Processor::Gpu(group), _) if group != Group::Other => add(group, "", at, host),
+                _ => {}
+            }
+        }
+    }
+}
+
+fn add(group: Group, name: &str, at: impl Fn() -> Span, host: &mut Host) {
+    if host.gpus.iter().map(|gpu| &gpu.card).chain(&host.coprocs).any(|card| card.group == group) {
+        return;
+    }
+    let mut coproc = Coproc { at: Some(at()), ..Coproc::new(group, name) };
+    if group == Group::AppleGpu && host.listed.contains(&Group::Other) {
+        coproc.count = Fact::inferred(1);
+        coproc.has_opencl = Fact::seen(false, at());
+        coproc.metal.present = Fact::inferred(true);
+    }
+    host.coprocs.push(coproc);
+}

@@ -1,0 +1,88 @@
+//! What the project, the computer and the GPU are called, which depends on who reads.
+
+use std::fmt;
+
+use super::capitalised;
+use crate::host::{Attachment, Coproc, Group, Host};
+
+/// Who writes a reply to a volunteer.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Voice {
+    /// The project's admin, who says "we".
+    Admin,
+    /// Somebody on a forum, who names the project.
+    Helper,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Audience {
+    /// Whoever runs schedlens.
+    Report,
+    Volunteer(Voice),
+}
+
+/// Displays as it stands inside a sentence.
+#[derive(Clone)]
+pub struct Noun {
+    inside: String,
+    /// At the start of a sentence.
+    pub start: String,
+}
+
+impl Noun {
+    fn common(words: String) -> Self {
+        Self { start: capitalised(&words), inside: words }
+    }
+
+    /// A name keeps its spelling.
+    fn proper(name: &str) -> Self {
+        Self { start: name.to_owned(), inside: name.to_owned() }
+    }
+}
+
+impl fmt::Display for Noun {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.inside)
+    }
+}
+
+pub struct Terms {
+    pub audience: Audience,
+    /// Always singular, so that one sentence fits every voice.
+    pub project: Noun,
+    pub computer: Noun,
+    pub gpu: Noun,
+    /// "GPU tasks", or "tasks for ..." on a host with several kinds of GPU.
+    pub tasks: String,
+}
+
+impl Terms {
+    pub fn new(audience: Audience, host: &Host, attachment: Option<&Attachment>, gpu: Option<&Coproc>) -> Self {
+        let (this, the) = if audience == Audience::Report { ("this", "the") } else { ("your", "your") };
+        let project = match attachment.and_then(Attachment::label) {
+            _ if audience == Audience::Volunteer(Voice::Admin) => Noun::common("our project".to_owned()),
+            Some(name) => Noun::proper(name),
+            None => Noun::common("the project".to_owned()),
+        };
+        let has_model = |gpu: &Coproc| gpu.group == Group::Other || gpu.name() != gpu.group.log_name();
+        let gpu_noun = match gpu.filter(|gpu| !gpu.name().is_empty()) {
+            Some(gpu) if audience == Audience::Report && has_model(gpu) => Noun::proper(gpu.name()),
+            Some(gpu) => Noun::common(format!("{the} {}", gpu.name())),
+            None => Noun::common(format!("{the} GPU")),
+        };
+        let is_one_of_several = gpu.is_some() && host.coprocs.len() > 1;
+        Self {
+            audience,
+            project,
+            computer: Noun::common(format!("{this} computer")),
+            tasks: if is_one_of_several { format!("tasks for {gpu_noun}") } else { "GPU tasks".to_owned() },
+            gpu: gpu_noun,
+        }
+    }
+
+    /// For what holds at every project.
+    pub fn of_host(host: &Host, gpu: Option<&Coproc>) -> Self {
+        Self::new(Audience::Report, host, None, gpu)
+    }
+}
