@@ -190,7 +190,7 @@ pub fn can_volunteer_meet(check: &Check, device: Device) -> bool {
     match test {
         Test::Limit(Limit { quantity, bound: Bound::Min, .. }) => matches!(quantity, Client | CudaDriver | CudaVersion | OsVersion | VirtualBox),
         Test::Holds(Condition::HasOpenCl) => matches!(device, Device::Found(gpu) if gpu.group != Group::Other),
-        Test::Holds(Condition::VirtualBoxInstalled | Condition::DockerInstalled | Condition::DockerAllowed) | Test::Preference(..) => true,
+        Test::Holds(Condition::VirtualBoxInstalled | Condition::DockerInstalled | Condition::DockerAllowed) | Test::Preference { .. } => true,
         _ => false,
     }
 }

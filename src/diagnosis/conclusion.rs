@@ -24,6 +24,8 @@ pub struct Conclusion<'a> {
     pub work: GpuWork,
     /// What a stock server would do, whether or not that is the reason.
     pub predicted: Option<Outcome>,
+    /// The host has several kinds of GPU, and this holds for each of them.
+    pub is_shared: bool,
 }
 
 impl Conclusion<'_> {
@@ -87,6 +89,7 @@ impl<'a> Question<'a, '_> {
             actor,
             work,
             predicted: prediction.map(|prediction| self.bearing(&Reason::Predicted(prediction)).outcome),
+            is_shared: false,
         }
     }
 

@@ -56,7 +56,7 @@ impl HostStop<'_> {
 }
 
 /// In the order in which they must be mended.
-pub fn find<'a>(case: &Case<'a>) -> Vec<Seen<HostStop<'a>>> {
+pub fn host_stops<'a>(case: &Case<'a>) -> Vec<Seen<HostStop<'a>>> {
     let host = case.host;
     let has_no_gpu = host.lists_all() && host.coprocs.is_empty();
     let mut stops = Vec::new();

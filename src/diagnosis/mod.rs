@@ -17,7 +17,7 @@ mod whole;
 pub use bearing::{LOW_QUOTA, can_volunteer_meet};
 pub use conclusion::Conclusion;
 pub use holds::is_in_effect;
-pub use host_stop::{HostStop, Undetected};
+pub use host_stop::{HostStop, Undetected, host_stops};
 pub use prediction::Prediction;
 pub use reason::{Reason, Silence};
 pub use tasks::{TaskFault, library_misses, missing_types};

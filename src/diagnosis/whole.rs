@@ -3,16 +3,15 @@
 use std::sync::LazyLock;
 
 use super::conclusion::Question;
-use super::{Actor, Cause, Conclusion, GpuWork, HostStop, Outcome, Reason, host_stop};
+use super::{Actor, Cause, Conclusion, GpuWork, Outcome, Reason, host_stops};
 use crate::case::Case;
-use crate::host::{Attachment, Seen};
+use crate::host::Attachment;
 
 /// Stands for the project where the input names none, as a bare request does not.
 static NO_ATTACHMENT: LazyLock<Attachment> = LazyLock::new(Attachment::default);
 
 pub struct Diagnosis<'a> {
     pub case: &'a Case<'a>,
-    pub host_stops: Vec<Seen<HostStop<'a>>>,
     /// Empty only without a host.
     pub projects: Vec<ProjectDiagnosis<'a>>,
     lead: usize,
@@ -67,6 +66,16 @@ impl News {
     }
 }
 
+fn mark_shared(conclusions: &mut [Conclusion]) {
+    let [first, others @ ..] = &*conclusions else { return };
+    let is_alike = |other: &Conclusion| other.is_seen() && (other.cause, other.work, other.at) == (first.cause, first.work, first.at);
+    if first.is_seen() && !others.is_empty() && others.iter().all(is_alike) {
+        for conclusion in conclusions {
+            conclusion.is_shared = true;
+        }
+    }
+}
+
 /// The place of the first among the greatest.
 fn first_best<K: Ord>(keys: impl DoubleEndedIterator<Item = K> + ExactSizeIterator) -> usize {
     keys.enumerate().rev().max_by(|(_, one), (_, other)| one.cmp(other)).map_or(0, |(index, _)| index)
@@ -95,7 +104,7 @@ impl<'a> Diagnosis<'a> {
             [] if case.has_host() => std::slice::from_ref(&*NO_ATTACHMENT),
             known => known,
         };
-        let host_stops = host_stop::find(case);
+        let host_stops = host_stops(case);
         let mut routes: Vec<_> = case.routes().into_iter().map(Some).collect();
         if routes.is_empty() {
             routes.push(None);
@@ -104,7 +113,8 @@ impl<'a> Diagnosis<'a> {
         for (number, attachment) in known.iter().enumerate() {
             let is_bound = known.len() == 1 || attachments.chosen == Some(number);
             let conclude = |&route| Question { case, host_stops: &host_stops, attachment, is_bound, route }.conclude();
-            let conclusions: Vec<_> = routes.iter().map(conclude).collect();
+            let mut conclusions: Vec<_> = routes.iter().map(conclude).collect();
+mark_shared(&mut conclusions);
             let lead = first_best(conclusions.iter().map(|conclusion| News::of(conclusion, case)));
             projects.push(ProjectDiagnosis { number, attachment, conclusions, is_excused: false, lead });
         }
@@ -115,7 +125,7 @@ impl<'a> Diagnosis<'a> {
         }
         let urgency = |project: &ProjectDiagnosis| (project.is_wrong(), News::of(project.lead(), case));
         let lead = attachments.chosen.unwrap_or_else(|| first_best(projects.iter().map(urgency)));
-        Self { case, host_stops, projects, lead }
+        Self { case, projects, lead }
     }
 
     /// The chosen project, or else the one with the most to say. `None` without a host.

@@ -6,7 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Proposal, Rule};
 use crate::diagnosis::Actor;
+use crate::host::Group;
 use crate::source::Span;
+use crate::words::Why;
 
 /// How much a finding matters.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -25,8 +27,22 @@ pub enum Severity {
 /// What a finding is about. With the rule, this identifies the finding; its message never does.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Subject {
-    /// TRANSITION: goes when the last rule has a subject.
-    Unnamed(String),
+    Host,
+    /// A part of the input, such as a kind of document.
+    Input(&'static str),
+    /// By its name.
+    Gpu(String),
+    GpuProperty { gpu: String, property: &'static str },
+    /// One of a host's physical devices.
+    Device { group: Group, number: i64 },
+    /// A type as a task or a setting writes it, which the host may not have.
+    GpuType(String),
+    /// An entry of one of the client's configuration files.
+    Setting { tag: String, value: String },
+    /// By its place among the host's projects.
+    Project(usize),
+    /// A GPU that fares otherwise at that project than the one which stands for it.
+    GpuAtProject { project: usize, gpu: String },
     /// A part of the spec that lies in no class, such as `"root"`.
     Spec(&'static str),
     Class(String),
@@ -51,6 +67,10 @@ pub enum Subject {
 }
 
 impl Subject {
+    pub fn setting(tag: &str, value: impl ToString) -> Self {
+        Self::Setting { tag: tag.to_owned(), value: value.to_string() }
+    }
+
     pub fn class(&self) -> Option<&str> {
         match self {
             Self::Class(class)
@@ -81,8 +101,8 @@ pub struct Finding {
     pub advice: String,
     pub evidence: Vec<Evidence>,
     pub proposal: Option<Proposal>,
-    /// It alone keeps this host from GPU work, whatever the classes say.
-    pub stops_work: bool,
+    /// The verdict already says what this says.
+    pub is_in_verdict: bool,
 }
 
 impl Finding {
@@ -114,11 +134,6 @@ impl Finding {
         self
     }
 
-    pub(super) fn stops_work(&mut self, does: bool) -> &mut Self {
-        self.stops_work = does;
-        self
-    }
-
     pub(super) fn fix(&mut self, proposal: impl Into<Option<Proposal>>) -> &mut Self {
         self.proposal = proposal.into();
         self
@@ -130,8 +145,13 @@ impl Finding {
         if repeat.severity > self.severity {
             std::mem::swap(self, &mut repeat);
         }
-        let room = MOST_EVIDENCE.saturating_sub(self.evidence.len());
-        self.evidence.extend(repeat.evidence.into_iter().take(room));
+        self.is_in_verdict |= repeat.is_in_verdict;
+        for evidence in repeat.evidence {
+            let is_new = self.evidence.iter().all(|known| known.at != evidence.at);
+            if is_new && self.evidence.len() < MOST_EVIDENCE {
+                self.evidence.push(evidence);
+            }
+        }
         if let (Some(own), Some(more)) = (&mut self.proposal, repeat.proposal) {
             own.absorb(more);
         }
@@ -149,11 +169,9 @@ impl Findings {
         Self { rule, found: Vec::new() }
     }
 
-    /// TRANSITION: goes when the last rule has a subject.
-    pub(super) fn add(&mut self, severity: Severity, message: impl Into<String>) -> &mut Finding {
-        let message = message.into();
-        self.raise(severity, Subject::Unnamed(message.clone()), message)
-    }
+    pub(super) fn code(&self) -> &'static str {
+ self.rule.code
+ }
 
     pub(super) fn raise(
         &mut self,
@@ -170,8 +188,13 @@ impl Findings {
             advice: String::new(),
             evidence: Vec::new(),
             proposal: None,
-            stops_work: false,
+            is_in_verdict: false,
         })
+    }
+
+    /// A finding that is worded as the diagnosis words it.
+    pub(super) fn explain(&mut self, severity: Severity, subject: Subject, why: Why, at: Option<Span>) -> &mut Finding {
+        self.raise(severity, subject, why.cause).seen(at, why.brief).advice(why.step)
     }
 
     pub(super) fn one_for_each_subject(self) -> Vec<Finding> {

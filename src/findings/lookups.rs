@@ -1,7 +1,7 @@
 //! Ways into a case that several rules share.
 
 use crate::case::Case;
-use crate::host::{Coproc, Event, Group, HostEvent};
+use crate::host::{Attachment, Detail, Event, Exclusion, Group, HostEvent, Seen};
 use crate::plan::spec::{Class, Fault, Tag};
 use crate::plan::{Selector, compile};
 use crate::source::Span;
@@ -63,13 +63,21 @@ pub fn is_for_apple(class: &Class) -> bool {
         .any(|&tag| class.text(tag).to_ascii_lowercase().contains("pple"))
 }
 
-/// Whether the client has a GPU of this type; `None` if the input does not list them all.
-pub fn has_type(case: &Case, name: &str) -> Option<bool> {
-    let group = Group::of_type(name);
-    let is_it =
-        |card: &Coproc| card.group == group && (group != Group::Other || card.type_name == name);
-    let has = case.host.coprocs.iter().any(is_it);
-    (has || case.host.is_settled(group)).then_some(has)
+/// Each with its place among the host's projects.
+pub fn attachments<'a>(case: &Case<'a>) -> impl Iterator<Item = (usize, &'a Attachment)> {
+    case.scenario.attachments.all.iter().enumerate()
+}
+
+/// What the last exchange with each project shows.
+pub fn last_details<'a>(case: &Case<'a>) -> impl Iterator<Item = &'a Seen<Detail>> {
+    attachments(case).filter_map(|(_, attachment)| attachment.exchanges.last()).flat_map(|exchange| &exchange.details)
+}
+
+/// Also of projects that only `cc_config.xml` names.
+pub fn exclusions<'a>(case: &Case<'a>) -> impl Iterator<Item = (&'a Attachment, &'a Seen<Exclusion>)> {
+    let attachments = &case.scenario.attachments;
+    let projects = attachments.all.iter().chain(&attachments.hearsay);
+    projects.flat_map(|project| project.exclusions.iter().map(move |exclusion| (project, exclusion)))
 }
 
 pub fn own_types(case: &Case) -> String {

@@ -1,6 +1,7 @@
 //! The rules. Each has its own file: code, explanation, check, fix and tests.
 
 mod app;
+mod diagnosed;
 mod edit;
 mod exchange;
 mod finding;
@@ -9,6 +10,7 @@ mod input;
 mod lookups;
 mod prelude;
 mod registry;
+mod relevance;
 mod rule;
 mod spec;
 #[cfg(test)]
@@ -16,5 +18,6 @@ mod testing;
 
 pub use edit::{Edit, Proposal, apply};
 pub use finding::{Evidence, Finding, Severity, Subject};
-pub use registry::{RULES, check, rule};
+pub use registry::{RULES, check, check_diagnosis, rule};
+pub use relevance::{caveat, is_aside, root_cause};
 pub use rule::Rule;

@@ -8,7 +8,7 @@ pub use super::rule::{Example, Rule};
 #[cfg(test)]
 pub use super::testing::*;
 pub use crate::case::Case;
-pub use crate::diagnosis::{Actor, Stage};
+pub use crate::diagnosis::{Actor, HostStop};
 pub use crate::host::{Coproc, Group, HostEvent};
 pub use crate::plan::spec::{Class, FaultKind, Tag};
 pub(crate) use crate::words;

@@ -1,8 +1,9 @@
 //! Every rule, and running them all.
 
 use super::finding::Findings;
-use super::{Finding, Rule, Severity, app, exchange, host, input, spec};
+use super::{Finding, Rule, Severity, app, diagnosed, exchange, host, input, spec};
 use crate::case::Case;
+use crate::diagnosis::Diagnosis;
 
 /// Causes come before their effects.
 pub static RULES: &[&Rule] = &[
@@ -11,6 +12,8 @@ pub static RULES: &[&Rule] = &[
     &host::gpu_disabled_by_config::RULE,
     &host::client_differs::RULE,
     &host::no_gpu::RULE,
+    &host::gpu_suspended::RULE,
+    &host::config_error::RULE,
     &host::apple_model_type::RULE,
     &host::ungrouped_gpu::RULE,
     &host::stale_gpu_type::RULE,
@@ -21,6 +24,7 @@ pub static RULES: &[&Rule] = &[
     &host::no_opencl::RULE,
     &host::no_metal::RULE,
     &host::implausible_flops::RULE,
+    &host::implausible_memory::RULE,
     &host::cuda_memory_cap::RULE,
     &host::driver_version_garbled::RULE,
     &host::apple_flops_underrated::RULE,
@@ -41,6 +45,7 @@ pub static RULES: &[&Rule] = &[
     &spec::class_undefined::RULE,
     &spec::name_implies_other_resource::RULE,
     &spec::version_hidden::RULE,
+    &exchange::request_failed::RULE,
     &exchange::class_rejected::RULE,
     &exchange::platform_unsupported::RULE,
     &exchange::project_has_no_apps::RULE,
@@ -48,6 +53,7 @@ pub static RULES: &[&Rule] = &[
     &exchange::no_work_sent::RULE,
     &app::library_misses_gpu::RULE,
     &app::app_refuses_gpu::RULE,
+    &app::task_failed::RULE,
     &input::input_cut_off::RULE,
     &input::documents_disagree::RULE,
     &input::input_has_secret::RULE,
@@ -57,14 +63,33 @@ pub fn rule(code: &str) -> Option<&'static Rule> {
     RULES.iter().copied().find(|rule| rule.code == code)
 }
 
-/// Root cause first, and notes last.
 pub fn check(case: &Case) -> Vec<Finding> {
+    check_diagnosis(&Diagnosis::of(case))
+}
+
+/// The verdict's cause first, and notes last.
+pub fn check_diagnosis(diagnosis: &Diagnosis) -> Vec<Finding> {
     let mut all = Vec::new();
     for &rule in RULES {
         let mut findings = Findings::of(rule);
-        (rule.check)(case, &mut findings);
+        diagnosed::raise(rule, diagnosis, &mut findings);
+        (rule.check)(diagnosis.case, &mut findings);
         all.extend(findings.one_for_each_subject());
     }
-    all.sort_by_key(|finding| (finding.severity == Severity::Note, !finding.stops_work));
+    all.sort_by_key(|finding| (finding.severity == Severity::Note, !finding.is_in_verdict));
     all
+}
+
+#[test]
+fn each_example_raises_its_finding_and_what_to_write_instead_does_not() {
+    use super::testing::{Server, findings, text};
+    for rule in RULES {
+        let raises = |example: &str, server| {
+            findings(&text(example).server(server)).iter().any(|finding| finding.rule.code == rule.code)
+        };
+        let server = Server::ALL.into_iter().find(|&server| raises(rule.example.wrong, server));
+        let server = server.unwrap_or_else(|| panic!("the example of {} raises nothing", rule.code));
+        assert!(!raises(rule.example.right, server), "{} stays", rule.code);
+        assert!(!rule.source.is_empty(), "{} names no source", rule.code);
+    }
 }

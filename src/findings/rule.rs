@@ -2,11 +2,10 @@
 
 use super::finding::Findings;
 use crate::case::Case;
-use crate::diagnosis::{Actor, Stage};
+use crate::diagnosis::Actor;
 
 pub struct Rule {
     pub code: &'static str,
-    pub stage: Stage,
     /// Who acts, unless a finding says otherwise.
     pub actor: Actor,
     pub title: &'static str,
@@ -15,6 +14,8 @@ pub struct Rule {
     pub example: Example,
     /// The function of BOINC whose behaviour this is, with its file.
     pub source: &'static str,
+    /// Finds what the input shows by itself. Where that is the cause of a diagnosis, the finding
+    /// is raised in any case, and the two are merged by their subject.
     pub(super) check: fn(&Case, &mut Findings),
 }
 

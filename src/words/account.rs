@@ -43,7 +43,7 @@ impl Account {
 pub(super) const POST_THE_LOG: &str = "Please restart BOINC, update the project, and post the event log (BOINC Manager: Tools, Event Log).";
 
 pub fn account(case: &Case, attachment: &Attachment, conclusion: &Conclusion, audience: Audience) -> Account {
-    let terms = Terms::new(audience, case.host, Some(attachment), conclusion.gpu);
+    let terms = Terms::new(audience, case.host, Some(attachment), conclusion.gpu.filter(|_| !conclusion.is_shared));
     let Terms { project, computer, gpu, tasks, .. } = &terms;
     let sent_nothing = || format!("{} sent no {tasks}.", project.start);
     let does_not_ask = || format!("BOINC does not ask {project} for {tasks}.");

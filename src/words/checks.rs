@@ -259,19 +259,6 @@ pub fn check_passed(id: &str) -> &'static str {
     if id == "no_gpu" || id.ends_with("_regex") { "matches" } else { "passes" }
 }
 
-/// "needs X, has Y"
-pub fn failure(check: &Check, selector: &Selector, answer: &Answer, device: Device) -> String {
-    match (&check.test, check.id) {
-        (_, "spec_refused") => "is in a spec file that the server refuses".to_owned(),
-        (Test::Never, _) => "is not one that the server knows".to_owned(),
-        _ => format!(
-            "needs {}, and this host has {}",
-            requirement(check, selector),
-            actual(check, answer, device)
-        ),
-    }
-}
-
 /// A few words for a table cell.
 pub fn short_reason(check: &Check) -> &'static str {
     match inner(&check.test) {
@@ -281,17 +268,13 @@ pub fn short_reason(check: &Check) -> &'static str {
         Test::Holds(C::HasOpenCl) => "OpenCL",
         Test::Matches(text, _) => property(*text).words,
         Test::HasFeature(_) => "CPU feature",
-        _ => check.id,
+        _ => check_title(check.id),
     }
 }
 
-/// Words, and the `--set` key if there is one.
+/// Sentences, and the `--set` key if there is one.
 pub fn what_settles(
-    check: &Check,
-    selector: &Selector,
-    answer: &Answer,
-    device: Device,
-) -> (String, Option<&'static str>) {
+check: &Check, answer: &Answer, device: Device) -> (String, Option<&'static str>) {
     let Term { words: what, key } = match inner(&check.test) {
         Test::Limit(limit) => quantity(limit.quantity),
         Test::Holds(holds) => condition(holds),
@@ -301,41 +284,22 @@ pub fn what_settles(
         _ => Term::default(),
     };
     let words = match (inner(&check.test), &answer.actual) {
-        (Test::Chance(_), _) => "the scheduler decides by chance; no input settles it".to_owned(),
+        (Test::Chance(_), _) => "The scheduler decides that by chance, so no input settles it.".to_owned(),
         (Test::Limit(Limit { quantity: Q::UserId | Q::WorkUnitId | Q::Batch, .. }), _) => {
-            format!("no request holds the {what}; set {key}")
+            format!("No request holds the {what}. Set {key} to find out.")
         }
         (Test::Matches(..), Actual::Text(_)) | (Test::Preference { .. }, _) => {
-            "the regex has a back-reference or is too large to evaluate; simplify it".to_owned()
+            "The regex has a back-reference, or is too large to evaluate. Simplify it.".to_owned()
         }
         (Test::Holds(C::HasDevice), _) if matches!(device, Device::Unknown) => {
-            format!(
-                "the input does not list every GPU, so it may have {}; add the whole scheduler request",
-                requirement(check, selector)
-            )
+            "The text does not list every GPU. Add the whole scheduler request.".to_owned()
         }
         (_, Actual::Number(_)) => {
-            format!("the input gives the {what} only roughly; add the scheduler request")
+            format!("The text gives the {what} only roughly. Add the scheduler request.")
         }
-        _ => "the input does not tell; add the whole scheduler request".to_owned(),
+        _ => "The text does not tell. Add the whole scheduler request.".to_owned(),
     };
     (words, Some(key).filter(|key| !key.is_empty()))
-}
-
-/// Whether an upgrade or a setting on the host's side could meet it.
-pub fn can_volunteer_meet(check: &Check, device: Device) -> bool {
-    match inner(&check.test) {
-        Test::Limit(Limit { quantity, bound: Bound::Min, .. }) => matches!(
-            quantity,
-            Q::Client | Q::CudaDriver | Q::CudaVersion | Q::OsVersion | Q::VirtualBox
-        ),
-        Test::Holds(C::HasOpenCl) => {
-            matches!(device, Device::Found(gpu) if gpu.group != Group::Other)
-        }
-        Test::Holds(C::VirtualBoxInstalled | C::DockerInstalled | C::DockerAllowed)
-        | Test::Preference { .. } => true,
-        _ => false,
-    }
 }
 
 #[test]

@@ -14,13 +14,13 @@ mod tasks;
 mod terms;
 
 pub use account::{Account, Why, account};
-pub use checks::{actual, requirement, short_reason, what_settles};
+pub use checks::{actual, check_passed, check_title, requirement, short_reason, what_settles};
 pub use figures::{duration, figure, flops, gigabytes, megabytes, three_parts, two_parts};
 pub use gates::{aborted, gate, version};
 pub use holds::hold;
 pub use host_stops::host_stop;
 pub use phrases::{and_list, capitalised, count, decapitalised, list, sentences};
-pub use predictions::ungrouped;
-pub use refusals::logged_rejection;
+pub use predictions::{class_rejects, library_misses, ungrouped};
+pub use refusals::{failure, logged_rejection, reserves_no_gpu};
 pub use tasks::task_fault;
 pub use terms::{Audience, Terms, Voice};

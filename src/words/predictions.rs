@@ -2,8 +2,9 @@
 
 use super::account::POST_THE_LOG;
 use super::{Account, Audience, Terms, Why, actual, checks, gates, holds, requirement, tasks, three_parts};
+use crate::apps::Lookup;
 use crate::case::Case;
-use crate::diagnosis::{Actor, Cause, Conclusion, Outcome, Prediction};
+use crate::diagnosis::{Cause, Conclusion, Outcome, Prediction, can_volunteer_meet};
 use crate::dispatch::{Gate, Row};
 use crate::host::{Coproc, Host, HostEvent, Ungrouped};
 use crate::plan::Decision;
@@ -63,7 +64,7 @@ fn why(case: &Case, conclusion: &Conclusion, prediction: Prediction, terms: &Ter
             "Add one, or delete the file to use the project's own apps. Then restart BOINC.",
         ),
         Prediction::SpecRefused => Why::new("the spec is refused", "The server cannot read plan_class_spec.xml, so every plan class fails.", "Correct the file."),
-        Prediction::ClassRejects(decision) => class_rejects(case, &decision, conclusion.actor, terms),
+        Prediction::ClassRejects(decision) => class_rejects(case, &decision, terms),
         Prediction::Stopped(row, gate) => stopped(case, row, gate, conclusion.cause, terms),
         Prediction::ClientAborts(interface) => tasks::misleading_name(interface),
         Prediction::ReservesOtherGpu => Why::new("reserves another GPU", format!("Plan class {class} reserves a type of GPU that this client does not report."), "Give the class the gpu_type of the GPU that it is for."),
@@ -75,12 +76,14 @@ fn why(case: &Case, conclusion: &Conclusion, prediction: Prediction, terms: &Ter
             Why::new(format!("no {what} for this GPU"), format!("It has no {what} for this kind of GPU."), step)
                 .for_volunteer("No setting of yours changes that. Another project may have work for this GPU.")
         }
-        Prediction::LibraryMisses(lookup) => {
-            let gpu_type = lookup.gpu_type.as_deref().unwrap_or_default();
-            let library = case.scenario.settings.apps.library.map_or(String::new(), |library| format!(" {library}"));
-            Why::new("the app finds no GPU", format!("The app's BOINC library{library} finds no GPU of type \"{gpu_type}\"."), tasks::rebuild(gpu_type))
-        }
+        Prediction::LibraryMisses(lookup) => library_misses(case, lookup),
     }
+}
+
+pub fn library_misses(case: &Case, lookup: &Lookup) -> Why {
+    let gpu_type = lookup.gpu_type.as_deref().unwrap_or_default();
+    let library = case.scenario.settings.apps.library.map_or(String::new(), |library| format!(" {library}"));
+    Why::new("the app finds no GPU", format!("The app's BOINC library{library} finds no GPU of type \"{gpu_type}\"."), tasks::rebuild(gpu_type))
 }
 
 fn eligible(case: &Case, class: &str, version: Option<String>) -> Why {
@@ -112,12 +115,12 @@ fn class_undecided(case: &Case, decision: &Decision, terms: &Terms) -> Why {
     let Some(check) = decision.deciding_check() else { return Why::default() };
     let (name, selector) = (&decision.rules.name, &decision.rules.selector);
     let answer = case.view.answer(&check.test, decision.device);
-    let (settle, _) = checks::what_settles(check, selector, &answer, decision.device);
+    let (settle, _) = checks::what_settles(check, &answer, decision.device);
     let step = if terms.audience == Audience::Report { settle } else { String::new() };
     Why::new(format!("{} not known", checks::short_reason(check)), format!("Plan class {name} needs {}.", requirement(check, selector)), step)
 }
 
-fn class_rejects(case: &Case, decision: &Decision, actor: Actor, terms: &Terms) -> Why {
+pub fn class_rejects(case: &Case, decision: &Decision, terms: &Terms) -> Why {
     let Some(check) = decision.deciding_check() else { return Why::default() };
     let (name, selector) = (&decision.rules.name, &decision.rules.selector);
     let brief = format!("rejected by {name}");
@@ -128,12 +131,12 @@ fn class_rejects(case: &Case, decision: &Decision, actor: Actor, terms: &Terms) 
     let has = actual(check, &case.view.answer(&check.test, decision.device), decision.device);
     let cause = format!("Plan class {name} needs {}. {} has {has}.", requirement(check, selector), terms.computer.start);
     let step = match test {
-        _ if actor != Actor::Volunteer => "Relax the class if the app can run on this GPU, or add a class for it.",
+        _ if !can_volunteer_meet(check, decision.device) => "Relax the class if the app can run on this GPU, or add a class for it.",
         Test::Limit(Limit { quantity: Quantity::Client, .. }) => "Upgrade BOINC.",
         Test::Limit(Limit { quantity: Quantity::OsVersion, .. }) => "Update the operating system.",
         Test::Limit(Limit { quantity: Quantity::CudaDriver | Quantity::CudaVersion, .. }) => "Update the NVIDIA driver, then restart BOINC.",
         Test::Holds(Condition::HasOpenCl) => "Install the GPU's OpenCL driver, then restart BOINC.",
-        Test::Preference(..) => "Change that setting in the project preferences.",
+        Test::Preference { .. } => "Change that setting in the project preferences.",
         _ => "Install or update that software, then restart BOINC.",
     };
     Why::new(brief, cause, step)

@@ -2,7 +2,6 @@ use crate::findings::prelude::*;
 
 pub static RULE: Rule = Rule {
     code: "app-refuses-gpu",
-    stage: Stage::App,
     actor: Actor::Admin,
     title: "The application refuses this GPU",
     explanation: "\
@@ -11,22 +10,20 @@ pub static RULE: Rule = Rule {
         Apple but not NVIDIA from Volta on. This is raised when a task's output shows a refusal, \
         or when the app versions name one of these apps.\n\n\
         Tighten the class so that such hosts get no tasks.",
-    example: Example { wrong: "", right: "" },
-    source: "",
+    example: Example {
+        wrong: "<stderr_txt>Only Nvidia and AMD GPUs are supported</stderr_txt>",
+        right: "\
+            <plan_class><name>opencl_nvidia</name> <gpu_type>nvidia</gpu_type> <opencl/>\n\
+            <double_precision_fp/></plan_class>",
+    },
+    source: "none, as these checks are the application's own",
     check,
 };
 
 fn check(case: &Case, out: &mut Findings) {
     let advice = "Tighten the plan class so that this GPU gets no such tasks.";
-    for (what, at) in events(case) {
-        if let HostEvent::AppRefused(words) = what {
-            out.add(Error, format!("The task failed because the app refused the GPU: {words}."))
-                .seen(at, words)
-                .advice(advice)
-                .stops_work(true);
-        }
-    }
-    for route in case.routes() {
+    out.own_task_faults(case);
+for route in case.routes() {
         let Some(row) = route.row.filter(|row| row.is_front_runner()) else { continue };
         let (app, name) = (row.version.app.to_ascii_lowercase(), route.gpu.name());
         let refusal = if app.contains("nbody") || app.contains("milkyway") {
@@ -48,8 +45,7 @@ fn check(case: &Case, out: &mut Findings) {
             None
         };
         if let Some(refusal) = refusal {
-            out.add(
-                Warning,
+            out.raise(Warning, Subject::Gpu(name.to_owned()),
                 format!("App {} would probably refuse {name}: {refusal}.", row.version.app),
             )
             .seen(route.gpu.at, name)
@@ -59,12 +55,14 @@ fn check(case: &Case, out: &mut Findings) {
 }
 
 #[test]
-fn cases() {
-    RULE.fires(text("Only Nvidia and AMD GPUs are supported"), "refused the GPU");
-    let request = || text(&data("dispatch/requests/m2-8.0-gpu.xml"));
-    RULE.fires(
-        request().app_versions(versions("gpu").replace("sieve", "milkyway_nbody")),
-        "Only Nvidia and AMD",
-    );
-    RULE.spares(request().app_versions(versions("gpu")));
+fn a_tasks_output_shows_the_refusal() {
+RULE.fires(text("Only Nvidia and AMD GPUs are supported"), "refused the GPU");
 }
+
+#[test]
+fn an_app_known_by_its_name_is_predicted() {
+let request = || text(&data("dispatch/requests/m2-8.0-gpu.xml"));
+RULE.fires(request().app_versions(versions("gpu").replace("sieve", "milkyway_nbody")), "Only Nvidia and AMD");
+RULE.spares(request().app_versions(versions("gpu")));
+}
+

@@ -2,3 +2,4 @@
 
 pub mod app_refuses_gpu;
 pub mod library_misses_gpu;
+pub mod task_failed;

@@ -6,3 +6,4 @@ pub mod no_work_sent;
 pub mod not_requesting;
 pub mod platform_unsupported;
 pub mod project_has_no_apps;
+pub mod request_failed;

@@ -1,105 +1,69 @@
+use crate::host::HoldReason;
 use crate::findings::prelude::*;
-use crate::host::Reluctance;
 
 pub static RULE: Rule = Rule {
     code: "not-requesting",
-    stage: Stage::Dispatched,
     actor: Actor::Volunteer,
-    title: "The client did not ask for GPU work",
+    title: "The client does not ask for GPU tasks",
     explanation: "\
-        The server sends work only for resources that the client asks for, so no plan class is \
-        at fault. The client does not ask when its cache is full, when the project is suspended \
-        or set to no new tasks, when a preference or exclusion forbids it, or while it backs \
-        off.\n\n\
-        The log flag work_fetch_debug shows the reason for each resource.",
-    example: Example { wrong: "", right: "" },
-    source: "",
+        The server sends tasks only for the processors that the client asks for, so no plan \
+        class is at fault. The client does not ask when it has enough tasks, when the project or \
+        one of its tasks is suspended, when a preference or an exclusion forbids it, when \
+        transfers are stuck, or while it backs off. Each of these holds for one project only.\n\n\
+        The log flag work_fetch_debug shows the reason for each project and processor.",
+    example: Example {
+        wrong: "Not requesting tasks: \"no new tasks\" requested via Manager",
+        right: "\
+            work fetch resumed by user\n\
+            Requesting new tasks for NVIDIA GPU\n\
+            Scheduler request completed: got 2 new tasks",
+    },
+    source: "WORK_FETCH::choose_project and rsc_project_reason in client/work_fetch.cpp",
     check,
 };
 
+/// Reasons not to ask that are not the first thing to mend.
 fn check(case: &Case, out: &mut Findings) {
-    let mut is_explained = false;
-    for (what, at) in events(case) {
-        is_explained |= matches!(what, HostEvent::NotAsking(..) | HostEvent::ProjectLacksApps(_));
-        let HostEvent::NotAsking(name, reason) = what else { continue };
-        let (severity, why, advice) = match reason {
-            Reluctance::CacheFull => {
-                (Note, "it has enough tasks", "Nothing is wrong; it asks again when it runs low.")
-            }
-            Reluctance::OtherProjectFirst => (
-                Note,
-                "another project comes first",
-                "Raise this project's resource share, or wait for its turn.",
-            ),
-            Reluctance::Waiting => (
-                Note,
-                "it is waiting before it tries again",
-                "Update the project in the Manager to ask at once.",
-            ),
-            Reluctance::Unstated => (
-                Note,
-                "of a reason that the input does not give",
-                "Turn on work_fetch_debug to see the reason.",
-            ),
-            Reluctance::NoNewTasks => (
-                Warning,
-                "the project is set to no new tasks",
-                "Choose Allow new tasks in the Manager.",
-            ),
-            Reluctance::Suspended => (
-                Warning,
-                "the project or one of its tasks is suspended",
-                "Resume it in the Manager.",
-            ),
-            Reluctance::Preferences => (
-                Warning,
-                "the volunteer's preferences forbid it",
-                "Allow the GPU in the project's or account manager's preferences.",
-            ),
-            Reluctance::Configuration => {
-                (Warning, "cc_config.xml excludes it", "Remove the exclusion and restart BOINC.")
-            }
-            Reluctance::GpusNotUsable => (
-                Warning,
-                "the GPU is not usable at present",
-                "End any Remote Desktop session, and allow GPU use in the Manager.",
-            ),
-        };
-        let work = if name.is_empty() { "work".to_owned() } else { format!("{name} work") };
-        out.add(severity, format!("The client does not ask for {work}, because {why}."))
-            .seen(at, "Not requesting tasks")
-            .advice(advice)
-            .stops_work(severity == Warning && (name.is_empty() || case.host.coprocs.len() <= 1));
+    for (number, attachment) in attachments(case) {
+        let terms = words::Terms::new(words::Audience::Report, case.host, Some(attachment), None);
+        let is_news = |reason| !matches!(reason, HoldReason::NoApps | HoldReason::Waiting | HoldReason::BackedOff { .. });
+        if let Some(hold) = attachment.holds_on(None).find(|hold| is_news(hold.what.reason)) {
+            let mut why = words::hold(hold.what.reason, attachment, &terms);
+            why.cause = format!("BOINC did not ask {} for some GPU tasks. {}", terms.project, why.cause);
+            out.explain(Note, Subject::Project(number), why, hold.at);
+        }
     }
-    for gpu in case.host.coprocs.iter().filter(|gpu| {
-        !is_explained && gpu.wants_seconds.is_false() && gpu.wants_instances.is_false()
-    }) {
-        out.add(
-            Note,
-            format!(
-                "This request asks for no work for {}, so no class is at fault if none comes.",
-                gpu.name()
-            ),
-        )
-        .seen(gpu.wants_seconds.span(), "no seconds and no instances requested")
-        .advice("The event log gives the reason, with work_fetch_debug if need be.");
+    if attachments(case).all(|(_, attachment)| attachment.holds.is_empty()) {
+        for gpu in &case.host.coprocs {
+            not_in_request(gpu, out);
+        }
+    }
+}
+
+fn not_in_request(gpu: &Coproc, out: &mut Findings) {
+    if gpu.wants_seconds.is_false() && gpu.wants_instances.is_false() {
+        let name = gpu.name();
+        out.raise(Note, Subject::Gpu(name.to_owned()), format!("The request asks for no tasks for {name}, so no plan class is at fault if none come."))
+            .seen(gpu.wants_seconds.span(), "no seconds and no instances requested")
+            .advice("Look in the event log for the reason. Turn on work_fetch_debug if it gives none.");
     }
 }
 
 #[test]
-fn cases() {
-    RULE.fires(
-        text("Not requesting tasks: \"no new tasks\" requested via Manager"),
-        "no new tasks",
-    );
-    assert_eq!(
-        RULE.fires(
-            text("Not requesting tasks: don't need (CPU: ; Apple M2: job cache full)"),
-            "enough"
-        )
-        .severity,
-        Note
-    );
-    RULE.fires(text(&data("dispatch/requests/m2-8.0-cpu.xml")), "asks for no work");
-    RULE.spares(text(&data("dispatch/requests/m2-8.0-gpu.xml")));
+fn a_switch_of_the_volunteers_is_a_warning() {
+let log = text("Not requesting tasks: \"no new tasks\" requested via Manager");
+assert_eq!(RULE.fires(log, "No new tasks").severity, Warning);
 }
+
+#[test]
+fn a_full_buffer_is_a_note() {
+let log = text("Not requesting tasks: don't need (CPU: ; Apple M2: job cache full)");
+assert_eq!(RULE.fires(log, "is full").severity, Note);
+}
+
+#[test]
+fn a_request_shows_what_it_does_not_ask_for() {
+RULE.fires(text(&data("dispatch/requests/m2-8.0-cpu.xml")), "asks for no tasks");
+RULE.spares(text(&data("dispatch/requests/m2-8.0-gpu.xml")));
+}
+

@@ -3,54 +3,46 @@ use crate::findings::prelude::*;
 
 pub static RULE: Rule = Rule {
     code: "platform-unsupported",
-    stage: Stage::Dispatched,
     actor: Actor::Admin,
-    title: "The project has no version for this platform",
+    title: "The project has nothing for this platform",
     explanation: "\
-        A version must be for the host's primary platform or one of its alternates. An Apple \
-        Silicon Mac offers x86_64-apple-darwin only if Rosetta 2 is installed.\n\n\
-        Publish an arm64-apple-darwin version, or have the volunteer install Rosetta 2 and \
-        restart BOINC.",
-    example: Example { wrong: "", right: "" },
-    source: "",
+        The server turns a host away if none of its platforms is in the project's platform \
+        table. An app version, too, must be for the host's primary platform or one of its \
+        alternates. An Apple Silicon Mac offers x86_64-apple-darwin only if Rosetta 2 is \
+        installed.\n\n\
+        Add the platform to project.xml, run xadd, and publish an app version for it. Until \
+        then, the owner of an Apple Silicon Mac can install Rosetta 2 and restart BOINC.",
+    example: Example {
+        wrong: "\
+            Scheduler request completed: got 0 new tasks\n\
+            This project doesn't support computers of type arm64-apple-darwin",
+        right: "\
+            Requesting new tasks for Apple GPU\n\
+            Scheduler request completed: got 2 new tasks",
+    },
+    source: "process_request in sched/handle_request.cpp",
     check,
 };
 
 fn check(case: &Case, out: &mut Findings) {
     let host = case.host;
-    let logged = events(case).find_map(|(what, at)| {
-        if let HostEvent::PlatformRefused(name) = what { Some((name.as_str(), at)) } else { None }
-    });
-    let rows = case
-        .dispatch
-        .as_ref()
-        .filter(|dispatch| !dispatch.is_anonymous)
-        .map_or(&[][..], |dispatch| &dispatch.rows);
-    let has_none = rows.iter().all(|row| row.stopped.is_some_and(|gate| gate <= Gate::Platform))
-        && !rows.is_empty();
-    let platform = &host.machine.platform;
-    let predicted = platform.text().filter(|_| has_none).map(|name| (name, platform.span()));
-    let no_rosetta = host.event(&HostEvent::NoRosetta);
-    if let Some((name, at)) = logged.or(predicted) {
-        let finding = out
-            .add(Error, format!("The project has no app version for platform {name}."))
-            .seen(at, name)
-            .stops_work(true);
-        finding.advice(format!("Publish a version for {name}."));
-        if name == "arm64-apple-darwin" {
-            finding.advice("Publish a version for arm64-apple-darwin. If the project has Intel Mac versions, the volunteer can install Rosetta 2 and restart BOINC.");
-        }
-        if let Some(event) = no_rosetta {
-            finding.seen(event.at, "Rosetta 2 is missing");
-        }
-    } else if let Some(event) = no_rosetta {
-        out.add(Note, "This Mac has no Rosetta 2, so it can run only arm64 versions.")
+    let project = Subject::Project(case.scenario.attachments.bound().unwrap_or_default());
+    let rows = case.dispatch.iter().filter(|dispatch| !dispatch.is_anonymous).flat_map(|dispatch| &dispatch.rows);
+    let mut gates = rows.map(|row| row.stopped).peekable();
+    let has_no_version = gates.peek().is_some() && gates.all(|gate| gate.is_some_and(|gate| gate <= Gate::Platform));
+    if let Some(name) = host.machine.platform.text().filter(|_| has_no_version) {
+        out.raise(Error, project, format!("The project has no app version for platform {name}."))
+            .seen(host.machine.platform.span(), name)
+            .advice(format!("Publish one for {name}."));
+    }
+    if let Some(event) = host.event(&HostEvent::NoRosetta) {
+        out.raise(Note, Subject::Host, "This Mac has no Rosetta 2, so it can run only arm64 apps.")
             .seen(event.at, "Rosetta 2 is missing")
-            .advice("Install it with softwareupdate --install-rosetta if the project has only Intel Mac versions.")
+            .advice("If the project has only apps for Intel Macs, run \"softwareupdate --install-rosetta\" and restart BOINC.")
             .by(Actor::Volunteer);
     }
     if let Some(event) = host.event(&HostEvent::UnderRosetta) {
-        out.add(Note, "The probe ran under Rosetta 2; a native client reports arm64-apple-darwin.")
+        out.raise(Note, Subject::Input("probe"), "The probe ran under Rosetta 2. A native client reports arm64-apple-darwin.")
             .seen(event.at, "translated process")
             .advice("Use the Apple Silicon build of schedlens.")
             .by(Actor::Volunteer);
@@ -58,11 +50,14 @@ fn check(case: &Case, out: &mut Findings) {
 }
 
 #[test]
-fn cases() {
-    RULE.fires(paste("apple-no-rosetta-platform"), "arm64-apple-darwin");
-    let request = |name: &str| {
-        text(&data(&format!("dispatch/requests/{name}.xml"))).app_versions(versions("gpu-x86"))
-    };
-    RULE.fires(request("m2-8.0-norosetta-gpu"), "no app version");
-    RULE.spares(request("m2-8.0-gpu"));
+fn names_the_platform_that_the_server_refused() {
+RULE.fires(paste("apple-no-rosetta-platform"), "arm64-apple-darwin");
 }
+
+#[test]
+fn intel_versions_reach_a_mac_only_with_rosetta() {
+let request = |name: &str| text(&data(&format!("dispatch/requests/{name}.xml"))).app_versions(versions("gpu-x86"));
+RULE.fires(request("m2-8.0-norosetta-gpu"), "no app version");
+RULE.spares(request("m2-8.0-gpu"));
+}
+

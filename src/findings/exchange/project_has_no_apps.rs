@@ -1,37 +1,47 @@
+use crate::host::HoldReason;
 use crate::findings::prelude::*;
 
 pub static RULE: Rule = Rule {
     code: "project-has-no-apps",
-    stage: Stage::Dispatched,
     actor: Actor::Admin,
-    title: "The project says that it has no apps for this GPU",
+    title: "The project has no app for this GPU",
     explanation: "\
-        The server guesses from plan class names which resources the project has apps for, and \
-        tells the client about the others. The client then stops asking for them.\n\n\
-        If the project does have such a version, its class name lacks the resource's word: cuda \
-        or nvidia, ati or amd, intel_gpu, apple_gpu. After a fix, the volunteer must update the \
+        The server guesses from the names of plan classes which processors the project has apps \
+        for, and tells the client about the others. The client then stops asking for them. While \
+        another project keeps the GPU busy, this is only a note.\n\n\
+        If the project does have such an app, its class name lacks the vendor's word: cuda or \
+        nvidia, ati or amd, intel_gpu, apple_gpu. After a fix, the volunteer must update the \
         project.",
-    example: Example { wrong: "", right: "" },
-    source: "",
+    example: Example {
+        wrong: "Not requesting tasks: don't need (CPU: job cache full; Apple GPU: no applications)",
+        right: "\
+            Requesting new tasks for Apple GPU\n\
+            Scheduler request completed: got 2 new tasks",
+    },
+    source: "SCHED_SHMEM::scan_tables in sched/sched_shmem.cpp",
     check,
 };
 
+/// Where that is not what keeps the GPU from work.
 fn check(case: &Case, out: &mut Findings) {
-    for (what, at) in events(case) {
-        if let HostEvent::ProjectLacksApps(name) = what {
-            out.add(Warning, format!("The project told the client that it has no apps for {name}, so the client no longer asks."))
-                .seen(at, format!("{name}: no applications"))
-                .advice("Publish a version whose class name holds the resource's word (cuda, amd, intel_gpu or apple_gpu), then have the volunteer update the project.")
-                .stops_work(case.host.coprocs.len() <= 1 && !case.host.saw(&HostEvent::TasksSent));
+    for (number, attachment) in attachments(case).filter(|(_, attachment)| !attachment.is_anonymous) {
+        let mut holds = attachment.holds_on(None);
+        if let Some(hold) = holds.find(|hold| hold.what.reason == HoldReason::NoApps) {
+            let gpu = case.host.coprocs.iter().find(|gpu| hold.what.processor.is_some_and(|held| held.is(Some(gpu))));
+            let terms = words::Terms::new(words::Audience::Report, case.host, Some(attachment), gpu);
+            out.explain(Note, Subject::Project(number), words::hold(HoldReason::NoApps, attachment, &terms), hold.at);
         }
     }
 }
 
 #[test]
-fn cases() {
-    RULE.fires(paste("apple-project-has-no-apps"), "Apple GPU");
-    RULE.fires(text(&data("dispatch/replies/apple_gpu-native-8x-gpu.master.xml")), "Apple GPU");
-    RULE.spares(text(
-        "Not requesting tasks: don't need (CPU: no applications; Apple GPU: job cache full)",
-    ));
+fn a_log_or_a_reply_shows_it() {
+RULE.fires(paste("apple-project-has-no-apps"), "no app for");
+RULE.fires(text(&data("dispatch/replies/apple_gpu-native-8x-gpu.master.xml")), "no app for");
 }
+
+#[test]
+fn a_lack_of_cpu_apps_is_none_of_it() {
+RULE.spares(text("Not requesting tasks: don't need (CPU: no applications; Apple GPU: job cache full)"));
+}
+

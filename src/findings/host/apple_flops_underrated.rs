@@ -5,7 +5,6 @@ use crate::findings::spec::subjects::tag_in;
 
 pub static RULE: Rule = Rule {
     code: "apple-flops-underrated",
-    stage: Stage::Grouped,
     actor: Actor::Admin,
     title: "BOINC underrates Apple GPUs",
     explanation: "\

@@ -1,8 +1,8 @@
 use crate::findings::prelude::*;
+use crate::source::Span;
 
 pub static RULE: Rule = Rule {
     code: "bad-config-type",
-    stage: Stage::Grouped,
     actor: Actor::Volunteer,
     title: "A setting names something that does not exist",
     explanation: "\
@@ -10,56 +10,92 @@ pub static RULE: Rule = Rule {
         NVIDIA, ATI, intel_gpu and apple_gpu, with that case, and the model name for any other \
         GPU. An Apple GPU changes its type with client 8.0, which also brought ignore_apple_dev. \
         app_config.xml names plan classes, never GPU types.",
-    example: Example { wrong: "", right: "" },
-    source: "",
+    example: Example {
+        wrong: "\
+            Starting BOINC client version 8.0.4 for arm64-apple-darwin\n\
+            OpenCL: Apple GPU 0: Apple M2 (driver version 1.2 1.0, device version OpenCL 1.2, 10923MB, 10923MB available, 80 GFLOPS peak)\n\
+            Host name: mac\n\
+            <cc_config><options><exclude_gpu>\n\
+            <url>https://example.org/</url> <type>Apple M2</type>\n\
+            </exclude_gpu></options></cc_config>",
+        right: "\
+            Starting BOINC client version 8.0.4 for arm64-apple-darwin\n\
+            OpenCL: Apple GPU 0: Apple M2 (driver version 1.2 1.0, device version OpenCL 1.2, 10923MB, 10923MB available, 80 GFLOPS peak)\n\
+            Host name: mac\n\
+            <cc_config><options><exclude_gpu>\n\
+            <url>https://example.org/</url> <type>apple_gpu</type>\n\
+            </exclude_gpu></options></cc_config>",
+    },
+    source: "process_gpu_exclusions in client/log_flags.cpp",
     check,
 };
 
 fn check(case: &Case, out: &mut Findings) {
-    let host = case.host;
-    let use_own = format!("Use a type that this client has: {}.", own_types(case));
-    let use_class =
-        "Write the plan class of the app version, as the task's properties show it.".to_owned();
+    for (_, exclusion) in exclusions(case) {
+        match (&exclusion.what.gpu_type, exclusion.what.device) {
+            (Some(name), _) if case.host.has_type(name) == Some(false) => unknown_type(case, name, exclusion.at, out),
+            (Some(name), Some(number)) if lacks_device(case, Group::of_type(name), number) => {
+                let subject = Subject::Device { group: Group::of_type(name), number };
+                out.raise(Warning, subject, format!("The exclusion in cc_config.xml names {name} device {number}, which this client does not list."))
+                    .seen(exclusion.at, "<exclude_gpu>")
+                    .advice("Correct device_num. Devices are numbered from 0 for each vendor.");
+            }
+            _ => {}
+        }
+    }
     for (what, at) in events(case) {
-        let unknown_type = |name| {
-            format!(
-                "The exclusion in cc_config.xml has no effect, because this client has no GPU type \"{name}\"."
-            )
-        };
-        let lacks = |group: Group, number: i64| {
-            let mut numbers =
-                host.gpus.iter().filter(|gpu| gpu.card.group == group).map(|gpu| gpu.number);
-            host.listed.contains(&group)
-                && host.coproc(group).is_some()
-                && numbers.all(|own| own < number)
-        };
-        let (message, advice) = match what {
-            HostEvent::BadExclusionType(name) => (unknown_type(name), use_own.clone()),
-            HostEvent::Excluded(Some(name), ..) if has_type(case, name) == Some(false) => (unknown_type(name), use_own.clone()),
-            HostEvent::Excluded(Some(name), Some(number), _) if lacks(Group::of_type(name), *number) => {
-                (format!("The exclusion in cc_config.xml names {name} device {number}, which this client does not list."), "Devices are numbered from 0 for each vendor.".to_owned())
-            }
-            HostEvent::Ignored(Group::AppleGpu, _) if host.coprocs.iter().any(|gpu| gpu.is_apple() && gpu.group == Group::Other) => {
-                ("The setting ignore_apple_dev has no effect, because this client has no apple_gpu type.".to_owned(), "Use <exclude_gpu> with the model name, or upgrade to 8.0.2 or later on macOS.".to_owned())
-            }
-            HostEvent::UnmatchedAppConfig(class) => (format!("The entry for plan class \"{class}\" in app_config.xml matches no app version."), use_class.clone()),
-            HostEvent::AppConfigClass(class) if has_type(case, class) == Some(true) || class.starts_with("Apple M") => {
-                (format!("The entry in app_config.xml has the GPU type \"{class}\" where a plan class belongs."), use_class.clone())
-            }
-            HostEvent::AppConfigZeroGpus => ("A gpu_usage of 0 in app_config.xml is no share of a GPU.".to_owned(), "Write a fraction such as 0.5, or 1.".to_owned()),
-            _ => continue,
-        };
-        out.add(Warning, message).seen(at, "the setting").advice(advice);
+        match what {
+            HostEvent::BadExclusionType(name) => unknown_type(case, name, at, out),
+            _ => other_setting(case, what, at, out),
+        }
     }
 }
 
-#[test]
-fn cases() {
-    RULE.fires(paste("apple-exclude-gpu-bad-type"), "Apple M2 Pro");
-    RULE.fires(capture("7.20.5/apple-m2--ignore-apple-dev/event_log.txt"), "ignore_apple_dev");
-    RULE.fires(
-        capture("8.2.15-apple/apple-m2--app-config-model-name/app_config.xml"),
-        "where a plan class belongs",
-    );
-    RULE.spares(capture("8.2.15-apple/apple-m2--exclude-apple_gpu/event_log.txt"));
+fn lacks_device(case: &Case, group: Group, number: i64) -> bool {
+    let host = case.host;
+    let mut devices = host.gpus.iter().filter(|gpu| gpu.card.group == group);
+    host.listed.contains(&group) && host.coproc(group).is_some() && devices.all(|gpu| gpu.number < number)
 }
+
+fn unknown_type(case: &Case, name: &str, at: Option<Span>, out: &mut Findings) {
+    out.raise(Warning, Subject::GpuType(name.to_owned()), format!("The exclusion in cc_config.xml has no effect, because this client has no GPU type \"{name}\"."))
+        .seen(at, "<exclude_gpu>")
+        .advice(format!("Use a type that this client has: {}.", own_types(case)));
+}
+
+fn other_setting(case: &Case, what: &HostEvent, at: Option<Span>, out: &mut Findings) {
+    let use_class = "Write the plan class of the app version, as the task's properties show it.";
+    let goes_by_model = |gpu: &Coproc| gpu.is_apple() && gpu.group == Group::Other;
+    let (tag, value, message, advice) = match what {
+        HostEvent::Ignored { group: Group::AppleGpu, .. } if case.host.coprocs.iter().any(goes_by_model) => (
+            "ignore_apple_dev",
+            "",
+            "The setting ignore_apple_dev has no effect, because this client has no apple_gpu type.".to_owned(),
+            "Use <exclude_gpu> with the model name, or upgrade to 8.0.2 or later on macOS.",
+        ),
+        HostEvent::UnmatchedAppConfig(class) => ("plan_class", class.as_str(), format!("The entry for plan class \"{class}\" in app_config.xml matches no app version."), use_class),
+        HostEvent::AppConfigClass(class) if case.host.has_type(class) == Some(true) || class.starts_with("Apple M") => {
+            ("plan_class", class.as_str(), format!("The entry in app_config.xml has the GPU type \"{class}\" where a plan class belongs."), use_class)
+        }
+        HostEvent::AppConfigZeroGpus => ("gpu_usage", "0", "A gpu_usage of 0 in app_config.xml is no share of a GPU.".to_owned(), "Write a fraction such as 0.5, or 1."),
+        _ => return,
+    };
+    out.raise(Warning, Subject::setting(tag, value), message).seen(at, format!("<{tag}>")).advice(advice);
+}
+
+#[test]
+fn an_exclusion_needs_a_type_that_the_client_has() {
+RULE.fires(paste("apple-exclude-gpu-bad-type"), "Apple M2 Pro");
+RULE.spares(capture("8.2.15-apple/apple-m2--exclude-apple_gpu/event_log.txt"));
+}
+
+#[test]
+fn client_7_cannot_ignore_an_apple_gpu() {
+RULE.fires(capture("7.20.5/apple-m2--ignore-apple-dev/event_log.txt"), "ignore_apple_dev");
+}
+
+#[test]
+fn app_config_names_classes_and_not_types() {
+RULE.fires(capture("8.2.15-apple/apple-m2--app-config-model-name/app_config.xml"), "where a plan class belongs");
+}
+

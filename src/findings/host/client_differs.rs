@@ -1,8 +1,8 @@
+use crate::case::Comparison;
 use crate::findings::prelude::*;
 
 pub static RULE: Rule = Rule {
     code: "client-differs",
-    stage: Stage::Detected,
     actor: Actor::Volunteer,
     title: "The client's report differs from the hardware",
     explanation: "\
@@ -11,13 +11,33 @@ pub static RULE: Rule = Rule {
         a container.\n\n\
         Restart BOINC. If the difference stays, run clinfo as the user that BOINC runs as, and \
         check that user's access to the device.",
-    example: Example { wrong: "", right: "" },
-    source: "",
+    example: Example {
+        wrong: "\
+            Starting BOINC client version 8.0.2 for windows_x86_64\n\
+            No usable GPUs found\n\
+            Number of platforms  1\n\
+            Platform Name  NVIDIA CUDA\n\
+            Number of devices  1\n\
+            Device Name  GeForce RTX 4060\n\
+            Device Vendor  NVIDIA Corporation\n\
+            Device Type  GPU",
+        right: "\
+            Starting BOINC client version 8.0.2 for windows_x86_64\n\
+            OpenCL: NVIDIA GPU 0: GeForce RTX 4060 (driver version 555.99, device version OpenCL 3.0, 8188MB, 8188MB available, 15114 GFLOPS peak)\n\
+            Host name: pc\n\
+            Number of platforms  1\n\
+            Platform Name  NVIDIA CUDA\n\
+            Number of devices  1\n\
+            Device Name  GeForce RTX 4060\n\
+            Device Vendor  NVIDIA Corporation\n\
+            Device Type  GPU",
+    },
+    source: "COPROCS::get in client/gpu_detect.cpp",
     check,
 };
 
 fn check(case: &Case, out: &mut Findings) {
-    let Some((reported, present)) = &case.resolved.comparison else { return };
+    let Some(Comparison { reported, present }) = &case.resolved.comparison else { return };
     let is_twin = |a: &Coproc, b: &Coproc| {
         a.is_apple() && b.is_apple()
             || a.group == b.group && (a.group != Group::Other || a.type_name == b.type_name)
@@ -27,10 +47,7 @@ fn check(case: &Case, out: &mut Findings) {
         let Some(then) = reported.iter().find(|then| is_twin(then, now)) else {
             let message =
                 format!("The driver lists {}, but the client did not report it.", now.name());
-            out.add(Warning, message)
-                .seen(now.at, now.name())
-                .advice(advice)
-                .stops_work(reported.is_empty());
+            out.raise(Warning, Subject::Gpu(now.name().to_owned()), message).seen(now.at, now.name()).advice(advice);
             continue;
         };
         type Wording = fn(&Coproc) -> Option<String>;
@@ -57,7 +74,7 @@ fn check(case: &Case, out: &mut Findings) {
                     "The client reported {label} \"{old}\" for {}, and the driver now gives \"{new}\".",
                     now.name()
                 );
-                out.add(Warning, message).seen(then.at, old).seen(now.at, new).advice(advice);
+                out.raise(Warning, Subject::GpuProperty { gpu: now.name().to_owned(), property: label }, message).seen(then.at, old).seen(now.at, new).advice(advice);
             }
         }
     }
@@ -65,8 +82,7 @@ fn check(case: &Case, out: &mut Findings) {
     for then in reported.iter().filter(|then| {
         is_whole && then.has_opencl.is_true() && !present.iter().any(|now| is_twin(then, now))
     }) {
-        out.add(
-            Warning,
+        out.raise(Warning, Subject::Gpu(then.name().to_owned()),
             format!("The client reported {}, which the driver no longer lists.", then.name()),
         )
         .seen(then.at, then.name())
@@ -75,12 +91,17 @@ fn check(case: &Case, out: &mut Findings) {
 }
 
 #[test]
-fn cases() {
-    let clinfo = || data("h200/clinfo.txt");
-    RULE.fires(
-        paste("journald-no-opencl-devices").document("clinfo", clinfo()),
-        "did not report it",
-    );
-    RULE.fires(host("win_rtx3080").document("clinfo", clinfo()), "driver now gives \"580.178.04\"");
-    RULE.spares(text(&data("h200/sched_request.xml")).document("clinfo", clinfo()));
+fn the_driver_lists_a_gpu_that_the_client_missed() {
+RULE.fires(paste("journald-no-opencl-devices").document("clinfo", data("h200/clinfo.txt")), "did not find it");
 }
+
+#[test]
+fn the_driver_has_changed_since_the_report() {
+RULE.fires(host("win_rtx3080").document("clinfo", data("h200/clinfo.txt")), "driver now gives \"580.178.04\"");
+}
+
+#[test]
+fn a_real_clients_report_agrees_with_clinfo() {
+RULE.spares(text(&data("h200/sched_request.xml")).document("clinfo", data("h200/clinfo.txt")));
+}
+

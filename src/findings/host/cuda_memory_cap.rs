@@ -3,15 +3,21 @@ use crate::host::GB;
 
 pub static RULE: Rule = Rule {
     code: "cuda-memory-cap",
-    stage: Stage::Grouped,
     actor: Actor::Volunteer,
     title: "CUDA memory is capped at 4 GB",
     explanation: "\
         Clients before 7.20 ask CUDA for the memory through a 32-bit call, so a larger card \
         reports 4096 MB. A class without <opencl/> compares min_gpu_ram_mb with that figure.\n\n\
         Upgrade the client.",
-    example: Example { wrong: "", right: "" },
-    source: "",
+    example: Example {
+        wrong: "\
+            CUDA: NVIDIA GPU 0: GeForce GTX 1080 (driver version 555.99, CUDA version 12.5, compute capability 8.9, 4096MB, 4096MB available, 15114 GFLOPS peak)\n\
+            OpenCL: NVIDIA GPU 0: GeForce GTX 1080 (driver version 555.99, device version OpenCL 3.0, 8188MB, 8188MB available, 15114 GFLOPS peak)",
+        right: "\
+            CUDA: NVIDIA GPU 0: GeForce GTX 1080 (driver version 555.99, CUDA version 12.5, compute capability 8.9, 8188MB, 8188MB available, 15114 GFLOPS peak)\n\
+            OpenCL: NVIDIA GPU 0: GeForce GTX 1080 (driver version 555.99, device version OpenCL 3.0, 8188MB, 8188MB available, 15114 GFLOPS peak)",
+    },
+    source: "COPROC_NVIDIA::get in client/gpu_nvidia.cpp",
     check,
 };
 
@@ -22,8 +28,7 @@ fn check(case: &Case, out: &mut Findings) {
         if (total.value - 4.0 * GB).abs() <= total.margin + 1.0
             && (real.is_some() || total.value == 4.0 * GB - 1.0)
         {
-            out.add(
-                Warning,
+            out.raise(Warning, Subject::Gpu(card.name().to_owned()),
                 format!(
                     "{} reports 4096 MB through CUDA but has {}.",
                     card.name(),
@@ -37,7 +42,12 @@ fn check(case: &Case, out: &mut Findings) {
 }
 
 #[test]
-fn cases() {
-    RULE.fires(paste("xml-bbcode-cuda-4gb"), "11178 MB");
-    RULE.spares(text(&data("pastes/german-driver-too-old.txt").replace("2048MB", "4096MB")));
+fn gives_the_real_amount() {
+RULE.fires(paste("xml-bbcode-cuda-4gb"), "11178 MB");
 }
+
+#[test]
+fn a_real_4_gb_card_is_not_capped() {
+RULE.spares(text(&data("pastes/german-driver-too-old.txt").replace("2048MB", "4096MB")));
+}
+

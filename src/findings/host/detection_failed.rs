@@ -2,7 +2,6 @@ use crate::findings::prelude::*;
 
 pub static RULE: Rule = Rule {
     code: "detection-failed",
-    stage: Stage::Detected,
     actor: Actor::Volunteer,
     title: "GPU detection crashed or hung",
     explanation: "\
@@ -11,37 +10,32 @@ pub static RULE: Rule = Rule {
         reports the same of its own queries.\n\n\
         Update or remove the driver at fault, and restart BOINC. The log flag coproc_debug shows \
         how far detection gets.",
-    example: Example { wrong: "", right: "" },
-    source: "",
+    example: Example {
+        wrong: "GPU detection failed: process was terminated by signal 11",
+        right: "OpenCL: NVIDIA GPU 0: GeForce RTX 4060 (driver version 555.99, device version OpenCL 3.0, 8188MB, 8188MB available, 15114 GFLOPS peak)",
+    },
+    source: "COPROCS::launch_child_process_to_detect_gpus in client/gpu_detect.cpp",
     check,
 };
 
 fn check(case: &Case, out: &mut Findings) {
+    out.own_host_stops(Error, case);
     for (what, at) in events(case) {
-        let (message, seen) = match what {
-            HostEvent::DetectionFailed => (
-                "The client's GPU detection crashed, so it uses no GPU.".to_owned(),
-                "GPU detection failed",
-            ),
-            HostEvent::DriverCrashed(query) => (
-                format!("An OpenCL driver crashed during {query}, as it would under BOINC."),
-                "the probe's child process died",
-            ),
-            HostEvent::DriverHung(query) => (
-                format!("An OpenCL driver hung during {query}, as it would under BOINC."),
-                "the probe's time limit passed",
-            ),
-            _ => continue,
-        };
-        out.add(Error, message)
-            .seen(at, seen)
-            .stops_work(true)
-            .advice("Update or remove the GPU driver, turn on coproc_debug, and restart BOINC.");
+        if let HostEvent::InterfaceCrashed(interface) = what {
+            out.raise(Warning, Subject::GpuType(interface.to_string()), format!("The {interface} driver crashed while BOINC looked for GPUs, so BOINC goes on without {interface}."))
+                .seen(at, format!("{interface} detection crashed"))
+                .advice("Update or reinstall the GPU driver, then restart BOINC.");
+        }
     }
 }
 
 #[test]
-fn cases() {
-    RULE.fires(paste("arc-detection-crash"), "crashed");
-    RULE.spares(paste("journald-no-opencl-devices"));
+fn a_crash_is_an_error() {
+assert_eq!(RULE.fires(paste("arc-detection-crash"), "crashed").severity, Error);
 }
+
+#[test]
+fn finding_no_device_is_no_crash() {
+RULE.spares(paste("journald-no-opencl-devices"));
+}
+

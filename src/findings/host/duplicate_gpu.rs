@@ -3,7 +3,6 @@ use crate::host::Gpu;
 
 pub static RULE: Rule = Rule {
     code: "duplicate-gpu",
-    stage: Stage::Grouped,
     actor: Actor::Volunteer,
     title: "One card is probably listed twice",
     explanation: "\
@@ -11,8 +10,13 @@ pub static RULE: Rule = Rule {
         is usually one card behind two OpenCL drivers, such as Mesa's Clover and Rusticl. If \
         both count, two tasks share the card.\n\n\
         Remove one of the drivers. Two identical real cards on one driver are not flagged.",
-    example: Example { wrong: "", right: "" },
-    source: "",
+    example: Example {
+        wrong: "\
+            OpenCL: AMD/ATI GPU 0: Radeon RX 6600 (driver version 23.2.1, device version OpenCL 3.0, 8176MB, 8176MB available, 7326 GFLOPS peak)\n\
+            OpenCL: AMD/ATI GPU 1: Radeon RX 6600 (driver version 23.2.1, device version OpenCL 1.1, 8176MB, 8176MB available, 7326 GFLOPS peak)",
+        right: "OpenCL: AMD/ATI GPU 0: Radeon RX 6600 (driver version 23.2.1, device version OpenCL 3.0, 8176MB, 8176MB available, 7326 GFLOPS peak)",
+    },
+    source: "COPROCS::get_opencl in client/gpu_opencl.cpp",
     check,
 };
 
@@ -34,8 +38,7 @@ fn check(case: &Case, out: &mut Findings) {
         if let Some(first) = gpus[..index].iter().find(|earlier| is_double(earlier, gpu)) {
             let version =
                 |gpu: &Gpu| gpu.card.opencl.device_version.text().unwrap_or_default().to_owned();
-            out.add(
-                Warning,
+            out.raise(Warning, Subject::Gpu(gpu.card.name().to_owned()),
                 format!("{} is probably one card listed by two OpenCL drivers.", gpu.card.name()),
             )
             .seen(first.card.at, version(first))
@@ -46,7 +49,12 @@ fn check(case: &Case, out: &mut Findings) {
 }
 
 #[test]
-fn cases() {
-    RULE.fires(paste("mesa-same-card-twice"), "probably");
-    RULE.spares(host("linux_2x_rtx4090_docker"));
+fn one_card_behind_two_drivers() {
+RULE.fires(paste("mesa-same-card-twice"), "probably");
 }
+
+#[test]
+fn two_real_cards_share_their_driver() {
+RULE.spares(host("linux_2x_rtx4090_docker"));
+}
+

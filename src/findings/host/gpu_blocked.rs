@@ -2,7 +2,6 @@ use crate::findings::prelude::*;
 
 pub static RULE: Rule = Rule {
     code: "gpu-blocked",
-    stage: Stage::Detected,
     actor: Actor::Volunteer,
     title: "Windows keeps BOINC from the GPU",
     explanation: "\
@@ -10,35 +9,26 @@ pub static RULE: Rule = Rule {
         Desktop session suspends its GPU tasks. No plan class is at fault.\n\n\
         Reinstall BOINC without the service option, or log in at the console. Remote tools that \
         share the console session do not block the GPU.",
-    example: Example { wrong: "", right: "" },
-    source: "",
+    example: Example {
+        wrong: "Running as a daemon (GPU computing disabled)",
+        right: "OpenCL: NVIDIA GPU 0: GeForce RTX 4060 (driver version 555.99, device version OpenCL 3.0, 8188MB, 8188MB available, 15114 GFLOPS peak)",
+    },
+    source: "gpu_suspend_reason and CLIENT_STATE::init in client/client_state.cpp",
     check,
 };
 
 fn check(case: &Case, out: &mut Findings) {
-    for (what, at) in events(case) {
-        let (message, seen, advice) = match what {
-            HostEvent::ServiceInstall => (
-                "BOINC runs as a Windows service, which cannot use a GPU.",
-                "Running as a daemon (GPU computing disabled)",
-                "Reinstall BOINC without the service option.",
-            ),
-            HostEvent::RemoteDesktop => (
-                "A Remote Desktop session has switched GPU tasks off.",
-                "Remote desktop in use; disabling GPU tasks",
-                "Log in at the console, or use a remote tool that shares the console session.",
-            ),
-            _ => continue,
-        };
-        out.add(Error, message).seen(at, seen).advice(advice).stops_work(true);
-    }
+out.own_host_stops(Error, case);
 }
 
 #[test]
-fn cases() {
-    RULE.fires(paste("windows-service-install"), "service");
-    RULE.fires(paste("remote-desktop"), "Remote Desktop");
-    RULE.spares(text(
-        "Remote desktop in use; disabling GPU tasks\nRemote desktop not in use; enabling GPU tasks",
-    ));
+fn a_service_cannot_use_the_gpu() {
+RULE.fires(paste("windows-service-install"), "service");
 }
+
+#[test]
+fn remote_desktop_blocks_it_until_the_session_ends() {
+RULE.fires(paste("remote-desktop"), "Remote Desktop");
+RULE.spares(text("Remote desktop in use; disabling GPU tasks\nRemote desktop not in use; enabling GPU tasks"));
+}
+

@@ -3,7 +3,6 @@ use crate::findings::prelude::*;
 
 pub static RULE: Rule = Rule {
     code: "gpu-not-used",
-    stage: Stage::Grouped,
     actor: Actor::Volunteer,
     title: "A lesser GPU is left out",
     explanation: "\
@@ -12,8 +11,13 @@ pub static RULE: Rule = Rule {
         a fast card. The log says \"(not used)\" or \"(ignored by config)\", though no \
         configuration is involved. There is also room for only seven coprocessors.\n\n\
         Set use_all_gpus in cc_config.xml, or ignore the weaker device by its number.",
-    example: Example { wrong: "", right: "" },
-    source: "",
+    example: Example {
+        wrong: "\
+            CUDA: NVIDIA GPU 0: GeForce RTX 4060 (driver version 555.99, CUDA version 12.5, compute capability 8.9, 8188MB, 8188MB available, 15114 GFLOPS peak)\n\
+            CUDA: NVIDIA GPU 1 (not used): GeForce GTX 1650 (driver version 555.99, CUDA version 12.5, compute capability 7.5, 4096MB, 4096MB available, 2984 GFLOPS peak)",
+        right: "<cc_config><options><use_all_gpus>1</use_all_gpus></options></cc_config>",
+    },
+    source: "COPROC_NVIDIA::correlate in client/gpu_nvidia.cpp, and COPROC::find_best_opencls in client/gpu_opencl.cpp",
     check,
 };
 
@@ -22,7 +26,7 @@ fn check(case: &Case, out: &mut Findings) {
     for gpu in host.gpus.iter().filter(|gpu| !gpu.is_used()) {
         let card = &gpu.card;
         let is_on_purpose = host.saw(&HostEvent::GpusSwitchedOff)
-            || host.saw(&HostEvent::Ignored(card.group, gpu.number));
+            || host.saw(&HostEvent::Ignored { group: card.group, number: gpu.number });
         if is_on_purpose || host.gpus.iter().any(|other| other.is_used() && is_double(other, gpu)) {
             continue;
         }
@@ -33,22 +37,27 @@ fn check(case: &Case, out: &mut Findings) {
             ),
             Some(best) => (
                 format!("the client takes {} for the better one", best.name()),
-                "Set <use_all_gpus>1</use_all_gpus> in cc_config.xml, or ignore the other device by its number.",
+                "In cc_config.xml, put <use_all_gpus>1</use_all_gpus> inside <options>. Then restart BOINC.",
             ),
             None => (
                 "the client has left it out".to_owned(),
-                "Look for a \"Config: ignoring\" line in the whole log; without one, set use_all_gpus in cc_config.xml.",
+                "Look for a \"Config: ignoring\" line in the whole log. If there is none, set use_all_gpus in cc_config.xml.",
             ),
         };
-        out.add(Warning, format!("{} is not used, because {reason}.", card.name()))
+        out.raise(Warning, Subject::Device { group: card.group, number: gpu.number }, format!("{} is not used, because {reason}.", card.name()))
             .seen(card.at, format!("{} {}: {}", card.group.log_name(), gpu.number, card.name()))
             .advice(advice);
     }
 }
 
 #[test]
-fn cases() {
-    RULE.fires(capture("8.2.15/intel-igpu-arc/event_log.txt"), "A770 Graphics is not used");
-    RULE.fires(capture("8.2.15/intel-igpu-arc/coproc_info.xml"), "A770 Graphics is not used");
-    RULE.spares(capture("8.2.15/nvidia-unequal--ignore-dev-1/event_log.txt"));
+fn an_integrated_gpu_can_beat_a_fast_card() {
+RULE.fires(capture("8.2.15/intel-igpu-arc/event_log.txt"), "A770 Graphics is not used");
+RULE.fires(capture("8.2.15/intel-igpu-arc/coproc_info.xml"), "A770 Graphics is not used");
 }
+
+#[test]
+fn a_gpu_that_is_ignored_on_purpose_is_not_left_out() {
+RULE.spares(capture("8.2.15/nvidia-unequal--ignore-dev-1/event_log.txt"));
+}
+

@@ -2,7 +2,6 @@ use crate::findings::prelude::*;
 
 pub static RULE: Rule = Rule {
     code: "implausible-flops",
-    stage: Stage::Grouped,
     actor: Actor::Volunteer,
     title: "The reported speed is absurd",
     explanation: "\
@@ -12,8 +11,11 @@ pub static RULE: Rule = Rule {
         limit.\n\n\
         Update the driver and return to default clocks. For Adreno GPUs, use client 8.2.10 or \
         later.",
-    example: Example { wrong: "", right: "" },
-    source: "",
+    example: Example {
+        wrong: "OpenCL: AMD/ATI GPU 0: Radeon RX 6600 (driver version 3617.0, device version OpenCL 2.0, 8176MB, 8176MB available, 43980464 GFLOPS peak)",
+        right: "OpenCL: AMD/ATI GPU 0: Radeon RX 6600 (driver version 3617.0, device version OpenCL 2.0, 8176MB, 8176MB available, 7326 GFLOPS peak)",
+    },
+    source: "COPROC_ATI::set_peak_flops and its twins in lib/coproc.cpp",
     check,
 };
 
@@ -40,13 +42,18 @@ fn check(case: &Case, out: &mut Findings) {
             ),
             true => continue,
         };
-        out.add(severity, message).seen(at, words::flops(speed)).advice(advice);
+        out.raise(severity, Subject::Gpu(gpu.name().to_owned()), message).seen(at, words::flops(speed)).advice(advice);
     }
 }
 
 #[test]
-fn cases() {
-    RULE.fires(paste("amd-absurd-flops"), "no GPU is");
-    RULE.fires(capture("8.2.15/absurd-clock/sched_request.xml"), "stand-in");
-    RULE.spares(capture("8.2.15-apple/apple-m2--no-opencl/sched_request.xml"));
+fn a_speed_that_no_gpu_has() {
+RULE.fires(paste("amd-absurd-flops"), "no GPU is");
 }
+
+#[test]
+fn the_clients_stand_in_counts_only_where_opencl_gave_the_speed() {
+RULE.fires(capture("8.2.15/absurd-clock/sched_request.xml"), "stand-in");
+RULE.spares(capture("8.2.15-apple/apple-m2--no-opencl/sched_request.xml"));
+}
+

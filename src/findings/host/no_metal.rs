@@ -2,7 +2,6 @@ use crate::findings::prelude::*;
 
 pub static RULE: Rule = Rule {
     code: "no-metal",
-    stage: Stage::Detected,
     actor: Actor::Volunteer,
     title: "The client found no Metal support",
     explanation: "\
@@ -11,8 +10,17 @@ pub static RULE: Rule = Rule {
         all the same, but is reported with level 0.\n\n\
         Upgrade to macOS 13 or later. This matters only to classes with gpu_type apple and \
         min_metal_support.",
-    example: Example { wrong: "", right: "" },
-    source: "",
+    example: Example {
+        wrong: "\
+            <coproc_apple_gpu><count>1</count> <model>Apple M1</model>\n\
+            <have_metal>0</have_metal> <metal_support>0</metal_support> <have_opencl>1</have_opencl>\n\
+            </coproc_apple_gpu>",
+        right: "\
+            <coproc_apple_gpu><count>1</count> <model>Apple M1</model>\n\
+            <have_metal>1</have_metal> <metal_support>3</metal_support> <have_opencl>1</have_opencl>\n\
+            </coproc_apple_gpu>",
+    },
+    source: "COPROC_APPLE::get in client/gpu_apple.cpp",
     check,
 };
 
@@ -23,14 +31,19 @@ fn check(case: &Case, out: &mut Findings) {
         .iter()
         .filter(|gpu| gpu.group == Group::AppleGpu && gpu.metal.present.is_false())
     {
-        out.add(Warning, format!("{} is reported without Metal, so a class that checks Metal rejects it.", gpu.name()))
+        out.raise(Warning, Subject::Gpu(gpu.name().to_owned()), format!("{} is reported without Metal, so a class that checks Metal rejects it.", gpu.name()))
             .seen(gpu.metal.present.span().or(gpu.at), "have_metal 0")
             .advice("Upgrade to macOS 13 or later, whose system_profiler prints the line that the client looks for.");
     }
 }
 
 #[test]
-fn cases() {
-    RULE.fires(paste("xml-fenced-metal-zero"), "without Metal");
-    RULE.spares(paste("apple-m4-8211-healthy"));
+fn a_request_shows_it() {
+RULE.fires(paste("xml-fenced-metal-zero"), "without Metal");
 }
+
+#[test]
+fn a_log_does_not_tell() {
+RULE.spares(paste("apple-m4-8211-healthy"));
+}
+

@@ -1,9 +1,9 @@
+use crate::diagnosis::{TaskFault, missing_types};
 use crate::findings::prelude::*;
 
 pub static RULE: Rule = Rule {
     code: "stale-gpu-type",
-    stage: Stage::Grouped,
-    actor: Actor::Admin,
+    actor: Actor::Volunteer,
     title: "Work names a GPU type that this client lacks",
     explanation: "\
         GPU types must match exactly. \"Apple M2\" exists only on 7.x or off macOS, apple_gpu \
@@ -11,44 +11,45 @@ pub static RULE: Rule = Rule {
         aborted, discarded, or kept and never run.\n\n\
         After a client upgrade, reset the project to drop the old versions. In app_info.xml, or \
         in a version edited by hand, write the type that the client reports.",
-    example: Example { wrong: "", right: "" },
-    source: "",
+    example: Example {
+        wrong: "\
+            Starting BOINC client version 8.0.4 for arm64-apple-darwin\n\
+            OpenCL: Apple GPU 0: Apple M2 (driver version 1.2 1.0, device version OpenCL 1.2, 10923MB, 10923MB available, 80 GFLOPS peak)\n\
+            Host name: mac\n\
+            <app_info><app_version><coproc>\n\
+            <type>Apple M2</type> <count>1</count>\n\
+            </coproc></app_version></app_info>",
+        right: "\
+            Starting BOINC client version 8.0.4 for arm64-apple-darwin\n\
+            OpenCL: Apple GPU 0: Apple M2 (driver version 1.2 1.0, device version OpenCL 1.2, 10923MB, 10923MB available, 80 GFLOPS peak)\n\
+            Host name: mac\n\
+            <app_info><app_version><coproc>\n\
+            <type>apple_gpu</type> <count>1</count>\n\
+            </coproc></app_version></app_info>",
+    },
+    source: "APP_VERSION::parse in client/client_types.cpp",
     check,
 };
 
+/// Where no task is known to be lost by it now.
 fn check(case: &Case, out: &mut Findings) {
-    for (what, at) in events(case) {
-        let name = match what {
-            HostEvent::MissingType(name) | HostEvent::DiscardedType(name)
-                if has_type(case, name) != Some(true) =>
-            {
-                name
-            }
-            HostEvent::NeedsType(name) if has_type(case, name) == Some(false) => name,
-            _ => continue,
-        };
-        let has_none = case.host.lists_all() && case.host.coprocs.is_empty();
-        let advice = match has_none {
-            true => "The tasks will run again once the client finds the GPU.".to_owned(),
-            false => format!(
-                "Reset the project to drop old versions, or correct the type in app_info.xml. This client has: {}.",
-                own_types(case)
-            ),
-        };
-        out.add(if has_none { Warning } else { Error }, format!("An app version needs GPU type \"{name}\", which this client does not have, so its tasks cannot run."))
-            .seen(at, format!("missing GPU type {name}"))
-            .advice(advice)
-            .by(Actor::Volunteer);
+    for missing in missing_types(case.host) {
+        let fault = TaskFault::MissingType { name: Some(missing.what), is_in_app_info: case.host.is_anonymous() };
+        out.explain(Warning, Subject::GpuType(missing.what.to_owned()), words::task_fault(fault, case.host), missing.at);
     }
 }
 
 #[test]
-fn cases() {
-    RULE.fires(paste("apple-m1-800-missing-coproc"), "\"Apple M1\"");
-    let with_app_info = |folder: &str| {
-        capture(&format!("{folder}/sched_request.xml"))
-            .document("app_info", data(&format!("client/captures/{folder}/app_info.xml")))
+fn an_upgrade_leaves_versions_of_the_old_type() {
+assert_eq!(RULE.fires(paste("apple-m1-800-missing-coproc"), "\"Apple M1\"").severity, Error);
+}
+
+#[test]
+fn app_info_must_name_the_clients_type() {
+let with_app_info = |folder: &str| {
+        capture(&format!("{folder}/sched_request.xml")).document("app_info", data(&format!("client/captures/{folder}/app_info.xml")))
     };
     RULE.fires(with_app_info("8.2.15-apple/apple-m2--app-info-model-name"), "\"Apple M2\"");
     RULE.spares(with_app_info("8.2.15-apple/apple-m2--app-info-apple_gpu"));
 }
+

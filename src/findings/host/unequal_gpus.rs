@@ -2,7 +2,6 @@ use crate::findings::prelude::*;
 
 pub static RULE: Rule = Rule {
     code: "unequal-gpus",
-    stage: Stage::Grouped,
     actor: Actor::Volunteer,
     title: "Unlike cards count as the best one",
     explanation: "\
@@ -10,8 +9,15 @@ pub static RULE: Rule = Rule {
         count, the server takes each for the best one, and may send jobs that the lesser card \
         cannot run or finish in time.\n\n\
         If tasks fail on the lesser card, exclude it for that app.",
-    example: Example { wrong: "", right: "" },
-    source: "",
+    example: Example {
+        wrong: "\
+            CUDA: NVIDIA GPU 0: GeForce RTX 4060 (driver version 555.99, CUDA version 12.5, compute capability 8.9, 8188MB, 8188MB available, 15114 GFLOPS peak)\n\
+            CUDA: NVIDIA GPU 1: GeForce GTX 1650 (driver version 555.99, CUDA version 12.5, compute capability 7.5, 4096MB, 4096MB available, 2984 GFLOPS peak)",
+        right: "\
+            CUDA: NVIDIA GPU 0: GeForce RTX 4060 (driver version 555.99, CUDA version 12.5, compute capability 8.9, 8188MB, 8188MB available, 15114 GFLOPS peak)\n\
+            CUDA: NVIDIA GPU 1: GeForce RTX 4060 (driver version 555.99, CUDA version 12.5, compute capability 8.9, 8188MB, 8188MB available, 15114 GFLOPS peak)",
+    },
+    source: "COPROC_NVIDIA::correlate in client/gpu_nvidia.cpp",
     check,
 };
 
@@ -25,8 +31,7 @@ fn check(case: &Case, out: &mut Findings) {
             .map(|gpu| &gpu.card);
         let is_unlike = |card: &&Coproc| !best.name().starts_with(card.name());
         if let Some(lesser) = used.clone().find(is_unlike).filter(|_| used.nth(1).is_some()) {
-            out.add(
-                Warning,
+            out.raise(Warning, Subject::Gpu(lesser.name().to_owned()),
                 format!("The server takes {} for another {}.", lesser.name(), best.name()),
             )
             .seen(best.at, best.name())
@@ -39,11 +44,13 @@ fn check(case: &Case, out: &mut Findings) {
 }
 
 #[test]
-fn cases() {
-    RULE.fires(
-        paste("boinctasks-reversed-mixed-nvidia"),
-        "GTX 1660 SUPER for another NVIDIA GeForce RTX 3070",
-    );
-    RULE.spares(paste("nvidia-4gb-cap-second-unused"));
-    RULE.spares(host("linux_2x_rtx4090_docker"));
+fn names_both_cards() {
+RULE.fires(paste("boinctasks-reversed-mixed-nvidia"), "GTX 1660 SUPER for another NVIDIA GeForce RTX 3070");
 }
+
+#[test]
+fn an_unused_card_and_twins_are_no_fault() {
+RULE.spares(paste("nvidia-4gb-cap-second-unused"));
+RULE.spares(host("linux_2x_rtx4090_docker"));
+}
+

@@ -2,7 +2,6 @@ use crate::findings::prelude::*;
 
 pub static RULE: Rule = Rule {
     code: "input-has-secret",
-    stage: Stage::Detected,
     actor: Actor::Volunteer,
     title: "The paste holds an account key",
     explanation: "\
@@ -11,21 +10,32 @@ pub static RULE: Rule = Rule {
         neither into any report or link.\n\n\
         Share the report or a link, not the file. If the file was posted in public, treat the \
         account as exposed.",
-    example: Example { wrong: "", right: "" },
-    source: "",
+    example: Example {
+        wrong: "\
+            <scheduler_request>\n\
+            <authenticator>0123456789abcdef0123456789abcdef</authenticator>\n\
+            </scheduler_request>",
+        right: "OpenCL: Apple GPU 0: Apple M2 (driver version 1.2 1.0, device version OpenCL 1.2, 10923MB, 10923MB available, 80 GFLOPS peak)",
+    },
+    source: "CLIENT_STATE::make_scheduler_request in client/cs_scheduler.cpp",
     check,
 };
 
 fn check(case: &Case, out: &mut Findings) {
     if let Some(at) = case.scenario.notes.secret {
-        out.add(Note, "The input holds an account key or password; no report or link does.")
+        out.raise(Note, Subject::Input("secret"), "The input holds an account key or password. No report or link does.")
             .seen(Some(at), "(not shown)")
             .advice("Do not post the file itself. Share the report instead.");
     }
 }
 
 #[test]
-fn cases() {
-    RULE.fires(host("win_rtx3080"), "account key");
-    RULE.spares(paste("xml-request-m3-healthy"));
+fn a_whole_request_holds_the_key() {
+RULE.fires(host("win_rtx3080"), "account key");
 }
+
+#[test]
+fn a_key_that_was_removed_is_none() {
+RULE.spares(paste("xml-request-m3-healthy"));
+}
+

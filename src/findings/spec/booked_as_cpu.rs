@@ -7,7 +7,6 @@ use crate::plan::{Device, Resource, compile};
 
 pub static RULE: Rule = Rule {
     code: "booked-as-cpu",
-    stage: Stage::PlanClass,
     actor: Actor::Admin,
     title: "A GPU class sends CPU tasks",
     explanation: "\

@@ -5,7 +5,6 @@ use crate::source::Span;
 
 pub static RULE: Rule = Rule {
     code: "class-lost",
-    stage: Stage::PlanClass,
     actor: Actor::Admin,
     title: "The server does not see a class",
     explanation: "\

@@ -5,7 +5,6 @@ use crate::plan::{Rules, Spec};
 
 pub static RULE: Rule = Rule {
     code: "class-undefined",
-    stage: Stage::Dispatched,
     actor: Actor::Admin,
     title: "An app version's class does not exist",
     explanation: "\

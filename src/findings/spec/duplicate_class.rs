@@ -5,7 +5,6 @@ use crate::findings::prelude::*;
 
 pub static RULE: Rule = Rule {
     code: "duplicate-class",
-    stage: Stage::PlanClass,
     actor: Actor::Admin,
     title: "Two classes have one name",
     explanation: "\

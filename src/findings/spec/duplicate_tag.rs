@@ -4,7 +4,6 @@ use crate::findings::prelude::*;
 
 pub static RULE: Rule = Rule {
     code: "duplicate-tag",
-    stage: Stage::PlanClass,
     actor: Actor::Admin,
     title: "A tag is given twice",
     explanation: "\

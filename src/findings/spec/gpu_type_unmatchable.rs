@@ -5,7 +5,6 @@ use crate::plan::Selector;
 
 pub static RULE: Rule = Rule {
     code: "gpu-type-unmatchable",
-    stage: Stage::PlanClass,
     actor: Actor::Admin,
     title: "The class can never find its GPU",
     explanation: "\

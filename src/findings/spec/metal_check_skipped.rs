@@ -5,7 +5,6 @@ use crate::plan::compile::missing_prerequisite;
 
 pub static RULE: Rule = Rule {
     code: "metal-check-skipped",
-    stage: Stage::PlanClass,
     actor: Actor::Admin,
     title: "min_metal_support is never checked",
     explanation: "\

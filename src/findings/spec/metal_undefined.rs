@@ -4,7 +4,6 @@ use crate::findings::prelude::*;
 
 pub static RULE: Rule = Rule {
     code: "metal-undefined",
-    stage: Stage::PlanClass,
     actor: Actor::Admin,
     title: "min_metal_support has no default",
     explanation: "\

@@ -3,13 +3,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::example::one_class;
 use crate::dispatch::{guessed_resources, interface_named_in};
 use crate::findings::edit::Rename;
-use crate::findings::exchange::logged;
 use crate::findings::prelude::*;
 use crate::plan::{Resource, Selector, builtin, compile};
 
 pub static RULE: Rule = Rule {
     code: "name-implies-other-resource",
-    stage: Stage::Dispatched,
     actor: Actor::Admin,
     title: "The class name suggests another resource",
     explanation: "\
@@ -92,7 +90,7 @@ fn check(case: &Case, out: &mut Findings) {
         }
         taken.insert(better);
     }
-    logged::misleading_name(case, out);
+    out.own_task_faults(case);
 }
 
 fn candidates<'a>(case: &Case<'a>) -> Vec<Candidate<'a>> {

@@ -6,7 +6,6 @@ use crate::plan::compile;
 
 pub static RULE: Rule = Rule {
     code: "ram-needs-opencl",
-    stage: Stage::PlanClass,
     actor: Actor::Admin,
     title: "min_gpu_ram_mb compares with 0",
     explanation: "\

@@ -8,7 +8,6 @@ use crate::plan::spec::{Field, Kind};
 
 pub static RULE: Rule = Rule {
     code: "regex-never-matches",
-    stage: Stage::PlanClass,
     actor: Actor::Admin,
     title: "A pattern misses the hosts that it describes",
     explanation: "\

@@ -7,7 +7,6 @@ use crate::source::Span;
 
 pub static RULE: Rule = Rule {
     code: "spec-refused",
-    stage: Stage::PlanClass,
     actor: Actor::Admin,
     title: "The server refuses the whole spec",
     explanation: "\
@@ -33,7 +32,7 @@ fn check(case: &Case, out: &mut Findings) {
             cause(refusal)
         );
         let finding = out.raise(Error, subject(case, fault, refusal), message);
-        finding.advice(advice(refusal)).stops_work(true).fix(repair(case, refusal, fault.at));
+        finding.advice(advice(refusal)).fix(repair(case, refusal, fault.at));
         // What is not a spec at all may be somebody's log.
         match refusal {
             Refusal::Empty

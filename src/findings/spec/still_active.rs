@@ -6,7 +6,6 @@ use crate::source::Span;
 
 pub static RULE: Rule = Rule {
     code: "still-active",
-    stage: Stage::PlanClass,
     actor: Actor::Admin,
     title: "Something that looks disabled still counts",
     explanation: "\

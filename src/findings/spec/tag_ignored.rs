@@ -4,7 +4,6 @@ use crate::findings::prelude::*;
 
 pub static RULE: Rule = Rule {
     code: "tag-ignored",
-    stage: Stage::PlanClass,
     actor: Actor::Admin,
     title: "The server ignores a tag",
     explanation: "\

@@ -5,7 +5,6 @@ use crate::plan::spec::{Field, Kind};
 
 pub static RULE: Rule = Rule {
     code: "value-misread",
-    stage: Stage::PlanClass,
     actor: Actor::Admin,
     title: "A value does not do what it seems to",
     explanation: "\

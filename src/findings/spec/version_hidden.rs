@@ -3,7 +3,6 @@ use crate::findings::prelude::*;
 
 pub static RULE: Rule = Rule {
     code: "version-hidden",
-    stage: Stage::Dispatched,
     actor: Actor::Admin,
     title: "A newer app version hides a working one",
     explanation: "\

@@ -6,7 +6,6 @@ use crate::plan::spec::{Field, Unit};
 
 pub static RULE: Rule = Rule {
     code: "wrong-unit",
-    stage: Stage::PlanClass,
     actor: Actor::Admin,
     title: "A number is in the wrong unit",
     explanation: "\

@@ -1,0 +1,178 @@
+//! The findings that follow from the diagnosis. Every stop has one, so that the verdict, the
+//! findings and the exit status cannot disagree.
+
+use super::finding::{Finding, Findings};
+use super::{Rule, Severity, Subject, app, exchange, host, spec};
+use crate::case::Case;
+use crate::diagnosis::{Actor, Cause, Conclusion, Diagnosis, HostStop, Prediction, ProjectDiagnosis, Reason, TaskFault, Undetected, host_stops};
+use crate::dispatch::Gate;
+use crate::host::{HoldReason, ServerMessage};
+use crate::words::{self, Audience};
+
+pub fn raise(rule: &Rule, diagnosis: &Diagnosis, out: &mut Findings) {
+    let case = diagnosis.case;
+    let mut own: Vec<_> = diagnosis
+        .conclusions()
+        .filter(|(_, conclusion)| rule_for(conclusion, case).is_some_and(|found| found.code == rule.code))
+        .collect();
+    // Of findings with one subject, the first gives the words.
+    own.sort_by_key(|(_, conclusion)| !diagnosis.is_lead(conclusion));
+    for (project, conclusion) in own {
+        let stands_for_project = std::ptr::eq(project.lead(), conclusion);
+        if conclusion.is_shared && !stands_for_project {
+            continue;
+        }
+        let account = words::account(case, project.attachment, conclusion, Audience::Report);
+        let finding = out.raise(severity(case, project, conclusion), subject(project, conclusion), account.statement());
+        finding.advice(account.why.step).by(conclusion.actor);
+        finding.is_in_verdict = diagnosis.is_lead(conclusion);
+        if conclusion.is_seen() {
+            finding.seen(conclusion.at, account.why.brief);
+        } else {
+            point_at_files(finding, case, conclusion);
+        }
+    }
+}
+
+/// `None` where nothing is wrong, or where a rule of the spec finds the fault by itself.
+fn rule_for(conclusion: &Conclusion, case: &Case) -> Option<&'static Rule> {
+    let ungrouped = || {
+        let gpu = conclusion.gpu.filter(|gpu| case.host.why_ungrouped(gpu).is_some())?;
+        Some(if gpu.is_apple() { &host::apple_model_type::RULE } else { &host::ungrouped_gpu::RULE })
+    };
+    Some(match conclusion.reason {
+        Reason::TasksCame { .. } | Reason::HoldsTasks | Reason::MixedTasks { .. } => return ungrouped(),
+        Reason::NothingSeen => return None,
+        Reason::Host(stop) => rule_for_host_stop(stop),
+        Reason::Held(HoldReason::NoApps) if conclusion.cause == Some(Cause::NoGpuApps) => &exchange::project_has_no_apps::RULE,
+        Reason::Held(_) | Reason::Idle { .. } => &exchange::not_requesting::RULE,
+        Reason::Failed(_) => &exchange::request_failed::RULE,
+        Reason::ServerSaid(ServerMessage::PlatformUnsupported { .. }) => &exchange::platform_unsupported::RULE,
+        Reason::ServerSaid(_) | Reason::Silence(_) => &exchange::no_work_sent::RULE,
+        Reason::LoggedRejection { .. } => &exchange::class_rejected::RULE,
+        Reason::ReservesNoGpu { .. } => &spec::booked_as_cpu::RULE,
+        Reason::Task(fault) => rule_for_task_fault(fault),
+        Reason::Predicted(Prediction::Ungrouped(_)) => return ungrouped(),
+        Reason::Predicted(prediction) => return rule_for_prediction(prediction, conclusion, case),
+    })
+}
+
+fn rule_for_host_stop(stop: HostStop) -> &'static Rule {
+    use HostStop::*;
+    match stop {
+        DetectionFailed | DriverCrashed { .. } | DriverHung { .. } => &host::detection_failed::RULE,
+        ServiceInstall | RemoteDesktop => &host::gpu_blocked::RULE,
+        GpusSwitchedOff | OpenClSwitchedOff | Ignored { .. } => &host::gpu_disabled_by_config::RULE,
+        NoGpu(Undetected::NotReported { .. }) => &host::client_differs::RULE,
+        NoGpu(_) => &host::no_gpu::RULE,
+        Paused(_) => &host::gpu_suspended::RULE,
+    }
+}
+
+fn rule_for_task_fault(fault: TaskFault) -> &'static Rule {
+    match fault {
+        TaskFault::MissingType { .. } | TaskFault::NoVersion => &host::stale_gpu_type::RULE,
+        TaskFault::MissingDriver(_) => &host::no_opencl::RULE,
+        TaskFault::MisleadingName(_) => &spec::name_implies_other_resource::RULE,
+        TaskFault::LookupFailed { .. } => &app::library_misses_gpu::RULE,
+        TaskFault::AppRefused { .. } => &app::app_refuses_gpu::RULE,
+        TaskFault::Failed { .. } => &app::task_failed::RULE,
+    }
+}
+
+fn rule_for_prediction(prediction: Prediction, conclusion: &Conclusion, case: &Case) -> Option<&'static Rule> {
+    use Prediction::*;
+    let decision = conclusion.route.and_then(|route| route.decision);
+    let is_fault_of_spec = case.spec.is_some() && decision.is_some_and(|decision| decision.rules.books_gpu_as_cpu());
+    Some(match prediction {
+        Eligible | GpusUnlisted | ClassUndecided(_) | GateUndecided(..) | ClassesUnknown | Ungrouped(_) | SpecRefused => return None,
+        BookedAsCpu if is_fault_of_spec => return None,
+        BookedAsCpu => &spec::booked_as_cpu::RULE,
+        ClassRejects(_) => &exchange::class_rejected::RULE,
+        Stopped(_, Gate::Platform) => &exchange::platform_unsupported::RULE,
+        Stopped(_, Gate::NotRequested) if !is_fault_of_spec => &exchange::not_requesting::RULE,
+        ServerDropsApple | Preference(_) | NotInAppInfo | Stopped(..) | ReservesOtherGpu => &exchange::no_work_sent::RULE,
+        NothingPublished => &exchange::project_has_no_apps::RULE,
+        ClientAborts(_) => &spec::name_implies_other_resource::RULE,
+        LibraryMisses(_) => &app::library_misses_gpu::RULE,
+    })
+}
+
+fn severity(case: &Case, project: &ProjectDiagnosis, conclusion: &Conclusion) -> Severity {
+    let is_passed_over = case.scenario.attachments.chosen.is_some_and(|chosen| chosen != project.number);
+    let matters = if std::ptr::eq(project.lead(), conclusion) {
+        project.is_wrong()
+    } else {
+        // A project need not serve every GPU of a host.
+        let is_ordinary = matches!(conclusion.cause, Some(Cause::NoGpuApps | Cause::PlatformUnsupported | Cause::Unstated | Cause::BackedOff | Cause::NotAsking));
+        conclusion.is_stopped() && conclusion.actor != Actor::Nobody && !is_ordinary
+    };
+    match conclusion.reason {
+        _ if !matters || is_passed_over => Severity::Note,
+        Reason::Task(_) | Reason::ReservesNoGpu { .. } | Reason::Predicted(Prediction::LibraryMisses(_) | Prediction::ClientAborts(_)) => Severity::Error,
+        _ if conclusion.cause == Some(Cause::PlatformUnsupported) => Severity::Error,
+        _ => Severity::Warning,
+    }
+}
+
+fn subject(project: &ProjectDiagnosis, conclusion: &Conclusion) -> Subject {
+    let gpu = conclusion.gpu.map_or(String::new(), |gpu| gpu.name().to_owned());
+    match conclusion.reason {
+        Reason::Host(stop) => subject_of_host_stop(stop),
+        Reason::TasksCame { .. } | Reason::HoldsTasks | Reason::MixedTasks { .. } => Subject::Gpu(gpu),
+        Reason::Task(TaskFault::MissingDriver(_)) => Subject::Gpu(gpu),
+        Reason::Predicted(Prediction::Ungrouped(_) | Prediction::ClassRejects(_)) => Subject::Gpu(gpu),
+        Reason::Predicted(Prediction::LibraryMisses(lookup)) => Subject::GpuType(lookup.gpu_type.clone().unwrap_or_default()),
+        Reason::Task(TaskFault::MissingType { name: Some(name), .. }) => Subject::GpuType(name.to_owned()),
+        Reason::Task(TaskFault::MissingType { .. } | TaskFault::NoVersion) => Subject::Project(project.number),
+        Reason::Task(_) => Subject::Host,
+        Reason::LoggedRejection { class, .. } | Reason::ReservesNoGpu { class, .. } => Subject::Class(class.to_owned()),
+        _ if std::ptr::eq(project.lead(), conclusion) => Subject::Project(project.number),
+        _ => Subject::GpuAtProject { project: project.number, gpu },
+    }
+}
+
+fn subject_of_host_stop(stop: HostStop) -> Subject {
+    match stop {
+        HostStop::GpusSwitchedOff => Subject::setting("no_gpus", 1),
+        HostStop::OpenClSwitchedOff => Subject::setting("no_opencl", 1),
+        HostStop::Ignored { group, number } => Subject::Device { group, number },
+        HostStop::NoGpu(Undetected::Dropped { device, .. } | Undetected::NotReported { device }) => Subject::Gpu(device.to_owned()),
+        _ => Subject::Host,
+    }
+}
+
+fn point_at_files(finding: &mut Finding, case: &Case, conclusion: &Conclusion) {
+    if let Reason::Predicted(Prediction::ClassRejects(decision)) = conclusion.reason {
+        exchange::class_rejected::point_at_check(finding, case, &decision);
+    } else if let Some(row) = conclusion.route.and_then(|route| route.row) {
+        finding.at(row.version.at);
+    }
+    if let Some(gpu) = conclusion.gpu.filter(|_| finding.evidence.iter().all(|evidence| evidence.words.is_none())) {
+        finding.seen(gpu.at, format!("{} as type {}", gpu.name(), gpu.type_name));
+    }
+}
+
+impl Findings {
+    pub(super) fn host_stop(&mut self, severity: Severity, case: &Case, stop: HostStop, at: Option<crate::source::Span>) {
+        self.explain(severity, subject_of_host_stop(stop), words::host_stop(stop, case.host), at);
+    }
+
+    /// Each of the host's stops that is this rule's, and not only the first.
+    pub(super) fn own_host_stops(&mut self, severity: Severity, case: &Case) {
+        for stop in host_stops(case) {
+            if rule_for_host_stop(stop.what).code == self.code() {
+                self.host_stop(severity, case, stop.what, stop.at);
+            }
+        }
+    }
+
+    /// The same for what tasks report, which may not be known to belong to any one project.
+    pub(super) fn own_task_faults(&mut self, case: &Case) {
+        for fault in TaskFault::reported(case.host) {
+            if rule_for_task_fault(fault.what).code == self.code() {
+                self.explain(Severity::Error, Subject::Host, words::task_fault(fault.what, case.host), fault.at);
+            }
+        }
+    }
+}

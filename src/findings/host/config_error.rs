@@ -1,0 +1,56 @@
+use crate::host::{ConfigFault, ConfigFile};
+use crate::findings::prelude::*;
+
+pub static RULE: Rule = Rule {
+    code: "config-error",
+    actor: Actor::Volunteer,
+    title: "The client skips part of a configuration file",
+    explanation: "\
+        The client skips a tag that it does not know, and one that stands in the wrong place. \
+        Every option of cc_config.xml belongs inside <options>. It drops an exclusion whose URL \
+        is not exactly that of an attached project, and it stops reading a file at a syntax \
+        error.\n\n\
+        Correct the file and restart BOINC. The start of the event log lists the settings that \
+        took effect, each behind \"Config:\".",
+    example: Example {
+        wrong: "\
+            <cc_config>\n\
+            <use_all_gpus>1</use_all_gpus>\n\
+            </cc_config>",
+        right: "\
+            <cc_config>\n\
+            <options><use_all_gpus>1</use_all_gpus></options>\n\
+            </cc_config>",
+    },
+    source: "CC_CONFIG::parse_client in client/log_flags.cpp",
+    check,
+};
+
+fn check(case: &Case, out: &mut Findings) {
+    let mut faults: Vec<_> = events(case)
+        .filter_map(|(what, at)| if let HostEvent::ConfigFault(fault) = what { Some((fault, at)) } else { None })
+        .collect();
+    // The log calls a misplaced tag unrecognised, and the file tells why.
+    faults.sort_by_key(|(fault, _)| !matches!(fault, ConfigFault::Misplaced { .. }));
+    for (fault, at) in faults {
+        let (tag, message, advice) = match fault {
+            ConfigFault::Misplaced { tag } => (tag.clone(), format!("BOINC skips <{tag}> in cc_config.xml, because it stands outside <options>."), "Move it inside <options>, then restart BOINC."),
+            ConfigFault::UnknownTag { file: file @ ConfigFile::Client, tag } => (tag.clone(), format!("BOINC skips <{tag}> in {file}."), "Check its spelling, and that it stands inside <options> or <log_flags>. Then restart BOINC."),
+            ConfigFault::UnknownTag { file, tag } => (tag.clone(), format!("BOINC skips <{tag}> in {file}."), "Check its spelling and its place, then restart BOINC."),
+            ConfigFault::Malformed { file } => (file.to_string(), format!("BOINC cannot read all of {file}."), "Correct the XML, save it as plain text, and restart BOINC."),
+            ConfigFault::ExclusionUnreadable => ("exclude_gpu".to_owned(), "BOINC drops an <exclude_gpu> entry of cc_config.xml that it cannot read.".to_owned(), "Give the entry a <url>, and close all its tags."),
+            ConfigFault::ExclusionUrlUnknown => ("url".to_owned(), "An exclusion in cc_config.xml has no effect, because its URL is not that of an attached project.".to_owned(), "Copy the URL from the start of the event log, then restart BOINC."),
+            ConfigFault::ExclusionAppUnknown => ("app".to_owned(), "An exclusion in cc_config.xml has no effect, because the project has no such app.".to_owned(), "Use one of the short names that the event log lists, then restart BOINC."),
+        };
+        out.raise(Warning, Subject::setting(&tag, ""), message).seen(at, "skipped by the client").advice(advice);
+    }
+}
+
+#[test]
+fn the_file_explains_what_the_log_calls_unrecognised() {
+let log = "Unrecognized tag in cc_config.xml: <use_all_gpus>";
+RULE.fires(text(log), "skips <use_all_gpus>");
+let both = text(&format!("{log}\n{}", RULE.example.wrong));
+assert_eq!(RULE.fires(both, "outside <options>").evidence.len(), 2);
+}
+

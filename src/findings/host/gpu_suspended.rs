@@ -1,0 +1,46 @@
+use crate::host::PauseReason;
+use crate::findings::prelude::*;
+
+pub static RULE: Rule = Rule {
+    code: "gpu-suspended",
+    actor: Actor::Volunteer,
+    title: "Computing is suspended",
+    explanation: "\
+        The client has paused GPU computing, all computing or the network, and has not resumed \
+        by the end of the text. By default BOINC pauses the GPU whenever the computer is in use, \
+        so it is paused while its owner reads the log. With only the GPU paused, the client \
+        still asks for GPU tasks and gets them.\n\n\
+        The Activity menu of BOINC Manager overrides the preferences. Pauses that end by \
+        themselves within minutes, such as for benchmarks, raise no finding.",
+    example: Example {
+        wrong: "Suspending GPU computation - computer is in use",
+        right: "\
+            Suspending GPU computation - computer is in use\n\
+            Resuming GPU computation",
+    },
+    source: "CLIENT_STATE::check_suspend_processing in client/cs_prefs.cpp",
+    check,
+};
+
+/// A pause that is not the first thing to mend, and settings that will bring one.
+fn check(case: &Case, out: &mut Findings) {
+    out.own_host_stops(Note, case);
+    if let Some(event) = case.host.event(&HostEvent::PausesGpu(PauseReason::ExclusiveApp)) {
+        out.raise(Note, Subject::Host, "GPU tasks pause whenever an exclusive GPU application runs.")
+            .seen(event.at, "<exclusive_gpu_app>")
+            .advice("If that is not intended, edit the list in BOINC Manager under Options, Exclusive applications.");
+    }
+}
+
+#[test]
+fn names_the_reason_and_the_menu() {
+let finding = RULE.fires(text("Suspending GPU computation - user request"), "Activity menu");
+assert_eq!(finding.severity, Warning);
+assert!(finding.advice.contains("Use GPU always"));
+}
+
+#[test]
+fn benchmarks_are_no_fault() {
+RULE.spares(text("Suspending computation - CPU benchmarks in progress"));
+}
+

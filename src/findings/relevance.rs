@@ -1,0 +1,56 @@
+//! How a finding bears on the verdict, judged by its subject.
+
+use super::{Finding, Severity, Subject, host, spec};
+use crate::case::Case;
+use crate::diagnosis::{Conclusion, Prediction, ProjectDiagnosis, Reason, Stage};
+
+fn class_of<'a>(conclusion: &Conclusion<'a>) -> Option<&'a str> {
+    Some(&conclusion.route?.decision?.rules.name)
+}
+
+/// The fault in the project's files that lies behind a predicted stop.
+pub fn root_cause(findings: &[Finding], conclusion: &Conclusion) -> Option<usize> {
+    let Reason::Predicted(prediction) = conclusion.reason else { return None };
+    let is_on_class = |finding: &Finding| finding.subject.class().is_some_and(|own| Some(own) == class_of(conclusion));
+    let is_of = |finding: &Finding, rule: &super::Rule| finding.rule.code == rule.code;
+    let explains = |finding: &Finding| match prediction {
+        Prediction::SpecRefused => is_of(finding, &spec::spec_refused::RULE),
+        _ if !is_on_class(finding) => false,
+        Prediction::BookedAsCpu => is_of(finding, &spec::booked_as_cpu::RULE),
+        Prediction::ClassRejects(decision) => match decision.deciding_check().and_then(|check| check.at) {
+            Some(tag) => finding.evidence.iter().any(|evidence| evidence.at == Some(tag)),
+            None => is_of(finding, &spec::class_undefined::RULE),
+        },
+        _ => false,
+    };
+    findings.iter().position(|finding| finding.severity > Severity::Note && explains(finding))
+}
+
+/// The first warning that somebody should see although nothing is known to stop this GPU.
+pub fn caveat(findings: &[Finding], project: &ProjectDiagnosis) -> Option<usize> {
+    let conclusion = project.lead();
+    let has_passed_class = !conclusion.is_seen() && conclusion.stage >= Stage::PlanClass;
+    let concerns_it = |subject: &Subject| match subject {
+        Subject::Project(number) | Subject::GpuAtProject { project: number, .. } => *number == project.number,
+        Subject::Spec(_) => false,
+        _ => subject.class().is_none_or(|own| has_passed_class && Some(own) == class_of(conclusion)),
+    };
+    let is_caveat = |finding: &Finding| finding.severity > Severity::Note && concerns_it(&finding.subject);
+    findings.iter().position(is_caveat).filter(|_| !conclusion.is_stopped())
+}
+
+/// A note that does not bear on whether this host's GPUs get work.
+pub fn is_aside(finding: &Finding, case: &Case) -> bool {
+    if finding.severity > Severity::Note || !case.has_host() {
+        return false;
+    }
+    let serves_host = |class: &str| {
+        let mut decisions = case.host.coprocs.iter().flat_map(|gpu| case.decisions_for(gpu));
+        decisions.any(|decision| decision.rules.name == class)
+    };
+    match &finding.subject {
+        _ if finding.rule.code == host::apple_flops_underrated::RULE.code => true,
+        Subject::Project(_) | Subject::GpuAtProject { .. } | Subject::Spec(_) => true,
+        subject => subject.class().is_some_and(|class| !serves_host(class) || !case.project.names_classes()),
+    }
+}
