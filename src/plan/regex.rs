@@ -110,7 +110,7 @@ impl Translator<'_> {
     fn atom(&mut self, depth: usize) -> Result<String, Refused> {
         Ok(match self.next().unwrap_or_default() {
             b'*' | b'+' | b'?' | b'{' => {
-                return Err("a repeat has nothing before it; POSIX has no (?i) or (?: either");
+                return Err("it has (?i) or (?:, or a repeat with nothing before it");
             }
             b'.' => ".".to_owned(),
             b'[' => self.bracket()?,

@@ -77,7 +77,8 @@ fn not_in_spec(name: &str, spec: &Spec) -> Problem {
 fn not_built_in(name: &str) -> Problem {
     if name.starts_with("opencl_a") && !name.contains("apple") {
         return Problem {
-            effect: "rejects every host. A built-in AMD name must begin with opencl_ati and contain amd.",
+            effect: "rejects every host. \
+                     A built-in AMD name must begin with opencl_ati and contain amd.",
             advice: "Use opencl_ati_amd_102, or define the class in a spec.".to_owned(),
         };
     }
@@ -94,7 +95,8 @@ fn built_in_trap(rules: &Rules) -> Option<Problem> {
     } else if has("no_opencl_cpu") {
         "rejects Intel's own runtime. The built-in class needs a vendor named exactly \"intel\"."
     } else if rules.checks.is_empty() && rules.name != "nci" || rules.books_gpu_as_cpu() {
-        "sends CPU tasks with a speed of 0. The built-in code accepts the name and skips its checks."
+        "sends CPU tasks with a speed of 0. \
+         The built-in code accepts the name and skips its checks."
     } else {
         return None;
     };

@@ -160,8 +160,9 @@ fn advice(candidate: &Candidate, guess: Resource, better: Option<&str>) -> Strin
 /// A name that misleads nobody, that no other class has, and under which the class still exists.
 fn free_name(case: &Case, candidate: &Candidate, taken: &BTreeSet<String>) -> Option<String> {
     let reserves = candidate.reserves;
-    // Where a class finds a GPU and does not reserve it, its type is at fault rather than its name.
-    if candidate.finds_gpu && reserves == Resource::Cpu {
+    // Where a class wants a GPU and reserves none, its type is at fault rather than its name.
+    let has_cuda = candidate.in_spec.is_some_and(|class| class.has(Tag::Cuda));
+    if (candidate.finds_gpu || has_cuda) && reserves == Resource::Cpu {
         return None;
     }
     let plain = plain_name(candidate);
@@ -241,6 +242,11 @@ fn a_clients_log_shows_the_aborted_task() {
 #[test]
 fn ati_is_harmless_beside_opencl() {
     RULE.spares(class("opencl_ati_101 gpu_type=amd opencl"));
+}
+
+#[test]
+fn a_cuda_class_without_a_gpu_type_keeps_its_name() {
+    assert!(RULE.fires(class("cuda_fermi cuda"), "uses the CPU").proposal.is_none());
 }
 
 #[test]

@@ -97,7 +97,7 @@ fn is_named_for_macs(class: &Class) -> bool {
     words.any(|word| ["mac", "macos", "osx", "darwin", "apple"].contains(&word))
 }
 
-/// The client reads only `machdep.cpu.features`. macOS lists the features of CPUID leaf 7 elsewhere.
+/// The client reads only `machdep.cpu.features`, which lacks the features of CPUID leaf 7.
 fn features_that_macs_omit(class: &Class, out: &mut Findings) {
     for field in class.all(Tag::CpuFeature) {
         let feature = field.text.as_str();
