@@ -89,23 +89,23 @@ pub fn init_data(data: Element) -> Result<Document> {
     Ok(document)
 }
 
-pub fn reply(reply: Element) -> Document {
+pub fn reply(reply: Element) -> Result<Document> {
     let mut document = document(Kind::Reply, reply);
     record_needed_types(reply, &mut document.host);
     document.attachments.push(project_state::reply(reply));
-    document
+    Ok(document)
 }
 
-pub fn app_info(info: Element) -> Document {
+pub fn app_info(info: Element) -> Result<Document> {
     let mut document = document(Kind::AppInfo, info);
     let host = &mut document.host;
     record_needed_types(info, host);
     host.machine.platform = Fact::seen("anonymous".to_owned(), info.opening());
     host.work.own_versions = info.absent(request::own_versions(info));
-    document
+    Ok(document)
 }
 
-pub fn app_config(config: Element) -> Document {
+pub fn app_config(config: Element) -> Result<Document> {
     let mut document = document(Kind::AppConfig, config);
     for class in config.all("app_version").map(|version| version.text("plan_class")) {
         if let Some(name) = class.text().filter(|name| !name.is_empty()) {
@@ -118,7 +118,7 @@ pub fn app_config(config: Element) -> Document {
             document.host.record(HostEvent::AppConfigZeroGpus, usage.span());
         }
     }
-    document
+    Ok(document)
 }
 
 /// The options of `cc_config.xml` that bear on GPUs.
@@ -134,13 +134,13 @@ const GPU_OPTIONS: [&str; 9] = [
     "exclude_gpu",
 ];
 
-pub fn client_config(config: Element) -> Document {
+pub fn client_config(config: Element) -> Result<Document> {
     let mut document = document(Kind::ClientConfig, config);
     for stray in config.children().filter(|child| GPU_OPTIONS.contains(&child.name())) {
         let fault = ConfigFault::Misplaced { tag: stray.name().to_owned() };
         document.host.record(HostEvent::ConfigFault(fault), Some(stray.opening()));
     }
-    let Some(options) = config.child("options") else { return document };
+    let Some(options) = config.child("options") else { return Ok(document) };
     for option in options.children() {
         let is_on = || options.flag(option.name()).is_true();
         let ignored =
@@ -167,7 +167,7 @@ pub fn client_config(config: Element) -> Document {
             document.host.record(event, Some(option.span()));
         }
     }
-    document
+    Ok(document)
 }
 
 /// The client drops an exclusion that has no URL.

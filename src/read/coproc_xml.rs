@@ -1,5 +1,6 @@
 //! The five coproc elements, and `coproc_info.xml`, which lists devices before selection.
 
+use super::paste::{self, Found, Paste};
 use super::xml::Element;
 use super::{Document, Kind};
 use crate::error::{Limit, Result};
@@ -158,8 +159,13 @@ pub fn is_detection_result(list: Element) -> bool {
     })
 }
 
+pub fn detection_results(paste: &Paste) -> Result<Found> {
+    let lists = paste.roots("coprocs").filter(|list| is_detection_result(*list));
+    paste::read_each(lists, detection_result)
+}
+
 /// CUDA, CAL and Metal describe the same cards as OpenCL does, under the same numbers.
-pub fn detection_result(list: Element) -> Result<Document> {
+fn detection_result(list: Element) -> Result<Document> {
     let mut document = Document::new(Kind::CoprocInfo, list.span());
     document.cut_at = list.cut_at();
     let host = &mut document.host;

@@ -2,6 +2,7 @@
 
 /// In order of authority: where two documents disagree, the earlier kind is believed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(test, derive(strum::EnumIter))]
 pub enum Kind {
     Request,
     Facts,

@@ -1,8 +1,9 @@
-//! Finds the project's own files inside a paste: a spec and a table of app versions.
+//! Finds the project's own files inside a paste: a spec, app versions and preferences.
 
 use std::ops::Range;
 
-use super::{Document, Kind, Reading};
+use super::paste::{self, Found, Paste};
+use super::{Document, Kind};
 use crate::error::{Limit, Result};
 use crate::source::{SourceId, Span, Text, offset_in};
 
@@ -10,85 +11,109 @@ use crate::source::{SourceId, Span, Text, offset_in};
 #[derive(Clone, Default)]
 pub struct ProjectFile {
     pub bytes: Vec<u8>,
-    /// The paste that it came from, with the source of each byte at which the two drift apart.
-    origin: Option<(SourceId, Vec<(u32, Span)>)>,
+    /// Where it stood in a paste. Empty for a file that was given on its own.
+    anchors: Vec<Anchor>,
+}
+
+/// A byte of the file at which it drifts apart from the paste.
+#[derive(Clone, Copy)]
+struct Anchor {
+    offset: u32,
+    in_paste: Span,
+}
+
+impl Anchor {
+    /// Where a byte at or behind this one lies, if nothing drifts in between.
+    fn place_of(self, offset: u32) -> Span {
+        let (ahead, Span { source, start, end }) =
+            (offset.saturating_sub(self.offset), self.in_paste);
+        Span { source, start: start.saturating_add(ahead), end: end.saturating_add(ahead) }
+    }
 }
 
 impl ProjectFile {
     pub fn whole(bytes: &[u8]) -> Self {
-        Self { bytes: bytes.to_vec(), origin: None }
+        Self { bytes: bytes.to_vec(), anchors: Vec::new() }
     }
 
-    pub(super) fn cut_from(text: &Text, parts: &[Range<usize>]) -> Self {
+    fn pasted_alone(source: SourceId, bytes: &[u8]) -> Self {
+        let start = Anchor { offset: 0, in_paste: Span::new(source, 0..1) };
+        Self { bytes: bytes.to_vec(), anchors: vec![start] }
+    }
+
+    fn cut_from(text: &Text, parts: &[Range<usize>]) -> Self {
         Self::wrapped(text, "", parts, "")
     }
 
     fn wrapped(text: &Text, head: &str, parts: &[Range<usize>], tail: &str) -> Self {
-        let (mut bytes, mut anchors) = (head.as_bytes().to_vec(), Vec::<(u32, Span)>::new());
+        let (mut bytes, mut anchors) = (head.as_bytes().to_vec(), Vec::<Anchor>::new());
         for part in parts {
             for at in part.clone() {
-                let (here, source) = (bytes.len() as u32, text.span(at..at + 1));
-                let follows = |&(from, span): &(u32, Span)| {
-                    source.start == span.start + (here - from)
-                        && source.end == span.end + (here - from)
-                };
-                if !anchors.last().is_some_and(follows) {
-                    anchors.push((here, source));
+                let (offset, in_paste) = (bytes.len() as u32, text.span(at..at + 1));
+                if anchors.last().is_none_or(|last| last.place_of(offset) != in_paste) {
+                    anchors.push(Anchor { offset, in_paste });
                 }
                 bytes.push(text.as_str().as_bytes()[at]);
             }
             bytes.push(b'\n');
         }
         bytes.extend_from_slice(tail.as_bytes());
-        Self { bytes, origin: Some((text.span(0..0).source, anchors)) }
+        Self { bytes, anchors }
     }
 
     /// Where a span into this file lies in what the user gave.
     pub fn locate(&self, span: Span) -> Span {
-        let Some((source, anchors)) = &self.origin else { return span };
-        let byte = |offset: u32| {
-            let index = anchors.partition_point(|&(from, _)| from <= offset).saturating_sub(1);
-            anchors.get(index).map_or(0..0, |&(from, span)| {
-                let ahead = offset.saturating_sub(from) as usize;
-                span.range().start + ahead..span.range().end + ahead
-            })
+        let place_of = |offset: u32| {
+            let behind = self.anchors.partition_point(|anchor| anchor.offset <= offset);
+            Some(self.anchors.get(behind.saturating_sub(1))?.place_of(offset))
         };
-        Span::new(*source, byte(span.start).start..byte(span.end.saturating_sub(1)).end)
+        let ends = place_of(span.start).zip(place_of(span.end.saturating_sub(1)));
+        ends.map_or(span, |(first, last)| first.to(last))
     }
 }
 
-pub fn read(text: &mut Text, original: &[u8], reading: &mut Reading) -> Result<()> {
+pub fn spec(paste: &Paste) -> Result<Found> {
+    let (text, mut found) = (paste.text, Found::default());
     let (mut parts, mut is_cut) = (Vec::new(), false);
     let whole = whole_spec(text.as_str());
     match &whole {
         Some(range) => parts.push(range.clone()),
         None => is_cut = class_blocks(text.as_str(), &mut parts),
     }
-    if let (Some(first), Some(last)) = (parts.first(), parts.last()) {
-        Limit::SPEC.check(last.end - first.start)?;
-        let mut document = Document::new(Kind::Spec, text.span(first.start..last.end));
-        reading.files.spec = Some(if is_spec_file(text) {
-            let start = Span::new(document.at.source, 0..1);
-            text.repairs.clear();
-            ProjectFile { bytes: original.to_vec(), origin: Some((start.source, vec![(0, start)])) }
-        } else if whole.is_some() {
-            ProjectFile::cut_from(text, &parts)
-        } else {
-            document.remarks.push("completed with <plan_classes> around it".to_owned());
-            document.cut_at = is_cut.then(|| text.span(last.end..last.end));
-            ProjectFile::wrapped(text, "<plan_classes>\n", &parts, "</plan_classes>\n")
-        });
-        reading.documents.push(document);
-        text.blank(parts);
-    }
+    let (Some(first), Some(last)) = (parts.first(), parts.last()) else { return Ok(found) };
+    Limit::SPEC.check(last.end - first.start)?;
+    let mut document = Document::new(Kind::Spec, text.span(first.start..last.end));
+    found.is_verbatim = is_spec_file(text);
+    found.files.spec = Some(if found.is_verbatim {
+        ProjectFile::pasted_alone(document.at.source, paste.original)
+    } else if whole.is_some() {
+        ProjectFile::cut_from(text, &parts)
+    } else {
+        document.remarks.push("completed with <plan_classes> around it".to_owned());
+        document.cut_at = is_cut.then(|| text.span(last.end..last.end));
+        ProjectFile::wrapped(text, "<plan_classes>\n", &parts, "</plan_classes>\n")
+    });
+    Ok(Found { documents: vec![document], taken: parts, ..found })
+}
+
+pub fn app_versions(paste: &Paste) -> Result<Found> {
+    let (text, mut found) = (paste.text, Found::default());
     if let Some(table) = version_table(text.as_str()) {
         Limit::SPEC.check(table.len())?;
-        reading.files.app_versions =
-            Some(ProjectFile::cut_from(text, std::slice::from_ref(&table)));
-        reading.documents.push(Document::new(Kind::AppVersions, text.span(table.clone())));
-        text.blank(vec![table]);
+        found.documents.push(Document::new(Kind::AppVersions, text.span(table.clone())));
+        found.taken.push(table);
+        found.files.app_versions = Some(ProjectFile::cut_from(text, &found.taken));
     }
-    Ok(())
+    Ok(found)
+}
+
+pub fn preferences(paste: &Paste) -> Result<Found> {
+    let roots = || paste.roots("project_preferences");
+    let mut found =
+        paste::read_each(roots(), |root| Ok(Document::new(Kind::Preferences, root.span())))?;
+    found.files.preferences =
+        roots().last().map(|root| ProjectFile::cut_from(paste.text, &[root.range()]));
+    Ok(found)
 }
 
 /// A spec that stands alone is the server's file, and is never repaired.

@@ -1,5 +1,6 @@
 //! Scheduler requests, whole or in part.
 
+use super::paste::{Found, Paste};
 use super::xml::{Element, Tree};
 use super::{Document, Kind, coproc_xml};
 use crate::error::{Error, Result};
@@ -8,7 +9,11 @@ use crate::host::{
 };
 use crate::source::{SourceId, Text};
 
-pub fn read(request: Element, kind: Kind) -> Result<Document> {
+pub fn whole(request: Element) -> Result<Document> {
+    read(request, Kind::Request)
+}
+
+fn read(request: Element, kind: Kind) -> Result<Document> {
     let mut document = Document::new(kind, request.span());
     document.cut_at = request.cut_at();
     let host = &mut document.host;
@@ -38,7 +43,8 @@ pub fn read(request: Element, kind: Kind) -> Result<Document> {
 }
 
 /// Elements that stand in the paste without a document around them.
-pub fn fragment(top: Element) -> Result<Option<Document>> {
+pub fn fragment(paste: &Paste) -> Result<Found> {
+    let Some(top) = paste.top else { return Ok(Found::default()) };
     let is_known = |child: &Element| match child.name() {
         "coprocs" => !coproc_xml::is_detection_result(*child),
         "host_info"
@@ -50,7 +56,9 @@ pub fn fragment(top: Element) -> Result<Option<Document>> {
         _ => coproc_xml::is_device(*child),
     };
     let parts: Vec<_> = top.children().filter(is_known).collect();
-    let (Some(first), Some(last)) = (parts.first(), parts.last()) else { return Ok(None) };
+    let (Some(first), Some(last)) = (parts.first(), parts.last()) else {
+        return Ok(Found::default());
+    };
     let mut document = read(top, Kind::RequestFragment)?;
     document.at = first.span().to(last.span());
     document.cut_at = parts.iter().find_map(|part| part.cut_at());
@@ -58,7 +66,7 @@ pub fn fragment(top: Element) -> Result<Option<Document>> {
     if document.host.coprocs.is_empty() && !top.has_gap() {
         document.host.inventory = coproc_xml::bare_devices(top);
     }
-    Ok(Some(document))
+    Ok(vec![document].into())
 }
 
 /// The machine and its coprocessors, from a document that holds a `<host_info>`.
@@ -199,5 +207,5 @@ pub fn saved_request(bytes: &[u8]) -> Result<(Host, Identity)> {
         host_id: request.integer("hostid").value().filter(|&id| id > 0),
         age: (clock.map_or(0, |(now, _)| now), request.integer("rpc_seqno").value().unwrap_or(0)),
     };
-    Ok((read(request, Kind::Request)?.host, identity))
+    Ok((whole(request)?.host, identity))
 }

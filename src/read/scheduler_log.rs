@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use super::paste::{Found, Paste};
 use super::{Document, Kind, server_message};
+use crate::error::Result;
 use crate::host::{
     Answer, Attachment, Detail, Exchange, Fact, Processor, Version, leading_integer,
 };
-use crate::source::{Span, Text, prefix, unwrapped};
+use crate::source::{Span, prefix, unwrapped};
 
 /// One request. A busy log has very many, so this is far smaller than a [`Document`].
 pub struct LoggedRequest {
@@ -33,7 +35,8 @@ const NOT_REASONS: &[&str] = &[
 const AFTER_CLASS: &[&str] =
     &["[AV#", "Best ", "returning", "get_app_version", "looking for", "Comparing", "Not selected"];
 
-pub fn read(text: &Text) -> Vec<LoggedRequest> {
+pub fn read(paste: &Paste) -> Result<Found> {
+    let text = paste.text;
     let (mut requests, mut by_process) = (Vec::<LoggedRequest>::new(), BTreeMap::new());
     for (process, line) in entries(text.as_str()) {
         let at = text.span_of(line);
@@ -50,8 +53,10 @@ pub fn read(text: &Text) -> Vec<LoggedRequest> {
             request.add(&line, at);
         }
     }
-    requests.iter_mut().for_each(LoggedRequest::end_class);
-    requests
+    for request in &mut requests {
+        request.end_class();
+    }
+    Ok(Found { logged_requests: requests, ..Found::default() })
 }
 
 /// Each entry's process and words. Several processes write to one log at once.

@@ -4,9 +4,20 @@ use memchr::memmem;
 use quick_xml::Reader;
 use quick_xml::events::Event;
 
-use super::Node;
 use crate::error::{Limit, Result};
 use crate::source::prefix;
+
+pub struct Node<'a> {
+    pub name: &'a str,
+    pub value: &'a str,
+    pub start: u32,
+    pub end: u32,
+    /// The index behind this node's last descendant.
+    pub next: u32,
+    pub is_closed: bool,
+    /// Something inside it is missing.
+    pub has_gap: bool,
+}
 
 /// How deep each element with children belongs. Opening one ends any that is as deep or deeper,
 /// which must have been cut off. The children of other elements count as their parent's.

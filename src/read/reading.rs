@@ -1,0 +1,114 @@
+//! Runs the readers over each input, and gathers what they find.
+
+use super::paste::{Found, Paste};
+use super::readers::{Needs, READERS, Reader};
+use super::xml::Tree;
+use super::{Document, Kind, LoggedRequest, ProjectFile, secrets};
+use crate::error::{Error, Limit, Result};
+use crate::host::ProjectFiles;
+use crate::source::{SourceId, Span, Text};
+
+/// Everything that the inputs hold.
+#[derive(Default)]
+pub struct Reading {
+    pub documents: Vec<Document>,
+    /// The requests of a scheduler log, of which one is analysed.
+    pub logged_requests: Vec<LoggedRequest>,
+    pub files: ProjectFiles<ProjectFile>,
+    /// Where an account key or password stands.
+    pub secret: Option<Span>,
+    /// Of a request in the input. It is never reported.
+    pub host_id: Option<i64>,
+    pub repairs: Vec<(SourceId, Vec<&'static str>)>,
+    /// How many lines of each input lie outside every document.
+    pub skipped: Vec<(SourceId, usize)>,
+}
+
+const EXPECTED: &str = "Expected a scheduler request (sched_request_*.xml in the BOINC data \
+    directory), a <coproc> block, an event log (BOINC Manager: Tools, Event Log, Copy All), or \
+    the output of clinfo or system_profiler.";
+
+impl Reading {
+    /// Reads one file or paste.
+    pub fn add(&mut self, source: SourceId, bytes: &[u8]) -> Result<()> {
+        Limit::DOCUMENT.check(bytes.len())?;
+        let before = self.documents.len() + self.logged_requests.len();
+        let mut text = Text::clean(source, bytes);
+        if text.as_str().trim().is_empty() {
+            return Err(Error::new(format!("the input is empty. {EXPECTED}")));
+        }
+        self.hide_secrets(&mut text);
+        for readers in READERS.chunk_by(Reader::shares_tree_with) {
+            self.run(readers, &mut text, bytes)?;
+        }
+        if self.documents.len() + self.logged_requests.len() == before {
+            return Err(Error::new(format!("nothing in the input was recognised. {EXPECTED}")));
+        }
+        let skipped = self.lines_outside(source, &text);
+        if skipped > 0 {
+            self.skipped.push((source, skipped));
+        }
+        self.repairs.push((source, text.repairs));
+        Ok(())
+    }
+
+    fn hide_secrets(&mut self, text: &mut Text) {
+        self.host_id = secrets::host_id(text.as_str()).or(self.host_id);
+        if let Some(masked) = secrets::mask(text.as_str().as_bytes()) {
+            self.secret = self.secret.or(masked.first_secret.map(|range| text.span(range)));
+            text.overwrite(String::from_utf8(masked.bytes).unwrap_or_default());
+        }
+    }
+
+    /// Blanks what the readers take, so that no later one finds a document inside it.
+    fn run(&mut self, readers: &[Reader], text: &mut Text, original: &[u8]) -> Result<()> {
+        let needs_tree = readers.iter().any(|reader| reader.needs == Needs::Xml);
+        let tree = if needs_tree { Tree::parse_if_xml(text)? } else { None };
+        let paste = Paste { original, text, top: tree.as_ref().map(Tree::top) };
+        let mut taken = tree.as_ref().map(Tree::known_ranges).unwrap_or_default();
+        let mut is_verbatim = false;
+        for reader in readers {
+            let mut found = (reader.read)(&paste)?;
+            debug_assert!(found.documents.iter().all(|one| reader.kinds.contains(&one.kind)));
+            taken.append(&mut found.taken);
+            is_verbatim |= found.is_verbatim;
+            self.keep(found)?;
+        }
+        text.blank(taken);
+        if is_verbatim {
+            text.repairs.clear();
+        }
+        Ok(())
+    }
+
+    fn keep(&mut self, found: Found) -> Result<()> {
+        let (own, new) = (&mut self.files, found.files);
+        own.spec = new.spec.or(own.spec.take());
+        own.app_versions = new.app_versions.or(own.app_versions.take());
+        own.preferences = new.preferences.or(own.preferences.take());
+        self.logged_requests.extend(found.logged_requests);
+        self.documents.extend(found.documents);
+        Limit::DOCUMENTS.check(self.documents.len())
+    }
+
+    /// A log accounts for its own lines, and has no sharp edges.
+    fn lines_outside(&self, source: SourceId, text: &Text) -> usize {
+        let own: Vec<_> =
+            self.documents.iter().filter(|document| document.at.source == source).collect();
+        if !self.logged_requests.is_empty()
+            || own.iter().any(|document| document.kind == Kind::EventLog)
+        {
+            return 0;
+        }
+        let is_outside = |line: &&str| {
+            let at = text.span_of(line);
+            own.iter().all(|document| at.end <= document.at.start || at.start >= document.at.end)
+        };
+        text.as_str()
+            .lines()
+            .map(str::trim)
+            .filter(|line| !line.is_empty())
+            .filter(is_outside)
+            .count()
+    }
+}

@@ -1,0 +1,143 @@
+//! An input as the readers see it.
+
+use super::rewrite::{OffsetMap, Rewrite};
+use super::{SourceId, Span, decode, markup, offset_in, unfold};
+
+/// Text with the damage of pasting undone, and the way back to the original bytes.
+pub struct Text<'a> {
+    source: SourceId,
+    text: std::borrow::Cow<'a, str>,
+    maps: Vec<OffsetMap>,
+    /// What was undone, in words for the user.
+    pub repairs: Vec<&'static str>,
+}
+
+impl<'a> Text<'a> {
+    /// Text that needs no repair, such as a request that a server saved.
+    pub fn verbatim(source: SourceId, text: &'a str) -> Self {
+        Self { source, text: text.into(), maps: Vec::new(), repairs: Vec::new() }
+    }
+
+    /// Turns bytes into characters and nothing more.
+    pub fn decode(source: SourceId, bytes: &'a [u8]) -> Self {
+        let (text, map, repair) = decode::decode(bytes);
+        Self {
+            source,
+            text,
+            maps: map.into_iter().collect(),
+            repairs: repair.into_iter().collect(),
+        }
+    }
+
+    /// Undoes what forums, mail programs and editors do to text.
+    pub fn clean(source: SourceId, bytes: &'a [u8]) -> Self {
+        let mut text = Self::decode(source, bytes);
+        text.apply("line ends and special characters", decode::plain_characters);
+        text.apply("quoted-printable encoding", unfold::quoted_printable);
+        text.apply("lines broken in mid-word", unfold::fixed_width);
+        text.apply("HTML tags", markup::html_tags);
+        // Text can have been escaped more than once, and its line breaks with it.
+        for _ in 0..3 {
+            if !text.apply("HTML escaping", markup::html_entities) {
+                break;
+            }
+            text.apply("HTML tags", markup::html_tags);
+        }
+        text.apply("BBCode", markup::bbcode);
+
+        text.apply("quote marks", markup::quoting);
+        text.apply("Markdown", markup::markdown);
+        text
+    }
+
+    fn apply(&mut self, repair: &'static str, pass: fn(&mut Rewrite)) -> bool {
+        let mut rewrite = Rewrite::new(&self.text);
+        pass(&mut rewrite);
+        let Some((text, map)) = rewrite.finish() else { return false };
+        self.text = text.into();
+        self.maps.push(map);
+        if !self.repairs.contains(&repair) {
+            self.repairs.push(repair);
+        }
+        true
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
+    /// Swaps in text of the same length, so that every offset stays valid.
+    pub fn overwrite(&mut self, text: String) {
+        if text.len() == self.text.len() {
+            self.text = text.into();
+        }
+    }
+
+    /// Replaces what has been read with line breaks, so that no other reader takes it up.
+    pub fn blank(&mut self, ranges: Vec<std::ops::Range<usize>>) {
+        if ranges.is_empty() {
+            return;
+        }
+        let mut bytes = self.text.as_bytes().to_vec();
+        for range in ranges {
+            bytes[range.clone()].fill(b' ');
+            bytes[range.start..range.end.min(range.start + 2)].fill(b'\n');
+        }
+        self.overwrite(String::from_utf8(bytes).unwrap_or_default());
+    }
+
+    /// Where a range of the cleaned text lies in the original bytes.
+    pub fn span(&self, range: std::ops::Range<usize>) -> Span {
+        let back = |range: std::ops::Range<usize>, map: &OffsetMap| {
+            map.start(range.start)..map.end(range.end)
+        };
+        Span::new(self.source, self.maps.iter().rev().fold(range, back))
+    }
+
+    /// Like [`Text::span`], for a slice of [`Text::as_str`].
+    pub fn span_of(&self, part: &str) -> Span {
+        let start = offset_in(&self.text, part);
+        self.span(start..(start + part.len()).min(self.text.len()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn clean(bytes: &[u8]) -> Text<'_> {
+        Text::clean(SourceId::Paste(0), bytes)
+    }
+
+    fn underlined<'a>(bytes: &'a [u8], word: &str) -> &'a [u8] {
+        let text = clean(bytes);
+        let start = text.as_str().find(word).unwrap();
+        &bytes[text.span(start..start + word.len()).range()]
+    }
+
+    #[test]
+    fn spans_survive_stacked_repairs() {
+        let pasted = "\u{feff}[code]> &lt;a&gt;caf\u{e9}&lt;/a&gt;<br>\r\n> &lt;b&gt;[/code]";
+        assert_eq!(clean(pasted.as_bytes()).as_str().trim(), "<a>caf\u{e9}</a>\n<b>");
+        assert_eq!(underlined(pasted.as_bytes(), "</a>"), b"&lt;/a&gt;");
+        assert_eq!(underlined(pasted.as_bytes(), "<b>"), b"&lt;b&gt;");
+    }
+
+    #[test]
+    fn spans_point_into_utf16() {
+        let wide = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+        assert_eq!(underlined(&wide("\u{feff}\u{20ac} one two"), "one"), wide("one"));
+        assert_eq!(underlined(&wide("no mark at the start"), "mark"), wide("mark"));
+    }
+
+    #[test]
+    fn latin1_bytes_become_characters() {
+        assert_eq!(clean(b"k\xf6nnen\xa0da").as_str(), "k\u{f6}nnen da");
+    }
+
+    #[test]
+    fn clean_text_is_left_alone() {
+        let text = clean(b"<a>R&amp;D \\&lt;x [i] a\\|b</a>\n");
+        assert_eq!((text.as_str(), text.repairs.len()), ("<a>R&amp;D \\&lt;x [i] a\\|b</a>\n", 0));
+    }
+}
