@@ -30,6 +30,13 @@ impl Document {
             remarks: Vec::new(),
         }
     }
+
+    /// Whether the output is that of a result in this document. One that is cut off in the output
+    /// ends with the output's start tag.
+    pub(super) fn holds_task_output(&self, output: Span) -> bool {
+        matches!(self.kind, Kind::Request | Kind::ClientState | Kind::Reply)
+            && (self.at.start..=self.at.end).contains(&output.start)
+    }
 }
 
 /// Year, month, day and second, under each reading of a date such as `1/2/2025`.

@@ -5,6 +5,7 @@ mod client_files;
 mod clinfo;
 mod coproc_xml;
 mod document;
+mod enclosed;
 mod event_log;
 mod kind;
 mod paste;
@@ -21,6 +22,8 @@ mod server_message;
 pub mod system_profiler;
 mod task_output;
 mod template;
+#[cfg(test)]
+mod testing;
 mod xml;
 
 pub use document::{Document, Moment};

@@ -125,9 +125,16 @@ fn is_spec_file(text: &Text) -> bool {
     body.starts_with('<')
         && body.ends_with('>')
         && root.is_some()
-        && !["<coproc", "<scheduler_re", "<host_info", "<project_pref"]
-            .iter()
-            .any(|tag| body.contains(tag))
+        && ![
+            "<coproc",
+            "<scheduler_re",
+            "<host_info",
+            "<client_state",
+            "<app_init_data",
+            "<project_pref",
+        ]
+        .iter()
+        .any(|tag| body.contains(tag))
         && !text.repairs.iter().any(is_from_a_message)
 }
 

@@ -7,6 +7,7 @@ use super::{
     scheduler_log, system_profiler, task_output,
 };
 use crate::error::Result;
+use Needs::{OuterText, TaskText, Text, Xml};
 
 pub struct Reader {
     pub kinds: &'static [Kind],
@@ -17,45 +18,45 @@ pub struct Reader {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Needs {
     Text,
+    /// The text outside the files of a host, which can quote anything.
+    OuterText,
     Xml,
+    /// The text with what tasks printed, which is hidden from all other readers.
+    TaskText,
 }
 
 impl Reader {
     /// The XML is parsed once for a run of readers.
     pub fn shares_tree_with(&self, next: &Self) -> bool {
-        self.needs == Needs::Xml && next.needs == Needs::Xml
+        self.needs == Xml && next.needs == Xml
     }
 }
 
-const fn text(kinds: &'static [Kind], read: fn(&Paste) -> Result<Found>) -> Reader {
-    Reader { kinds, needs: Needs::Text, read }
-}
-
-const fn xml(kinds: &'static [Kind], read: fn(&Paste) -> Result<Found>) -> Reader {
-    Reader { kinds, needs: Needs::Xml, read }
+const fn row(needs: Needs, kinds: &'static [Kind], read: fn(&Paste) -> Result<Found>) -> Reader {
+    Reader { kinds, needs, read }
 }
 
 /// In the order in which they run: the sharper a document's edges, the earlier it is taken out.
 #[rustfmt::skip]
 pub const READERS: &[Reader] = &[
-    text(&[Kind::Spec], project_file::spec),
-    text(&[Kind::AppVersions], project_file::app_versions),
-    xml(&[Kind::Request], |paste| paste.read_roots("scheduler_request", request::whole)),
-    xml(&[Kind::ClientState], |paste| paste.read_roots("client_state", client_files::client_state)),
-    xml(&[Kind::InitData], |paste| paste.read_roots("app_init_data", client_files::init_data)),
-    xml(&[Kind::Reply], |paste| paste.read_roots("scheduler_reply", client_files::reply)),
-    xml(&[Kind::AppInfo], |paste| paste.read_roots("app_info", client_files::app_info)),
-    xml(&[Kind::AppConfig], |paste| paste.read_roots("app_config", client_files::app_config)),
-    xml(&[Kind::ClientConfig], |paste| paste.read_roots("cc_config", client_files::client_config)),
-    xml(&[Kind::CoprocInfo], coproc_xml::detection_results),
-    xml(&[Kind::Preferences], project_file::preferences),
-    xml(&[Kind::RequestFragment], request::fragment),
-    text(&[Kind::Probe, Kind::ClientState], |paste| saved_probe::read(paste.text).map(Found::from)),
-    text(&[Kind::Clinfo], |paste| clinfo::read(paste.text).map(Found::from)),
-    text(&[Kind::SystemProfiler], |paste| system_profiler::read(paste.text).map(Found::from)),
-    text(&[Kind::EventLog, Kind::HostInfo], |paste| event_log::read(paste.text).map(Found::from)),
-    text(&[Kind::SchedulerLog], scheduler_log::read),
-    text(&[Kind::TaskOutput], |paste| task_output::read(paste.text).map(Found::from)),
+    row(OuterText, &[Kind::Spec], project_file::spec),
+    row(OuterText, &[Kind::AppVersions], project_file::app_versions),
+    row(Xml, &[Kind::Request], |paste| paste.read_roots("scheduler_request", request::whole)),
+    row(Xml, &[Kind::ClientState], |paste| paste.read_roots("client_state", client_files::client_state)),
+    row(Xml, &[Kind::InitData], |paste| paste.read_roots("app_init_data", client_files::init_data)),
+    row(Xml, &[Kind::Reply], |paste| paste.read_roots("scheduler_reply", client_files::reply)),
+    row(Xml, &[Kind::AppInfo], |paste| paste.read_roots("app_info", client_files::app_info)),
+    row(Xml, &[Kind::AppConfig], |paste| paste.read_roots("app_config", client_files::app_config)),
+    row(Xml, &[Kind::ClientConfig], |paste| paste.read_roots("cc_config", client_files::client_config)),
+    row(Xml, &[Kind::CoprocInfo], coproc_xml::detection_results),
+    row(Xml, &[Kind::Preferences], project_file::preferences),
+    row(Xml, &[Kind::RequestFragment], request::fragment),
+    row(Text, &[Kind::Probe, Kind::ClientState], |paste| saved_probe::read(paste.text).map(Found::from)),
+    row(Text, &[Kind::Clinfo], |paste| clinfo::read(paste.text).map(Found::from)),
+    row(Text, &[Kind::SystemProfiler], |paste| system_profiler::read(paste.text).map(Found::from)),
+    row(Text, &[Kind::EventLog, Kind::HostInfo], |paste| event_log::read(paste.text).map(Found::from)),
+    row(Text, &[Kind::SchedulerLog], scheduler_log::read),
+    row(TaskText, &[Kind::TaskOutput], task_output::read),
 ];
 
 #[test]

@@ -1,9 +1,11 @@
 //! Runs the readers over each input, and gathers what they find.
 
+use std::borrow::Cow;
+
 use super::paste::{Found, Paste};
 use super::readers::{Needs, READERS, Reader};
 use super::xml::Tree;
-use super::{Document, Kind, LoggedRequest, ProjectFile, secrets};
+use super::{Document, Kind, LoggedRequest, ProjectFile, enclosed, secrets};
 use crate::error::{Error, Limit, Result};
 use crate::host::ProjectFiles;
 use crate::source::{SourceId, Span, Text};
@@ -38,9 +40,7 @@ impl Reading {
             return Err(Error::new(format!("the input is empty. {EXPECTED}")));
         }
         self.hide_secrets(&mut text);
-        for readers in READERS.chunk_by(Reader::shares_tree_with) {
-            self.run(readers, &mut text, bytes)?;
-        }
+        self.run_readers(&mut text, bytes)?;
         if self.documents.len() + self.logged_requests.len() == before {
             return Err(Error::new(format!("nothing in the input was recognised. {EXPECTED}")));
         }
@@ -60,23 +60,39 @@ impl Reading {
         }
     }
 
-    /// Blanks what the readers take, so that no later one finds a document inside it.
-    fn run(&mut self, readers: &[Reader], text: &mut Text, original: &[u8]) -> Result<()> {
-        let needs_tree = readers.iter().any(|reader| reader.needs == Needs::Xml);
-        let tree = if needs_tree { Tree::parse_if_xml(text)? } else { None };
-        let paste = Paste { original, text, top: tree.as_ref().map(Tree::top) };
-        let mut taken = tree.as_ref().map(Tree::known_ranges).unwrap_or_default();
-        let mut is_verbatim = false;
-        for reader in readers {
-            let mut found = (reader.read)(&paste)?;
-            debug_assert!(found.documents.iter().all(|one| reader.kinds.contains(&one.kind)));
-            taken.append(&mut found.taken);
-            is_verbatim |= found.is_verbatim;
-            self.keep(found)?;
-        }
-        text.blank(taken);
-        if is_verbatim {
-            text.repairs.clear();
+    /// Blanks what each reader takes, so that no later one finds a document inside it.
+    fn run_readers(&mut self, text: &mut Text, original: &[u8]) -> Result<()> {
+        let (first, untouched) = (self.documents.len(), text.clone());
+        let mut task_output = enclosed::task_output(text.as_str());
+        text.blank(task_output.clone());
+        for readers in READERS.chunk_by(Reader::shares_tree_with) {
+            let mut view = Cow::Borrowed(&*text);
+            let needs = readers[0].needs;
+            if needs == Needs::OuterText {
+                view.to_mut().blank(enclosed::in_host_files(text.as_str()));
+            } else if needs == Needs::TaskText {
+                let holders = &self.documents[first..];
+                task_output.retain(|range| {
+                    let at = text.span(range.clone());
+                    !holders.iter().any(|holder| holder.holds_task_output(at))
+                });
+                view.to_mut().restore(&untouched, &task_output);
+            }
+            let tree = if needs == Needs::Xml { Tree::parse_if_xml(&view)? } else { None };
+            let paste = Paste { original, text: &view, top: tree.as_ref().map(Tree::top) };
+            let mut taken = tree.as_ref().map(Tree::known_ranges).unwrap_or_default();
+            let mut is_verbatim = false;
+            for reader in readers {
+                let mut found = (reader.read)(&paste)?;
+                debug_assert!(found.documents.iter().all(|one| reader.kinds.contains(&one.kind)));
+                taken.append(&mut found.taken);
+                is_verbatim |= found.is_verbatim;
+                self.keep(found)?;
+            }
+            text.blank(taken);
+            if is_verbatim {
+                text.repairs.clear();
+            }
         }
         Ok(())
     }

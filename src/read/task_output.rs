@@ -1,9 +1,10 @@
 //! A failed task's stderr, or its page on the project's web site.
 
-use super::{Document, Kind};
+use super::paste::{Found, Paste};
+use super::{Document, Kind, enclosed};
 use crate::error::Result;
 use crate::host::{Fact, HostEvent, Version, leading_integer};
-use crate::source::{Phrases, Span, Text, prefix, unwrapped};
+use crate::source::{Phrases, Span, prefix, unwrapped};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Sign {
@@ -13,6 +14,8 @@ enum Sign {
     LookupFailed,
     /// The phrase is all that is kept of it.
     Refusal,
+    /// The task ran on.
+    Warning,
     ExitCode,
     Crash,
     Client,
@@ -32,6 +35,7 @@ const SIGNS: &[(&str, Sign)] = &[
     ("Error getting device information", Sign::Refusal),
     ("Cannot use Lua potential with OpenCL", Sign::Refusal),
     ("stat: incompatible", Sign::Refusal),
+    ("Unhandled GPU vendor '", Sign::Warning),
     ("process exited with code ", Sign::ExitCode),
     ("exit code ", Sign::ExitCode),
     ("Exit status ", Sign::ExitCode),
@@ -42,12 +46,20 @@ const SIGNS: &[(&str, Sign)] = &[
     ("<core_client_version>", Sign::Client),
 ];
 
-pub fn read(text: &Text) -> Result<Vec<Document>> {
-    let whole = text.as_str();
+pub fn read(paste: &Paste) -> Result<Found> {
+    let (text, whole) = (paste.text, paste.text.as_str());
     // Any program can exit with a code. Only these show that the text is a task's.
-    let is_tasks =
-        ["<stderr_txt>", "Stderr output", "Validate state"].iter().any(|mark| whole.contains(mark));
+    let is_tasks = ["<stderr_out>", "<stderr_txt>", "Stderr output", "Validate state"]
+        .iter()
+        .any(|mark| whole.contains(mark));
     let mut document: Option<Document> = None;
+    for output in enclosed::task_output(whole) {
+        if !whole[output.clone()].trim().is_empty() {
+            extend(&mut document, text.span(output));
+        }
+    }
+    // GROMACS lists every device, and needs only one that will do.
+    let has_usable_device = whole.contains("stat: compatible");
     let mut client = Fact::default();
     for found in Phrases::new(SIGNS).find_all(whole) {
         let (phrase, rest) = (&whole[found.start..found.end], prefix(&whole[found.end..], 100));
@@ -61,14 +73,17 @@ pub fn read(text: &Text) -> Result<Vec<Document>> {
                 Some(HostEvent::LookupFailed(String::new()))
             }
             Sign::LookupFailed => Some(HostEvent::LookupFailed(String::new())),
-            // GROMACS lists every device, and needs only one that will do.
-            Sign::Refusal if !whole.contains("stat: compatible") => {
+            Sign::Refusal if !(has_usable_device && phrase.starts_with("stat:")) => {
                 Some(HostEvent::AppRefused(unwrapped(phrase)))
             }
             Sign::ExitCode if is_tasks && exit_code.is_some_and(|code| code != 0) => {
                 Some(HostEvent::TaskFailed { exit_code })
             }
             Sign::Crash if is_tasks => Some(HostEvent::TaskFailed { exit_code: None }),
+            Sign::Warning => {
+                extend(&mut document, at);
+                None
+            }
             Sign::Client => {
                 client = Fact::seen(rest.split('<').next().and_then(Version::parse), at);
                 None
@@ -76,17 +91,88 @@ pub fn read(text: &Text) -> Result<Vec<Document>> {
             _ => None,
         };
         if let Some(event) = event {
-            add(&mut document, event, at);
+            extend(&mut document, at).host.record(event, Some(at));
         }
     }
     if let Some(document) = &mut document {
+        document.at = client.span().map_or(document.at, |at| document.at.with(at));
         document.host.machine.client = client;
     }
-    Ok(document.into_iter().collect())
+    Ok(Found { documents: document.into_iter().collect(), ..Found::default() })
 }
 
-fn add(document: &mut Option<Document>, event: HostEvent, at: Span) {
+fn extend(document: &mut Option<Document>, at: Span) -> &mut Document {
     let document = document.get_or_insert_with(|| Document::new(Kind::TaskOutput, at));
-    document.at = document.at.to(at);
-    document.host.record(event, Some(at));
+    document.at = document.at.with(at);
+    document
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::read::testing::{document, is_recognised};
+
+    fn events(text: &str) -> Vec<HostEvent> {
+        let document = document(text);
+        assert_eq!(document.kind, Kind::TaskOutput);
+        document.host.events.into_iter().map(|event| event.what).collect()
+    }
+
+    #[test]
+    fn the_librarys_complaints_are_failed_lookups() {
+        for line in [
+            "GPU type not found in init_data.xml",
+            "GPU device # not found in init_data.xml",
+            "Illegal value for gpu_opencl_dev_index: -1 in BOINC Client 8.0.2",
+            "boinc_get_opencl_ids() failed with error -1",
+        ] {
+            assert_eq!(events(line), [HostEvent::LookupFailed(String::new())]);
+        }
+        assert_eq!(
+            events("GPU not found: type=apple_gpu, opencl_device_index=0, device_num=-1"),
+            [HostEvent::LookupFailed("apple_gpu".to_owned())]
+        );
+    }
+
+    #[test]
+    fn only_the_known_words_of_a_refusal_are_kept() {
+        for (line, kept) in [
+            ("Error getting device information (-30): x", "Error getting device information"),
+            ("Cannot use Lua potential with OpenCL", "Cannot use Lua potential with OpenCL"),
+            ("#0: name: Apple M2, vendor: Apple, stat: incompatible", "stat: incompatible"),
+        ] {
+            assert_eq!(events(line), [HostEvent::AppRefused(kept.to_owned())]);
+        }
+    }
+
+    #[test]
+    fn a_warning_or_one_usable_device_is_no_failure() {
+        assert_eq!(events("Unhandled GPU vendor 'Apple' (0x1027f00)"), []);
+        assert_eq!(events("<stderr_txt>\n#0: stat: incompatible\n#1: stat: compatible\n"), []);
+    }
+
+    #[test]
+    fn an_exit_code_counts_only_in_a_tasks_text() {
+        let page =
+            |status| format!("Exit status\t{status}\nValidate state\tInvalid\nStderr output\n");
+        assert_eq!(
+            events(&page("-226 (0xFFFFFF1E)")),
+            [HostEvent::TaskFailed { exit_code: Some(-226) }]
+        );
+        assert!(!is_recognised(&page("0 (0x00000000)")));
+        assert!(!is_recognised("make failed with exit code 2"));
+    }
+
+    #[test]
+    fn a_crashed_task_gives_its_code_and_its_client() {
+        let text = "<core_client_version>7.20.5</core_client_version>\n<![CDATA[\n<message>\n\
+            process exited with code 193 (0xc1, -63)</message>\n<stderr_txt>\n\
+            <search_application> sieve 1.46 </search_application>\n\
+            SIGSEGV: segmentation violation\n</stderr_txt>\n]]>";
+        assert_eq!(document(text).host.machine.client.value(), Some(Version(7, 20, 5)));
+        assert_eq!(
+            events(text),
+            [Some(193), None].map(|exit_code| HostEvent::TaskFailed { exit_code })
+        );
+    }
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 /// From `out` on, each byte of the result stands for `step` bytes from `from` on.
 /// A step of 0 marks a replacement, which stands for the source up to `until` as a whole.
+#[derive(Clone)]
 struct Segment {
     out: u32,
     from: u32,
@@ -11,7 +12,7 @@ struct Segment {
     step: u8,
 }
 
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub struct OffsetMap(Vec<Segment>);
 
 impl OffsetMap {

@@ -25,6 +25,11 @@ impl Span {
         self.start as usize..self.end as usize
     }
 
+    /// The smallest span that holds both.
+    pub fn with(self, other: Span) -> Span {
+        Span { start: self.start.min(other.start), end: self.end.max(other.end), ..self }
+    }
+
     pub fn to(self, last: Span) -> Span {
         Span { end: last.end.max(self.start), ..self }
     }

@@ -4,6 +4,7 @@ use super::rewrite::{OffsetMap, Rewrite};
 use super::{SourceId, Span, decode, markup, offset_in, unfold};
 
 /// Text with the damage of pasting undone, and the way back to the original bytes.
+#[derive(Clone)]
 pub struct Text<'a> {
     source: SourceId,
     text: std::borrow::Cow<'a, str>,
@@ -82,6 +83,15 @@ impl<'a> Text<'a> {
         for range in ranges {
             bytes[range.clone()].fill(b' ');
             bytes[range.start..range.end.min(range.start + 2)].fill(b'\n');
+        }
+        self.overwrite(String::from_utf8(bytes).unwrap_or_default());
+    }
+
+    /// Undoes [`Text::blank`] for some ranges.
+    pub fn restore(&mut self, earlier: &Self, ranges: &[std::ops::Range<usize>]) {
+        let mut bytes = self.text.as_bytes().to_vec();
+        for range in ranges {
+            bytes[range.clone()].copy_from_slice(&earlier.text.as_bytes()[range.clone()]);
         }
         self.overwrite(String::from_utf8(bytes).unwrap_or_default());
     }

@@ -8,6 +8,10 @@ use crate::error::Result;
 use crate::host::{Fact, Origin, Rough};
 use crate::source::{Span, Text, c_integer, c_real, unwrapped};
 
+/// What the GUI RPC wraps a log's message in, and the parts of a task's output.
+const READ_AS_TEXT: [&str; 6] =
+    ["project", "body", "core_client_version", "message", "stderr_out", "stderr_txt"];
+
 pub struct Tree<'a> {
     text: &'a Text<'a>,
     nodes: Vec<Node<'a>>,
@@ -36,9 +40,7 @@ impl<'a> Tree<'a> {
     pub fn known_ranges(&self) -> Vec<Range<usize>> {
         let (mut ranges, mut index) = (Vec::new(), 1);
         while let Some(node) = self.nodes.get(index) {
-            // The GUI RPC wraps each log message in a <body>, and a task's output is read as a log.
-            if node.is_closed && !["body", "stderr_txt", "message", "project"].contains(&node.name)
-            {
+            if node.is_closed && !READ_AS_TEXT.contains(&node.name) {
                 ranges.push(node.start as usize..node.end as usize);
                 index = node.next as usize;
             } else {
