@@ -3,11 +3,14 @@
 pub mod app_versions;
 mod client_files;
 mod clinfo;
+mod clinfo_list;
 mod coproc_xml;
 mod document;
 mod enclosed;
 mod event_log;
+mod host_page;
 mod kind;
+mod model_name;
 mod paste;
 pub mod preferences;
 mod project_file;

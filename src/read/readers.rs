@@ -3,8 +3,8 @@
 
 use super::paste::{Found, Paste};
 use super::{
-    Kind, client_files, clinfo, coproc_xml, event_log, project_file, request, saved_probe,
-    scheduler_log, system_profiler, task_output,
+    Kind, client_files, clinfo, clinfo_list, coproc_xml, event_log, host_page, project_file,
+    request, saved_probe, scheduler_log, system_profiler, task_output,
 };
 use crate::error::Result;
 use Needs::{OuterText, TaskText, Text, Xml};
@@ -53,6 +53,8 @@ pub const READERS: &[Reader] = &[
     row(Xml, &[Kind::RequestFragment], request::fragment),
     row(Text, &[Kind::Probe, Kind::ClientState], |paste| saved_probe::read(paste.text).map(Found::from)),
     row(Text, &[Kind::Clinfo], |paste| clinfo::read(paste.text).map(Found::from)),
+    row(Text, &[Kind::ClinfoList], clinfo_list::read),
+    row(Text, &[Kind::HostPage], host_page::read),
     row(Text, &[Kind::SystemProfiler], |paste| system_profiler::read(paste.text).map(Found::from)),
     row(Text, &[Kind::EventLog, Kind::HostInfo], |paste| event_log::read(paste.text).map(Found::from)),
     row(Text, &[Kind::SchedulerLog], scheduler_log::read),
