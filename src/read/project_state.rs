@@ -234,3 +234,128 @@ pub fn reply(reply: Element) -> Attachment {
     }
     attachment
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::read::testing::document;
+
+    const NVIDIA: Processor = Processor::Gpu(Group::Nvidia);
+    const VERSIONS: &str = "<app_version><version_num>100</version_num></app_version>\n\
+        <app_version><version_num>100</version_num><plan_class>opencl_nvidia</plan_class>\n\
+        <coproc><type>NVIDIA</type><count>1</count></coproc></app_version>\n\
+        <app_version><version_num>100</version_num><plan_class>opencl_ati</plan_class>\n\
+        <coproc><type>ATI</type><count>1</count></coproc></app_version>\n\
+        <app_version><version_num>100</version_num><plan_class>cuda_on_cpu</plan_class></app_version>\n";
+
+    fn state(projects: &[(&str, &str, &str)]) -> Vec<Attachment> {
+        let mut text = "<client_state>\n<host_info><p_ncpus>1</p_ncpus>\n\
+            <coprocs><coproc_cuda><count>1</count></coproc_cuda></coprocs></host_info>\n"
+            .to_owned();
+        for (index, (name, inside, behind)) in projects.iter().enumerate() {
+            text += &format!(
+                "<project>\n<master_url>https://p{index}.example/</master_url>\n\
+                 <project_name>{name}</project_name>\n{inside}\n</project>\n{behind}\n"
+            );
+        }
+        document(&(text + "</client_state>")).attachments
+    }
+
+    fn holds(inside: &str, behind: &str) -> Vec<(Option<Processor>, HoldReason)> {
+        let holds = state(&[("Alpha", inside, behind)]).remove(0).holds;
+        holds.iter().map(|hold| (hold.what.processor, hold.what.reason)).collect()
+    }
+
+    fn task(class: &str, received: u32, more: &str) -> String {
+        format!(
+            "<result><version_num>100</version_num><plan_class>{class}</plan_class>\n\
+             <received_time>{received}</received_time>{more}</result>\n"
+        )
+    }
+
+    #[test]
+    fn each_project_keeps_its_own_name_and_switches() {
+        let projects = state(&[("R&amp;D (beta)", "<dont_request_more_work/>", ""), ("", "", "")]);
+        let read: Vec<_> =
+            projects.iter().map(|one| (one.label().unwrap(), one.holds.len())).collect();
+        assert_eq!(read, [("R&D (beta)", 1), ("p1.example", 0)]);
+    }
+
+    #[test]
+    fn switches_and_back_offs_are_holds() {
+        let back_off = |seconds| {
+            format!(
+                "<rsc_backoff_interval><name>NVIDIA</name><value>{seconds}</value></rsc_backoff_interval>"
+            )
+        };
+        for (inside, processor, reason) in [
+            ("<suspended_via_gui/>", None, HoldReason::ProjectSuspended),
+            ("<nrpc_failures>3</nrpc_failures>", None, HoldReason::RequestsFailing { count: 3 }),
+            ("<no_rsc_apps>NVIDIA</no_rsc_apps>", Some(NVIDIA), HoldReason::NoApps),
+            ("<no_rsc_pref>CPU</no_rsc_pref>", Some(Processor::Cpu), HoldReason::Preferences),
+            ("<no_rsc_ams>NVIDIA</no_rsc_ams>", Some(NVIDIA), HoldReason::AccountManager),
+            ("<no_rsc_config>NVIDIA</no_rsc_config>", Some(NVIDIA), HoldReason::Excluded),
+            (&back_off(600), Some(NVIDIA), HoldReason::BackedOff { seconds: Some(600) }),
+        ] {
+            assert_eq!(holds(inside, ""), [(processor, reason)]);
+        }
+        assert_eq!(holds(&format!("<nrpc_failures>0</nrpc_failures>{}", back_off(0)), ""), []);
+    }
+
+    #[test]
+    fn tasks_and_transfers_can_hold_their_project() {
+        let transfer = |is_upload| {
+            format!(
+                "<file><persistent_file_xfer><num_retries>2</num_retries><is_upload>{is_upload}</is_upload></persistent_file_xfer></file>"
+            )
+        };
+        let uploads = |count| task("", 1, "<state>4</state>").repeat(count);
+        assert_eq!(holds("", &transfer(0)), [(None, HoldReason::DownloadStalled)]);
+        assert_eq!(holds("", &(transfer(1) + &uploads(2))), []);
+        assert_eq!(holds("", &uploads(3)), [(None, HoldReason::UploadsStuck)]);
+        assert_eq!(
+            holds("", &task("", 1, "<suspended_via_gui/>")),
+            [(None, HoldReason::TaskSuspended)]
+        );
+        assert_eq!(holds("", &task("", 1, "<stderr_out><suspended_via_gui/></stderr_out>")), []);
+    }
+
+    #[test]
+    fn the_queue_tells_the_newest_tasks_from_the_older() {
+        let tasks =
+            [VERSIONS, &task("opencl_nvidia", 100, ""), &task("cuda_on_cpu", 200, "")].concat();
+        let queue = state(&[("Alpha", "", &tasks)]).remove(0).queue.unwrap().what;
+        assert_eq!(
+            (queue.held, queue.newest),
+            (vec![NVIDIA, Processor::Cpu], vec![Processor::Cpu])
+        );
+        assert_eq!(queue.gpu_class_on_cpu.as_deref(), Some("cuda_on_cpu"));
+    }
+
+    #[test]
+    fn a_task_for_a_missing_gpu_is_no_gpu_work() {
+        let project =
+            state(&[("Alpha", "", &[VERSIONS, &task("opencl_ati", 1, "")].concat())]).remove(0);
+        assert!(project.event(&ProjectEvent::TasksLackGpu).is_some());
+        assert_eq!(project.queue.unwrap().what.held, []);
+    }
+
+    #[test]
+    fn a_reply_gives_its_messages_its_tasks_and_what_has_no_apps() {
+        let text = format!(
+            "<scheduler_reply><project_name>Alpha</project_name>\n\
+             <message priority=\"notice\">_(\"Your BOINC client software is too old.\")</message>\n\
+             <message priority=\"low\">We are moving</message>\n\
+             <no_rsc_apps>ATI</no_rsc_apps>{VERSIONS}{}</scheduler_reply>",
+            task("opencl_nvidia", 0, "")
+        );
+        let project = document(&text).attachments.remove(0);
+        let details: Vec<_> =
+            project.exchanges[0].details.iter().map(|one| one.what.clone()).collect();
+        let said =
+            [ServerMessage::ClientTooOld, ServerMessage::Unrecognised].map(Detail::ServerSaid);
+        assert_eq!(details, [&said[..], &[Detail::TasksFor(NVIDIA)]].concat());
+        assert_eq!(project.exchanges[0].tasks(), Some(1));
+        assert_eq!(project.holds[0].what.processor, Some(Processor::Gpu(Group::Amd)));
+    }
+}

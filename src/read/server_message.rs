@@ -93,12 +93,14 @@ pub const FORMS: &[Form<ServerMessage>] = &[
 /// A stock server's message in English, as a reply or a log holds it.
 pub fn recognise(message: &str) -> Option<ServerMessage> {
     let message = prefix(message, 600).trim();
-    let message = message.strip_prefix("Message from server:").unwrap_or(message);
     // These marks tell the Manager what to translate.
-    if message.contains("_(\"") {
-        return template::recognise(FORMS, &message.replace("_(\"", "").replace("\")", ""));
-    }
-    template::recognise(FORMS, message)
+    let unmarked = message.contains("_(\"").then(|| message.replace("_(\"", "").replace("\")", ""));
+    let message = unmarked.as_deref().unwrap_or(message);
+    template::recognise(FORMS, message).or_else(|| {
+        // The Manager puts "Message from server: " before a notice, in its own language.
+        let (opening, _) = prefix(message, 60).split_once(": ")?;
+        template::recognise(FORMS, &message[opening.len() + ": ".len()..])
+    })
 }
 
 /// The Manager translates a few messages. The names of GPUs and platforms in them stay as they are.

@@ -109,7 +109,7 @@ pub(super) fn freeze_host(host: &Host) -> StoredHost {
     hardware::Host::freeze(host, Mirror::freeze(&host.events))
 }
 
-fn thaw_host(stored: StoredHost) -> Host {
+pub(super) fn thaw_host(stored: StoredHost) -> Host {
     let (host, events) = stored.thaw();
     Host { events: events.thaw(), ..host }
 }

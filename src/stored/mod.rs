@@ -7,14 +7,12 @@ mod file;
 mod hardware;
 mod link;
 mod mirror;
+#[cfg(test)]
+mod tests;
 mod v1;
 mod v2;
 
 pub use file::Facts;
 pub use link::{from_fragment, to_fragment};
-
-/// A host without its places in the input, for comparing what two texts say.
 #[cfg(test)]
-pub fn as_json(host: &crate::host::Host) -> serde_json::Value {
-    serde_json::to_value(file::freeze_host(host)).unwrap()
-}
+pub use tests::{as_json, unplaced};

@@ -2,7 +2,8 @@
 
 use super::dates;
 use super::records::{Record, behind_inner_time};
-use crate::source::{offset_in, prefix};
+use super::topics::Topic;
+use crate::source::{Phrases, prefix};
 
 const LONGEST_NAME: usize = 80;
 
@@ -12,19 +13,23 @@ pub struct Columns<'a> {
     pub message: &'a str,
 }
 
+impl<'a> Columns<'a> {
+    pub fn new(project: &'a str, message: &'a str) -> Self {
+        let project = Some(project.trim()).filter(|&name| name != "---" && is_name(name));
+        Self { project: Some(project.unwrap_or_default()), message: message.trim() }
+    }
+}
+
 /// `None` as the project means that the layout does not show where the message starts.
-pub fn split<'a>(whole: &'a str, record: &Record<'a>) -> Columns<'a> {
+pub fn split<'a>(record: &Record<'a>, phrases: &Phrases<Topic>) -> Columns<'a> {
     let text = behind_inner_time(record.text);
     let is_timed = record.second_of_day.is_some();
     let rest = if is_timed { behind_clock(text) } else { text.trim_start() };
-    let found = in_rpc_element(whole, text)
-        .or_else(|| in_brackets(rest))
-        .or_else(|| between(rest, '|', is_timed))
-        .or_else(|| is_timed.then(|| between_tabs(text, record.lead)).flatten());
+    let by_tabs = if is_timed { between_tabs(text, record.lead) } else { None };
+    let found =
+        by_tabs.or_else(|| in_brackets(rest)).or_else(|| between_bars(rest, is_timed, phrases));
     match found {
-        Some((project, message)) => {
-            Columns { project: Some(project.trim()), message: message.trim() }
-        }
+        Some((project, message)) => Columns::new(project, message),
         None => Columns { project: None, message: rest },
     }
 }
@@ -41,7 +46,7 @@ pub fn unmarked_name<'a>(before_message: &'a str, lead: &'a str) -> Option<&'a s
 }
 
 fn is_name(text: &str) -> bool {
-    text.len() <= LONGEST_NAME && !text.contains(['<', '>', '\t']) && !text.contains(": ")
+    text.len() <= LONGEST_NAME && !text.contains(['<', '>', '\t'])
 }
 
 /// Drops what belongs to the time: fractions, AM or PM, a zone or a year, and boinccmd's priority.
@@ -74,11 +79,16 @@ fn behind_clock(text: &str) -> &str {
 /// `[Alpha@Home] message`, in `stdoutdae.txt`, the journal and boinccmd's output.
 fn in_brackets(text: &str) -> Option<(&str, &str)> {
     let inner = text.strip_prefix('[')?;
+    let head = prefix(inner, LONGEST_NAME + 1);
     let mut depth = 1;
-    let end = prefix(inner, LONGEST_NAME + 1).find(|character| {
+    let matching = head.find(|character| {
         depth += i32::from(character == '[') - i32::from(character == ']');
         depth == 0
-    })?;
+    });
+    // The brackets in a name need not pair up.
+    let ends_column =
+        |&end: &usize| inner[end + 1..].chars().next().is_none_or(char::is_whitespace);
+    let end = matching.filter(ends_column).or_else(|| head.find("] ")).or(matching)?;
     let (name, message) = (&inner[..end], &inner[end + 1..]);
     let log_flags = [
         "sched_op",
@@ -91,42 +101,67 @@ fn in_brackets(text: &str) -> Option<(&str, &str)> {
         "version",
         "send",
     ];
-    match name {
-        "---" => Some(("", message)),
-        _ if log_flags.contains(&name) || !is_name(name) => None,
-        _ => Some((name, message)),
-    }
+    (is_name(name) && !log_flags.contains(&name)).then_some((name, message))
 }
 
 /// `| Alpha@Home | message`, as the Manager copies it. Someone may have cut the time off.
-fn between(text: &str, mark: char, is_timed: bool) -> Option<(&str, &str)> {
-    let (first, rest) = text.split_once(mark)?;
-    match rest.split_once(mark) {
-        // A locale may put a word of its own behind the time.
-        Some((name, message)) if first.len() <= 16 && is_name(name) => Some((name, message)),
-        _ => (!is_timed && is_name(first) && first.ends_with(' ')).then_some((first, rest)),
+fn between_bars<'a>(
+    text: &'a str,
+    is_timed: bool,
+    phrases: &Phrases<Topic>,
+) -> Option<(&'a str, &'a str)> {
+    let (first, rest) = text.split_once('|')?;
+    // A locale may put a word of its own behind the time, or write the time in its own way.
+    if (first.len() <= 16 || !is_timed && starts_with_date_column(text))
+        && let Some(columns) = before_bar(rest, phrases)
+    {
+        return Some(columns);
     }
+    (!is_timed && is_name(first) && first.ends_with(' ') && !first.contains(": "))
+        .then_some((first, rest))
+}
+
+/// Whether a line of the Manager's starts here, however its locale writes the time.
+pub fn starts_with_date_column(line: &str) -> bool {
+    const FEWEST_DIGITS: usize = 10;
+    let Some((first, _)) = prefix(line, 64).split_once(" |") else { return false };
+    first.matches(char::is_numeric).count() >= FEWEST_DIGITS && !first.contains(['(', '['])
+}
+
+/// A name may hold a bar too, so it ends at the first that a known message follows, or else the last.
+fn before_bar<'a>(text: &'a str, phrases: &Phrases<Topic>) -> Option<(&'a str, &'a str)> {
+    let is_spaced = text.starts_with(char::is_whitespace);
+    let mut columns = None;
+    for (at, _) in prefix(text, LONGEST_NAME + 3).match_indices('|') {
+        let (name, message) = (&text[..at], text[at + 1..].trim_start());
+        if is_spaced && !name.ends_with(char::is_whitespace) {
+            continue;
+        }
+        // A table's row ends with a bar.
+        if !is_name(name.trim()) || columns.is_some() && message.is_empty() {
+            break;
+        }
+        columns = Some((name, message));
+        if !is_spaced || name.trim().is_empty() || phrases.at(message, 0).is_some() {
+            break;
+        }
+    }
+    columns
 }
 
 /// Old Managers put the name behind the time, and BoincTasks puts it before the date.
 fn between_tabs<'a>(text: &'a str, lead: &'a str) -> Option<(&'a str, &'a str)> {
-    let (clock, message) = text.split_once('\t')?;
+    let (clock, rest) = text.split_once('\t')?;
     if !behind_clock(clock).is_empty() {
         return None;
     }
-    let behind = between(text.trim_end(), '\t', true);
-    behind.or_else(|| {
-        let name = lead.rsplit('\t').nth(1).filter(|name| is_name(name)).unwrap_or_default();
-        Some((if name.trim().parse::<u64>().is_ok() { "" } else { name }, message))
-    })
-}
-
-/// The GUI RPC gives the name in an element of its own, a few lines above the message.
-fn in_rpc_element<'a>(whole: &'a str, text: &'a str) -> Option<(&'a str, &'a str)> {
-    const OPENING: &str = "<body><![CDATA[";
-    let message = text.split_once(OPENING).map_or(text, |(_, message)| message);
-    let before = whole[..offset_in(whole, message)].trim_end().strip_suffix(OPENING)?;
-    let near = &before[before.ceil_char_boundary(before.len().saturating_sub(300))..];
-    let (name, _) = near.rsplit_once("<project>")?.1.split_once("</project>")?;
+    let is_number = |cell: &str| cell.trim().parse::<u64>().is_ok();
+    let before_date = lead.rsplit('\t').nth(1).filter(|cell| !is_number(cell));
+    let (name, message) = match before_date {
+        Some(name) => (name, rest),
+        None => rest.trim_end().split_once('\t').unwrap_or(("", rest)),
+    };
+    // A further cell names the computer.
+    let message = message.trim_start().split('\t').next()?;
     is_name(name).then_some((name, message))
 }

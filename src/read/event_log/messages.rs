@@ -2,10 +2,11 @@
 
 use std::sync::LazyLock;
 
+use super::columns::{self, Columns};
 use super::project_line::{self, ProjectLine};
 use super::records::{self, Record};
 use super::topics::{PHRASES, Topic};
-use super::{columns, dates};
+use super::{dates, rpc};
 use crate::read::{Moment, server_message, template};
 use crate::source::{Phrases, prefix};
 
@@ -16,6 +17,8 @@ pub struct Message<'a> {
     pub text: &'a str,
     /// What follows the phrase that it was known by.
     pub rest: &'a str,
+    /// All of its line but the time and the project.
+    pub column: &'a str,
     /// The project's column, which is empty on the client's own lines.
     pub project: Option<&'a str>,
     /// What a line about a project says.
@@ -41,25 +44,40 @@ static OPENINGS: LazyLock<Vec<(&str, Topic)>> = LazyLock::new(|| {
         .collect()
 });
 
+const LONGEST_MESSAGE: usize = 200;
+
 /// The messages as pasted.
 pub fn recognise<'a>(text: &'a str, remarks: &mut Vec<String>) -> Vec<Message<'a>> {
     let phrases = Phrases::new(&OPENINGS);
     let mut messages = Vec::new();
-    for record in records::split(text, &phrases, remarks) {
-        if !prefix(record.text, 24).contains("[PID=") {
-            add_record(text, record, &phrases, &mut messages);
+    let mut add_lines = |lines, messages: &mut _| {
+        for record in records::split(lines, &phrases, remarks) {
+            if !prefix(record.text, 24).contains("[PID=") {
+                add_record(record, columns::split(&record, &phrases), &phrases, messages);
+            }
         }
+    };
+    let mut next = 0;
+    for rpc::Entry { range, project, number, message, second_of_day } in rpc::entries(text) {
+        add_lines(&text[next..range.start], &mut messages);
+        let record = Record { text: message, lead: "", second_of_day, number };
+        add_record(record, Columns::new(project, message), &phrases, &mut messages);
+        next = range.end;
     }
+    add_lines(&text[next..], &mut messages);
     messages
 }
 
 fn add_record<'a>(
-    whole: &'a str,
     record: Record<'a>,
+    columns: Columns<'a>,
     phrases: &Phrases<Topic>,
     messages: &mut Vec<Message<'a>>,
 ) {
-    let columns::Columns { mut project, message: text } = columns::split(whole, &record);
+    let Columns { mut project, message: text } = columns;
+    if text.is_empty() {
+        return;
+    }
     let (second_of_day, starts_in_view) = (record.second_of_day, project.is_some());
     let mut found = phrases.find_all(text).peekable();
     let head = &text[..found.peek().map_or(text.len(), |first| first.start)];
@@ -71,18 +89,21 @@ fn add_record<'a>(
         topic: Topic::Other,
         text: text.trim(),
         rest: text,
+        column: text,
         project,
         line: None,
         second_of_day,
         record,
     };
     // Without a time, the text may be many messages that have lost their line breaks.
-    let is_one_message = second_of_day.is_some() && starts_in_view || found.peek().is_none();
-    if is_one_message && let Some(message) = about_project(&plain, text) {
+    let is_one_message = starts_in_view
+        && (second_of_day.is_some() || text.len() <= LONGEST_MESSAGE)
+        || found.peek().is_none();
+    if is_one_message && let Some(mut message) = about_project(&plain, text) {
+        if project.is_none() && second_of_day.is_some() {
+            message.project = columns::unmarked_name("", record.lead);
+        }
         return messages.push(message);
-    }
-    if text.starts_with("- ") && is_in_wsl_list(messages) {
-        return messages.push(Message { topic: Topic::WslEntry, ..plain });
     }
     if let Some(device) = unannounced_device(&plain, head) {
         messages.push(device);
@@ -106,10 +127,6 @@ fn add_record<'a>(
             messages.extend(unannounced_device(&plain, rest));
         }
     }
-}
-
-fn is_in_wsl_list(earlier: &[Message]) -> bool {
-    earlier.last().is_some_and(|last| matches!(last.topic, Topic::WslList | Topic::WslEntry))
 }
 
 /// The GUI RPC closes a message with markup, and a table cell with a bar or tab.
@@ -143,9 +160,14 @@ fn unannounced_device<'a>(plain: &Message<'a>, text: &'a str) -> Option<Message<
     Some(Message { topic, text: &text[start..], rest: &text[start..], ..plain.clone() })
 }
 
-/// Times decide, and so does the fixed order of a client's start and of an exchange.
+/// Running numbers decide, or else times and the fixed order of a client's start and of an exchange.
 pub fn is_newest_first(messages: &[Message]) -> bool {
     let vote = |order: std::cmp::Ordering| order as i64;
+    let numbers = messages.iter().filter_map(|message| message.record.number);
+    let by_number: i64 = numbers.clone().zip(numbers.skip(1)).map(|(a, b)| vote(a.cmp(&b))).sum();
+    if by_number != 0 {
+        return by_number > 0;
+    }
     let times = messages.iter().filter_map(|message| message.second_of_day);
     let by_time: i64 = times.clone().zip(times.skip(1)).map(|(a, b)| vote(a.cmp(&b))).sum();
     let topics =

@@ -8,9 +8,12 @@ mod messages;
 mod project_line;
 mod projects;
 mod records;
+mod rpc;
 mod run;
 mod settle;
 mod statements;
+#[cfg(test)]
+mod tests;
 mod topics;
 mod wsl;
 

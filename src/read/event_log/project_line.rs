@@ -68,6 +68,7 @@ pub const FORMS: &[Form<ProjectLine>] = &[
     ("Found app_info.xml", |_| Some(Anonymous)),
     ("Config: excluded GPU. Type: {}. App: {}. Device: {}", exclusion),
     ("Max {} concurrent jobs", concurrency_limit),
+    ("{}: Max {} concurrent jobs", |values| Some(Event(ProjectEvent::ConcurrencyLimit(values.integer(1)?)))),
     ("Missing coprocessor for task", |_| Some(Event(ProjectEvent::TasksLackGpu))),
     ("WU refers to missing GPU type", |_| Some(Event(ProjectEvent::TasksLackGpu))),
     ("App version has unsupported platform", |_| Some(Event(ProjectEvent::TasksLackVersion))),
@@ -115,6 +116,7 @@ pub const FORMS: &[Form<ProjectLine>] = &[
     ("can fetch {}", |values| Some(Stands(Stance { processor: Some(Processor::logged_as(values.text(0))), hold: None }))),
     ("can't fetch {}: {}", |values| Some(held(values.text(0), reason(values.text(1))?))),
     ("piggyback: can't fetch {}: {}", |values| Some(held(values.text(0), reason(values.text(1))?))),
+    ("{} can't fetch: {}", |values| Some(held(values.text(0), reason(values.text(1))?))),
     ("piggyback: don't need {}", |values| Some(held(values.text(0), HoldReason::CacheFull))),
     ("skip: {}", |values| Some(held("", reason(values.text(0))?))),
 
@@ -126,6 +128,11 @@ pub const FORMS: &[Form<ProjectLine>] = &[
     ("Finished download of", |_| Some(Routine)),
     ("Started upload of", |_| Some(Routine)),
     ("Finished upload of", |_| Some(Routine)),
+    ("File {} exists already", |_| Some(Routine)),
+    ("Task {} exited with", |_| Some(Routine)),
+    ("Task {} postponed", |_| Some(Routine)),
+    ("Aborting task", |_| Some(Routine)),
+    ("Host location", |_| Some(Routine)),
     ("Temporarily failed", |_| Some(Routine)),
     ("Backing off {} on", |_| Some(Routine)),
     ("Reporting {} completed task", |_| Some(Routine)),
@@ -143,7 +150,7 @@ pub const FORMS: &[Form<ProjectLine>] = &[
 ];
 
 /// The words of every reason that the client gives for not asking.
-const REASONS: [(&str, HoldReason); 24] = [
+const REASONS: [(&str, HoldReason); 25] = [
     ("suspended via Manager", HoldReason::ProjectSuspended),
     ("\"no new tasks\" requested via Manager", HoldReason::NoNewTasks),
     ("some task is suspended via Manager", HoldReason::TaskSuspended),
@@ -166,6 +173,7 @@ const REASONS: [(&str, HoldReason); 24] = [
     ("a job is deferred", HoldReason::TaskDeferred),
     ("non CPU intensive", HoldReason::NonCpuIntensive),
     ("project is backed off", HoldReason::BackedOff { seconds: None }),
+    ("(resource backoff:", HoldReason::BackedOff { seconds: None }),
     ("scheduler RPC backoff", HoldReason::Waiting),
     ("master URL fetch pending", HoldReason::Waiting),
 ];
@@ -173,6 +181,7 @@ const REASONS: [(&str, HoldReason); 24] = [
 /// A line of the client's, or a message of the server's that the client passes on.
 pub fn recognise(message: &str) -> Option<ProjectLine> {
     let message = prefix(message, 1000);
+    let message = message.strip_prefix("[error] ").unwrap_or(message);
     template::recognise(FORMS, message).or_else(|| server_message::recognise(message).map(Server))
 }
 

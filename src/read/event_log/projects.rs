@@ -18,8 +18,9 @@ struct Projects {
     current: Option<usize>,
     /// Set while the server's messages may still follow: when the reply came.
     reply_time: Option<u32>,
-    /// The processor that work_fetch_debug is printing the state of, and whether it has enough work.
-    debugged: Option<(Processor, bool)>,
+    /// The processor that work_fetch_debug is printing the state of.
+    debugged: Option<Processor>,
+    is_buffer_full: bool,
 }
 
 pub fn read(text: &Text, messages: &[Message]) -> Result<Vec<Attachment>> {
@@ -38,8 +39,15 @@ pub fn read(text: &Text, messages: &[Message]) -> Result<Vec<Attachment>> {
         let name = message.project.filter(|name| !name.is_empty() && Some(*name) != own_column);
         projects.add(name, message, || text.span_of(message.text))?;
     }
-    let mut attachments = projects.attachments;
-    attachments.retain(|attachment| *attachment != Attachment::default());
+    // A late line can show that a name and a URL are one project's.
+    let mut attachments = Vec::<Attachment>::new();
+    for next in projects.attachments {
+        match attachments.iter_mut().find(|known| known.is_same_project(&next)) {
+            Some(known) => known.absorb(&next),
+            None if next == Attachment::default() => {}
+            None => attachments.push(next),
+        }
+    }
     Ok(attachments)
 }
 
@@ -55,10 +63,11 @@ impl Projects {
         };
         match line {
             ProjectLine::Debug => {}
-            ProjectLine::StateFor(processor) => self.debugged = Some((processor, false)),
-            ProjectLine::Buffer { is_full } => {
-                self.debugged = self.debugged.map(|(processor, _)| (processor, is_full));
+            ProjectLine::StateFor(processor) => {
+                self.debugged = Some(processor);
+                self.is_buffer_full = false;
             }
+            ProjectLine::Buffer { is_full } => self.is_buffer_full = is_full,
             line => {
                 let index = self.find(name, &line)?;
                 self.reply_time = match line {
@@ -93,16 +102,8 @@ impl Projects {
             Some(_) => self.attachments.iter().position(|known| known.is_same_project(&sought)),
             None => self.current.or(self.attachments.len().checked_sub(1)),
         };
-        // A new project goes by its URL until its first reply gives the name.
-        let unnamed = self.current.filter(|&index| {
-            let current = &self.attachments[index];
-            current.name.is_none()
-                && current.url.is_some()
-                && sought.name.is_some()
-                && current.exchanges.last().is_some_and(|last| last.answer == Answer::Unseen)
-                && matches!(line, ProjectLine::Completed { .. })
-        });
-        if let Some(index) = known.or(unnamed) {
+        let renamed = self.current.filter(|&index| self.is_renaming(index, &sought, line));
+        if let Some(index) = known.or(renamed) {
             if name.is_some() {
                 self.attachments[index].absorb(&sought);
             }
@@ -111,6 +112,19 @@ impl Projects {
         self.attachments.push(sought);
         Limit::PROJECTS.check(self.attachments.len())?;
         Ok(self.attachments.len() - 1)
+    }
+
+    /// A new project goes by its URL until its first reply gives the name.
+    fn is_renaming(&self, index: usize, sought: &Attachment, line: &ProjectLine) -> bool {
+        let project = &self.attachments[index];
+        let is_of_reply = match project.exchanges.last().map(|last| last.answer) {
+            Some(Answer::Unseen) => matches!(line, ProjectLine::Completed { .. }),
+            _ => {
+                self.reply_time.is_some()
+                    && matches!(line, ProjectLine::Server(_) | ProjectLine::Delay)
+            }
+        };
+        is_of_reply && project.name.is_none() && project.url.is_some() && sought.name.is_some()
     }
 
     fn apply(&mut self, index: usize, line: ProjectLine, at: Option<Span>) {
@@ -142,8 +156,8 @@ impl Projects {
             Line::Stands(stance) => take_stance(project, stance, at),
             Line::Lifted(reason) => project.lift(|hold| hold.reason == reason),
             Line::Share(reason) => {
-                let Some((processor, is_full)) = self.debugged else { return };
-                let hold = reason.or(is_full.then_some(HoldReason::BufferFull));
+                let Some(processor) = self.debugged else { return };
+                let hold = reason.or(self.is_buffer_full.then_some(HoldReason::BufferFull));
                 // A share without a reason shows only that the client no longer waits.
                 project.lift(|hold| {
                     hold.processor == Some(processor)

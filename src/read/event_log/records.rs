@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
+use super::columns::starts_with_date_column;
 use super::topics::Topic;
+use crate::host::leading_integer;
 use crate::source::{Phrases, offset_in, prefix};
 
 /// One log entry: what follows its time, or a line that has no time.
@@ -12,6 +14,13 @@ pub struct Record<'a> {
     /// What stands before the time: the date, and in some layouts the project.
     pub lead: &'a str,
     pub second_of_day: Option<u32>,
+    /// The running number, in the layouts that have one.
+    pub number: Option<i64>,
+}
+
+fn running_number(lead: &str) -> Option<i64> {
+    let (number, rest) = leading_integer(lead)?;
+    (rest.starts_with('\t') || rest.starts_with(": ")).then_some(number)
 }
 
 /// A time of day, such as `9:05:44`.
@@ -49,7 +58,7 @@ fn stamps(text: &str) -> impl Iterator<Item = Stamp> + '_ {
 }
 
 fn is_stamped(line: &str) -> bool {
-    stamps(prefix(line, 90)).next().is_some()
+    stamps(prefix(line, 90)).next().is_some() || starts_with_date_column(line)
 }
 
 /// Whether the text stops inside a bracket or a device's description.
@@ -119,11 +128,16 @@ pub fn is_gap(line: &str) -> bool {
     line.len() < 40 && !is_stamped(line) && crate::read::xml::is_elision(line)
 }
 
+/// Without the process id, which the journal puts in brackets.
+const SYSLOG_TAG: &str = " boinc: ";
+
 /// The journal puts its own time before the client's; the record begins with the first.
 fn record_stamps(line: &str) -> Vec<Stamp> {
     let is_inner = |stamp: &Stamp| {
-        let before = &line.as_bytes()[stamp.at.start.saturating_sub(16)..stamp.at.start];
-        before.windows(3).any(|three| three == b"]: ")
+        let before = &line.as_bytes()[stamp.at.start.saturating_sub(20)..stamp.at.start];
+        let near = &before[before.len().saturating_sub(16)..];
+        near.windows(3).any(|three| three == b"]: ")
+            || before.windows(SYSLOG_TAG.len()).any(|words| words == SYSLOG_TAG.as_bytes())
     };
     let is_duration = |stamp: &Stamp| {
         ["for ", "Backing off ", " days "]
@@ -139,8 +153,12 @@ pub fn behind_inner_time(text: &str) -> &str {
     let is_process = |(before, _): &(&str, &str)| {
         before.rsplit_once('[').is_some_and(|(_, id)| id.parse::<u32>().is_ok())
     };
-    let Some((before, _)) = head.split_once("]: ").filter(is_process) else { return text };
-    let rest = &text[before.len() + "]: ".len()..];
+    let tagged = head
+        .split_once("]: ")
+        .filter(is_process)
+        .or_else(|| prefix(head, 80).split_once(SYSLOG_TAG));
+    let Some((_, behind)) = tagged else { return text };
+    let rest = &text[offset_in(text, behind)..];
     stamps(prefix(rest, 24)).next().map_or(rest, |stamp| &rest[stamp.at.end..])
 }
 
@@ -178,7 +196,7 @@ pub fn split<'a>(
         let stamps = record_stamps(line);
         let head = &line[..stamps.first().map_or(line.len(), |stamp| stamp.at.start)];
         if stamps.is_empty() || head.len() > 48 && phrases.find_all(head).next().is_some() {
-            records.push(Record { text: head, lead: "", second_of_day: None });
+            records.push(Record { text: head, lead: "", second_of_day: None, number: None });
         }
         was_joined |= stamps.len() > 2;
         let mut start = 0;
@@ -188,15 +206,23 @@ pub fn split<'a>(
             });
             let text = &line[stamp.at.end..end.max(stamp.at.end)];
             let lead = &line[start.min(stamp.at.start)..stamp.at.start];
-            records.push(Record { text, lead, second_of_day: Some(stamp.second_of_day) });
+            records.push(Record {
+                text,
+                lead,
+                second_of_day: Some(stamp.second_of_day),
+                number: running_number(lead),
+            });
             start = end;
         }
     }
-    if was_wrapped {
-        remarks.push("wrapped lines were joined".to_owned());
-    }
-    if was_joined {
-        remarks.push("lost line breaks were restored".to_owned());
+    let repairs = [
+        (was_wrapped, "wrapped lines were joined"),
+        (was_joined, "lost line breaks were restored"),
+    ];
+    for (was_made, repair) in repairs {
+        if was_made && !remarks.iter().any(|remark| remark == repair) {
+            remarks.push(repair.to_owned());
+        }
     }
     records
 }

@@ -16,6 +16,7 @@ pub fn read(text: &Text) -> Result<Vec<Document>> {
         messages.reverse();
         remarks.push("newest line first".to_owned());
     }
+    wsl::mark_entries(&mut messages);
     let documents = [log(text, &messages, remarks)?, host_info::read(text, &host_info)?];
     Ok(documents.into_iter().flatten().collect())
 }

@@ -4,6 +4,18 @@ use super::messages::Message;
 use super::topics::Topic;
 use crate::host::{Distro, WslGpu, dotted, leading_integer};
 
+/// An entry can begin like a line about the host, so only its place tells it apart.
+pub fn mark_entries(messages: &mut [Message]) {
+    let mut is_in_list = false;
+    for message in messages {
+        if is_in_list && message.column.starts_with("- ") {
+            (message.topic, message.text) = (Topic::WslEntry, message.column);
+        } else {
+            is_in_list = message.topic == Topic::WslList;
+        }
+    }
+}
+
 /// `None` unless the log has the list and goes on behind it.
 pub fn distros(run: &[Message]) -> Option<Vec<Distro>> {
     let start = run.iter().position(|message| message.topic == Topic::WslList)? + 1;

@@ -9,8 +9,16 @@ use crate::host::{Fact, Origin, Rough};
 use crate::source::{Span, Text, c_integer, c_real, unwrapped};
 
 /// What the GUI RPC wraps a log's message in, and the parts of a task's output.
-const READ_AS_TEXT: [&str; 6] =
-    ["project", "body", "core_client_version", "message", "stderr_out", "stderr_txt"];
+const READ_AS_TEXT: [&str; 8] = [
+    "project",
+    "seqno",
+    "body",
+    "time",
+    "core_client_version",
+    "message",
+    "stderr_out",
+    "stderr_txt",
+];
 
 pub struct Tree<'a> {
     text: &'a Text<'a>,
