@@ -129,6 +129,7 @@ macro_rules! choice {
         $({ $($stored_field:literal $field:ident: $field_type:ty),* })?,
     )*}) => {
         #[derive(PartialEq, serde::Serialize, serde::Deserialize)]
+        #[cfg_attr(test, derive(strum::EnumCount))]
         $(#[$attribute])*
         pub enum $name {$(
             $(#[$variant_attribute])*

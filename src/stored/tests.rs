@@ -1,6 +1,14 @@
+use std::collections::HashSet;
+use std::mem::discriminant;
+
+use strum::EnumCount;
+
 use super::mirror::Mirror;
-use super::{file, v2};
-use crate::host::{Attachment, Host};
+use super::{Facts, file, from_fragment, to_fragment, v2};
+use crate::host::{
+    Answer, Attachment, Detail, Exchange, Exclusion, Group, HoldReason, Host, HostEvent, Interface,
+    Processor, ServerMessage,
+};
 
 /// A host without its places in the input, for comparing what two texts say.
 pub fn as_json(host: &Host) -> serde_json::Value {
@@ -12,4 +20,181 @@ pub fn unplaced(host: &Host, attachments: &[Attachment]) -> (Host, Vec<Attachmen
     let attachments =
         attachments.iter().map(|attachment| v2::Attachment::freeze(attachment).thaw());
     (file::thaw_host(file::freeze_host(host)), attachments.collect())
+}
+
+/// Holds every variant of format 2. A new variant is added to it; nothing in it is ever changed.
+fn format_2() -> String {
+    crate::fixtures::data("../formats/facts-2.json")
+}
+
+fn open(json: &str) -> Facts {
+    Facts::from_file(json.as_bytes()).unwrap().unwrap()
+}
+
+#[test]
+fn format_2_is_written_again_as_it_was_stored() {
+    let stored = format_2();
+    assert_eq!(open(&stored).into_json(), stored);
+    assert_eq!(from_fragment(&to_fragment(&stored)).unwrap().into_json(), stored);
+}
+
+#[track_caller]
+fn assert_has_every<'a, Stored: EnumCount, Working: 'a>(values: impl Iterator<Item = &'a Working>) {
+    assert_eq!(values.map(discriminant).collect::<HashSet<_>>().len(), Stored::COUNT);
+}
+
+/// The items of a list that are of one variant, or what they hold.
+macro_rules! each {
+    ($list:expr, $pattern:pat => $part:expr) => {
+        $list.iter().filter_map(|item| if let $pattern = item { Some($part) } else { None })
+    };
+}
+
+#[test]
+fn the_stored_example_holds_every_variant() {
+    let Facts { host, attachments, .. } = open(&format_2());
+    let events: Vec<_> = host.unwrap().events.into_iter().map(|event| event.what).collect();
+    assert_has_every::<v2::HostEvent, _>(events.iter());
+    assert_has_every::<v2::Interface, _>(each!(events, HostEvent::InterfaceCrashed(one) => one));
+    assert_has_every::<v2::Activity, _>(each!(events, HostEvent::Paused(pause) => &pause.activity));
+    assert_has_every::<v2::PauseReason, _>(each!(events, HostEvent::PausesGpu(reason) => reason));
+    assert_has_every::<v2::ConfigFault, _>(each!(events, HostEvent::ConfigFault(fault) => fault));
+
+    let Attachment { holds, events, exchanges, .. } = &attachments[0];
+    assert_has_every::<v2::HoldReason, _>(holds.iter().map(|hold| &hold.what.reason));
+    assert_has_every::<v2::ProjectEvent, _>(events.iter().map(|event| &event.what));
+    let answers: Vec<_> = exchanges.iter().map(|exchange| exchange.answer).collect();
+    assert_has_every::<v2::Answer, _>(answers.iter());
+    assert_has_every::<v2::Failure, _>(each!(answers, Answer::Failed(failure) => failure));
+    let details: Vec<_> = exchanges.iter().flat_map(details).collect();
+    assert_has_every::<v2::Detail, _>(details.iter());
+    assert_has_every::<v2::ServerMessage, _>(each!(details, Detail::ServerSaid(said) => said));
+}
+
+fn details(exchange: &Exchange) -> Vec<Detail> {
+    exchange.details.iter().map(|detail| detail.what.clone()).collect()
+}
+
+/// Opens a file of format 1 with these events, which must then survive format 2.
+fn migrated(events: &[&str]) -> (Vec<HostEvent>, Vec<Attachment>) {
+    let events: Vec<_> = events.iter().map(|event| format!(r#"{{"what": {event}}}"#)).collect();
+    let file = format!(r#"{{"schedlens_facts": 1, "host": {{"events": [{}]}}}}"#, events.join(","));
+    let (old, new) = (open(&file), open(&open(&file).into_json()));
+    assert_eq!((&old.host, &old.attachments), (&new.host, &new.attachments));
+    (old.host.unwrap().events.into_iter().map(|event| event.what).collect(), old.attachments)
+}
+
+#[test]
+fn format_1s_events_about_the_host_keep_their_meaning() {
+    use HostEvent::*;
+    let plain = [
+        ("no_usable_gpus", NoUsableGpus),
+        ("no_open_cl_driver", NoOpenClDriver),
+        ("no_open_cl_devices", NoOpenClDevices),
+        ("device_query_failed", DeviceQueryFailed),
+        ("detection_failed", DetectionFailed),
+        ("in_snap", InSnap),
+        ("service_install", ServiceInstall),
+        ("remote_desktop", RemoteDesktop),
+        ("no_rosetta", NoRosetta),
+        ("under_rosetta", UnderRosetta),
+        ("bad_flops_replaced", BadFlopsReplaced),
+        ("use_all_gpus", UseAllGpus),
+        ("gpus_switched_off", GpusSwitchedOff),
+        ("open_cl_switched_off", OpenClSwitchedOff),
+        ("app_config_zero_gpus", AppConfigZeroGpus),
+    ];
+    for (name, event) in plain {
+        assert_eq!(migrated(&[&format!(r#""{name}""#)]), (vec![event], Vec::new()));
+    }
+    let text = || "CUDA".to_owned();
+    let with_text = [
+        ("driver_crashed", DriverCrashed(text())),
+        ("driver_hung", DriverHung(text())),
+        ("bad_exclusion_type", BadExclusionType(text())),
+        ("unmatched_app_config", UnmatchedAppConfig(text())),
+        ("app_config_class", AppConfigClass(text())),
+        ("needs_type", NeedsType(text())),
+        ("missing_type", MissingType(text())),
+        ("discarded_type", DiscardedType(text())),
+        ("missing_interface", MissingInterface(Interface::Cuda)),
+        ("lookup_failed", LookupFailed(text())),
+        ("app_refused", AppRefused(text())),
+    ];
+    for (name, event) in with_text {
+        assert_eq!(migrated(&[&format!(r#"{{"{name}": "CUDA"}}"#)]), (vec![event], Vec::new()));
+    }
+    let (events, _) = migrated(&[r#"{"ignored": ["amd", 1]}"#]);
+    assert_eq!(events, [Ignored { group: Group::Amd, number: 1 }]);
+}
+
+fn migrated_project(events: &[&str]) -> Attachment {
+    let (events, mut attachments) = migrated(events);
+    assert_eq!((events.len(), attachments.len()), (0, 1));
+    attachments.remove(0)
+}
+
+#[test]
+fn format_1s_reasons_for_not_asking_become_holds() {
+    let held = |event: &str| {
+        let hold = migrated_project(&[event]).holds[0].what;
+        (hold.processor, hold.reason)
+    };
+    let apple = Some(Processor::Gpu(Group::AppleGpu));
+    for (name, reason) in [
+        ("cache_full", HoldReason::CacheFull),
+        ("no_new_tasks", HoldReason::NoNewTasks),
+        ("suspended", HoldReason::ProjectSuspended),
+        ("preferences", HoldReason::Preferences),
+        ("configuration", HoldReason::Excluded),
+        ("gpus_not_usable", HoldReason::GpusNotUsable),
+        ("other_project_first", HoldReason::OtherProjectFirst),
+        ("waiting", HoldReason::Waiting),
+        ("unstated", HoldReason::Unstated),
+    ] {
+        assert_eq!(held(&format!(r#"{{"not_asking": ["", "{name}"]}}"#)), (None, reason));
+        assert_eq!(held(&format!(r#"{{"not_asking": ["Apple GPU", "{name}"]}}"#)), (apple, reason));
+    }
+    assert_eq!(held(r#"{"project_lacks_apps": "Apple GPU"}"#), (apple, HoldReason::NoApps));
+    assert_eq!(
+        migrated_project(&[r#"{"excluded": ["ATI", 0, true]}"#]).exclusions[0].what,
+        Exclusion { gpu_type: Some("ATI".to_owned()), device: Some(0), is_for_all_apps: true }
+    );
+}
+
+#[test]
+fn format_1s_replies_become_one_exchange_in_which_a_refusal_outranks_tasks() {
+    let tasks = |events: &[&str]| migrated_project(events).exchanges[0].tasks();
+    let (sent, refused) = (r#""tasks_sent""#, r#"{"nothing_sent": true}"#);
+    assert_eq!(tasks(&[sent]), Some(Exchange::UNCOUNTED));
+    assert_eq!(tasks(&[sent, r#"{"nothing_sent": false}"#]), Some(Exchange::UNCOUNTED));
+    assert_eq!([tasks(&[sent, refused]), tasks(&[refused, sent])], [Some(0); 2]);
+}
+
+#[test]
+fn format_1s_messages_become_details() {
+    let read = |event: &str| details(&migrated_project(&[event]).exchanges[0]);
+    let processor = Processor::AnyGpu;
+    for (name, message) in [
+        ("no_tasks_available", ServerMessage::NoJobs),
+        ("upgrade_driver", ServerMessage::DriverTooOld { processor }),
+        ("upgrade_client", ServerMessage::ClassNeedsNewerClient),
+        ("preferences", ServerMessage::SwitchedOff { processor }),
+        ("gpu_required", ServerMessage::GpuRequired { groups: Vec::new() }),
+        ("limit", ServerMessage::InProgressLimit),
+        ("unrecognised", ServerMessage::Unrecognised),
+    ] {
+        assert_eq!(read(&format!(r#"{{"server_said": "{name}"}}"#)), [Detail::ServerSaid(message)]);
+    }
+    let (a, b) = (|| "a".to_owned(), || "b".to_owned());
+    let refused = ServerMessage::PlatformUnsupported { platform: Some(a()) };
+    assert_eq!(read(r#"{"platform_refused": "a"}"#), [Detail::ServerSaid(refused)]);
+    assert_eq!(
+        read(r#"{"class_rejected": ["a", "b"]}"#),
+        [Detail::ClassRejected { class: a(), reason: b() }]
+    );
+    assert_eq!(
+        read(r#"{"booked_on_cpu": ["a", "b"]}"#),
+        [Detail::ReservesNoGpu { class: a(), gpu_type: b() }]
+    );
 }
