@@ -1,7 +1,7 @@
 //! Apple GPUs: how fast they are, and which library finds them under which client.
 
 use super::hardware::{Card, Hardware};
-use super::lookup::{Call, Generation, Outcome, five_arguments};
+use super::lookup::{Call, Generation, LookupResult, five_arguments};
 use super::rows::AppleLookup;
 use crate::host::{Coproc, DeviceKind, Fact, Group};
 
@@ -58,7 +58,7 @@ pub fn lookup_table(model: &str) -> Vec<AppleLookup> {
             ..Call::default()
         };
         five_arguments(library, &call, &hardware)
-            .map(|outcome| matches!(outcome, Outcome::Found(..)))
+            .map(|outcome| matches!(outcome, LookupResult::Found { .. }))
     };
     let clients = [
         ("before 7.4.10", None, None),

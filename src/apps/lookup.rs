@@ -31,10 +31,15 @@ impl Generation {
     ];
 
     pub fn first_release(self) -> Version {
-        let releases =
-            [(6, 13, 11), (7, 0, 12), (7, 0, 28), (7, 0, 45), (7, 3, 17), (7, 4, 23), (8, 2, 0)];
-        let (major, minor, release) = releases[self as usize];
-        Version(major, minor, release)
+        match self {
+            First => Version(6, 13, 11),
+            ReadsIndex => Version(7, 0, 12),
+            RenamesNvidia => Version(7, 0, 28),
+            FiveArguments => Version(7, 0, 45),
+            AbortsPastEnd => Version(7, 3, 17),
+            ChecksClient => Version(7, 4, 23),
+            RenamesApple => Version(8, 2, 0),
+        }
     }
 
     /// From a client release, or a server release, which starts with 1.
@@ -100,29 +105,40 @@ pub struct Call {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Outcome {
-    /// The position in `Hardware::cards`, and that among its platform's GPUs.
-    Found(usize, usize),
-    Failed(i64, Option<String>),
+pub enum LookupResult {
+    Found {
+        /// The index in `Hardware::cards`.
+        card: usize,
+        /// Among its platform's GPUs.
+        position: usize,
+    },
+    Failed {
+        code: i64,
+        stderr: Option<String>,
+    },
 }
 
-impl Outcome {
-    fn said(code: i64, line: impl Into<String>) -> Option<Self> {
-        Some(Self::Failed(code, Some(line.into())))
+impl LookupResult {
+    fn failed(code: i64, stderr: impl Into<String>) -> Option<Self> {
+        Some(Self::Failed { code, stderr: Some(stderr.into()) })
     }
 }
 
 const NO_TYPE: &str = "GPU type not found in init_data.xml";
 const NO_NUMBER: &str = "GPU device # not found in init_data.xml";
 
-pub fn five_arguments(library: Generation, call: &Call, hardware: &Hardware) -> Option<Outcome> {
+pub fn five_arguments(
+    library: Generation,
+    call: &Call,
+    hardware: &Hardware,
+) -> Option<LookupResult> {
     let wanted = match (stored_type(call)?, call.type_argument) {
         ("", Group::AppleGpu) if library < RenamesApple => "",
         ("", argument) => argument.type_name(),
         (stored, _) => stored,
     };
     if wanted.is_empty() {
-        return Outcome::said(INVALID_TYPE, NO_TYPE);
+        return LookupResult::failed(INVALID_TYPE, NO_TYPE);
     }
     let (search, index) = (Search { library, call, hardware, wanted }, call.index?);
     if index >= 0 {
@@ -138,14 +154,18 @@ pub fn five_arguments(library: Generation, call: &Call, hardware: &Hardware) -> 
     match number {
         0.. => search.by_count(index, number),
         _ if library >= ChecksClient => illegal("gpu_device_num", call.number?, call),
-        _ => Outcome::said(NOT_IN_FILE, NO_NUMBER),
+        _ => LookupResult::failed(NOT_IN_FILE, NO_NUMBER),
     }
 }
 
-pub fn two_arguments(library: Generation, call: &Call, hardware: &Hardware) -> Option<Outcome> {
+pub fn two_arguments(
+    library: Generation,
+    call: &Call,
+    hardware: &Hardware,
+) -> Option<LookupResult> {
     let wanted = stored_type(call)?;
     if wanted.is_empty() {
-        return Outcome::said(
+        return LookupResult::failed(
             if library >= ChecksClient { INVALID_TYPE } else { NOT_IN_FILE },
             NO_TYPE,
         );
@@ -161,9 +181,9 @@ pub fn two_arguments(library: Generation, call: &Call, hardware: &Hardware) -> O
     match number {
         0.. if library < FiveArguments => search.by_position(number, number),
         0.. => search.by_count(index, number),
-        _ if library < ChecksClient => Outcome::said(NOT_IN_FILE, NO_NUMBER),
+        _ if library < ChecksClient => LookupResult::failed(NOT_IN_FILE, NO_NUMBER),
         _ if call.client? >= CLIENT_WRITES_NUMBER => illegal("gpu_device_num", number, call),
-        _ => Some(search.nothing(index, number)),
+        _ => Some(search.not_found(index, number)),
     }
 }
 
@@ -171,8 +191,8 @@ fn stored_type(call: &Call) -> Option<&str> {
     call.gpu_type.as_deref().map(|gpu_type| crate::source::prefix(gpu_type, 63))
 }
 
-fn illegal(tag: &str, value: i64, call: &Call) -> Option<Outcome> {
-    Outcome::said(
+fn illegal(tag: &str, value: i64, call: &Call) -> Option<LookupResult> {
+    LookupResult::failed(
         INVALID_DEVICE,
         format!("Illegal value for {tag}: {value} in BOINC Client {}", call.client?),
     )
@@ -192,7 +212,7 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn by_position(&self, index: i64, number: i64) -> Option<Outcome> {
+    fn by_position(&self, index: i64, number: i64) -> Option<LookupResult> {
         if self.call.ignores_position {
             return self.by_count(index, number);
         }
@@ -200,10 +220,10 @@ impl Search<'_> {
             let position = usize::try_from(index).unwrap_or(usize::MAX);
             match gpus.get(position) {
                 Some(&(at, card)) if self.matches(card)? => {
-                    return Some(Outcome::Found(at, position));
+                    return Some(LookupResult::Found { card: at, position });
                 }
                 None if self.library == AbortsPastEnd && self.call.sees_all => {
-                    return Outcome::said(
+                    return LookupResult::failed(
                         INVALID_DEVICE,
                         format!("Invalid OpenCL GPU index: {index}"),
                     );
@@ -212,16 +232,18 @@ impl Search<'_> {
                 _ => {}
             }
         }
-        self.call.sees_all.then(|| self.nothing(index, number))
+        self.call.sees_all.then(|| self.not_found(index, number))
     }
 
-    fn by_count(&self, index: i64, number: i64) -> Option<Outcome> {
+    fn by_count(&self, index: i64, number: i64) -> Option<LookupResult> {
         let mut to_skip = if self.call.ignores_position { 0 } else { number };
         let mut is_certain = true;
         for gpus in self.platforms() {
             for (position, (at, card)) in gpus.into_iter().enumerate() {
                 match self.matches(card) {
-                    Some(true) if to_skip == 0 => return Some(Outcome::Found(at, position)),
+                    Some(true) if to_skip == 0 => {
+                        return Some(LookupResult::Found { card: at, position });
+                    }
                     Some(true) => to_skip -= 1,
                     Some(false) => {}
                     None if self.call.ignores_position => is_certain = false,
@@ -229,7 +251,7 @@ impl Search<'_> {
                 }
             }
         }
-        (is_certain && self.call.sees_all).then(|| self.nothing(index, number))
+        (is_certain && self.call.sees_all).then(|| self.not_found(index, number))
     }
 
     /// The GPUs of each platform that has any, as far as the library's arrays reach.
@@ -256,15 +278,13 @@ impl Search<'_> {
         Some(vendor.len() <= 255 && self.library.type_of(vendor) == self.wanted)
     }
 
-    fn nothing(&self, index: i64, number: i64) -> Outcome {
+    fn not_found(&self, index: i64, number: i64) -> LookupResult {
         let line = format!(
             "GPU not found: type={}, opencl_device_index={index}, device_num={number}",
             self.wanted
         );
-        Outcome::Failed(
-            NOT_FOUND,
-            (self.library >= ChecksClient && !self.hardware.has_no_platform).then_some(line),
-        )
+        let is_printed = self.library >= ChecksClient && !self.hardware.has_no_platform;
+        LookupResult::Failed { code: NOT_FOUND, stderr: is_printed.then_some(line) }
     }
 }
 
@@ -308,11 +328,13 @@ mod tests {
             let hardware = hardware(row.text("devices"));
             let form = if row.text("call_args") == "5" { five_arguments } else { two_arguments };
             let got = match form(library, &call, &hardware).unwrap() {
-                Outcome::Found(at, position) => {
+                LookupResult::Found { card: at, position } => {
                     let Card { platform, label, .. } = &hardware.cards[at];
                     format!("0|{platform}|{position}|{label}|")
                 }
-                Outcome::Failed(code, line) => format!("{code}||||{}", line.unwrap_or_default()),
+                LookupResult::Failed { code, stderr } => {
+                    format!("{code}||||{}", stderr.unwrap_or_default())
+                }
             };
             assert_eq!(
                 got,

@@ -12,7 +12,11 @@ pub enum Release {
 
 impl Release {
     pub fn name(self) -> &'static str {
-        ["nbody-1.93", "nbody-1.00", "separation-1.02"][self as usize]
+        match self {
+            Self::Nbody193 => "nbody-1.93",
+            Self::Nbody100 => "nbody-1.00",
+            Self::Separation102 => "separation-1.02",
+        }
     }
 }
 
@@ -25,7 +29,11 @@ pub enum Class {
 
 impl Class {
     pub fn name(self) -> &'static str {
-        ["nvidia", "amd", "other"][self as usize]
+        match self {
+            Self::Nvidia => "nvidia",
+            Self::Amd => "amd",
+            Self::Other => "other",
+        }
     }
 }
 
@@ -76,12 +84,12 @@ pub fn small(fact: &Fact<i64>) -> Option<i64> {
 
 /// One device as one release sees it.
 #[derive(Clone, Copy)]
-pub struct View<'a> {
+pub struct DeviceView<'a> {
     pub release: Release,
     pub card: &'a Card,
 }
 
-impl View<'_> {
+impl DeviceView<'_> {
     pub fn class(self) -> Option<Class> {
         const NVIDIA: i64 = 0x10de;
         const NVIDIA_ON_MACOS: i64 = 0x102_2600;
@@ -231,7 +239,7 @@ mod tests {
             for release in
                 [row.release()].into_iter().chain((!differs).then_some(Release::Separation102))
             {
-                let got = judge(View { release, card: &row.card() }, &Workunit::default());
+                let got = judge(DeviceView { release, card: &row.card() }, &Workunit::default());
                 let gflops = |figure: Option<f64>| {
                     figure.map_or("divide-by-zero".into(), |figure| format!("{figure:.6}"))
                 };
@@ -266,7 +274,7 @@ mod tests {
             let mut card = card("gpu", "NVIDIA", "GeForce");
             card.device.opencl.vendor_id = Fact::inferred(vendor_id);
             card.device.opencl.driver_version = Fact::maybe(driver.map(str::to_owned));
-            View { release: Release::Nbody193, card: &card }.has_nvidia_driver(295, 20)
+            DeviceView { release: Release::Nbody193, card: &card }.has_nvidia_driver(295, 20)
         };
         for (driver, expected) in [
             ("295.20", true),

@@ -1,6 +1,6 @@
 //! MilkyWay@home's checks before it uses a device, and the work sizes that N-body then picks.
 
-use super::milkyway::{Class, Era, Release, View, cal_version, small};
+use super::milkyway::{Class, DeviceView, Era, Release, cal_version, small};
 use super::rows::MilkyWay;
 use crate::host::{GB, MB, all, any, dotted};
 
@@ -34,7 +34,7 @@ const BOUNDING_BOX: usize = 0;
 const FORCE: usize = 5;
 const EXACT_FORCE: usize = 7;
 
-pub fn judge(view: View, workunit: &Workunit) -> MilkyWay {
+pub fn judge(view: DeviceView, workunit: &Workunit) -> MilkyWay {
     let is_nbody = view.release != Release::Separation102;
     let mut checks = vec![queries_succeed(view)];
     if is_nbody {
@@ -85,7 +85,7 @@ impl Check {
 }
 
 /// Any failed query is fatal, and so is a text that does not fit the application's buffer.
-fn queries_succeed(view: View) -> Check {
+fn queries_succeed(view: DeviceView) -> Check {
     const INVALID_VALUE: i64 = -30;
     let (device, opencl) = (&view.card.device, &view.card.device.opencl);
     let is_made = |query: &str| !query.ends_with("_AMD") && query != "CL_DEVICE_HALF_FP_CONFIG";
@@ -107,7 +107,7 @@ fn queries_succeed(view: View) -> Check {
     Check { passes, message: format!("Error getting device information ({code}): {name}") }
 }
 
-fn nbody_checks(view: View, workunit: &Workunit) -> [Check; 6] {
+fn nbody_checks(view: DeviceView, workunit: &Workunit) -> [Check; 6] {
     let atomics = [
         "cl_khr_global_int32_base_atomics",
         "cl_khr_global_int32_extended_atomics",
@@ -139,7 +139,7 @@ fn nbody_checks(view: View, workunit: &Workunit) -> [Check; 6] {
     ]
 }
 
-fn tree_fits(view: View, bodies: i64) -> Option<Check> {
+fn tree_fits(view: DeviceView, bodies: i64) -> Option<Check> {
     const NODE_BYTES: i64 = 32;
     const WIDEST_WARP: i64 = 64;
     let (device, warp_size) = (&view.card.device, view.warp_size());
@@ -170,7 +170,7 @@ struct Sizes {
 }
 
 impl Sizes {
-    fn of(view: View, workunit: &Workunit) -> Option<Self> {
+    fn of(view: DeviceView, workunit: &Workunit) -> Option<Self> {
         let (capability, is_first) = (view.capability()?, view.release == Release::Nbody100);
         let (mut threads, factors) = if capability == (1, 3) {
             let force = if workunit.has_quadrupoles && !workunit.is_single { 256 } else { 384 };
@@ -200,7 +200,7 @@ impl Sizes {
     }
 
     /// The global sizes, and how many of them had to shrink.
-    fn global(&self, view: View, workunit: &Workunit) -> Option<(Vec<i64>, usize)> {
+    fn global(&self, view: DeviceView, workunit: &Workunit) -> Option<(Vec<i64>, usize)> {
         let device = &view.card.device;
         let units = small(&device.opencl.compute_units)?;
         let &[x, y, z] = device.extras.work_item_sizes.get()?.first_chunk()?;
@@ -224,7 +224,7 @@ impl Sizes {
         Some((sizes, clamped))
     }
 
-    fn max_depth(&self, view: View, workunit: &Workunit) -> Option<i64> {
+    fn max_depth(&self, view: DeviceView, workunit: &Workunit) -> Option<i64> {
         let real = if workunit.is_single { 4 } else { 8 };
         let warps = self.threads[FORCE] / view.warp_size()?;
         let reported = view.card.device.opencl.local_memory.value()?;
@@ -252,7 +252,7 @@ mod tests {
                 is_exact: row.text("exact") == "1",
                 ignores_responsiveness: row.text("ignore_responsive") == "1",
             };
-            let got = judge(View { release: row.release(), card: &row.card() }, &workunit);
+            let got = judge(DeviceView { release: row.release(), card: &row.card() }, &workunit);
             let list = |sizes: Option<Vec<i64>>| {
                 sizes.iter().flatten().map(i64::to_string).collect::<Vec<_>>().join(",")
             };
@@ -283,7 +283,7 @@ mod tests {
     fn a_long_extension_list_or_a_failed_query_is_fatal() {
         let mut card = table("milkyway-nbody.tsv")[0].card();
         let verdict = |card: &_| {
-            let row = judge(View { release: Release::Nbody193, card }, &Workunit::default());
+            let row = judge(DeviceView { release: Release::Nbody193, card }, &Workunit::default());
             row.refusal.zip(row.exit_code)
         };
         let fatal =
@@ -310,7 +310,7 @@ mod tests {
         card.device.extras.max_allocation = Fact::default();
         let runs = |bodies| {
             judge(
-                View { release: Release::Nbody193, card: &card },
+                DeviceView { release: Release::Nbody193, card: &card },
                 &Workunit { bodies, ..Workunit::default() },
             )
             .runs

@@ -65,11 +65,15 @@ fn comparison(apps: &Apps) -> Table {
                 verdict.or(row.gromacs_vendor.as_ref().map(|_| "verdict unknown".to_owned())),
             ),
         ];
-        cells.extend(has_real.then(|| text(&speed(row.real_gflops))));
+        if has_real {
+            cells.push(text(&speed(row.real_gflops)));
+        }
         cells
     });
     let mut header = vec!["GPU", "Client", "Newest library", "MilkyWay@home", "GROMACS"];
-    header.extend(has_real.then_some("Real FP32"));
+    if has_real {
+        header.push("Real FP32");
+    }
     ("Who sees what", header, rows.collect())
 }
 

@@ -1,16 +1,25 @@
 //! Tests of the whole prediction, and helpers for replaying the measured tables.
 
+use std::collections::BTreeMap;
+
+use super::hardware::Card;
+use super::milkyway::Release;
 use super::*;
-use crate::host::{Device, Fact, Group, Inventory, Platform, Rough, Task, Version};
+use crate::host::{
+    Coproc, Device, DeviceKind, Fact, Group, Host, Inventory, Platform, Rough, Task, Version,
+};
 
 #[derive(Debug)]
-pub struct Row(Vec<(String, String)>);
+pub struct Row {
+    cells: BTreeMap<String, String>,
+}
 
 pub fn table(name: &str) -> Vec<Row> {
     let text = crate::fixtures::data(&format!("apps/{name}"));
     let mut lines = text.lines().map(|line| line.split('\t').map(str::to_owned));
     let header = lines.next().unwrap();
-    let rows: Vec<_> = lines.map(|cells| Row(header.clone().zip(cells).collect())).collect();
+    let rows: Vec<_> =
+        lines.map(|cells| Row { cells: header.clone().zip(cells).collect() }).collect();
     assert!(rows.len() > 40);
     rows
 }
@@ -18,7 +27,7 @@ pub fn table(name: &str) -> Vec<Row> {
 impl Row {
     /// Empty for `-` and for a column that this table lacks.
     pub fn text(&self, column: &str) -> &str {
-        let cell = self.0.iter().find(|(name, cell)| name == column && cell != "-");
+        let cell = self.cells.iter().find(|&(name, cell)| name == column && cell != "-");
         cell.map_or("", |(_, cell)| cell)
     }
 

@@ -96,11 +96,9 @@ pub fn detect(inventory: &Inventory, client: Client, host: &mut Host) {
         }
     }
     if inventory.platforms.is_none() && !inventory.has_no_library {
-        inventory
-            .displays
-            .iter()
-            .flatten()
-            .for_each(|adapter| add(card_of_adapter(adapter, client)));
+        for adapter in inventory.displays.iter().flatten() {
+            add(card_of_adapter(adapter, client));
+        }
     } else if inventory.is_whole {
         host.machine.opencl_cpus.fill_from(&Fact::inferred(cpus));
     }

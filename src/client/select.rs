@@ -6,22 +6,43 @@ use crate::host::{Coproc, Fact, Fill, Gpu, Group, Host, HostEvent, MB, Rough, Us
 /// The client's table has eight slots, and the CPU takes one.
 pub const MOST_COPROCS: usize = 7;
 
-/// Greater is better. Without CUDA or CAL, a weak GPU with more memory beats a fast one.
-fn merit(card: &Coproc) -> [f64; 4] {
+/// Compared field by field, and greater is better. Without CUDA or CAL, a weak GPU with more memory
+/// beats a fast one.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+struct Merit {
+    /// The compute capability or OpenCL version. Any GPU with CUDA or CAL is above all without.
+    generation: f64,
+    cuda_version: f64,
+    memory: f64,
+    flops: f64,
+}
+
+fn merit(card: &Coproc) -> Merit {
+    const NATIVE: f64 = 1e6;
     let number = |fact: &Fact<i64>| fact.value().unwrap_or_default() as f64;
-    let memory = card.available_ram.amount().unwrap_or_default();
-    let flops = card.peak_flops.amount().unwrap_or_default();
-    if card.cuda.present.is_true() {
-        [
-            1e6 + number(&card.cuda.major) * 100.0 + number(&card.cuda.minor),
+    let (generation, cuda_version) = if card.cuda.present.is_true() {
+        (
+            NATIVE + number(&card.cuda.major) * 100.0 + number(&card.cuda.minor),
             number(&card.cuda.version),
-            memory,
-            flops,
-        ]
+        )
     } else if card.cal.present.is_true() {
-        [1e6, 0.0, memory, flops]
+        (NATIVE, 0.0)
     } else {
-        [card.opencl.version().value().unwrap_or_default(), 0.0, memory, flops]
+        (card.opencl.version().value().unwrap_or_default(), 0.0)
+    };
+    Merit {
+        generation,
+        cuda_version,
+        memory: card.available_ram.amount().unwrap_or_default(),
+        flops: card.peak_flops.amount().unwrap_or_default(),
+    }
+}
+
+impl Merit {
+    fn is_on_a_par_with(self, best: Self) -> bool {
+        self.generation == best.generation
+            && self.cuda_version == best.cuda_version
+            && (0.7 * best.memory..=1.4 * best.memory).contains(&self.memory)
     }
 }
 
@@ -40,23 +61,24 @@ pub fn select(host: &mut Host) {
         host.saw(&HostEvent::GpusSwitchedOff)
             || host.saw(&HostEvent::Ignored { group: gpu.card.group, number: gpu.number })
     };
-    let bests = Group::NAMED.map(|group| {
-        best(host.gpus.iter().filter(|gpu| gpu.card.group == group && !is_ignored(gpu)))
-            .map(|gpu| merit(&gpu.card))
-    });
-    let mut room = MOST_COPROCS - bests.iter().flatten().count();
-    let mut counts = |gpu: &Gpu| match bests.get(gpu.card.group as usize) {
-        _ if is_ignored(gpu) => false,
-        Some(best) => best.is_some_and(|[kind, version, memory, _]| {
-            let ours = merit(&gpu.card);
-            counts_all
-                || [ours[0], ours[1]] == [kind, version]
-                    && (0.7 * memory..=1.4 * memory).contains(&ours[2])
-        }),
-        None => room.checked_sub(1).map(|left| room = left).is_some(),
-    };
-    let states: Vec<_> =
-        host.gpus.iter().map(|gpu| if counts(gpu) { Use::Used } else { Use::Unused }).collect();
+    let best_of =
+        |group| best(host.gpus.iter().filter(|gpu| gpu.card.group == group && !is_ignored(gpu)));
+    let bests: Vec<_> = Group::NAMED.into_iter().filter_map(best_of).collect();
+    let mut room = MOST_COPROCS - bests.len();
+    let mut states = Vec::new();
+    for gpu in &host.gpus {
+        let counts = if is_ignored(gpu) {
+            false
+        } else if let Some(best) = bests.iter().find(|best| best.card.group == gpu.card.group) {
+            counts_all || merit(&gpu.card).is_on_a_par_with(merit(&best.card))
+        } else if room > 0 {
+            room -= 1;
+            true
+        } else {
+            false
+        };
+        states.push(if counts { Use::Used } else { Use::Unused });
+    }
     for (gpu, state) in
         host.gpus.iter_mut().zip(states).filter(|(gpu, _)| gpu.state == Use::Undecided)
     {

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Profile, Shift, Survey, Tally};
+use super::profile::{ClassAnswer, ClassShift, Shift};
+use super::{Profile, Survey, Tally};
 use crate::report::blocks::{Block, table};
 use crate::report::{SCHEMA, Severity};
 use crate::words;
@@ -75,16 +76,18 @@ struct Change {
 }
 
 #[derive(Default)]
-struct Counter(BTreeMap<String, usize>);
+struct Counter {
+    hosts: BTreeMap<String, usize>,
+}
 
 impl Counter {
     fn add(&mut self, name: &str, hosts: usize) {
-        *self.0.entry(name.to_owned()).or_default() += hosts;
+        *self.hosts.entry(name.to_owned()).or_default() += hosts;
     }
 
     fn commonest_first(self) -> Vec<Count> {
         let mut counts: Vec<_> =
-            self.0.into_iter().map(|(name, hosts)| Count { name, hosts }).collect();
+            self.hosts.into_iter().map(|(name, hosts)| Count { name, hosts }).collect();
         counts.sort_by_key(|count| std::cmp::Reverse(count.hosts));
         counts
     }
@@ -94,36 +97,34 @@ impl Summary {
     /// A host id identifies a computer, so hosts go by their file unless `shows_ids` is set.
     pub fn new(survey: &Survey, tally: &Tally, shows_ids: bool) -> Self {
         let mut sizes = vec![0; tally.profiles.len()];
-        tally.hosts().for_each(|host| sizes[host.profile] += 1);
+        for host in tally.hosts() {
+            sizes[host.profile] += 1;
+        }
         let profiles: Vec<_> = tally
             .profiles
             .iter()
             .map(|(profile, &number)| (profile, sizes[number]))
             .filter(|&(_, size)| size > 0)
             .collect();
-        let [mut groups, mut models, mut clients, mut unserved] = Default::default();
+        let [mut groups, mut models, mut clients, mut unserved]: [Counter; 4] = Default::default();
         for &(profile, size) in &profiles {
-            Counter::add(
-                &mut clients,
+            clients.add(
                 &profile.client.map_or("unknown".to_owned(), |client| client.to_string()),
                 size,
             );
             if profile.gpus.is_empty() {
-                Counter::add(&mut groups, "no GPU", size);
+                groups.add("no GPU", size);
             }
-            for (index, (group, model, is_served)) in profile.gpus.iter().enumerate() {
-                let is_first = |same: &dyn Fn(&(_, String, bool)) -> bool| {
-                    usize::from(!profile.gpus[..index].iter().any(same))
-                };
-                Counter::add(
-                    &mut groups,
-                    group.vendor(),
-                    size * is_first(&|other| other.0 == *group),
-                );
-                let once = size * is_first(&|other| other.1 == *model);
-                Counter::add(&mut models, model, once);
-                if !is_served {
-                    Counter::add(&mut unserved, model, once);
+            for (index, gpu) in profile.gpus.iter().enumerate() {
+                let earlier = &profile.gpus[..index];
+                if earlier.iter().all(|other| other.group != gpu.group) {
+                    groups.add(gpu.group.vendor(), size);
+                }
+                if earlier.iter().all(|other| other.model != gpu.model) {
+                    models.add(&gpu.model, size);
+                    if !gpu.is_served {
+                        unserved.add(&gpu.model, size);
+                    }
                 }
             }
         }
@@ -179,12 +180,10 @@ impl Summary {
                 self.server
             ),
         )];
-        blocks.extend(self.spec_refused.then(|| {
-            Block::Lead(
-                Some(Severity::Error),
-                "The server refuses this spec; lint says why.".to_owned(),
-            )
-        }));
+        if self.spec_refused {
+            let refusal = "The server refuses this spec; lint says why.".to_owned();
+            blocks.push(Block::Lead(Some(Severity::Error), refusal));
+        }
         blocks.push(Block::Paragraph(format!(
             "Macs that need a client upgrade before their GPU can be booked: {}.",
             self.macs_needing_upgrade
@@ -289,9 +288,9 @@ impl Summary {
         for (section, (_, counts)) in
             ["group", "model", "client", "unserved"].into_iter().zip(self.breakdowns())
         {
-            counts
-                .iter()
-                .try_for_each(|count| row([section, &count.name, "", ""], &count.hosts))?;
+            for count in counts {
+                row([section, &count.name, "", ""], &count.hosts)?;
+            }
         }
         for class in &self.classes {
             for (verdict, count) in [
@@ -301,20 +300,20 @@ impl Summary {
             ] {
                 row(["class", &class.name, verdict, ""], &count)?;
             }
-            class.reasons.iter().try_for_each(|reason| {
-                row(["reason", &class.name, &reason.name, ""], &reason.hosts)
-            })?;
+            for reason in &class.reasons {
+                row(["reason", &class.name, &reason.name, ""], &reason.hosts)?;
+            }
         }
         for group in self.comparison.iter().flat_map(|comparison| &comparison.groups) {
             for change in &group.changes {
-                group.hosts.iter().try_for_each(|host| {
-                    row([change.change, &change.class, &change.detail, host], &1)
-                })?;
+                for host in &group.hosts {
+                    row([change.change, &change.class, &change.detail, host], &1)?;
+                }
             }
         }
-        self.unreadable_files
-            .iter()
-            .try_for_each(|bad| row(["unreadable", "", &bad.cause, &bad.file], &1))?;
+        for bad in &self.unreadable_files {
+            row(["unreadable", "", &bad.cause, &bad.file], &1)?;
+        }
         writer.flush()
     }
 }
@@ -339,18 +338,23 @@ fn defused(cell: &str) -> String {
 
 fn class_count(survey: &Survey, index: usize, profiles: &[(&Profile, usize)]) -> ClassCount {
     let rules = &survey.now.rules[index];
-    let (mut by_answer, mut reasons) = (BTreeMap::<u16, usize>::new(), Counter::default());
-    profiles
-        .iter()
-        .for_each(|(profile, size)| *by_answer.entry(profile.answers[index]).or_default() += size);
-    let [accepted, unknown] = [0, 1].map(|answer| by_answer.remove(&answer).unwrap_or(0));
-    for (&answer, &hosts) in &by_answer {
-        reasons.add(rules.checks.get(usize::from(answer) - 2).map_or("", |check| check.id), hosts);
+    let (mut accepted, mut unknown, mut rejected) = (0, 0, 0);
+    let mut reasons = Counter::default();
+    for &(profile, size) in profiles {
+        match profile.answers[index] {
+            ClassAnswer::Accepted => accepted += size,
+            ClassAnswer::Unknown => unknown += size,
+            ClassAnswer::Rejected { check } => {
+                rejected += size;
+                reasons
+                    .add(rules.checks.get(usize::from(check)).map_or("", |check| check.id), size);
+            }
+        }
     }
     ClassCount {
         name: rules.name.clone(),
         accepted,
-        rejected: by_answer.values().sum(),
+        rejected,
         unknown,
         reasons: reasons.commonest_first(),
     }
@@ -359,7 +363,9 @@ fn class_count(survey: &Survey, index: usize, profiles: &[(&Profile, usize)]) ->
 fn compare(survey: &Survey, tally: &Tally, shows_ids: bool) -> Option<Comparison> {
     let against_server = survey.before.as_ref()?.server.to_string();
     let mut shifts_of = vec![None; tally.profiles.len()];
-    tally.profiles.iter().for_each(|(profile, &number)| shifts_of[number] = Some(&profile.shifts));
+    for (profile, &number) in &tally.profiles {
+        shifts_of[number] = Some(&profile.shifts);
+    }
     let mut by_shifts = BTreeMap::<_, Vec<String>>::new();
     for host in tally.hosts() {
         if let Some(shifts) = shifts_of[host.profile].filter(|shifts| !shifts.is_empty()) {
@@ -368,18 +374,20 @@ fn compare(survey: &Survey, tally: &Tally, shows_ids: bool) -> Option<Comparison
         }
     }
     let is_harm =
-        |shifts: &[(u16, Shift)]| shifts.iter().any(|(_, shift)| !matches!(shift, Shift::Gains(_)));
+        |shifts: &[ClassShift]| shifts.iter().any(|one| !matches!(one.shift, Shift::Gains(_)));
     let hosts_harmed =
         by_shifts.iter().filter(|(shifts, _)| is_harm(shifts)).map(|(_, hosts)| hosts.len()).sum();
-    let change = |&(class, shift): &(u16, Shift)| {
+    let change = |&ClassShift { class, shift }: &ClassShift| {
         let (change, detail) = match shift {
             Shift::Loses => ("loses", String::new()),
             Shift::Gains(resource) => ("gains", format!("on {}", resource.key())),
-            Shift::Moves(old, new) => ("rebooks", format!("from {} to {}", old.key(), new.key())),
+            Shift::Moves { from, to } => {
+                ("rebooks", format!("from {} to {}", from.key(), to.key()))
+            }
             Shift::Resizes => ("rebooks", "with other amounts".to_owned()),
             Shift::BecomesUnknown => ("undecided", String::new()),
         };
-        Change { class: survey.pairs[usize::from(class)].0.clone(), change, detail }
+        Change { class: survey.compared[usize::from(class)].name.clone(), change, detail }
     };
     let changed = |(shifts, mut hosts): (&Vec<_>, Vec<String>)| {
         hosts.sort();

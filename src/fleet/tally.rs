@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use super::Profile;
 use crate::error::Result;
-use crate::read::Identity;
+use crate::read::{Identity, Recency};
 
 /// Compared field by field, so that the greatest is the newest.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Entry {
-    age: (i64, i64),
+    recency: Recency,
     modified: u64,
     pub file: Box<str>,
     pub host_id: Option<i64>,
@@ -41,7 +41,7 @@ impl Tally {
         let count = self.profiles.len();
         let profile = *self.profiles.entry(profile).or_insert(count);
         let entry = Entry {
-            age: identity.age,
+            recency: identity.recency,
             modified,
             file: file.into(),
             host_id: identity.host_id,
@@ -49,7 +49,9 @@ impl Tally {
         };
         match identity.host_id {
             Some(id) if self.by_id.get(&id).is_some_and(|known| *known > entry) => {}
-            Some(id) => _ = self.by_id.insert(id, entry),
+            Some(id) => {
+                self.by_id.insert(id, entry);
+            }
             None => self.without_id.push(entry),
         }
     }

@@ -4,18 +4,24 @@ use std::fmt::Display;
 
 use crate::host::{DisplayAdapter, Host};
 
-pub const HEADING: &str = "schedlens probe 1\n";
+const HEADING: &str = "schedlens probe 1\n";
 
 #[derive(Default)]
-pub struct Writer(pub String);
+pub struct Writer {
+    pub text: String,
+}
 
 impl Writer {
+    pub fn with_heading() -> Self {
+        Self { text: HEADING.to_owned() }
+    }
+
     pub fn section(&mut self, name: &str) {
-        self.0 += &format!("\n[{name}]\n");
+        self.text += &format!("\n[{name}]\n");
     }
 
     pub fn pair(&mut self, key: &str, value: impl Display) {
-        self.0 += &format!("{key} = \"{}\"\n", escaped(&value.to_string()));
+        self.text += &format!("{key} = \"{}\"\n", escaped(&value.to_string()));
     }
 
     pub fn known(&mut self, key: &str, value: Option<impl Display>) {
@@ -25,7 +31,7 @@ impl Writer {
     }
 
     pub fn failure(&mut self, key: &str, code: i32) {
-        self.0 += &format!("{key} = !error {code}\n");
+        self.text += &format!("{key} = !error {code}\n");
     }
 
     pub fn displays(&mut self, displays: &[DisplayAdapter]) {

@@ -33,7 +33,9 @@ pub struct Object {
     get_info: GetInfo,
 }
 
-pub struct Platform(pub Object);
+pub struct Platform {
+    pub object: Object,
+}
 
 impl OpenCl {
     /// `name` is one of the system's names for its OpenCL loader.
@@ -56,13 +58,13 @@ impl OpenCl {
     pub fn platforms(&self) -> Answer<Vec<Platform>> {
         // SAFETY: `list` passes null or room for `room` handles, and a valid place for the count.
         let call = |room, out, count| unsafe { (self.list_platforms)(room, out, count) };
-        Ok(list(call, self.platform_info)?.into_iter().map(Platform).collect())
+        Ok(list(call, self.platform_info)?.into_iter().map(|object| Platform { object }).collect())
     }
 
-    pub fn devices(&self, Platform(platform): &Platform) -> Answer<Vec<Object>> {
+    pub fn devices(&self, platform: &Platform) -> Answer<Vec<Object>> {
         // SAFETY: as above, and the handle is one that the library gave out.
         let call = |room, out, count| unsafe {
-            (self.list_devices)(platform.handle, ALL_DEVICE_TYPES, room, out, count)
+            (self.list_devices)(platform.object.handle, ALL_DEVICE_TYPES, room, out, count)
         };
         list(call, self.device_info)
     }

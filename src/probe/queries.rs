@@ -25,55 +25,63 @@ enum Form {
     Type,
 }
 
-type Query = (&'static str, u32, Form);
+struct Query {
+    name: &'static str,
+    id: u32,
+    form: Form,
+}
+
+const fn query(name: &'static str, id: u32, form: Form) -> Query {
+    Query { name, id, form }
+}
 
 const PLATFORM: &[Query] = &[
-    ("CL_PLATFORM_NAME", 0x0902, Form::Text),
-    ("CL_PLATFORM_VENDOR", 0x0903, Form::Text),
-    ("CL_PLATFORM_VERSION", 0x0901, Form::Text),
+    query("CL_PLATFORM_NAME", 0x0902, Form::Text),
+    query("CL_PLATFORM_VENDOR", 0x0903, Form::Text),
+    query("CL_PLATFORM_VERSION", 0x0901, Form::Text),
 ];
 
 /// Everything that the client asks, since any failure costs it the device; then what apps ask.
 const DEVICE: &[Query] = &[
-    ("CL_DEVICE_TYPE", 0x1000, Form::Type),
-    ("CL_DEVICE_NAME", 0x102b, Form::Text),
-    ("CL_DEVICE_VENDOR", 0x102c, Form::Text),
-    ("CL_DEVICE_VENDOR_ID", 0x1001, Form::Hex),
-    ("CL_DEVICE_AVAILABLE", 0x1027, Form::Number),
-    ("CL_DEVICE_HALF_FP_CONFIG", 0x1033, Form::Number),
-    ("CL_DEVICE_SINGLE_FP_CONFIG", 0x101b, Form::Number),
-    ("CL_DEVICE_DOUBLE_FP_CONFIG", 0x1032, Form::Number),
-    ("CL_DEVICE_ENDIAN_LITTLE", 0x1026, Form::Number),
-    ("CL_DEVICE_EXECUTION_CAPABILITIES", 0x1029, Form::Number),
-    ("CL_DEVICE_EXTENSIONS", 0x1030, Form::Text),
-    ("CL_DEVICE_GLOBAL_MEM_SIZE", 0x101f, Form::Number),
-    ("CL_DEVICE_LOCAL_MEM_SIZE", 0x1023, Form::Number),
-    ("CL_DEVICE_MAX_CLOCK_FREQUENCY", 0x100c, Form::Number),
-    ("CL_DEVICE_MAX_COMPUTE_UNITS", 0x1002, Form::Number),
-    ("CL_DEVICE_VERSION", 0x102f, Form::Text),
-    ("CL_DRIVER_VERSION", 0x102d, Form::Text),
-    ("CL_DEVICE_MAX_MEM_ALLOC_SIZE", 0x1010, Form::Number),
-    ("CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS", 0x1003, Form::Number),
-    ("CL_DEVICE_MAX_WORK_ITEM_SIZES", 0x1005, Form::Sizes),
+    query("CL_DEVICE_TYPE", 0x1000, Form::Type),
+    query("CL_DEVICE_NAME", 0x102b, Form::Text),
+    query("CL_DEVICE_VENDOR", 0x102c, Form::Text),
+    query("CL_DEVICE_VENDOR_ID", 0x1001, Form::Hex),
+    query("CL_DEVICE_AVAILABLE", 0x1027, Form::Number),
+    query("CL_DEVICE_HALF_FP_CONFIG", 0x1033, Form::Number),
+    query("CL_DEVICE_SINGLE_FP_CONFIG", 0x101b, Form::Number),
+    query("CL_DEVICE_DOUBLE_FP_CONFIG", 0x1032, Form::Number),
+    query("CL_DEVICE_ENDIAN_LITTLE", 0x1026, Form::Number),
+    query("CL_DEVICE_EXECUTION_CAPABILITIES", 0x1029, Form::Number),
+    query("CL_DEVICE_EXTENSIONS", 0x1030, Form::Text),
+    query("CL_DEVICE_GLOBAL_MEM_SIZE", 0x101f, Form::Number),
+    query("CL_DEVICE_LOCAL_MEM_SIZE", 0x1023, Form::Number),
+    query("CL_DEVICE_MAX_CLOCK_FREQUENCY", 0x100c, Form::Number),
+    query("CL_DEVICE_MAX_COMPUTE_UNITS", 0x1002, Form::Number),
+    query("CL_DEVICE_VERSION", 0x102f, Form::Text),
+    query("CL_DRIVER_VERSION", 0x102d, Form::Text),
+    query("CL_DEVICE_MAX_MEM_ALLOC_SIZE", 0x1010, Form::Number),
+    query("CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS", 0x1003, Form::Number),
+    query("CL_DEVICE_MAX_WORK_ITEM_SIZES", 0x1005, Form::Sizes),
 ];
 
 const BY_EXTENSION: &[(&str, &[Query])] = &[
     (
         "cl_nv_device_attribute_query",
         &[
-            ("CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV", 0x4000, Form::Number),
-            ("CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV", 0x4001, Form::Number),
-            ("CL_DEVICE_WARP_SIZE_NV", 0x4003, Form::Number),
+            query("CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV", 0x4000, Form::Number),
+            query("CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV", 0x4001, Form::Number),
+            query("CL_DEVICE_WARP_SIZE_NV", 0x4003, Form::Number),
         ],
     ),
     (
         "cl_amd_device_attribute_query",
         &[
-            ("CL_DEVICE_BOARD_NAME_AMD", 0x4038, Form::Text),
-            ("CL_DEVICE_SIMD_PER_COMPUTE_UNIT_AMD", 0x4040, Form::Number),
-            ("CL_DEVICE_SIMD_WIDTH_AMD", 0x4041, Form::Number),
-            ("CL_DEVICE_SIMD_INSTRUCTION_WIDTH_AMD", 0x4042, Form::Number),
-            ("CL_DEVICE_WAVEFRONT_WIDTH_AMD", 0x4043, Form::Number),
+            query("CL_DEVICE_BOARD_NAME_AMD", 0x4038, Form::Text),
+            query("CL_DEVICE_SIMD_PER_COMPUTE_UNIT_AMD", 0x4040, Form::Number),
+            query("CL_DEVICE_SIMD_WIDTH_AMD", 0x4041, Form::Number),
+            query("CL_DEVICE_SIMD_INSTRUCTION_WIDTH_AMD", 0x4042, Form::Number),
+            query("CL_DEVICE_WAVEFRONT_WIDTH_AMD", 0x4043, Form::Number),
         ],
     ),
 ];
@@ -103,7 +111,9 @@ fn library_names(os: &str) -> &'static [&'static str] {
 fn list(opencl: &OpenCl) {
     for platform in listed("clGetPlatformIDs", NO_DRIVER, || opencl.platforms()) {
         say(|out| out.section("platform"));
-        PLATFORM.iter().for_each(|query| _ = ask(&platform.0, query));
+        for query in PLATFORM {
+            ask(&platform.object, query);
+        }
         for device in listed("clGetDeviceIDs", NO_DEVICE, || opencl.devices(&platform)) {
             describe(&device);
         }
@@ -125,16 +135,20 @@ fn describe(device: &Object) {
     say(|out| out.section("device"));
     let mut extensions = String::new();
     for query in DEVICE {
-        if let (Some(answer), "CL_DEVICE_EXTENSIONS") = (ask(device, query), query.0) {
+        if let Some(answer) = ask(device, query)
+            && query.name == "CL_DEVICE_EXTENSIONS"
+        {
             extensions = answer;
         }
     }
     for (_, queries) in BY_EXTENSION.iter().filter(|(name, _)| extensions.contains(name)) {
-        queries.iter().for_each(|query| _ = ask(device, query));
+        for query in *queries {
+            ask(device, query);
+        }
     }
 }
 
-fn ask(object: &Object, &(name, id, form): &Query) -> Option<String> {
+fn ask(object: &Object, &Query { name, id, form }: &Query) -> Option<String> {
     announce(name);
     let answer = object.info(id).inspect_err(|&code| say(|out| out.failure(name, code)));
     worded(&answer.ok()?, form).inspect(|value| say(|out| out.pair(name, value)))
@@ -171,7 +185,7 @@ fn announce(step: &str) {
 fn say(write: impl FnOnce(&mut Writer)) {
     let mut out = Writer::default();
     write(&mut out);
-    print(SAYS, out.0.trim());
+    print(SAYS, out.text.trim());
 }
 
 /// One write on a line of its own, in case a driver left its last line open.

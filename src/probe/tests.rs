@@ -1,23 +1,32 @@
 //! The output that stands in for each system here is model-written, in the style of the real
 //! commands. None of it was recorded on a Mac or on Windows.
 
-use super::system::Reply;
-use super::*;
-use crate::host::{Coproc, Fact, Group, HostEvent, Machine, Os, Rough, Version};
+use std::path::PathBuf;
+use std::process::Command;
+use std::time::Duration;
+
+use super::queries::{ASKS, DONE, SAYS};
+use super::saved::{run, write};
+use super::system::{self, Reply, System};
+use crate::host::{Coproc, Fact, Group, Host, HostEvent, Machine, Os, Rough, Version};
 use crate::read::Document;
 use crate::read::saved_probe;
 use crate::source::{SourceId, Text};
 
 /// Answers go by a variable's name, a file's path, or the end or start of a command line.
-struct Recorded(&'static str, &'static str, Vec<(&'static str, &'static str)>);
+struct Recorded {
+    os: &'static str,
+    arch: &'static str,
+    answers: Vec<(&'static str, &'static str)>,
+}
 
 impl System for Recorded {
     fn os(&self) -> &str {
-        self.0
+        self.os
     }
 
     fn arch(&self) -> &str {
-        self.1
+        self.arch
     }
 
     fn variable(&self, name: &str) -> Option<String> {
@@ -25,7 +34,8 @@ impl System for Recorded {
     }
 
     fn file(&self, path: &str) -> Option<String> {
-        let found = self.2.iter().find(|(key, _)| path.ends_with(key) || path.starts_with(key));
+        let found =
+            self.answers.iter().find(|(key, _)| path.ends_with(key) || path.starts_with(key));
         found.map(|&(_, text)| text.to_owned())
     }
 
@@ -42,7 +52,7 @@ fn documents(saved: &str) -> Vec<Document> {
 }
 
 fn host(system: &Recorded) -> Host {
-    let saved = saved(system, None, None);
+    let saved = write(system, None, None);
     assert!(!saved.contains("SECRET"));
     documents(&saved).remove(0).host
 }
@@ -64,7 +74,7 @@ fn apple_silicon(arch: &'static str, more: &[(&'static str, &'static str)]) -> H
         ("hw.memsize", "17179869184\n"),
         ("SPDisplaysDataType", displays),
     ];
-    host(&Recorded("macos", arch, [more, &answers].concat()))
+    host(&Recorded { os: "macos", arch, answers: [more, &answers].concat() })
 }
 
 #[test]
@@ -110,7 +120,7 @@ fn an_intel_mac() {
         ("model", "158"),
         ("stepping", "10"),
     ];
-    let host = host(&Recorded("macos", "x86_64", answers));
+    let host = host(&Recorded { os: "macos", arch: "x86_64", answers });
     assert_eq!(
         texts(&host.machine)[2..],
         ["x86_64-apple-darwin", "GenuineIntel", "Example CPU [x86 Family 6 Model 158 Stepping 10]"]
@@ -133,7 +143,7 @@ fn linux_in_the_words_of_the_client() {
         ("cpuinfo", cpu),
         ("meminfo", "MemTotal:       1000 kB\n"),
     ];
-    let machine = host(&Recorded("linux", "x86_64", answers)).machine;
+    let machine = host(&Recorded { os: "linux", arch: "x86_64", answers }).machine;
     let version = "Debian GNU/Linux 12 (bookworm) [6.1.0-28-amd64|libc 2.36]";
     let model = "Example CPU [Family 6 Model 158 Stepping 10]";
     assert_eq!(
@@ -150,7 +160,11 @@ fn windows_in_the_words_of_the_client() {
         name=Example CPU   \r\nidentifier=AMD64 Family 25 Model 97 Stepping 2\r\ncpus=16\r\nmemory=\r\n";
     let registry =
         "\r\nHKEY_LOCAL_MACHINE\\SOFTWARE\r\n    DATADIR    REG_SZ    D:\\BOINC data\\\r\n";
-    let system = Recorded("windows", "x86_64", vec![("powershell", report), ("DATADIR", registry)]);
+    let system = Recorded {
+        os: "windows",
+        arch: "x86_64",
+        answers: vec![("powershell", report), ("DATADIR", registry)],
+    };
     let machine = host(&system).machine;
     let (version, model) = (
         "Professional x64 Edition, (10.00.22631.00)",
@@ -177,7 +191,8 @@ fn any_text_comes_back_as_it_was() {
         Host { coprocs: vec![Coproc::new(Group::Amd, ""), coproc], ..Host::default() };
     reported.machine.client = Fact::inferred(Version(8, 2, 4));
     reported.listed = Group::ALL.to_vec();
-    let saved = saved(&Recorded("haiku", "", Vec::new()), None, Some(&reported));
+    let saved =
+        write(&Recorded { os: "haiku", arch: "", answers: Vec::new() }, None, Some(&reported));
     let stored = crate::stored::as_json;
     assert_eq!(stored(&documents(&saved)[1].host), stored(&reported));
 }

@@ -172,7 +172,7 @@ impl Reading<'_> {
             }
             Meaning::Query(query) => self.query(query, field, next),
             Meaning::RawQuery => self.query(label.words, field, next),
-            Meaning::QueryAfter(query, after) if previous.ends_with(after) => {
+            Meaning::QueryAfter { query, after } if previous.ends_with(after) => {
                 self.query(query, field, next)
             }
             Meaning::Capability => self.capability(field),

@@ -33,6 +33,6 @@ pub use document::{Document, Moment};
 pub use kind::Kind;
 pub use project_file::ProjectFile;
 pub use reading::Reading;
-pub use request::{Identity, saved_request};
+pub use request::{Identity, Recency, saved_request};
 pub use scheduler_log::LoggedRequest;
 pub use xml::unescape;

@@ -38,7 +38,9 @@ pub fn read(bytes: &[u8]) -> Result<Preferences> {
                 let is_hidden =
                     name == "venue" || open.last().is_some_and(|(index, _)| index.is_none());
                 open.push(((!is_hidden).then_some(found.len()), reader.buffer_position() as usize));
-                found.extend((!is_hidden).then(|| (name.to_owned(), String::new())));
+                if !is_hidden {
+                    found.push((name.to_owned(), String::new()));
+                }
                 Limit::NESTING.check(open.len())?;
             }
             Ok(Event::End(_)) => {

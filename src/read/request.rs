@@ -184,8 +184,14 @@ pub fn own_versions(list: Element) -> Vec<OwnVersion> {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Identity {
     pub host_id: Option<i64>,
-    /// The client's clock, then its count of requests.
-    pub age: (i64, i64),
+    pub recency: Recency,
+}
+
+/// Compared field by field, so that the greatest is the newest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Recency {
+    clients_clock: i64,
+    requests_so_far: i64,
 }
 
 /// A request as a server saved it: whole, and in need of no clean-up.
@@ -205,7 +211,10 @@ pub fn saved_request(bytes: &[u8]) -> Result<(Host, Identity)> {
         .and_then(|stats| crate::host::leading_integer(stats.split_once("<now>")?.1));
     let identity = Identity {
         host_id: request.integer("hostid").value().filter(|&id| id > 0),
-        age: (clock.map_or(0, |(now, _)| now), request.integer("rpc_seqno").value().unwrap_or(0)),
+        recency: Recency {
+            clients_clock: clock.map_or(0, |(now, _)| now),
+            requests_so_far: request.integer("rpc_seqno").value().unwrap_or(0),
+        },
     };
     Ok((whole(request)?.host, identity))
 }

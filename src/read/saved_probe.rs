@@ -67,7 +67,7 @@ fn read_one(
                 section = name;
                 reading.open(name, last)?;
             }
-            Item::Pair(key, answer, words) => {
+            Item::Pair { key, answer, words } => {
                 reading.tell(section, key, answer, text.span_of(words))
             }
         }
@@ -101,7 +101,9 @@ impl Reading {
     fn open(&mut self, section: &str, at: Span) -> Result<()> {
         let Inventory { platforms, displays, .. } = &mut self.inventory;
         match section {
-            "opencl" => _ = platforms.get_or_insert_default(),
+            "opencl" => {
+                platforms.get_or_insert_default();
+            }
             "platform" => platforms.get_or_insert_default().push(Platform::default()),
             "device" => {
                 self.devices += 1;
@@ -109,11 +111,15 @@ impl Reading {
                     platform.devices.push(Device { at: Some(at), ..Device::default() });
                 }
             }
-            "system_profiler" => _ = displays.get_or_insert_default(),
+            "system_profiler" => {
+                displays.get_or_insert_default();
+            }
             "display" => displays
                 .get_or_insert_default()
                 .push(DisplayAdapter { at: Some(at), ..DisplayAdapter::default() }),
-            "client" => _ = self.client.get_or_insert(Document::new(Kind::ClientState, at)),
+            "client" => {
+                self.client.get_or_insert(Document::new(Kind::ClientState, at));
+            }
             "coproc" => {
                 let coprocs = &mut self
                     .client
@@ -130,7 +136,7 @@ impl Reading {
             platforms.as_ref().map_or(0, Vec::len),
             displays.as_ref().map_or(0, Vec::len),
         ];
-        counts.into_iter().try_for_each(|count| Limit::DEVICES.check(count))
+        Limit::DEVICES.check(counts.into_iter().max().unwrap_or(0))
     }
 
     fn tell(&mut self, section: &str, key: &str, answer: Answer, at: Span) {

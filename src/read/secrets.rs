@@ -64,7 +64,9 @@ pub fn mask(bytes: &[u8]) -> Option<Masked> {
     }
     let mut bytes = (!hidden.is_empty()).then(|| bytes.to_vec())?;
     for range in hidden {
-        bytes[range].iter_mut().filter(|byte| !byte.is_ascii_whitespace()).for_each(|b| *b = b'*');
+        for byte in bytes[range].iter_mut().filter(|byte| !byte.is_ascii_whitespace()) {
+            *byte = b'*';
+        }
     }
     Some(Masked { bytes, first_secret })
 }

@@ -6,11 +6,13 @@ use std::borrow::Cow;
 pub type Form<T> = (&'static str, fn(&Values) -> Option<T>);
 
 /// The values in a message, in order.
-pub struct Values<'a>(Vec<&'a str>);
+pub struct Values<'a> {
+    texts: Vec<&'a str>,
+}
 
 impl Values<'_> {
     pub fn text(&self, index: usize) -> &str {
-        self.0.get(index).map_or("", |text| text.trim())
+        self.texts.get(index).map_or("", |text| text.trim())
     }
 
     /// Whatever follows the number is left aside.
@@ -52,7 +54,7 @@ fn values<'a>(format: &str, message: &'a str) -> Option<Values<'a>> {
         values.push(value);
         rest = after;
     }
-    Some(Values(values))
+    Some(Values { texts: values })
 }
 
 fn single_spaced(text: &str) -> Cow<'_, str> {

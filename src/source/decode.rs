@@ -4,7 +4,12 @@ use std::borrow::Cow;
 
 use super::rewrite::{OffsetMap, Rewrite};
 
-type Decoded<'a> = (Cow<'a, str>, Option<OffsetMap>, Option<&'static str>);
+pub struct Decoded<'a> {
+    pub text: Cow<'a, str>,
+    pub map: Option<OffsetMap>,
+    /// Unless it was UTF-8.
+    pub encoding: Option<&'static str>,
+}
 
 // Decoding is done a character at a time, because spans must lead back to the bytes.
 pub fn decode(bytes: &[u8]) -> Decoded<'_> {
@@ -12,7 +17,7 @@ pub fn decode(bytes: &[u8]) -> Decoded<'_> {
         [0xff, 0xfe, ..] | [1..=0x7f, 0, 1..=0x7f, 0, ..] => utf16(bytes, u16::from_le_bytes),
         [0xfe, 0xff, ..] | [0, 1..=0x7f, 0, 1..=0x7f, ..] => utf16(bytes, u16::from_be_bytes),
         _ => match std::str::from_utf8(bytes) {
-            Ok(text) => (text.into(), None, None),
+            Ok(text) => Decoded { text: text.into(), map: None, encoding: None },
             Err(_) => latin1(bytes),
         },
     }
@@ -31,7 +36,7 @@ fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Decoded<'static> {
         text.push(character);
         at = end;
     }
-    (text.into(), Some(map), Some("UTF-16"))
+    Decoded { text: text.into(), map: Some(map), encoding: Some("UTF-16") }
 }
 
 /// Keeps what is valid UTF-8: a log can mix both encodings.
@@ -54,7 +59,7 @@ fn latin1(bytes: &[u8]) -> Decoded<'static> {
             at += 1;
         }
     }
-    (text.into(), Some(map), Some("Latin-1"))
+    Decoded { text: text.into(), map: Some(map), encoding: Some("Latin-1") }
 }
 
 /// One kind of line end, space and quote, and no terminal codes or invisible characters.

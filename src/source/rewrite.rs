@@ -13,7 +13,9 @@ struct Segment {
 }
 
 #[derive(Default, Clone)]
-pub struct OffsetMap(Vec<Segment>);
+pub struct OffsetMap {
+    segments: Vec<Segment>,
+}
 
 impl OffsetMap {
     pub fn copied(&mut self, out: usize, from: usize, step: u8) {
@@ -21,20 +23,22 @@ impl OffsetMap {
         let continues = |last: &Segment| {
             last.step == step && last.from + (out - last.out) * u32::from(step) == from
         };
-        if !self.0.last().is_some_and(continues) {
-            self.0.push(Segment { out, from, until: from, step });
+        if !self.segments.last().is_some_and(continues) {
+            self.segments.push(Segment { out, from, until: from, step });
         }
     }
 
     pub fn replaced(&mut self, out: usize, source: Range<usize>) {
         let (from, until) = (source.start as u32, source.end as u32);
-        self.0.push(Segment { out: out as u32, from, until, step: 0 });
+        self.segments.push(Segment { out: out as u32, from, until, step: 0 });
     }
 
     /// The source of the byte at `offset`.
     fn source(&self, offset: usize) -> Range<usize> {
-        let after = self.0.partition_point(|segment| segment.out as usize <= offset);
-        let Some(segment) = after.checked_sub(1).map(|index| &self.0[index]) else { return 0..0 };
+        let after = self.segments.partition_point(|segment| segment.out as usize <= offset);
+        let Some(segment) = after.checked_sub(1).map(|index| &self.segments[index]) else {
+            return 0..0;
+        };
         let step = usize::from(segment.step);
         let start = segment.from as usize + (offset - segment.out as usize) * step;
         start..if step == 0 { segment.until as usize } else { start + step }

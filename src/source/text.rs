@@ -21,12 +21,12 @@ impl<'a> Text<'a> {
 
     /// Turns bytes into characters and nothing more.
     pub fn decode(source: SourceId, bytes: &'a [u8]) -> Self {
-        let (text, map, repair) = decode::decode(bytes);
+        let decode::Decoded { text, map, encoding } = decode::decode(bytes);
         Self {
             source,
             text,
             maps: map.into_iter().collect(),
-            repairs: repair.into_iter().collect(),
+            repairs: encoding.into_iter().collect(),
         }
     }
 

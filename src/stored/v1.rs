@@ -11,12 +11,13 @@ use crate::host::{
 
 #[derive(Deserialize)]
 pub struct Event {
-    what: What,
+    what: EventKind,
 }
 
+/// Fields have no names here, because the format stores them by position.
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum What {
+enum EventKind {
     NoUsableGpus,
     NoOpenClDriver,
     NoOpenClDevices,
@@ -43,7 +44,7 @@ enum What {
     MissingType(String),
     DiscardedType(String),
     MissingInterface(String),
-    NotAsking(String, Reluctance),
+    NotAsking(String, ReasonNotAsking),
     NothingSent(bool),
     TasksSent,
     ServerSaid(Notice),
@@ -57,7 +58,7 @@ enum What {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Reluctance {
+enum ReasonNotAsking {
     CacheFull,
     NoNewTasks,
     Suspended,
@@ -81,7 +82,7 @@ enum Notice {
     Unrecognised,
 }
 
-/// What was said of projects becomes one attachment without a name.
+/// EventKind was said of projects becomes one attachment without a name.
 pub fn migrate(stored: hardware::Host<Event>) -> (Host, Vec<Attachment>) {
     let (host, events) = stored.thaw();
     let mut migration = Migration { host, ..Migration::default() };
@@ -109,63 +110,71 @@ struct Migration {
 
 impl Migration {
     /// Keeps what is about a project, and returns what is about the host.
-    fn take(&mut self, what: What) -> Option<HostEvent> {
+    fn take(&mut self, what: EventKind) -> Option<HostEvent> {
         match what {
-            What::NoUsableGpus => return Some(HostEvent::NoUsableGpus),
-            What::NoOpenClDriver => return Some(HostEvent::NoOpenClDriver),
-            What::NoOpenClDevices => return Some(HostEvent::NoOpenClDevices),
-            What::DeviceQueryFailed => return Some(HostEvent::DeviceQueryFailed),
-            What::DetectionFailed => return Some(HostEvent::DetectionFailed),
-            What::InSnap => return Some(HostEvent::InSnap),
-            What::ServiceInstall => return Some(HostEvent::ServiceInstall),
-            What::RemoteDesktop => return Some(HostEvent::RemoteDesktop),
-            What::NoRosetta => return Some(HostEvent::NoRosetta),
-            What::UnderRosetta => return Some(HostEvent::UnderRosetta),
-            What::BadFlopsReplaced => return Some(HostEvent::BadFlopsReplaced),
-            What::UseAllGpus => return Some(HostEvent::UseAllGpus),
-            What::GpusSwitchedOff => return Some(HostEvent::GpusSwitchedOff),
-            What::OpenClSwitchedOff => return Some(HostEvent::OpenClSwitchedOff),
-            What::AppConfigZeroGpus => return Some(HostEvent::AppConfigZeroGpus),
-            What::DriverCrashed(text) => return Some(HostEvent::DriverCrashed(text)),
-            What::DriverHung(text) => return Some(HostEvent::DriverHung(text)),
-            What::BadExclusionType(text) => return Some(HostEvent::BadExclusionType(text)),
-            What::UnmatchedAppConfig(text) => return Some(HostEvent::UnmatchedAppConfig(text)),
-            What::AppConfigClass(text) => return Some(HostEvent::AppConfigClass(text)),
-            What::NeedsType(text) => return Some(HostEvent::NeedsType(text)),
-            What::MissingType(text) => return Some(HostEvent::MissingType(text)),
-            What::DiscardedType(text) => return Some(HostEvent::DiscardedType(text)),
-            What::LookupFailed(text) => return Some(HostEvent::LookupFailed(text)),
-            What::AppRefused(text) => return Some(HostEvent::AppRefused(text)),
-            What::Ignored(group, number) => {
+            EventKind::NoUsableGpus => return Some(HostEvent::NoUsableGpus),
+            EventKind::NoOpenClDriver => return Some(HostEvent::NoOpenClDriver),
+            EventKind::NoOpenClDevices => return Some(HostEvent::NoOpenClDevices),
+            EventKind::DeviceQueryFailed => return Some(HostEvent::DeviceQueryFailed),
+            EventKind::DetectionFailed => return Some(HostEvent::DetectionFailed),
+            EventKind::InSnap => return Some(HostEvent::InSnap),
+            EventKind::ServiceInstall => return Some(HostEvent::ServiceInstall),
+            EventKind::RemoteDesktop => return Some(HostEvent::RemoteDesktop),
+            EventKind::NoRosetta => return Some(HostEvent::NoRosetta),
+            EventKind::UnderRosetta => return Some(HostEvent::UnderRosetta),
+            EventKind::BadFlopsReplaced => return Some(HostEvent::BadFlopsReplaced),
+            EventKind::UseAllGpus => return Some(HostEvent::UseAllGpus),
+            EventKind::GpusSwitchedOff => return Some(HostEvent::GpusSwitchedOff),
+            EventKind::OpenClSwitchedOff => return Some(HostEvent::OpenClSwitchedOff),
+            EventKind::AppConfigZeroGpus => return Some(HostEvent::AppConfigZeroGpus),
+            EventKind::DriverCrashed(text) => return Some(HostEvent::DriverCrashed(text)),
+            EventKind::DriverHung(text) => return Some(HostEvent::DriverHung(text)),
+            EventKind::BadExclusionType(text) => return Some(HostEvent::BadExclusionType(text)),
+            EventKind::UnmatchedAppConfig(text) => {
+                return Some(HostEvent::UnmatchedAppConfig(text));
+            }
+            EventKind::AppConfigClass(text) => return Some(HostEvent::AppConfigClass(text)),
+            EventKind::NeedsType(text) => return Some(HostEvent::NeedsType(text)),
+            EventKind::MissingType(text) => return Some(HostEvent::MissingType(text)),
+            EventKind::DiscardedType(text) => return Some(HostEvent::DiscardedType(text)),
+            EventKind::LookupFailed(text) => return Some(HostEvent::LookupFailed(text)),
+            EventKind::AppRefused(text) => return Some(HostEvent::AppRefused(text)),
+            EventKind::Ignored(group, number) => {
                 return Some(HostEvent::Ignored { group: group.thaw(), number });
             }
-            What::MissingInterface(name) => {
+            EventKind::MissingInterface(name) => {
                 return name.parse().ok().map(HostEvent::MissingInterface);
             }
-            What::Excluded(gpu_type, device, is_for_all_apps) => {
+            EventKind::Excluded(gpu_type, device, is_for_all_apps) => {
                 let exclusion = Exclusion { gpu_type, device, is_for_all_apps };
                 record(&mut self.attachment.exclusions, exclusion, None);
             }
-            What::NotAsking(name, reluctance) => self.hold(&name, reluctance.into()),
-            What::ProjectLacksApps(name) => self.hold(&name, HoldReason::NoApps),
+            EventKind::NotAsking(name, reason) => self.hold(&name, reason.into()),
+            EventKind::ProjectLacksApps(name) => self.hold(&name, HoldReason::NoApps),
             // Where one project sent nothing and another sent tasks, the question is about the first.
-            What::NothingSent(asked_for_gpu) if asked_for_gpu || !self.exchange.is_answered() => {
+            EventKind::NothingSent(asked_for_gpu)
+                if asked_for_gpu || !self.exchange.is_answered() =>
+            {
                 self.exchange.answer = Answer::Replied { tasks: Some(0) };
             }
-            What::NothingSent(_) => self.exchange.note(Detail::NothingFor(Processor::Cpu), None),
-            What::TasksSent if self.exchange.is_answered() => {}
-            What::TasksSent => {
+            EventKind::NothingSent(_) => {
+                self.exchange.note(Detail::NothingFor(Processor::Cpu), None)
+            }
+            EventKind::TasksSent if self.exchange.is_answered() => {}
+            EventKind::TasksSent => {
                 self.exchange.answer = Answer::Replied { tasks: Some(Exchange::UNCOUNTED) }
             }
-            What::ServerSaid(notice) => self.exchange.note(Detail::ServerSaid(notice.into()), None),
-            What::PlatformRefused(name) => {
+            EventKind::ServerSaid(notice) => {
+                self.exchange.note(Detail::ServerSaid(notice.into()), None)
+            }
+            EventKind::PlatformRefused(name) => {
                 let message = ServerMessage::PlatformUnsupported { platform: Some(name) };
                 self.exchange.note(Detail::ServerSaid(message), None);
             }
-            What::ClassRejected(class, reason) => {
+            EventKind::ClassRejected(class, reason) => {
                 self.exchange.note(Detail::ClassRejected { class, reason }, None)
             }
-            What::BookedOnCpu(class, gpu_type) => {
+            EventKind::BookedOnCpu(class, gpu_type) => {
                 self.exchange.note(Detail::ReservesNoGpu { class, gpu_type }, None)
             }
         }
@@ -179,18 +188,18 @@ impl Migration {
     }
 }
 
-impl From<Reluctance> for HoldReason {
-    fn from(reluctance: Reluctance) -> Self {
-        match reluctance {
-            Reluctance::CacheFull => Self::CacheFull,
-            Reluctance::NoNewTasks => Self::NoNewTasks,
-            Reluctance::Suspended => Self::ProjectSuspended,
-            Reluctance::Preferences => Self::Preferences,
-            Reluctance::Configuration => Self::Excluded,
-            Reluctance::GpusNotUsable => Self::GpusNotUsable,
-            Reluctance::OtherProjectFirst => Self::OtherProjectFirst,
-            Reluctance::Waiting => Self::Waiting,
-            Reluctance::Unstated => Self::Unstated,
+impl From<ReasonNotAsking> for HoldReason {
+    fn from(reason: ReasonNotAsking) -> Self {
+        match reason {
+            ReasonNotAsking::CacheFull => Self::CacheFull,
+            ReasonNotAsking::NoNewTasks => Self::NoNewTasks,
+            ReasonNotAsking::Suspended => Self::ProjectSuspended,
+            ReasonNotAsking::Preferences => Self::Preferences,
+            ReasonNotAsking::Configuration => Self::Excluded,
+            ReasonNotAsking::GpusNotUsable => Self::GpusNotUsable,
+            ReasonNotAsking::OtherProjectFirst => Self::OtherProjectFirst,
+            ReasonNotAsking::Waiting => Self::Waiting,
+            ReasonNotAsking::Unstated => Self::Unstated,
         }
     }
 }

@@ -15,8 +15,11 @@ pub enum Meaning {
     PlatformCount,
     DeviceCount,
     Query(&'static str),
-    /// A word so common that it is this query only directly after the label named second.
-    QueryAfter(&'static str, &'static str),
+    /// A word so common that it is this query only directly after the other label.
+    QueryAfter {
+        query: &'static str,
+        after: &'static str,
+    },
     /// The label is the query's own name.
     RawQuery,
     Capability,
@@ -100,12 +103,12 @@ const LABELS: &[(&str, Meaning)] = &[
     ("Max work items[1]:", WorkItemSize),
     ("Max work items[2]:", WorkItemSize),
     ("Platform ID:", Other),
-    ("Name:", QueryAfter("CL_DEVICE_NAME", "ID:")),
-    ("Vendor:", QueryAfter("CL_DEVICE_VENDOR", "Name:")),
+    ("Name:", QueryAfter { query: "CL_DEVICE_NAME", after: "ID:" }),
+    ("Vendor:", QueryAfter { query: "CL_DEVICE_VENDOR", after: "Name:" }),
     ("Driver version:", Query("CL_DRIVER_VERSION")),
     ("Profile:", Other),
-    ("Version:", QueryAfter("CL_DEVICE_VERSION", "Profile:")),
-    ("Extensions:", QueryAfter("CL_DEVICE_EXTENSIONS", "Version:")),
+    ("Version:", QueryAfter { query: "CL_DEVICE_VERSION", after: "Profile:" }),
+    ("Extensions:", QueryAfter { query: "CL_DEVICE_EXTENSIONS", after: "Version:" }),
     // `clinfo --raw`.
     ("#PLATFORMS", PlatformCount),
     ("#DEVICES", DeviceCount),

@@ -137,7 +137,9 @@ impl Projects {
             Line::Anonymous => project.is_anonymous = true,
             Line::Excluded(exclusion) => record(&mut project.exclusions, exclusion, at),
             Line::Event(event) => record(&mut project.events, event, at),
-            Line::Sending => _ = under_way(project, at),
+            Line::Sending => {
+                under_way(project, at);
+            }
             Line::Requesting { processors, .. } => requesting(project, processors, at),
             Line::NotRequesting(stances) => not_requesting(project, &stances, at),
             Line::Asked { processor, is_asked } => asked(project, processor, is_asked, at),

@@ -8,8 +8,12 @@ use crate::read::clinfo::answers::Answer;
 
 pub enum Item<'a> {
     Section(&'a str),
-    /// The key, the answer, and the words that gave it.
-    Pair(&'a str, Answer, &'a str),
+    Pair {
+        key: &'a str,
+        answer: Answer,
+        /// The words that gave the answer.
+        words: &'a str,
+    },
 }
 
 const LONGEST_NAME: usize = 64;
@@ -27,7 +31,11 @@ pub fn item(text: &str) -> Option<(Item<'_>, &str)> {
         // At the very end, the code may have lost digits.
         let (code, rest) = leading_integer(code).filter(|(_, rest)| !rest.is_empty())?;
         return Some((
-            Item::Pair(key, Answer::Failed(code), &value[..value.len() - rest.len()]),
+            Item::Pair {
+                key,
+                answer: Answer::Failed(code),
+                words: &value[..value.len() - rest.len()],
+            },
             rest,
         ));
     }
@@ -38,7 +46,7 @@ pub fn item(text: &str) -> Option<(Item<'_>, &str)> {
     let is_doubtful =
         words.contains('\n') && !rest.trim_start().starts_with('[') && !starts_pair(rest);
     (words.trim() == words && !is_doubtful)
-        .then(|| (Item::Pair(key, Answer::Text(unescaped(words)), words), rest))
+        .then(|| (Item::Pair { key, answer: Answer::Text(unescaped(words)), words }, rest))
 }
 
 fn name(text: &str) -> Option<(&str, &str)> {

@@ -65,11 +65,17 @@ fn unread_end_tag(name: &str) -> Option<&'static str> {
     })
 }
 
+#[derive(Clone, Copy)]
+struct OpenElement {
+    index: usize,
+    depth: u8,
+}
+
 struct Builder<'a> {
     text: &'a str,
     nodes: Vec<Node<'a>>,
-    /// Open elements with their depths, the paste itself first.
-    open: Vec<(usize, u8)>,
+    /// The paste itself comes first.
+    open: Vec<OpenElement>,
     /// Whether the last node still waits for its end tag.
     is_in_value: bool,
     /// Open elements that [`depth_of`] does not know.
@@ -83,7 +89,7 @@ pub fn nodes(text: &str) -> Result<Vec<Node<'_>>> {
     let mut builder = Builder {
         text,
         nodes: Vec::with_capacity(256),
-        open: vec![(0, 0)],
+        open: vec![OpenElement { index: 0, depth: 0 }],
         is_in_value: false,
         strangers: 0,
         last_tag_end: 0,
@@ -208,7 +214,7 @@ impl<'a> Builder<'a> {
     }
 
     fn mark_gap(&mut self) {
-        if let Some(&(index, _)) = self.open.last() {
+        if let Some(&OpenElement { index, .. }) = self.open.last() {
             self.nodes[index].has_gap = true;
         }
     }
@@ -232,7 +238,7 @@ impl<'a> Builder<'a> {
         self.before_tag(start);
         match depth_of(name) {
             Some(depth) => {
-                if let Some(level) = self.open.iter().position(|&(_, open)| open >= depth) {
+                if let Some(level) = self.open.iter().position(|open| open.depth >= depth) {
                     self.close_from(level);
                     self.mark_gap();
                     self.strangers += 1;
@@ -240,7 +246,7 @@ impl<'a> Builder<'a> {
                 if depth == 1 {
                     self.strangers = 0;
                 }
-                self.open.push((self.nodes.len(), depth));
+                self.open.push(OpenElement { index: self.nodes.len(), depth });
             }
             None => self.is_in_value = true,
         }
@@ -258,9 +264,9 @@ impl<'a> Builder<'a> {
             return;
         }
         self.before_tag(start);
-        match self.open.iter().rposition(|&(index, _)| self.nodes[index].name == name) {
+        match self.open.iter().rposition(|open| self.nodes[open.index].name == name) {
             Some(level) if level > 0 => {
-                let (index, has_gap) = (self.open[level].0, level + 1 < self.open.len());
+                let (index, has_gap) = (self.open[level].index, level + 1 < self.open.len());
                 self.close_from(level);
                 let node = &mut self.nodes[index];
                 (node.value, node.end, node.is_closed) = (value, end as u32, true);
@@ -274,7 +280,7 @@ impl<'a> Builder<'a> {
 
     fn close_from(&mut self, level: usize) {
         let next = self.nodes.len() as u32;
-        for (index, _) in self.open.drain(level..) {
+        for OpenElement { index, .. } in self.open.drain(level..) {
             (self.nodes[index].next, self.nodes[index].end) = (next, self.last_tag_end as u32);
         }
     }

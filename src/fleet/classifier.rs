@@ -1,0 +1,57 @@
+//! Decides saved requests against one spec.
+
+use super::inflated;
+use crate::case::Scenario;
+use crate::error::Result;
+use crate::plan::{Context, Rules, Server, ServerView};
+use crate::read::saved_request;
+
+/// A project's classes, compiled once, for deciding many saved requests quickly.
+/// It runs the same checks as [`crate::analyze`], without the explanations.
+#[derive(Debug, Clone)]
+pub struct Classifier {
+    pub(super) server: Server,
+    pub(super) context: Context,
+    pub(super) rules: Vec<Rules>,
+    pub(super) is_refused: bool,
+}
+
+impl Classifier {
+    /// Takes the spec, classes, server, preferences and project settings of the input.
+    ///
+    /// # Errors
+    ///
+    /// When one of those is over a limit or cannot be read.
+    pub fn new(input: &crate::case::Input) -> Result<Self> {
+        Self::of(&input.read_any()?.0)
+    }
+
+    pub(crate) fn of(scenario: &Scenario) -> Result<Self> {
+        let spec = scenario.project.parse_spec()?;
+        let mut compiled = scenario.project.compile(spec.as_ref())?;
+        compiled.rules.truncate(compiled.shown);
+        let is_refused = spec.is_some_and(|spec| spec.refusal().is_some());
+        Ok(Self {
+            server: scenario.project.server,
+            context: scenario.context(),
+            rules: compiled.rules,
+            is_refused,
+        })
+    }
+
+    /// The classes, in the order of [`Classifier::classify`].
+    pub fn classes(&self) -> impl Iterator<Item = &str> {
+        self.rules.iter().map(|rules| rules.name.as_str())
+    }
+
+    /// Whether each class accepts the host of a whole scheduler request; `None` is unknown.
+    ///
+    /// # Errors
+    ///
+    /// When the bytes are not a whole request, plain or gzipped.
+    pub fn classify(&self, request: &[u8]) -> Result<Vec<Option<bool>>> {
+        let (host, _) = saved_request(&inflated(request)?)?;
+        let view = ServerView::new(&host, self.server, &self.context);
+        Ok(self.rules.iter().map(|rules| rules.decide(&view).verdict.accepts()).collect())
+    }
+}
