@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::Classifier;
 use super::profile::{ClassShift, Profile, ProfiledGpu, Shift};
 use crate::error::Result;
-use crate::host::{Coproc, Group, Host, Os};
+use crate::host::{Coproc, Host};
 use crate::plan::{Decision, ServerView, Usage};
 use crate::read::{Identity, saved_request};
 use crate::source::prefix;
@@ -49,8 +49,7 @@ impl Survey {
         let profile = Profile {
             client: host.machine.client.value(),
             gpus: host.coprocs.iter().take(8).map(profiled).collect(),
-            is_old_mac: host.os() == Some(Os::Macos)
-                && host.coprocs.iter().any(|gpu| gpu.group == Group::Other && gpu.is_apple()),
+            is_old_mac: host.is_old_mac(),
             answers: decisions.iter().map(|decision| decision.verdict.into()).collect(),
             shifts: self.shifts(&host, &view, &decisions),
         };
@@ -111,4 +110,21 @@ fn rebooking(old: &Usage, new: &Usage) -> Option<Shift> {
             .map(|amount| (!amount.is_nan()).then_some(amount))
     };
     (amounts(old) != amounts(new) || old.command_line != new.command_line).then_some(Shift::Resizes)
+}
+
+#[test]
+fn a_mac_with_a_new_client_needs_no_upgrade_whatever_it_calls_its_gpu() {
+    let is_old_mac = |major: u32| {
+        let request = format!(
+            "<scheduler_request><platform_name>arm64-apple-darwin</platform_name>
+            <core_client_major_version>{major}</core_client_major_version>
+            <core_client_minor_version>0</core_client_minor_version>
+            <core_client_release>4</core_client_release><host_info></host_info>
+            <coprocs><coproc><type>Apple M2</type><count>1</count></coproc></coprocs>
+            </scheduler_request>"
+        );
+        let survey = Survey::new(Classifier::new(&crate::case::Input::default()).unwrap(), None);
+        survey.examine(request.as_bytes()).unwrap().1.is_old_mac
+    };
+    assert_eq!([7, 8].map(is_old_mac), [true, false]);
 }
