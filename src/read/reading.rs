@@ -128,3 +128,26 @@ impl Reading {
             .count()
     }
 }
+
+#[test]
+fn a_text_cut_anywhere_gives_spans_inside_it() {
+    let text = "Platform #0: Äpple\n +-- Device #0: Ü\n `-- Device #1: gfx90c\n\
+        CPU type\tÄRM\nCoprocessors\t[2] AMD Rädeon (512MB) driver: 1.4 OpenCL: 1.2, INTEL é (1MB)\n\
+        1 Äpple M2; 1,024.00 MB RAM; Driver: 3; OpenCL: 102\nBOINC version\t8.0.2\n\
+        <msg><project>É|é</project><seqno>1</seqno><body><![CDATA[No tasks sent é]]></body>\
+        <time>-1</time></msg><project>é</project><body>é</body>\n\
+        2025年06月12日 21时15分00秒 | É | é | Not using é: project preferences\n\
+        Jun 12 21:15:00 é boinc: 12-Jun-2025 21:15:00 [[É] é]] é can't fetch: job cache full\n\
+        7\tÉ\t6/12/2025 9:15:00 PM\té: An é GPU is required to run tasks for this project\té\n\
+        <client_state><result><stderr_out>\né<stderr_txt>é</stderr_txt></stderr_out></result>\
+        </client_state><stderr_txt>\né exit code 1";
+    for (cut, _) in text.char_indices() {
+        for part in [&text[..cut], &text[cut..]] {
+            let mut reading = Reading::default();
+            if reading.add(SourceId::Paste(0), part.as_bytes()).is_ok() {
+                let mut spans = reading.documents.iter().map(|document| document.at.range());
+                assert!(spans.all(|span| part.get(span).is_some()), "{part}");
+            }
+        }
+    }
+}
