@@ -78,7 +78,7 @@ fn unwrapped_lines<'a>(text: &'a str, phrases: &Phrases<Topic>) -> (Vec<&'a str>
     const WIDEST_WRAP: usize = 132;
     const LONGEST_RECORD: usize = 4000;
     let lines: Vec<&str> = text.lines().map(str::trim).collect();
-    let (mut groups, mut wrap_width) = (Vec::new(), 0);
+    let (mut groups, mut wrap_width, mut has_joined) = (Vec::new(), 0, false);
     let mut index = 0;
     while let Some(&first) = lines.get(index) {
         let (start, mut last) = (offset_in(text, first), first);
@@ -104,10 +104,14 @@ fn unwrapped_lines<'a>(text: &'a str, phrases: &Phrases<Topic>) -> (Vec<&'a str>
                     phrases.find_all(through_line).find(|found| found.end > so_far.len() + 1);
                 last_found.is_some_and(|found| found.start < so_far.len())
             };
+            let lacks_message = || {
+                has_time && so_far.ends_with([']', '|']) && phrases.find_all(so_far).next().is_none()
+            };
             let was_wrapped = needed_width > 30
-                && phrases.at(text, offset_in(text, line)).is_none()
+                && (phrases.at(text, offset_in(text, line)).is_none() || lacks_message())
                 && !is_gap(line)
                 && (is_between_records()
+                    || lacks_message()
                     || is_unfinished(so_far)
                         && (so_far.contains(" GPU") || phrases.find_all(so_far).next().is_some())
                     || wrap_width > 0 && needed_width > wrap_width
@@ -115,12 +119,16 @@ fn unwrapped_lines<'a>(text: &'a str, phrases: &Phrases<Topic>) -> (Vec<&'a str>
             if !was_wrapped {
                 break;
             }
-            wrap_width = wrap_width.max(last.len());
+            has_joined = true;
+            // Later lines may have lost a margin, and one long word is never broken.
+            if last == first && last.contains(' ') && !last.contains("  ") {
+                wrap_width = wrap_width.max(last.len());
+            }
             (last, index) = (line, index + 1);
         }
         groups.push(&text[start..offset_in(text, last) + last.len()]);
     }
-    (groups, wrap_width > 0)
+    (groups, has_joined)
 }
 
 /// A line that stands for lines left out.

@@ -397,3 +397,18 @@ fn a_project_with_no_apps_for_anything_says_so() {
     let attachment = project(&[SENDING, REQUESTING, GOT_NONE, warning]);
     assert_eq!(said(&attachment), [ServerMessage::GpuRequired { groups: Vec::new() }]);
 }
+
+#[test]
+fn a_line_may_be_wrapped_anywhere_even_before_its_message() {
+    let text = "12-Jun-2025 21:15:00 [A project with a very long name]\n\
+        Requesting new tasks for NVIDIA GPU\n\
+        12-Jun-2025 21:15:01 [A project with a very long name]\n\
+        Scheduler request completed: got 0 new tasks\n\
+        12-Jun-2025 21:15:01 [A project with a very long name] Tasks\n\
+        for NVIDIA GPU are available, but your preferences are set to\n\
+        not accept them";
+    let attachments = crate::read::testing::document(text).attachments;
+    let [project] = &attachments[..] else { panic!("{attachments:?}") };
+    assert!(project.exchanges[0].answers_for(NVIDIA));
+    assert_eq!(said(project), [ServerMessage::SwitchedOff { processor: NVIDIA }]);
+}
