@@ -288,7 +288,9 @@ pub fn guessed_resources(versions: &[AppVersion], server: crate::plan::Server) -
     let mut guessed = Vec::new();
     for version in versions.iter().filter(|version| !version.is_deprecated) {
         let (resource, _) = server.guess(&version.plan_class);
-        if !guessed.contains(&resource) { guessed.push(resource); }
+        if !guessed.contains(&resource) {
+            guessed.push(resource);
+        }
     }
     guessed
 }
@@ -317,7 +319,7 @@ fn platform_rank(host: &Host, platform: &str) -> Option<Option<usize>> {
             Some(alternates.iter().position(|name| name == platform).map(|place| place + 1))
         }
         None if host.saw(&HostEvent::AlternatePlatform(platform.to_owned())) => Some(Some(1)),
-None => is_other_os.then_some(None),
+        None => is_other_os.then_some(None),
     }
 }
 

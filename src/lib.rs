@@ -56,7 +56,7 @@ pub use case::Input;
 pub use error::Error;
 pub use fleet::Classifier;
 pub use plan::Server;
-pub use report::{Format, Report};
+pub use report::{Format, Report, Voice};
 
 /// Reads what the input says of one host, and follows its GPUs through the scheduler.
 /// Without a host, this checks the project's files alone.

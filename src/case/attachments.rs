@@ -19,8 +19,10 @@ impl Attachments {
         // A reply or a state file adds to what a log has told.
         let (logs, others): (Vec<_>, Vec<_>) =
             documents.iter().partition(|document| document.kind == Kind::EventLog);
-        let accounts = logs.into_iter().rev().chain(others).flat_map(|document| &document.attachments);
-        let (named, unnamed): (Vec<_>, Vec<_>) = accounts.partition(|account| account.label().is_some());
+        let accounts =
+            logs.into_iter().rev().chain(others).flat_map(|document| &document.attachments);
+        let (named, unnamed): (Vec<_>, Vec<_>) =
+            accounts.partition(|account| account.label().is_some());
 
         let mut projects = Vec::<Attachment>::new();
         for account in named {
@@ -83,16 +85,25 @@ impl Attachments {
 fn find(projects: &[Attachment], wanted: &str) -> Result<usize> {
     let (name, url) = (wanted.to_lowercase(), site(wanted));
     let own_name = |project: &Attachment| project.label().unwrap_or_default().to_lowercase();
-    let is_it = |project: &Attachment| own_name(project) == name || url.is_some() && project.url == url;
+    let is_it =
+        |project: &Attachment| own_name(project) == name || url.is_some() && project.url == url;
     if let Some(index) = projects.iter().position(is_it) {
         return Ok(index);
     }
-    let close: Vec<_> = (0..projects.len()).filter(|&index| own_name(&projects[index]).contains(&name)).collect();
+    let close: Vec<_> =
+        (0..projects.len()).filter(|&index| own_name(&projects[index]).contains(&name)).collect();
     let names: Vec<_> = projects.iter().filter_map(Attachment::label).collect();
     match close[..] {
         [only] => Ok(only),
-        _ if names.is_empty() => Err(Error::new("a project was asked for, but the input names none. Only an event log, client_state.xml and a reply do")),
-        [] => Err(Error::new(format!("the input has no such project. It has: {}", names.join(", ")))),
-        _ => Err(Error::new(format!("several projects have that in their name. The input has: {}", names.join(", ")))),
+        _ if names.is_empty() => Err(Error::new(
+            "a project was asked for, but the input names none. Only an event log, client_state.xml and a reply do",
+        )),
+        [] => {
+            Err(Error::new(format!("the input has no such project. It has: {}", names.join(", "))))
+        }
+        _ => Err(Error::new(format!(
+            "several projects have that in their name. The input has: {}",
+            names.join(", ")
+        ))),
     }
 }

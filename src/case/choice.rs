@@ -30,14 +30,21 @@ pub fn request(reading: &Reading, settings: &Settings) -> Result<RequestChoice> 
     if let Some(number) = asked_for {
         if number >= count.max(1) {
             let wanted = number + 1;
-            return Err(Error::new(format!("request {wanted} was asked for, but the input has {count}")));
+            return Err(Error::new(format!(
+                "request {wanted} was asked for, but the input has {count}"
+            )));
         }
-        return Ok(RequestChoice { number, logged: logged.len().checked_sub(1).map(|last| number.min(last)) });
+        return Ok(RequestChoice {
+            number,
+            logged: logged.len().checked_sub(1).map(|last| number.min(last)),
+        });
     }
     // A host that is new to the project sends id 0.
     let own_id = reading.host_id.filter(|&host_id| host_id > 0);
     let own = match own_id {
-        Some(host_id) => last_from(host_id).or(logged.iter().rposition(|request| request.host_id.is_none())),
+        Some(host_id) => {
+            last_from(host_id).or(logged.iter().rposition(|request| request.host_id.is_none()))
+        }
         None => logged.len().checked_sub(1),
     };
     Ok(RequestChoice { number: own.filter(|_| logged.len() > 1).unwrap_or(last), logged: own })
@@ -88,7 +95,8 @@ fn without_outdated(log: &Document, newer: &[Document]) -> Document {
     for attachment in &mut log.attachments {
         let mut continued = newer.iter().flat_map(|newer| &newer.attachments);
         if continued.any(|later| later.is_same_project(attachment) && !later.exchanges.is_empty()) {
-            *attachment = Attachment { holds: Vec::new(), exchanges: Vec::new(), ..attachment.clone() };
+            *attachment =
+                Attachment { holds: Vec::new(), exchanges: Vec::new(), ..attachment.clone() };
         }
     }
     log

@@ -34,7 +34,7 @@ impl Scenario {
         let spec = project.parse_spec()?;
         let Compiled { rules, shown } = project.compile(spec.as_ref())?;
         let attachment = self.attachments.bound().map(|index| &self.attachments.all[index]);
-let resolved = self.host.as_ref().map(|host| resolve(host, attachment, &self.settings));
+        let resolved = self.host.as_ref().map(|host| resolve(host, attachment, &self.settings));
         let resolved = resolved.unwrap_or_default();
         let view = ServerView::new(&resolved.host, project.server, &context);
         let decisions: Vec<_> = rules.iter().map(|rules| rules.decide(&view)).collect();

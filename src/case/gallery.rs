@@ -204,7 +204,7 @@ fn machine(system: &System, client: Version, card: &Card) -> Machine {
 fn simulate(name: &str, system: &System, client: Version, card: &Card) -> Simulated {
     let machine = machine(system, client, card);
     let host = Host { machine, inventory: Some(inventory(card)), ..Host::default() };
-    let mut host = resolve(&host, &Settings::default()).host;
+    let mut host = resolve(&host, None, &Settings::default()).host;
     for gpu in &mut host.gpus {
         let card = &mut gpu.card;
         card.cal.present = Fact::inferred(false);

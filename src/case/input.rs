@@ -117,9 +117,9 @@ impl Input {
                     stored = file.map_err(|error| error.within(name))?;
                     let document = Document::new(Kind::Facts, Span::new(source, 0..bytes.len()));
                     if let Some(host) = stored.host.take() {
- let attachments = std::mem::take(&mut stored.attachments);
- reading.documents.push(Document { host, attachments, ..document });
-}
+                        let attachments = std::mem::take(&mut stored.attachments);
+                        reading.documents.push(Document { host, attachments, ..document });
+                    }
                 }
                 None => reading.add(source, bytes).map_err(|error| error.within(name))?,
             }
@@ -129,12 +129,12 @@ impl Input {
         reading.files = given.or(saved).or(reading.files);
         let settings = Settings::new(stored.settings.iter().chain(&self.settings))?;
         let request = choice::request(&reading, &settings)?;
-let documents = choice::documents(&reading, request);
-let (host, notes) = merge::merge(&documents, reading.secret);
-let attachments = match &host {
- Some(host) => Attachments::merge(&documents, host, settings.project.as_deref())?,
- None => Attachments::default(),
-};
+        let documents = choice::documents(&reading, request);
+        let (host, notes) = merge::merge(&documents, reading.secret);
+        let attachments = match &host {
+            Some(host) => Attachments::merge(&documents, host, settings.project.as_deref())?,
+            None => Attachments::default(),
+        };
         let versions =
             reading.files.app_versions.as_ref().map(|file| read::app_versions::read(&file.bytes));
         let preferences =

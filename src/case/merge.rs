@@ -33,7 +33,8 @@ pub fn merge(documents: &[Document], secret: Option<Span>) -> (Option<Host>, Not
     let cuts =
         documents.iter().filter_map(|document| Some((document.kind, document.cut_at?))).collect();
     let mut notes = Notes { secret, cuts, disagreements: Vec::new() };
-    let about_host: Vec<_> = documents.iter().filter(|document| document.kind < Kind::Spec).collect();
+    let about_host: Vec<_> =
+        documents.iter().filter(|document| document.kind < Kind::Spec).collect();
     let host = (!about_host.is_empty()).then(|| merged(&about_host, &mut notes.disagreements));
     (host, notes)
 }
@@ -44,7 +45,9 @@ fn merged(documents: &[&Document], disagreements: &mut Vec<Disagreement>) -> Hos
         host.machine.fill_from(&other.machine);
         host.work.fill_from(&other.work);
         host.task = host.task.or_else(|| other.task.clone());
-        for event in &other.events { host.record(event.what.clone(), event.at); }
+        for event in &other.events {
+            host.record(event.what.clone(), event.at);
+        }
         match (&mut host.inventory, &other.inventory) {
             // A file from system_profiler stands in for the one that a probe ran.
             (Some(own), Some(other)) if other.displays.is_some() => {
@@ -80,8 +83,9 @@ fn merged(documents: &[&Document], disagreements: &mut Vec<Disagreement>) -> Hos
     ];
     for (about, fact) in facts {
         let accounts = documents.iter().map(|document| (document.kind, fact(&document.host)));
-        let mut accounts =
-            accounts.filter_map(|(kind, fact)| Some(Account { kind, value: fact.get()?.clone(), at: fact.span() }));
+        let mut accounts = accounts.filter_map(|(kind, fact)| {
+            Some(Account { kind, value: fact.get()?.clone(), at: fact.span() })
+        });
         if let Some(first) = accounts.next()
             && let Some(second) = accounts.find(|other| other.value != first.value)
         {
@@ -140,7 +144,7 @@ fn merge_gpus(documents: &[&Document], host: &mut Host, disagreements: &mut Vec<
                     .collect();
                 let at = cards(&document.host).find_map(|card| card.at);
                 let value = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
-Account { kind: document.kind, value, at }
+                Account { kind: document.kind, value, at }
             };
             disagreements.push(Disagreement {
                 about: "the GPUs",
@@ -152,7 +156,9 @@ Account { kind: document.kind, value, at }
             host.gpus.clone_from(&other.gpus);
         }
         for card in host.coprocs.iter_mut().chain(host.gpus.iter_mut().map(|gpu| &mut gpu.card)) {
-            if let Some(twin) = cards(other).find(|twin| is_same_card(card, twin)) { card.fill_from(twin); }
+            if let Some(twin) = cards(other).find(|twin| is_same_card(card, twin)) {
+                card.fill_from(twin);
+            }
         }
         add_unseen_groups(host, other);
     }

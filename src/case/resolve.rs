@@ -2,7 +2,9 @@
 
 use super::Settings;
 use crate::client::{self, Client};
-use crate::host::{Attachment, Coproc, Fact, Fill, Gpu, Group, Host, HostEvent, Inventory, Processor, Use, Version};
+use crate::host::{
+    Attachment, Coproc, Fact, Fill, Gpu, Group, Host, HostEvent, Inventory, Processor, Use, Version,
+};
 
 #[derive(Default)]
 pub struct Resolved {
@@ -124,7 +126,8 @@ fn take_request_from(attachment: &Attachment, host: &mut Host) {
     }
     let requests = || {
         let latest_first = attachment.exchanges.iter().rev();
-        let listed = latest_first.filter_map(|exchange| Some((exchange.asked.as_ref()?, exchange.at)));
+        let listed =
+            latest_first.filter_map(|exchange| Some((exchange.asked.as_ref()?, exchange.at)));
         listed.filter(|(asked, _)| !asked.is_empty() && !asked.contains(&Processor::AnyGpu))
     };
     let for_gpu = requests().find(|(asked, _)| asked.iter().any(|processor| processor.is(None)));

@@ -31,15 +31,22 @@ fn is_old_mac_class(rules: &Rules, gpu: &Coproc, server: Server) -> bool {
         matches!(test, Test::Matches(Property::CpuModel, pattern) if pattern.source.contains("Apple"))
     });
     let is_for_old_clients = tests().any(|test| match test {
-        Test::Limit(limit) => limit.quantity == Quantity::Client && limit.bound == Bound::Max && limit.value < Version::APPLE_GROUP.number(),
+        Test::Limit(limit) => {
+            limit.quantity == Quantity::Client
+                && limit.bound == Bound::Max
+                && limit.value < Version::APPLE_GROUP.number()
+        }
         _ => false,
     });
-    let is_needed = !server.traits().knows_apple_gpu || gpu.group == Group::Other && is_for_old_clients;
+    let is_needed =
+        !server.traits().knows_apple_gpu || gpu.group == Group::Other && is_for_old_clients;
     gpu.is_apple() && is_for_apple_chips && is_needed
 }
 
 pub fn serves(decision: &Decision, gpu: &Coproc, server: Server) -> bool {
-    decision.found(gpu) || decision.rules.is_meant_for(gpu) || is_old_mac_class(decision.rules, gpu, server)
+    decision.found(gpu)
+        || decision.rules.is_meant_for(gpu)
+        || is_old_mac_class(decision.rules, gpu, server)
 }
 
 fn prospect(is_given: Option<bool>, resource: Resource, gpu: &Coproc) -> Prospect {
@@ -61,6 +68,10 @@ impl<'a> Case<'a> {
     /// The classes that look for this GPU or are named for it.
     pub fn decisions_for(&'a self, gpu: &'a Coproc) -> impl Iterator<Item = &'a Decision<'a>> {
         self.decisions.iter().filter(move |decision| serves(decision, gpu, self.server))
+    }
+
+    pub fn serves_a_gpu(&self, decision: &Decision) -> bool {
+        self.host.coprocs.iter().any(|gpu| serves(decision, gpu, self.server))
     }
 
     pub fn rows_for(&'a self, gpu: &'a Coproc) -> impl Iterator<Item = &'a Row<'a>> {
@@ -109,5 +120,4 @@ impl<'a> Case<'a> {
         };
         candidates.into_iter().rev().max_by_key(progress).unwrap_or(nothing)
     }
-
-    }
+}

@@ -9,7 +9,7 @@ use crate::plan::Context;
 pub struct Scenario {
     pub host: Option<Host>,
     pub attachments: Attachments,
-pub project: Project,
+    pub project: Project,
     pub notes: Notes,
     pub settings: Settings,
 }

@@ -55,7 +55,7 @@ const PERSONAL_KEYS: [&str; 2] = ["user_id", "host"];
 #[derive(Debug, Clone, Default)]
 pub struct Settings {
     pub project: Option<String>,
-pub client: Option<Version>,
+    pub client: Option<Version>,
     pub os: Option<Os>,
     pub request: Option<usize>,
     pub host_id: Option<i64>,
@@ -70,7 +70,11 @@ fn number(value: &str) -> Option<f64> {
 }
 
 fn switch(value: &str) -> Option<bool> {
-    match value { "1" | "true" => Some(true), "0" | "false" => Some(false), _ => None }
+    match value {
+        "1" | "true" => Some(true),
+        "0" | "false" => Some(false),
+        _ => None,
+    }
 }
 
 impl Settings {
@@ -105,7 +109,7 @@ impl Settings {
         let context = &mut self.context;
         match key {
             "project" => self.project = Some(value.to_owned()).filter(|name| !name.is_empty()),
-"client" => self.client = Some(Version::parse(value)?),
+            "client" => self.client = Some(Version::parse(value)?),
             "os" => {
                 self.os = Some(Os::ALL.into_iter().find(|os| os.key().eq_ignore_ascii_case(value))?)
             }
@@ -136,8 +140,9 @@ impl Settings {
 
     pub fn override_facts(&self, host: &mut Host) {
         // A change of has_opencl forgets what OpenCL said, so it comes before the other settings.
-let (first, rest): (Vec<_>, Vec<_>) = self.pairs.iter().partition(|(key, _)| key == "has_opencl");
-for (key, value) in first.into_iter().chain(rest) {
+        let (first, rest): (Vec<_>, Vec<_>) =
+            self.pairs.iter().partition(|(key, _)| key == "has_opencl");
+        for (key, value) in first.into_iter().chain(rest) {
             override_fact(key, value, host);
             for card in host.coprocs.iter_mut().chain(host.gpus.iter_mut().map(|gpu| &mut gpu.card))
             {

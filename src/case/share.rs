@@ -13,7 +13,13 @@ impl Scenario {
             settings: self.shared_settings(),
             classes: self.project.classes.clone(),
             host: self.host.clone(),
-attachments: self.attachments.all.iter().chain(&self.attachments.hearsay).map(shared).collect(),
+            attachments: self
+                .attachments
+                .all
+                .iter()
+                .chain(&self.attachments.hearsay)
+                .map(shared)
+                .collect(),
             ..Facts::default()
         };
         if !with_project_files {

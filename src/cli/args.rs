@@ -9,7 +9,7 @@ use crate::Server;
 const EXAMPLES: &str = "\
 Examples:
   schedlens analyze sched_request.xml --spec plan_class_spec.xml
-  schedlens analyze event_log.txt --set client=8.2.15 --reply --format bbcode
+  schedlens analyze event_log.txt --set project=Einstein --reply --format bbcode
   schedlens lint plan_class_spec.xml --app-versions versions.tsv --fix
   schedlens fleet requests/ --spec new.xml --against old.xml
   schedlens probe --save probe.txt
@@ -68,7 +68,7 @@ pub enum Command {
     },
     /// Try a spec on many saved requests
     #[command(
-        after_help = "With --against or --against-server, the exit status is 1 if any host loses a class or is booked otherwise.\n\nExample:\n  schedlens fleet requests/ --spec new.xml --against old.xml"
+        after_help = "With --against or --against-server, the exit status is 1 if any host loses a class or gets another reservation.\n\nExample:\n  schedlens fleet requests/ --spec new.xml --against old.xml"
     )]
     Fleet(Fleet),
     /// Explain a finding's code, or list them all
@@ -121,7 +121,10 @@ pub struct Output {
     /// Print only a short reply to send the volunteer
     #[arg(long)]
     pub reply: bool,
-    /// Also trace the classes for other GPUs, and print every application table
+    /// Who writes the reply [default: admin, or helper if it covers several projects]
+    #[arg(long, value_enum, requires = "reply")]
+    pub voice: Option<Voice>,
+    /// Also print what does not bear on the verdict: other classes, versions, notes and tables
     #[arg(long)]
     pub all: bool,
 }
@@ -184,6 +187,23 @@ impl From<Format> for crate::Format {
             Format::Json => Self::Json,
             Format::Markdown => Self::Markdown,
             Format::Bbcode => Self::Bbcode,
+        }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Voice {
+    /// The project's admin, who says "we"
+    Admin,
+    /// Somebody on a forum, who names each project
+    Helper,
+}
+
+impl From<Voice> for crate::Voice {
+    fn from(voice: Voice) -> Self {
+        match voice {
+            Voice::Admin => Self::Admin,
+            Voice::Helper => Self::Helper,
         }
     }
 }

@@ -3,15 +3,24 @@
 use crate::Format;
 use crate::error::{Error, Result};
 use crate::findings::{RULES, Rule, rule};
-use crate::report::blocks::{Block, table};
+use crate::report::blocks::{Block, rule_page, table};
 use crate::report::render;
 
 fn entry(rule: &Rule) -> Vec<Block> {
-    let paragraphs =
-        rule.explanation.split("\n\n").map(|paragraph| Block::Paragraph(paragraph.to_owned()));
-    std::iter::once(Block::Lead(None, format!("{}: {}", rule.code, rule.title)))
-        .chain(paragraphs)
-        .collect()
+    let mut blocks = vec![Block::Lead(None, format!("{}: {}", rule.code, rule.title))];
+    blocks.extend(rule_page(rule));
+    blocks
+}
+
+fn as_json(rule: &Rule) -> serde_json::Value {
+    serde_json::json!({
+        "code": rule.code,
+        "title": rule.title,
+        "explanation": rule.explanation,
+        "example": rule.example.wrong,
+        "instead": rule.example.right,
+        "source": rule.source,
+    })
 }
 
 fn find(code: &str) -> Result<&'static Rule> {
@@ -27,7 +36,6 @@ fn find(code: &str) -> Result<&'static Rule> {
 
 pub fn text(code: Option<&str>, format: Format) -> Result<String> {
     let chosen = code.map(find).transpose()?;
-    let as_json = |rule: &Rule| serde_json::json!({ "code": rule.code, "title": rule.title, "explanation": rule.explanation });
     Ok(match (chosen, format) {
         (Some(rule), Format::Json) => render::json(&as_json(rule)),
         (None, Format::Json) => {

@@ -27,7 +27,7 @@ pub fn run(arguments: &Probe) -> Result<u8> {
         None => {}
     }
     input = input.document("probe", saved);
-    super::report(&input, &arguments.output)
+    super::output::report(&input, &arguments.output)
 }
 
 /// A directory that was named must be readable; one that was only looked for need not exist.

@@ -19,7 +19,8 @@ pub struct Bearing {
     pub actor: Actor,
 }
 
-const ELIGIBLE: Bearing = Bearing { outcome: Outcome::Eligible, cause: None, stage: Stage::App, actor: Nobody };
+const ELIGIBLE: Bearing =
+    Bearing { outcome: Outcome::Eligible, cause: None, stage: Stage::App, actor: Nobody };
 
 fn unknown(stage: Stage) -> Bearing {
     Bearing { outcome: Outcome::Unknown, cause: None, stage, actor: Nobody }
@@ -34,7 +35,10 @@ fn not_sent(cause: Cause, actor: Actor) -> Bearing {
 }
 
 fn booked_as_cpu() -> Bearing {
-    Bearing { outcome: Outcome::BookedAsCpu, ..refused(Stage::PlanClass, Cause::BookedAsCpu, Admin) }
+    Bearing {
+        outcome: Outcome::BookedAsCpu,
+        ..refused(Stage::PlanClass, Cause::BookedAsCpu, Admin)
+    }
 }
 
 impl Bearing {
@@ -66,8 +70,12 @@ impl Bearing {
 fn host_stop(stop: HostStop) -> Bearing {
     use HostStop::*;
     let (stage, cause) = match stop {
-        DetectionFailed | DriverCrashed { .. } | DriverHung { .. } | ServiceInstall | NoGpu(_) => (Stage::Detected, Cause::NoGpu),
-        GpusSwitchedOff | OpenClSwitchedOff | Ignored { .. } => (Stage::Detected, Cause::GpuIgnored),
+        DetectionFailed | DriverCrashed { .. } | DriverHung { .. } | ServiceInstall | NoGpu(_) => {
+            (Stage::Detected, Cause::NoGpu)
+        }
+        GpusSwitchedOff | OpenClSwitchedOff | Ignored { .. } => {
+            (Stage::Detected, Cause::GpuIgnored)
+        }
         RemoteDesktop => (Stage::Detected, Cause::Suspended),
         Paused(_) => (Stage::App, Cause::Suspended),
     };
@@ -88,7 +96,9 @@ fn hold(reason: HoldReason) -> Bearing {
         MaxConcurrent => (Cause::MaxConcurrent, Volunteer),
         NoApps => (Cause::NoGpuApps, Admin),
         CacheFull | TooManyTasks | BufferFull => (Cause::CacheFull, Nobody),
-        ZeroShare | OtherProjectFirst | TaskDeferred | NonCpuIntensive | Unstated => (Cause::NotAsking, Nobody),
+        ZeroShare | OtherProjectFirst | TaskDeferred | NonCpuIntensive | Unstated => {
+            (Cause::NotAsking, Nobody)
+        }
         RequestsFailing { .. } | BackedOff { .. } => (Cause::BackedOff, Volunteer),
         Waiting => (Cause::BackedOff, Nobody),
     };
@@ -99,7 +109,9 @@ fn server_message(message: &ServerMessage) -> Bearing {
     use ServerMessage::*;
     let (cause, actor) = match message {
         GpuMemory { .. } => return refused(Stage::PlanClass, Cause::PlanClass, Admin),
-        DriverTooOld { .. } | ClassNeedsNewerClient | ClassNeedsContainer => return refused(Stage::PlanClass, Cause::PlanClass, Volunteer),
+        DriverTooOld { .. } | ClassNeedsNewerClient | ClassNeedsContainer => {
+            return refused(Stage::PlanClass, Cause::PlanClass, Volunteer);
+        }
         Maintenance => (Cause::ServerDown, Nobody),
         ServerError => (Cause::ServerDown, Admin),
         BadAccountKey | SecurityKeyChanged => (Cause::AccountKey, Volunteer),
@@ -131,7 +143,9 @@ fn server_message(message: &ServerMessage) -> Bearing {
 fn task_fault(fault: TaskFault) -> Bearing {
     let (cause, actor) = match fault {
         TaskFault::MissingType { is_in_app_info: true, .. } => (Cause::AppInfo, Volunteer),
-        TaskFault::MissingType { .. } | TaskFault::MissingDriver(_) | TaskFault::NoVersion => (Cause::TaskFailed, Volunteer),
+        TaskFault::MissingType { .. } | TaskFault::MissingDriver(_) | TaskFault::NoVersion => {
+            (Cause::TaskFailed, Volunteer)
+        }
         TaskFault::MisleadingName(_) => (Cause::ClassName, Admin),
         TaskFault::AppRefused { .. } => (Cause::TaskFailed, Admin),
         TaskFault::LookupFailed { .. } | TaskFault::Failed { .. } => (Cause::TaskFailed, Developer),
@@ -147,12 +161,16 @@ fn prediction(prediction: Prediction) -> Bearing {
         P::GpusUnlisted => unknown(Stage::Detected),
         P::ClassUndecided(_) | P::ClassesUnknown => unknown(Stage::PlanClass),
         P::GateUndecided(..) => unknown(Stage::Dispatched),
-        P::Ungrouped(Ungrouped::OldMac | Ungrouped::UnusualMacBuild) => refused(Stage::Grouped, Cause::PlanClass, Volunteer),
+        P::Ungrouped(Ungrouped::OldMac | Ungrouped::UnusualMacBuild) => {
+            refused(Stage::Grouped, Cause::PlanClass, Volunteer)
+        }
         P::Ungrouped(_) | P::ServerDropsApple => refused(Stage::Grouped, Cause::PlanClass, Admin),
-        P::Preference(_) => not_sent(Cause::GpuOffInPreferences, Volunteer),
+        P::Preference => not_sent(Cause::GpuOffInPreferences, Volunteer),
         P::NotInAppInfo => not_sent(Cause::AppInfo, Volunteer),
         P::SpecRefused | P::ReservesOtherGpu => refused(Stage::PlanClass, Cause::PlanClass, Admin),
-        P::ClassRejects(decision) => refused(Stage::PlanClass, Cause::PlanClass, who_can_meet(&decision)),
+        P::ClassRejects(decision) => {
+            refused(Stage::PlanClass, Cause::PlanClass, who_can_meet(&decision))
+        }
         P::Stopped(row, gate) => stopped(row, gate),
         P::ClientAborts(_) => refused(Stage::App, Cause::ClassName, Admin),
         P::NothingPublished => refused(Stage::PlanClass, Cause::NoGpuApps, Admin),
@@ -188,9 +206,16 @@ pub fn can_volunteer_meet(check: &Check, device: Device) -> bool {
     use Quantity::{Client, CudaDriver, CudaVersion, OsVersion, VirtualBox};
     let test = if let Test::When(_, test) = &check.test { test } else { &check.test };
     match test {
-        Test::Limit(Limit { quantity, bound: Bound::Min, .. }) => matches!(quantity, Client | CudaDriver | CudaVersion | OsVersion | VirtualBox),
-        Test::Holds(Condition::HasOpenCl) => matches!(device, Device::Found(gpu) if gpu.group != Group::Other),
-        Test::Holds(Condition::VirtualBoxInstalled | Condition::DockerInstalled | Condition::DockerAllowed) | Test::Preference { .. } => true,
+        Test::Limit(Limit { quantity, bound: Bound::Min, .. }) => {
+            matches!(quantity, Client | CudaDriver | CudaVersion | OsVersion | VirtualBox)
+        }
+        Test::Holds(Condition::HasOpenCl) => {
+            matches!(device, Device::Found(gpu) if gpu.group != Group::Other)
+        }
+        Test::Holds(
+            Condition::VirtualBoxInstalled | Condition::DockerInstalled | Condition::DockerAllowed,
+        )
+        | Test::Preference { .. } => true,
         _ => false,
     }
 }

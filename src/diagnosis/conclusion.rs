@@ -3,7 +3,10 @@
 use super::bearing::Bearing;
 use super::holds::{Holds, Strength, has_concurrency_limit};
 use super::prediction::predict;
-use super::{Actor, Cause, GpuWork, HostStop, Outcome, Prediction, Reason, Silence, Stage, TaskFault, exchanges, tasks};
+use super::{
+    Actor, Cause, GpuWork, HostStop, Outcome, Prediction, Reason, Silence, Stage, TaskFault,
+    exchanges, tasks,
+};
 use crate::case::{Case, Route};
 use crate::host::{Attachment, Coproc, Group, HoldReason, Seen, ServerMessage};
 use crate::source::Span;
@@ -23,7 +26,7 @@ pub struct Conclusion<'a> {
     pub actor: Actor,
     pub work: GpuWork,
     /// What a stock server would do, whether or not that is the reason.
-    pub predicted: Option<Outcome>,
+    pub prediction: Option<Prediction<'a>>,
     /// The host has several kinds of GPU, and this holds for each of them.
     pub is_shared: bool,
 }
@@ -39,11 +42,26 @@ impl Conclusion<'_> {
 
     /// GPU tasks came where a stock server would have sent none.
     pub fn defies_prediction(&self) -> bool {
-        self.work == GpuWork::GotWork && self.predicted == Some(Outcome::Refused)
+        self.work == GpuWork::GotWork
+            && self.as_predicted().is_some_and(|predicted| predicted.outcome == Outcome::Refused)
     }
 
-    pub fn is_about(&self, gpu: &Coproc) -> bool {
-        self.gpu.is_some_and(|own| std::ptr::eq(own, gpu))
+    /// The conclusion if nothing had been seen.
+    pub fn as_predicted(&self) -> Option<Self> {
+        let reason = Reason::Predicted(self.prediction?);
+        let Bearing { outcome, cause, stage, actor } = Bearing::of(&reason, false);
+        let work = if cause.is_some() { GpuWork::NoWork } else { GpuWork::Unknown };
+        Some(Self {
+            reason,
+            at: None,
+            outcome,
+            cause,
+            stage,
+            actor,
+            work,
+            is_shared: false,
+            ..*self
+        })
     }
 }
 
@@ -88,7 +106,7 @@ impl<'a> Question<'a, '_> {
             stage,
             actor,
             work,
-            predicted: prediction.map(|prediction| self.bearing(&Reason::Predicted(prediction)).outcome),
+            prediction,
             is_shared: false,
         }
     }
@@ -105,7 +123,8 @@ impl<'a> Question<'a, '_> {
     fn host_stop(&self, at_project: &Reason) -> Option<Seen<Reason<'a>>> {
         let stop = self.host_stops.first()?;
         let bearing = self.bearing(at_project);
-        let is_lasting_fault = bearing.actor != Actor::Nobody && bearing.cause != Some(Cause::Unstated);
+        let is_lasting_fault =
+            bearing.actor != Actor::Nobody && bearing.cause != Some(Cause::Unstated);
         let is_outlasted = stop.what.is_automatic() && is_lasting_fault;
         (!is_outlasted).then_some(Seen { what: Reason::Host(stop.what), at: stop.at })
     }
@@ -117,11 +136,19 @@ impl<'a> Question<'a, '_> {
         if !self.is_bound && !is_general {
             return None;
         }
-        Some(self.route.map_or(Prediction::GpusUnlisted, |route| predict(self.case, &route, self.is_bound)))
+        Some(
+            self.route.map_or(Prediction::GpusUnlisted, |route| {
+                predict(self.case, &route, self.is_bound)
+            }),
+        )
     }
 
     /// What was seen outranks what is predicted, unless it says too little.
-    fn better_of(&self, observed: Seen<Reason<'a>>, prediction: Prediction<'a>) -> Seen<Reason<'a>> {
+    fn better_of(
+        &self,
+        observed: Seen<Reason<'a>>,
+        prediction: Prediction<'a>,
+    ) -> Seen<Reason<'a>> {
         let predicted = Reason::Predicted(prediction);
         let bearing = self.bearing(&predicted);
         let has_files = self.case.project.names_classes();
@@ -136,7 +163,11 @@ impl<'a> Question<'a, '_> {
                 bearing.outcome == Outcome::Refused && groups.contains(&Group::AppleGpu)
             }
             // That the client did not ask is what was seen, and the log may say why.
-            (Reason::Held(_) | Reason::Idle { .. }, _) if bearing.cause == Some(Cause::NotAsking) => false,
+            (Reason::Held(_) | Reason::Idle { .. }, _)
+                if bearing.cause == Some(Cause::NotAsking) =>
+            {
+                false
+            }
             (vague, outcome) => vague.is_vague() && outcome == Outcome::Refused,
         };
         if is_better { Seen { what: predicted, ..observed } } else { observed }
@@ -146,8 +177,11 @@ impl<'a> Question<'a, '_> {
     fn observed(&self) -> Option<Seen<Reason<'a>>> {
         let (host, attachment, gpu) = (self.case.host, self.attachment, self.gpu());
         let holds = Holds::on(gpu, attachment, host);
-        let held = |strength| holds.first(strength).map(|hold| Seen { what: Reason::Held(hold.what), at: hold.at });
-        let task = |fault: Seen<TaskFault<'a>>| Seen { what: Reason::Task(fault.what), at: fault.at };
+        let held = |strength| {
+            holds.first(strength).map(|hold| Seen { what: Reason::Held(hold.what), at: hold.at })
+        };
+        let task =
+            |fault: Seen<TaskFault<'a>>| Seen { what: Reason::Task(fault.what), at: fault.at };
         let last_word = exchanges::last_word(attachment, gpu);
         let is_fed = last_word.as_ref().is_some_and(|word| word.what.shows_gpu_tasks());
         let missing_type = || tasks::missing_type(host, attachment, gpu).map(task);
@@ -160,8 +194,13 @@ impl<'a> Question<'a, '_> {
             .or_else(|| held(Strength::Firm))
             .or_else(|| exchanges::turned_away(attachment))
             .or_else(in_app_info)
-            .or_else(|| last_word.clone().filter(is_precise_refusal).filter(|_| attachment.is_anonymous))
-            .or_else(|| held(Strength::NoApps).filter(|_| !is_fed && !last_word.as_ref().is_some_and(names_required_gpus)))
+            .or_else(|| {
+                last_word.clone().filter(is_precise_refusal).filter(|_| attachment.is_anonymous)
+            })
+            .or_else(|| {
+                held(Strength::NoApps)
+                    .filter(|_| !is_fed && !last_word.as_ref().is_some_and(names_required_gpus))
+            })
             .or_else(|| self.unless_idle(last_word, &holds))
             .or_else(|| self.aftermath(&holds))
             .or_else(|| missing_type().filter(|_| self.is_bound))
@@ -169,11 +208,19 @@ impl<'a> Question<'a, '_> {
     }
 
     /// The last reply, unless the client has been content since.
-    fn unless_idle(&self, last_word: Option<Seen<Reason<'a>>>, holds: &Holds) -> Option<Seen<Reason<'a>>> {
+    fn unless_idle(
+        &self,
+        last_word: Option<Seen<Reason<'a>>>,
+        holds: &Holds,
+    ) -> Option<Seen<Reason<'a>>> {
         let is_refusal = last_word.as_ref().is_some_and(|word| !word.what.may_show_gpu_tasks());
-        let Some(idle) = holds.first(Strength::Idle).filter(|_| !is_refusal) else { return last_word };
-        let had_tasks = self.queued().is_some() || last_word.as_ref().is_some_and(|word| word.what.shows_gpu_tasks());
-        let is_limited = has_concurrency_limit(self.attachment) && (had_tasks || last_word.is_some());
+        let Some(idle) = holds.first(Strength::Idle).filter(|_| !is_refusal) else {
+            return last_word;
+        };
+        let had_tasks = self.queued().is_some()
+            || last_word.as_ref().is_some_and(|word| word.what.shows_gpu_tasks());
+        let is_limited =
+            has_concurrency_limit(self.attachment) && (had_tasks || last_word.is_some());
         let reason = match idle.what {
             HoldReason::Unstated if is_limited => Reason::Held(HoldReason::MaxConcurrent),
             reason => Reason::Idle { reason, had_tasks },
@@ -184,7 +231,9 @@ impl<'a> Question<'a, '_> {
     fn aftermath(&self, holds: &Holds) -> Option<Seen<Reason<'a>>> {
         let hold = holds.first(Strength::Aftermath)?;
         let reason = match hold.what {
-            HoldReason::BufferFull | HoldReason::Waiting => Reason::Idle { reason: hold.what, had_tasks: self.queued().is_some() },
+            HoldReason::BufferFull | HoldReason::Waiting => {
+                Reason::Idle { reason: hold.what, had_tasks: self.queued().is_some() }
+            }
             reason => Reason::Held(reason),
         };
         Some(Seen { what: reason, at: hold.at })
@@ -194,7 +243,10 @@ impl<'a> Question<'a, '_> {
     fn without_request(&self) -> Option<Seen<Reason<'a>>> {
         self.queued().or_else(|| {
             let request = exchanges::request_for_others(self.attachment, self.gpu())?;
-            Some(Seen { what: Reason::Idle { reason: HoldReason::Unstated, had_tasks: false }, at: request.at })
+            Some(Seen {
+                what: Reason::Idle { reason: HoldReason::Unstated, had_tasks: false },
+                at: request.at,
+            })
         })
     }
 

@@ -1,7 +1,9 @@
 //! What a project's replies show for one GPU.
 
 use super::{Reason, Silence};
-use crate::host::{Answer, Attachment, Coproc, Detail, Exchange, Group, HoldReason, Processor, Seen, ServerMessage};
+use crate::host::{
+    Answer, Attachment, Coproc, Detail, Exchange, Group, HoldReason, Processor, Seen, ServerMessage,
+};
 
 /// The last request failed, or the server would not deal with the host at all.
 pub fn turned_away(attachment: &Attachment) -> Option<Seen<Reason<'_>>> {
@@ -17,7 +19,11 @@ pub fn last_word<'a>(attachment: &'a Attachment, gpu: Option<&Coproc>) -> Option
     let answered = attachment.exchanges.iter().rev().filter(|exchange| exchange.is_answered());
     let mut words = answered.filter_map(|exchange| Reply { exchange, attachment, gpu }.reason());
     let is_mute = |word: &Seen<Reason>| {
-        matches!(word.what, Reason::Silence(Silence::GpuOnlyRequest) | Reason::ServerSaid(ServerMessage::TooRecent { .. }))
+        matches!(
+            word.what,
+            Reason::Silence(Silence::GpuOnlyRequest)
+                | Reason::ServerSaid(ServerMessage::TooRecent { .. })
+        )
     };
     let last = words.next()?;
     if !is_mute(&last) {
@@ -28,14 +34,26 @@ pub fn last_word<'a>(attachment: &'a Attachment, gpu: Option<&Coproc>) -> Option
 }
 
 /// The last request that asked for work, where that work was not for this GPU.
-pub fn request_for_others<'a>(attachment: &'a Attachment, gpu: Option<&Coproc>) -> Option<&'a Exchange> {
-    let asks_for_work = |exchange: &&Exchange| exchange.asked.as_ref().is_some_and(|asked| !asked.is_empty());
-    attachment.exchanges.iter().rfind(asks_for_work).filter(|last| last.asks_for(gpu) == Some(false))
+pub fn request_for_others<'a>(
+    attachment: &'a Attachment,
+    gpu: Option<&Coproc>,
+) -> Option<&'a Exchange> {
+    let asks_for_work =
+        |exchange: &&Exchange| exchange.asked.as_ref().is_some_and(|asked| !asked.is_empty());
+    attachment
+        .exchanges
+        .iter()
+        .rfind(asks_for_work)
+        .filter(|last| last.asks_for(gpu) == Some(false))
 }
 
-fn gravest_message(exchange: &Exchange, counts: impl Fn(&ServerMessage) -> bool) -> Option<Seen<Reason<'_>>> {
+fn gravest_message(
+    exchange: &Exchange,
+    counts: impl Fn(&ServerMessage) -> bool,
+) -> Option<Seen<Reason<'_>>> {
     let messages = exchange.messages().filter(|(message, _)| counts(message));
-    let (message, at) = messages.reduce(|gravest, next| if next.0 < gravest.0 { next } else { gravest })?;
+    let (message, at) =
+        messages.reduce(|gravest, next| if next.0 < gravest.0 { next } else { gravest })?;
     Some(Seen { what: Reason::ServerSaid(message), at })
 }
 
@@ -65,14 +83,18 @@ impl<'a> Reply<'a, '_> {
                 count: count.filter(|_| is_only_asker),
                 is_for_this_gpu: delivery == Delivery::ThisGpu,
             },
-            _ if let Some(unreserved) = self.class_without_gpu(delivery != Delivery::Nothing) => return Some(unreserved),
+            _ if let Some(unreserved) = self.class_without_gpu(delivery != Delivery::Nothing) => {
+                return Some(unreserved);
+            }
             // The server warns of drivers and classes beside GPU tasks too, so they prove nothing here.
             Delivery::Unclear => Reason::MixedTasks { count },
             _ if let Some(stated) = self.stated_reason(&delivery) => return Some(stated),
             _ if !self.may_ask_for_gpu() => return None,
             Delivery::OthersOnly => Reason::Silence(Silence::CpuTasksCame),
             Delivery::Nothing if self.exchange.tasks().is_none() => return None,
-            Delivery::Nothing if is_only_asker && !self.attachment.is_anonymous => Reason::Silence(Silence::GpuOnlyRequest),
+            Delivery::Nothing if is_only_asker && !self.attachment.is_anonymous => {
+                Reason::Silence(Silence::GpuOnlyRequest)
+            }
             Delivery::Nothing => Reason::Silence(Silence::Unexplained),
         };
         Some(Seen { what: reason, at: self.exchange.at })
@@ -91,28 +113,40 @@ impl<'a> Reply<'a, '_> {
         if self.exchange.tasks().unwrap_or(0) <= 0 {
             return Delivery::Nothing;
         }
-        if self.details().any(|detail| matches!(detail, Detail::TasksFor(processor) if is_own(processor))) {
+        if self
+            .details()
+            .any(|detail| matches!(detail, Detail::TasksFor(processor) if is_own(processor)))
+        {
             return Delivery::ThisGpu;
         }
-        let is_ruled_out = self.details().any(|detail| matches!(detail, Detail::NothingFor(processor) if is_own(processor)));
+        let is_ruled_out = self
+            .details()
+            .any(|detail| matches!(detail, Detail::NothingFor(processor) if is_own(processor)));
         if is_ruled_out || !self.may_ask_for_gpu() {
             return Delivery::OthersOnly;
         }
         match self.exchange.asked.as_deref() {
             Some([_]) => Delivery::ThisGpu,
-            Some(asked) if !asked.contains(&Processor::Cpu) => self.by_state_file().unwrap_or(Delivery::SomeGpu),
+            Some(asked) if !asked.contains(&Processor::Cpu) => {
+                self.by_state_file().unwrap_or(Delivery::SomeGpu)
+            }
             _ => self.by_state_file().unwrap_or(Delivery::Unclear),
         }
     }
 
     /// The client backs off from a processor for which it asked and got nothing.
     fn by_state_file(&self) -> Option<Delivery> {
-        let with_tasks = self.attachment.exchanges.iter().rfind(|exchange| exchange.tasks() > Some(0))?;
+        let with_tasks =
+            self.attachment.exchanges.iter().rfind(|exchange| exchange.tasks() > Some(0))?;
         if !std::ptr::eq(with_tasks, self.exchange) {
             return None;
         }
         let newest = self.attachment.queue.as_ref().map_or(&[][..], |queue| &queue.what.newest);
-        let is_backed_off = self.gpu.is_some() && self.attachment.holds_on(self.gpu).any(|hold| matches!(hold.what.reason, HoldReason::BackedOff { .. }));
+        let is_backed_off = self.gpu.is_some()
+            && self
+                .attachment
+                .holds_on(self.gpu)
+                .any(|hold| matches!(hold.what.reason, HoldReason::BackedOff { .. }));
         if newest.iter().any(|processor| processor.is(self.gpu)) {
             Some(Delivery::ThisGpu)
         } else if is_backed_off || !newest.is_empty() {
@@ -127,7 +161,9 @@ impl<'a> Reply<'a, '_> {
         let Some(group) = Group::of_class_name(class) else { return true };
         match (self.gpu, &self.exchange.asked) {
             (Some(gpu), _) => gpu.group == group || gpu.is_apple() && group == Group::AppleGpu,
-            (None, Some(asked)) if asked.iter().any(|processor| processor.is(None)) => asked.contains(&Processor::Gpu(group)),
+            (None, Some(asked)) if asked.iter().any(|processor| processor.is(None)) => {
+                asked.contains(&Processor::Gpu(group))
+            }
             (None, _) => true,
         }
     }
@@ -137,11 +173,15 @@ impl<'a> Reply<'a, '_> {
             if let Detail::ReservesNoGpu { class, gpu_type } = &detail.what
                 && self.may_be_own(class)
             {
-                return Some(Seen { what: Reason::ReservesNoGpu { class, gpu_type, tasks_came }, at: detail.at });
+                return Some(Seen {
+                    what: Reason::ReservesNoGpu { class, gpu_type, tasks_came },
+                    at: detail.at,
+                });
             }
         }
         let queue = self.attachment.queue.as_ref().filter(|_| tasks_came)?;
-        let class = queue.what.gpu_class_on_cpu.as_deref().filter(|class| self.may_be_own(class))?;
+        let class =
+            queue.what.gpu_class_on_cpu.as_deref().filter(|class| self.may_be_own(class))?;
         Some(Seen { what: Reason::ReservesNoGpu { class, gpu_type: "", tasks_came }, at: queue.at })
     }
 
@@ -159,7 +199,9 @@ impl<'a> Reply<'a, '_> {
         use ServerMessage::*;
         match message {
             Harmless | ClassNeedsContainer => false,
-            SwitchedOff { processor } | GpuMemory { processor, .. } | DriverTooOld { processor } => processor.is(self.gpu),
+            SwitchedOff { processor }
+            | GpuMemory { processor, .. }
+            | DriverTooOld { processor } => processor.is(self.gpu),
             GpuRequired { .. } | AppInfoUnknownApp => true,
             // The others explain why the request as a whole brought nothing.
             _ => self.may_ask_for_gpu() && self.exchange.tasks().unwrap_or(0) == 0,
@@ -169,10 +211,13 @@ impl<'a> Reply<'a, '_> {
     /// A class that is named for the GPU comes before one that may be for the CPU.
     fn rejection(&self) -> Option<Seen<Reason<'a>>> {
         let rejections = self.exchange.details.iter().filter_map(|detail| match &detail.what {
-            Detail::ClassRejected { class, reason } if self.may_be_own(class) => Some((class, reason, detail.at)),
+            Detail::ClassRejected { class, reason } if self.may_be_own(class) => {
+                Some((class, reason, detail.at))
+            }
             _ => None,
         });
-        let (class, reason, at) = rejections.min_by_key(|(class, ..)| Group::of_class_name(class).is_none())?;
+        let (class, reason, at) =
+            rejections.min_by_key(|(class, ..)| Group::of_class_name(class).is_none())?;
         Some(Seen { what: Reason::LoggedRejection { class, reason }, at })
     }
 }

@@ -1,6 +1,8 @@
 //! Why the client does not ask a project for a GPU's tasks.
 
-use crate::host::{Attachment, Coproc, Exclusion, Group, HoldReason, Host, HostEvent, ProjectEvent, Seen};
+use crate::host::{
+    Attachment, Coproc, Exclusion, Group, HoldReason, Host, HostEvent, ProjectEvent, Seen,
+};
 
 /// How far a hold can be believed against what the server last did.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,9 +20,11 @@ pub enum Strength {
 fn strength(reason: HoldReason) -> Strength {
     use HoldReason::*;
     match reason {
-        ProjectSuspended | NoNewTasks | TaskSuspended | Excluded | Preferences | AccountManager | GpusNotUsable | DownloadStalled | UploadsStuck | MaxConcurrent => Strength::Firm,
+        ProjectSuspended | NoNewTasks | TaskSuspended | Excluded | Preferences | AccountManager
+        | GpusNotUsable | DownloadStalled | UploadsStuck | MaxConcurrent => Strength::Firm,
         NoApps => Strength::NoApps,
-        CacheFull | TooManyTasks | ZeroShare | OtherProjectFirst | TaskDeferred | NonCpuIntensive | Unstated => Strength::Idle,
+        CacheFull | TooManyTasks | ZeroShare | OtherProjectFirst | TaskDeferred
+        | NonCpuIntensive | Unstated => Strength::Idle,
         RequestsFailing { .. } | BackedOff { .. } | BufferFull | Waiting => Strength::Aftermath,
     }
 }
@@ -30,7 +34,8 @@ pub struct Holds(Vec<Seen<HoldReason>>);
 
 impl Holds {
     pub fn on(gpu: Option<&Coproc>, attachment: &Attachment, host: &Host) -> Self {
-        let stated = attachment.holds_on(gpu).map(|hold| Seen { what: hold.what.reason, at: hold.at });
+        let stated =
+            attachment.holds_on(gpu).map(|hold| Seen { what: hold.what.reason, at: hold.at });
         let mut holds: Vec<_> = stated.collect();
         if let Some(exclusion) = total_exclusion(gpu, attachment, host) {
             holds.push(Seen { what: HoldReason::Excluded, at: exclusion.at });
@@ -57,18 +62,30 @@ pub fn is_in_effect(exclusion: &Exclusion, host: &Host) -> bool {
 }
 
 /// An exclusion, if they together leave no device of this kind for any app.
-fn total_exclusion<'a>(gpu: Option<&Coproc>, attachment: &'a Attachment, host: &Host) -> Option<&'a Seen<Exclusion>> {
+fn total_exclusion<'a>(
+    gpu: Option<&Coproc>,
+    attachment: &'a Attachment,
+    host: &Host,
+) -> Option<&'a Seen<Exclusion>> {
     let is_about_gpu = |exclusion: &Exclusion| match (&exclusion.gpu_type, gpu) {
         (Some(name), Some(gpu)) => gpu.group == Group::of_type(name),
         _ => true,
     };
     let counts = |exclusion: &&Seen<Exclusion>| {
-        exclusion.what.is_for_all_apps && is_about_gpu(&exclusion.what) && is_in_effect(&exclusion.what, host)
+        exclusion.what.is_for_all_apps
+            && is_about_gpu(&exclusion.what)
+            && is_in_effect(&exclusion.what, host)
     };
     let exclusions: Vec<_> = attachment.exclusions.iter().filter(counts).collect();
-    let is_excluded = |number| exclusions.iter().any(|exclusion| exclusion.what.device.is_none_or(|own| own == number));
+    let is_excluded = |number| {
+        exclusions.iter().any(|exclusion| exclusion.what.device.is_none_or(|own| own == number))
+    };
     let is_same_kind = |group| gpu.is_none_or(|gpu| gpu.group == group);
-    let mut devices = host.gpus.iter().filter(|device| device.is_used() && is_same_kind(device.card.group)).peekable();
+    let mut devices = host
+        .gpus
+        .iter()
+        .filter(|device| device.is_used() && is_same_kind(device.card.group))
+        .peekable();
     let is_total = match devices.peek() {
         Some(_) => devices.all(|device| is_excluded(device.number)),
         None => exclusions.iter().any(|exclusion| exclusion.what.device.is_none()),

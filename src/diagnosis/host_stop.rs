@@ -2,7 +2,9 @@
 
 use crate::case::Case;
 use crate::client;
-use crate::host::{Activity, DeviceKind, Group, Host, HostEvent, Inventory, Pause, PauseReason, Seen, Version};
+use crate::host::{
+    Activity, DeviceKind, Group, Host, HostEvent, Inventory, Pause, PauseReason, Seen, Version,
+};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum HostStop<'a> {
@@ -22,9 +24,14 @@ pub enum HostStop<'a> {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Undetected<'a> {
     /// The client drops a device if one query fails, or its answer is too long.
-    Dropped { device: &'a str, query: &'a str },
+    Dropped {
+        device: &'a str,
+        query: &'a str,
+    },
     /// The driver lists a GPU now.
-    NotReported { device: &'a str },
+    NotReported {
+        device: &'a str,
+    },
     NoOpenClLibrary,
     NoOpenClDriver,
     InSnap,
@@ -45,7 +52,9 @@ impl HostStop<'_> {
 
     fn rank(&self) -> (u8, Option<Activity>) {
         match self {
-            Self::DetectionFailed | Self::DriverCrashed { .. } | Self::DriverHung { .. } => (0, None),
+            Self::DetectionFailed | Self::DriverCrashed { .. } | Self::DriverHung { .. } => {
+                (0, None)
+            }
             Self::ServiceInstall => (1, None),
             Self::GpusSwitchedOff | Self::OpenClSwitchedOff | Self::Ignored { .. } => (2, None),
             Self::NoGpu(_) => (3, None),
@@ -68,9 +77,13 @@ pub fn host_stops<'a>(case: &Case<'a>) -> Vec<Seen<HostStop<'a>>> {
             HostEvent::ServiceInstall => HostStop::ServiceInstall,
             HostEvent::GpusSwitchedOff => HostStop::GpusSwitchedOff,
             HostEvent::OpenClSwitchedOff if has_no_gpu => HostStop::OpenClSwitchedOff,
-            &HostEvent::Ignored { group, number } if host.coprocs.is_empty() => HostStop::Ignored { group, number },
+            &HostEvent::Ignored { group, number } if host.coprocs.is_empty() => {
+                HostStop::Ignored { group, number }
+            }
             HostEvent::RemoteDesktop => HostStop::RemoteDesktop,
-            &HostEvent::Paused(pause) if pause.reason != PauseReason::Passing => HostStop::Paused(pause),
+            &HostEvent::Paused(pause) if pause.reason != PauseReason::Passing => {
+                HostStop::Paused(pause)
+            }
             _ => continue,
         };
         stops.push(Seen { what: stop, at: event.at });
@@ -85,9 +98,11 @@ pub fn host_stops<'a>(case: &Case<'a>) -> Vec<Seen<HostStop<'a>>> {
 
 fn why_undetected<'a>(case: &Case<'a>) -> Undetected<'a> {
     let host = case.host;
-    let present = case.resolved.comparison.as_ref().and_then(|comparison| comparison.present.first());
+    let present =
+        case.resolved.comparison.as_ref().and_then(|comparison| comparison.present.first());
     let inventory = host.inventory.as_ref().filter(|_| case.resolved.is_predicted);
-    let has_no_platform = |inventory: &Inventory| inventory.platforms.as_ref().is_some_and(Vec::is_empty);
+    let has_no_platform =
+        |inventory: &Inventory| inventory.platforms.as_ref().is_some_and(Vec::is_empty);
     if let Some(dropped) = Undetected::dropped_devices(host).first() {
         dropped.what
     } else if let Some(gpu) = present {

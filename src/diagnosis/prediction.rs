@@ -18,7 +18,7 @@ pub enum Prediction<'a> {
     ClassesUnknown,
     Ungrouped(Ungrouped),
     ServerDropsApple,
-    Preference(&'static str),
+    Preference,
     NotInAppInfo,
     SpecRefused,
     ClassRejects(Decision<'a>),
@@ -44,13 +44,14 @@ pub fn predict<'a>(case: &'a Case<'a>, route: &Route<'a>, has_preferences: bool)
         }
     }
     // With app versions, the preferences are one of each version's gates.
-    let switches = if has_preferences && case.dispatch.is_none() && route.prospect != Prospect::BookedAsCpu {
-        refusing_switches(Resource::of(gpu.group))
-    } else {
-        &[]
-    };
-    if let Some(switch) = switches.iter().find(|switch| case.view.context.preferences.is_on(switch)) {
-        return Prediction::Preference(switch);
+    let switches =
+        if has_preferences && case.dispatch.is_none() && route.prospect != Prospect::BookedAsCpu {
+            refusing_switches(Resource::of(gpu.group))
+        } else {
+            &[]
+        };
+    if switches.iter().any(|switch| case.view.context.preferences.is_on(switch)) {
+        return Prediction::Preference;
     }
     if route.prospect > Prospect::Nothing
         && let Some(lookup) = missed_by_library(case, route)
@@ -64,7 +65,9 @@ pub fn predict<'a>(case: &'a Case<'a>, route: &Route<'a>, has_preferences: bool)
             Some(_) => Prediction::NotInAppInfo,
             None => Prediction::ClassesUnknown,
         },
-        Prospect::Nothing if !case.project.names_classes() && !is_anonymous => Prediction::ClassesUnknown,
+        Prospect::Nothing if !case.project.names_classes() && !is_anonymous => {
+            Prediction::ClassesUnknown
+        }
         Prospect::Nothing | Prospect::Unknown => obstacle(case, route),
     }
 }
@@ -75,15 +78,25 @@ fn obstacle<'a>(case: &'a Case<'a>, route: &Route<'a>) -> Prediction<'a> {
     if let None | Some(Gate::PlanClass) = gate {
         match route.decision {
             _ if is_spec_refused && !case.host.is_anonymous() => return Prediction::SpecRefused,
-            Some(decision @ Decision { verdict: Verdict::Rejected(_), .. }) => return Prediction::ClassRejects(decision),
-            Some(decision @ Decision { verdict: Verdict::Unknown(_), .. }) if route.prospect == Prospect::Unknown => return Prediction::ClassUndecided(decision),
+            Some(decision @ Decision { verdict: Verdict::Rejected(_), .. }) => {
+                return Prediction::ClassRejects(decision);
+            }
+            Some(decision @ Decision { verdict: Verdict::Unknown(_), .. })
+                if route.prospect == Prospect::Unknown =>
+            {
+                return Prediction::ClassUndecided(decision);
+            }
             _ => {}
         }
     }
     match (route.row, gate) {
         (Some(row), Some(gate)) if row.stopped.is_some() => Prediction::Stopped(row, gate),
-        (Some(Row { client_misses: Some(interface), .. }), _) => Prediction::ClientAborts(interface),
-        (Some(row), Some(gate)) if route.prospect == Prospect::Unknown => Prediction::GateUndecided(row, gate),
+        (Some(Row { client_misses: Some(interface), .. }), _) => {
+            Prediction::ClientAborts(interface)
+        }
+        (Some(row), Some(gate)) if route.prospect == Prospect::Unknown => {
+            Prediction::GateUndecided(row, gate)
+        }
         _ if route.decision.is_some() => Prediction::ReservesOtherGpu,
         _ => undecided_cpu_class(case).unwrap_or(Prediction::NothingPublished),
     }
@@ -92,7 +105,10 @@ fn obstacle<'a>(case: &'a Case<'a>, route: &Route<'a>) -> Prediction<'a> {
 /// Where only CPU classes were asked about, an undecided one is the answer.
 fn undecided_cpu_class<'a>(case: &'a Case<'a>) -> Option<Prediction<'a>> {
     let has_answer = case.decisions.iter().any(|decision| decision.verdict == Verdict::Accepted);
-    if !case.project.names_classes() || has_answer || case.routes().iter().any(|route| route.decision.is_some()) {
+    if !case.project.names_classes()
+        || has_answer
+        || case.routes().iter().any(|route| route.decision.is_some())
+    {
         return None;
     }
     let undecided = case.decisions.iter().find(|decision| decision.verdict.accepts().is_none())?;

@@ -6,25 +6,40 @@ use crate::host::{Failure, HoldReason, ServerMessage};
 #[derive(Clone, Copy)]
 pub enum Reason<'a> {
     /// With several kinds of GPU in one request, a log does not say which of them got tasks.
-    TasksCame { count: Option<i64>, is_for_this_gpu: bool },
+    TasksCame {
+        count: Option<i64>,
+        is_for_this_gpu: bool,
+    },
     /// A state file lists tasks for the GPU.
     HoldsTasks,
     /// Tasks came for a request that asked for CPU tasks too.
-    MixedTasks { count: Option<i64> },
+    MixedTasks {
+        count: Option<i64>,
+    },
     /// Nothing was seen of this project, and the project's files are not known to be its.
     NothingSeen,
     Host(HostStop<'a>),
     /// The client does not ask, and will not until something changes.
     Held(HoldReason),
     /// The client does not ask now, and needs no help.
-    Idle { reason: HoldReason, had_tasks: bool },
+    Idle {
+        reason: HoldReason,
+        had_tasks: bool,
+    },
     Failed(Failure),
     ServerSaid(&'a ServerMessage),
     Silence(Silence),
     /// From a scheduler log. Either text may be empty.
-    LoggedRejection { class: &'a str, reason: &'a str },
+    LoggedRejection {
+        class: &'a str,
+        reason: &'a str,
+    },
     /// The type is empty where only the client tells.
-    ReservesNoGpu { class: &'a str, gpu_type: &'a str, tasks_came: bool },
+    ReservesNoGpu {
+        class: &'a str,
+        gpu_type: &'a str,
+        tasks_came: bool,
+    },
     Task(TaskFault<'a>),
     Predicted(Prediction<'a>),
 }
@@ -52,12 +67,22 @@ impl Reason<'_> {
 
     /// Whether it says so little that a certain prediction explains it better.
     pub fn is_vague(&self) -> bool {
-        use ServerMessage::{ClassNeedsNewerClient, GpuRequired, NoJobsForSelectedApps, Unrecognised};
+        use ServerMessage::{
+            ClassNeedsNewerClient, GpuRequired, NoJobsForSelectedApps, Unrecognised,
+        };
         match self {
-            Self::Silence(_) | Self::MixedTasks { .. } | Self::LoggedRejection { .. } | Self::ReservesNoGpu { .. } => true,
-            Self::Held(reason) => matches!(reason, HoldReason::NoApps | HoldReason::BackedOff { .. }),
+            Self::Silence(_)
+            | Self::MixedTasks { .. }
+            | Self::LoggedRejection { .. }
+            | Self::ReservesNoGpu { .. } => true,
+            Self::Held(reason) => {
+                matches!(reason, HoldReason::NoApps | HoldReason::BackedOff { .. })
+            }
             Self::Idle { reason, had_tasks } => !had_tasks && !reason.is_enough_work(),
-            Self::ServerSaid(message) => matches!(message, GpuRequired { .. } | NoJobsForSelectedApps | ClassNeedsNewerClient | Unrecognised),
+            Self::ServerSaid(message) => matches!(
+                message,
+                GpuRequired { .. } | NoJobsForSelectedApps | ClassNeedsNewerClient | Unrecognised
+            ),
             _ => false,
         }
     }

@@ -7,26 +7,40 @@ use crate::host::{Attachment, Coproc, Group, Host, HostEvent, Interface, Project
 #[derive(Clone, Copy, PartialEq)]
 pub enum TaskFault<'a> {
     /// The name is `None` where the input does not give it.
-    MissingType { name: Option<&'a str>, is_in_app_info: bool },
+    MissingType {
+        name: Option<&'a str>,
+        is_in_app_info: bool,
+    },
     /// The GPU could have this interface, and its driver is not installed.
     MissingDriver(Interface),
     /// The client takes the class's name to need an interface that no such GPU has.
     MisleadingName(Interface),
     NoVersion,
     /// The type is empty where the library did not print it.
-    LookupFailed { gpu_type: &'a str },
-    AppRefused { words: &'a str },
-    Failed { exit_code: Option<i64> },
+    LookupFailed {
+        gpu_type: &'a str,
+    },
+    AppRefused {
+        words: &'a str,
+    },
+    Failed {
+        exit_code: Option<i64>,
+    },
 }
 
 /// The GPU types that tasks or app versions need, and that the client lacks or calls missing.
 pub fn missing_types(host: &Host) -> Vec<Seen<&str>> {
-    let lacks_interface = host.events.iter().any(|event| matches!(event.what, HostEvent::MissingInterface(_)));
+    let lacks_interface =
+        host.events.iter().any(|event| matches!(event.what, HostEvent::MissingInterface(_)));
     let mut missing = Vec::new();
     for event in &host.events {
         let name = match &event.what {
             // The client also calls a GPU missing that only lacks an interface.
-            HostEvent::MissingType(name) | HostEvent::DiscardedType(name) if !lacks_interface || host.has_type(name) != Some(true) => name,
+            HostEvent::MissingType(name) | HostEvent::DiscardedType(name)
+                if !lacks_interface || host.has_type(name) != Some(true) =>
+            {
+                name
+            }
             HostEvent::NeedsType(name) if host.has_type(name) == Some(false) => name,
             _ => continue,
         };
@@ -36,7 +50,11 @@ pub fn missing_types(host: &Host) -> Vec<Seen<&str>> {
 }
 
 /// A missing type that was written for this GPU, under another client or by hand.
-pub fn missing_type<'a>(host: &'a Host, attachment: &Attachment, gpu: Option<&Coproc>) -> Option<Seen<TaskFault<'a>>> {
+pub fn missing_type<'a>(
+    host: &'a Host,
+    attachment: &Attachment,
+    gpu: Option<&Coproc>,
+) -> Option<Seen<TaskFault<'a>>> {
     let is_for_gpu = |name: &str| {
         gpu.is_none_or(|gpu| {
             let is_apples = name.to_ascii_lowercase().starts_with("apple");
@@ -45,15 +63,23 @@ pub fn missing_type<'a>(host: &'a Host, attachment: &Attachment, gpu: Option<&Co
         })
     };
     let missing = missing_types(host).into_iter().find(|missing| is_for_gpu(missing.what))?;
-    let fault = TaskFault::MissingType { name: Some(missing.what), is_in_app_info: attachment.is_anonymous };
+    let fault = TaskFault::MissingType {
+        name: Some(missing.what),
+        is_in_app_info: attachment.is_anonymous,
+    };
     Some(Seen { what: fault, at: missing.at })
 }
 
 /// What the client did with the tasks of this project's last reply.
-pub fn thrown_away<'a>(host: &'a Host, attachment: &Attachment, gpu: Option<&Coproc>) -> Option<Seen<TaskFault<'a>>> {
+pub fn thrown_away<'a>(
+    host: &'a Host,
+    attachment: &Attachment,
+    gpu: Option<&Coproc>,
+) -> Option<Seen<TaskFault<'a>>> {
     if let Some(event) = attachment.event(&ProjectEvent::TasksLackGpu) {
         let named = missing_interface(host, gpu).or_else(|| missing_type(host, attachment, gpu));
-        let unnamed = TaskFault::MissingType { name: None, is_in_app_info: attachment.is_anonymous };
+        let unnamed =
+            TaskFault::MissingType { name: None, is_in_app_info: attachment.is_anonymous };
         let is_unnamed = missing_types(host).is_empty();
         return named.or(is_unnamed.then_some(Seen { what: unnamed, at: event.at }));
     }
@@ -104,7 +130,11 @@ fn missing_interface<'a>(host: &Host, gpu: Option<&Coproc>) -> Option<Seen<TaskF
         Interface::Cuda => gpu.cuda.present.is_true(),
         Interface::Cal => gpu.cal.present.is_true(),
     });
-    let fault = if can_be_installed { TaskFault::MissingDriver(interface) } else { TaskFault::MisleadingName(interface) };
+    let fault = if can_be_installed {
+        TaskFault::MissingDriver(interface)
+    } else {
+        TaskFault::MisleadingName(interface)
+    };
     (!has_it).then_some(Seen { what: fault, at })
 }
 

@@ -36,6 +36,11 @@ pub enum Stage {
     App,
 }
 
+impl Stage {
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Detected, Self::Grouped, Self::PlanClass, Self::Dispatched, Self::App];
+}
+
 /// Why a GPU gets no work from a project.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
@@ -135,12 +140,13 @@ pub enum GpuWork {
 }
 
 /// The verdict in one word.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display, strum::EnumString)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "snake_case")]
 pub enum Outcome {
     Eligible,
     BookedAsCpu,
     Refused,
+    #[default]
     Unknown,
     NoHost,
 }

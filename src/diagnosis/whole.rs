@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use super::conclusion::Question;
 use super::{Actor, Cause, Conclusion, GpuWork, Outcome, Reason, host_stops};
 use crate::case::Case;
-use crate::host::Attachment;
+use crate::host::{Attachment, Exchange};
 
 /// Stands for the project where the input names none, as a bare request does not.
 static NO_ATTACHMENT: LazyLock<Attachment> = LazyLock::new(Attachment::default);
@@ -49,7 +49,9 @@ enum News {
 impl News {
     fn of(conclusion: &Conclusion, case: &Case) -> Self {
         let has_class = conclusion.route.is_some_and(|route| route.decision.is_some());
-        let is_meant = has_class && case.project.names_classes() && conclusion.cause != Some(Cause::PlatformUnsupported);
+        let is_meant = has_class
+            && case.project.names_classes()
+            && conclusion.cause != Some(Cause::PlatformUnsupported);
         match conclusion.reason {
             _ if conclusion.work == GpuWork::GotWork && !conclusion.is_stopped() => Self::Fed,
             Reason::MixedTasks { .. } => Self::MaybeFed,
@@ -57,9 +59,15 @@ impl News {
             _ if conclusion.outcome == Outcome::Eligible => Self::Eligible,
             _ if conclusion.outcome == Outcome::Unknown => Self::Unknown,
             Reason::Predicted(_) if is_meant => Self::FaultInFiles,
-            Reason::Predicted(_) if conclusion.at.is_none() && conclusion.actor != Actor::Volunteer => Self::Unserved,
+            Reason::Predicted(_)
+                if conclusion.at.is_none() && conclusion.actor != Actor::Volunteer =>
+            {
+                Self::Unserved
+            }
             _ if conclusion.cause == Some(Cause::NoGpuApps) => Self::Unserved,
-            _ if matches!(conclusion.cause, Some(Cause::Unstated | Cause::BackedOff)) => Self::UnexplainedStop,
+            _ if matches!(conclusion.cause, Some(Cause::Unstated | Cause::BackedOff)) => {
+                Self::UnexplainedStop
+            }
             _ if conclusion.actor == Actor::Nobody => Self::PassingStop,
             _ => Self::Fault,
         }
@@ -68,7 +76,10 @@ impl News {
 
 fn mark_shared(conclusions: &mut [Conclusion]) {
     let [first, others @ ..] = &*conclusions else { return };
-    let is_alike = |other: &Conclusion| other.is_seen() && (other.cause, other.work, other.at) == (first.cause, first.work, first.at);
+    let is_alike = |other: &Conclusion| {
+        other.is_seen()
+            && (other.cause, other.work, other.at) == (first.cause, first.work, first.at)
+    };
     if first.is_seen() && !others.is_empty() && others.iter().all(is_alike) {
         for conclusion in conclusions {
             conclusion.is_shared = true;
@@ -78,7 +89,10 @@ fn mark_shared(conclusions: &mut [Conclusion]) {
 
 /// The place of the first among the greatest.
 fn first_best<K: Ord>(keys: impl DoubleEndedIterator<Item = K> + ExactSizeIterator) -> usize {
-    keys.enumerate().rev().max_by(|(_, one), (_, other)| one.cmp(other)).map_or(0, |(index, _)| index)
+    keys.enumerate()
+        .rev()
+        .max_by(|(_, one), (_, other)| one.cmp(other))
+        .map_or(0, |(index, _)| index)
 }
 
 impl<'a> ProjectDiagnosis<'a> {
@@ -91,9 +105,20 @@ impl<'a> ProjectDiagnosis<'a> {
         self.lead().is_stopped() && !self.is_excused
     }
 
+    /// The last request for GPU tasks, unless a later request tells why they stop.
+    pub fn exchange(&self) -> Option<&'a Exchange> {
+        let (lead, exchanges) = (self.lead(), &self.attachment.exchanges);
+        let is_about_last =
+            lead.is_stopped() && matches!(lead.reason, Reason::Failed(_) | Reason::Held(_));
+        let for_gpu = exchanges.iter().rfind(|exchange| exchange.asks_for(lead.gpu) == Some(true));
+        for_gpu.filter(|_| !is_about_last).or(exchanges.last())
+    }
+
     fn feeds_gpu(&self) -> bool {
         let lead = self.lead();
-        lead.reason.may_show_gpu_tasks() || lead.work == GpuWork::GotWork || lead.cause == Some(Cause::CacheFull)
+        lead.reason.may_show_gpu_tasks()
+            || lead.work == GpuWork::GotWork
+            || lead.cause == Some(Cause::CacheFull)
     }
 }
 
@@ -112,20 +137,34 @@ impl<'a> Diagnosis<'a> {
         let mut projects = Vec::new();
         for (number, attachment) in known.iter().enumerate() {
             let is_bound = known.len() == 1 || attachments.chosen == Some(number);
-            let conclude = |&route| Question { case, host_stops: &host_stops, attachment, is_bound, route }.conclude();
+            let conclude = |&route| {
+                Question { case, host_stops: &host_stops, attachment, is_bound, route }.conclude()
+            };
             let mut conclusions: Vec<_> = routes.iter().map(conclude).collect();
-mark_shared(&mut conclusions);
+            mark_shared(&mut conclusions);
             let lead = first_best(conclusions.iter().map(|conclusion| News::of(conclusion, case)));
-            projects.push(ProjectDiagnosis { number, attachment, conclusions, is_excused: false, lead });
+            projects.push(ProjectDiagnosis {
+                number,
+                attachment,
+                conclusions,
+                is_excused: false,
+                lead,
+            });
         }
         if projects.iter().any(ProjectDiagnosis::feeds_gpu) {
             for project in &mut projects {
-                project.is_excused = project.lead().cause == Some(Cause::NoGpuApps) && attachments.chosen != Some(project.number);
+                project.is_excused = project.lead().cause == Some(Cause::NoGpuApps)
+                    && attachments.chosen != Some(project.number);
             }
         }
-        let urgency = |project: &ProjectDiagnosis| (project.is_wrong(), News::of(project.lead(), case));
+        let urgency =
+            |project: &ProjectDiagnosis| (project.is_wrong(), News::of(project.lead(), case));
         let lead = attachments.chosen.unwrap_or_else(|| first_best(projects.iter().map(urgency)));
         Self { case, projects, lead }
+    }
+
+    pub fn leading_with(self, project: usize) -> Self {
+        Self { lead: project, ..self }
     }
 
     /// The chosen project, or else the one with the most to say. `None` without a host.
@@ -142,6 +181,8 @@ mark_shared(&mut conclusions);
     }
 
     pub fn conclusions(&self) -> impl Iterator<Item = (&ProjectDiagnosis<'a>, &Conclusion<'a>)> {
-        self.projects.iter().flat_map(|project| project.conclusions.iter().map(move |conclusion| (project, conclusion)))
+        self.projects.iter().flat_map(|project| {
+            project.conclusions.iter().map(move |conclusion| (project, conclusion))
+        })
     }
 }

@@ -4,7 +4,10 @@
 use super::finding::{Finding, Findings};
 use super::{Rule, Severity, Subject, app, exchange, host, spec};
 use crate::case::Case;
-use crate::diagnosis::{Actor, Cause, Conclusion, Diagnosis, HostStop, Prediction, ProjectDiagnosis, Reason, TaskFault, Undetected, host_stops};
+use crate::diagnosis::{
+    Actor, Cause, Conclusion, Diagnosis, HostStop, Prediction, ProjectDiagnosis, Reason, TaskFault,
+    Undetected, host_stops,
+};
 use crate::dispatch::Gate;
 use crate::host::{HoldReason, ServerMessage};
 use crate::words::{self, Audience};
@@ -13,7 +16,9 @@ pub fn raise(rule: &Rule, diagnosis: &Diagnosis, out: &mut Findings) {
     let case = diagnosis.case;
     let mut own: Vec<_> = diagnosis
         .conclusions()
-        .filter(|(_, conclusion)| rule_for(conclusion, case).is_some_and(|found| found.code == rule.code))
+        .filter(|(_, conclusion)| {
+            rule_for(conclusion, case).is_some_and(|found| found.code == rule.code)
+        })
         .collect();
     // Of findings with one subject, the first gives the words.
     own.sort_by_key(|(_, conclusion)| !diagnosis.is_lead(conclusion));
@@ -23,7 +28,11 @@ pub fn raise(rule: &Rule, diagnosis: &Diagnosis, out: &mut Findings) {
             continue;
         }
         let account = words::account(case, project.attachment, conclusion, Audience::Report);
-        let finding = out.raise(severity(case, project, conclusion), subject(project, conclusion), account.statement());
+        let finding = out.raise(
+            severity(case, project, conclusion),
+            subject(project, conclusion),
+            account.statement(),
+        );
         finding.advice(account.why.step).by(conclusion.actor);
         finding.is_in_verdict = diagnosis.is_lead(conclusion);
         if conclusion.is_seen() {
@@ -38,16 +47,26 @@ pub fn raise(rule: &Rule, diagnosis: &Diagnosis, out: &mut Findings) {
 fn rule_for(conclusion: &Conclusion, case: &Case) -> Option<&'static Rule> {
     let ungrouped = || {
         let gpu = conclusion.gpu.filter(|gpu| case.host.why_ungrouped(gpu).is_some())?;
-        Some(if gpu.is_apple() { &host::apple_model_type::RULE } else { &host::ungrouped_gpu::RULE })
+        Some(if gpu.is_apple() {
+            &host::apple_model_type::RULE
+        } else {
+            &host::ungrouped_gpu::RULE
+        })
     };
     Some(match conclusion.reason {
-        Reason::TasksCame { .. } | Reason::HoldsTasks | Reason::MixedTasks { .. } => return ungrouped(),
+        Reason::TasksCame { .. } | Reason::HoldsTasks | Reason::MixedTasks { .. } => {
+            return ungrouped();
+        }
         Reason::NothingSeen => return None,
         Reason::Host(stop) => rule_for_host_stop(stop),
-        Reason::Held(HoldReason::NoApps) if conclusion.cause == Some(Cause::NoGpuApps) => &exchange::project_has_no_apps::RULE,
+        Reason::Held(HoldReason::NoApps) if conclusion.cause == Some(Cause::NoGpuApps) => {
+            &exchange::project_has_no_apps::RULE
+        }
         Reason::Held(_) | Reason::Idle { .. } => &exchange::not_requesting::RULE,
         Reason::Failed(_) => &exchange::request_failed::RULE,
-        Reason::ServerSaid(ServerMessage::PlatformUnsupported { .. }) => &exchange::platform_unsupported::RULE,
+        Reason::ServerSaid(ServerMessage::PlatformUnsupported { .. }) => {
+            &exchange::platform_unsupported::RULE
+        }
         Reason::ServerSaid(_) | Reason::Silence(_) => &exchange::no_work_sent::RULE,
         Reason::LoggedRejection { .. } => &exchange::class_rejected::RULE,
         Reason::ReservesNoGpu { .. } => &spec::booked_as_cpu::RULE,
@@ -80,18 +99,26 @@ fn rule_for_task_fault(fault: TaskFault) -> &'static Rule {
     }
 }
 
-fn rule_for_prediction(prediction: Prediction, conclusion: &Conclusion, case: &Case) -> Option<&'static Rule> {
+fn rule_for_prediction(
+    prediction: Prediction,
+    conclusion: &Conclusion,
+    case: &Case,
+) -> Option<&'static Rule> {
     use Prediction::*;
     let decision = conclusion.route.and_then(|route| route.decision);
-    let is_fault_of_spec = case.spec.is_some() && decision.is_some_and(|decision| decision.rules.books_gpu_as_cpu());
+    let is_fault_of_spec =
+        case.spec.is_some() && decision.is_some_and(|decision| decision.rules.books_gpu_as_cpu());
     Some(match prediction {
-        Eligible | GpusUnlisted | ClassUndecided(_) | GateUndecided(..) | ClassesUnknown | Ungrouped(_) | SpecRefused => return None,
+        Eligible | GpusUnlisted | ClassUndecided(_) | GateUndecided(..) | ClassesUnknown
+        | Ungrouped(_) | SpecRefused => return None,
         BookedAsCpu if is_fault_of_spec => return None,
         BookedAsCpu => &spec::booked_as_cpu::RULE,
         ClassRejects(_) => &exchange::class_rejected::RULE,
         Stopped(_, Gate::Platform) => &exchange::platform_unsupported::RULE,
         Stopped(_, Gate::NotRequested) if !is_fault_of_spec => &exchange::not_requesting::RULE,
-        ServerDropsApple | Preference(_) | NotInAppInfo | Stopped(..) | ReservesOtherGpu => &exchange::no_work_sent::RULE,
+        ServerDropsApple | Preference | NotInAppInfo | Stopped(..) | ReservesOtherGpu => {
+            &exchange::no_work_sent::RULE
+        }
         NothingPublished => &exchange::project_has_no_apps::RULE,
         ClientAborts(_) => &spec::name_implies_other_resource::RULE,
         LibraryMisses(_) => &app::library_misses_gpu::RULE,
@@ -99,17 +126,31 @@ fn rule_for_prediction(prediction: Prediction, conclusion: &Conclusion, case: &C
 }
 
 fn severity(case: &Case, project: &ProjectDiagnosis, conclusion: &Conclusion) -> Severity {
-    let is_passed_over = case.scenario.attachments.chosen.is_some_and(|chosen| chosen != project.number);
+    let is_passed_over =
+        case.scenario.attachments.chosen.is_some_and(|chosen| chosen != project.number);
     let matters = if std::ptr::eq(project.lead(), conclusion) {
         project.is_wrong()
     } else {
         // A project need not serve every GPU of a host.
-        let is_ordinary = matches!(conclusion.cause, Some(Cause::NoGpuApps | Cause::PlatformUnsupported | Cause::Unstated | Cause::BackedOff | Cause::NotAsking));
+        let is_ordinary = matches!(
+            conclusion.cause,
+            Some(
+                Cause::NoGpuApps
+                    | Cause::PlatformUnsupported
+                    | Cause::Unstated
+                    | Cause::BackedOff
+                    | Cause::NotAsking
+            )
+        );
         conclusion.is_stopped() && conclusion.actor != Actor::Nobody && !is_ordinary
     };
     match conclusion.reason {
         _ if !matters || is_passed_over => Severity::Note,
-        Reason::Task(_) | Reason::ReservesNoGpu { .. } | Reason::Predicted(Prediction::LibraryMisses(_) | Prediction::ClientAborts(_)) => Severity::Error,
+        Reason::Task(_)
+        | Reason::ReservesNoGpu { .. }
+        | Reason::Predicted(Prediction::LibraryMisses(_) | Prediction::ClientAborts(_)) => {
+            Severity::Error
+        }
         _ if conclusion.cause == Some(Cause::PlatformUnsupported) => Severity::Error,
         _ => Severity::Warning,
     }
@@ -119,14 +160,26 @@ fn subject(project: &ProjectDiagnosis, conclusion: &Conclusion) -> Subject {
     let gpu = conclusion.gpu.map_or(String::new(), |gpu| gpu.name().to_owned());
     match conclusion.reason {
         Reason::Host(stop) => subject_of_host_stop(stop),
-        Reason::TasksCame { .. } | Reason::HoldsTasks | Reason::MixedTasks { .. } => Subject::Gpu(gpu),
+        Reason::TasksCame { .. } | Reason::HoldsTasks | Reason::MixedTasks { .. } => {
+            Subject::Gpu(gpu)
+        }
         Reason::Task(TaskFault::MissingDriver(_)) => Subject::Gpu(gpu),
-        Reason::Predicted(Prediction::Ungrouped(_) | Prediction::ClassRejects(_)) => Subject::Gpu(gpu),
-        Reason::Predicted(Prediction::LibraryMisses(lookup)) => Subject::GpuType(lookup.gpu_type.clone().unwrap_or_default()),
-        Reason::Task(TaskFault::MissingType { name: Some(name), .. }) => Subject::GpuType(name.to_owned()),
-        Reason::Task(TaskFault::MissingType { .. } | TaskFault::NoVersion) => Subject::Project(project.number),
+        Reason::Predicted(Prediction::Ungrouped(_) | Prediction::ClassRejects(_)) => {
+            Subject::Gpu(gpu)
+        }
+        Reason::Predicted(Prediction::LibraryMisses(lookup)) => {
+            Subject::GpuType(lookup.gpu_type.clone().unwrap_or_default())
+        }
+        Reason::Task(TaskFault::MissingType { name: Some(name), .. }) => {
+            Subject::GpuType(name.to_owned())
+        }
+        Reason::Task(TaskFault::MissingType { .. } | TaskFault::NoVersion) => {
+            Subject::Project(project.number)
+        }
         Reason::Task(_) => Subject::Host,
-        Reason::LoggedRejection { class, .. } | Reason::ReservesNoGpu { class, .. } => Subject::Class(class.to_owned()),
+        Reason::LoggedRejection { class, .. } | Reason::ReservesNoGpu { class, .. } => {
+            Subject::Class(class.to_owned())
+        }
         _ if std::ptr::eq(project.lead(), conclusion) => Subject::Project(project.number),
         _ => Subject::GpuAtProject { project: project.number, gpu },
     }
@@ -137,7 +190,9 @@ fn subject_of_host_stop(stop: HostStop) -> Subject {
         HostStop::GpusSwitchedOff => Subject::setting("no_gpus", 1),
         HostStop::OpenClSwitchedOff => Subject::setting("no_opencl", 1),
         HostStop::Ignored { group, number } => Subject::Device { group, number },
-        HostStop::NoGpu(Undetected::Dropped { device, .. } | Undetected::NotReported { device }) => Subject::Gpu(device.to_owned()),
+        HostStop::NoGpu(
+            Undetected::Dropped { device, .. } | Undetected::NotReported { device },
+        ) => Subject::Gpu(device.to_owned()),
         _ => Subject::Host,
     }
 }
@@ -148,13 +203,21 @@ fn point_at_files(finding: &mut Finding, case: &Case, conclusion: &Conclusion) {
     } else if let Some(row) = conclusion.route.and_then(|route| route.row) {
         finding.at(row.version.at);
     }
-    if let Some(gpu) = conclusion.gpu.filter(|_| finding.evidence.iter().all(|evidence| evidence.words.is_none())) {
+    if let Some(gpu) =
+        conclusion.gpu.filter(|_| finding.evidence.iter().all(|evidence| evidence.words.is_none()))
+    {
         finding.seen(gpu.at, format!("{} as type {}", gpu.name(), gpu.type_name));
     }
 }
 
 impl Findings {
-    pub(super) fn host_stop(&mut self, severity: Severity, case: &Case, stop: HostStop, at: Option<crate::source::Span>) {
+    pub(super) fn host_stop(
+        &mut self,
+        severity: Severity,
+        case: &Case,
+        stop: HostStop,
+        at: Option<crate::source::Span>,
+    ) {
         self.explain(severity, subject_of_host_stop(stop), words::host_stop(stop, case.host), at);
     }
 
@@ -171,7 +234,12 @@ impl Findings {
     pub(super) fn own_task_faults(&mut self, case: &Case) {
         for fault in TaskFault::reported(case.host) {
             if rule_for_task_fault(fault.what).code == self.code() {
-                self.explain(Severity::Error, Subject::Host, words::task_fault(fault.what, case.host), fault.at);
+                self.explain(
+                    Severity::Error,
+                    Subject::Host,
+                    words::task_fault(fault.what, case.host),
+                    fault.at,
+                );
             }
         }
     }

@@ -32,17 +32,29 @@ pub enum Subject {
     Input(&'static str),
     /// By its name.
     Gpu(String),
-    GpuProperty { gpu: String, property: &'static str },
+    GpuProperty {
+        gpu: String,
+        property: &'static str,
+    },
     /// One of a host's physical devices.
-    Device { group: Group, number: i64 },
+    Device {
+        group: Group,
+        number: i64,
+    },
     /// A type as a task or a setting writes it, which the host may not have.
     GpuType(String),
     /// An entry of one of the client's configuration files.
-    Setting { tag: String, value: String },
+    Setting {
+        tag: String,
+        value: String,
+    },
     /// By its place among the host's projects.
     Project(usize),
     /// A GPU that fares otherwise at that project than the one which stands for it.
-    GpuAtProject { project: usize, gpu: String },
+    GpuAtProject {
+        project: usize,
+        gpu: String,
+    },
     /// A part of the spec that lies in no class, such as `"root"`.
     Spec(&'static str),
     Class(String),
@@ -110,6 +122,12 @@ impl Finding {
         self.rule.code == other.rule.code && self.subject == other.subject
     }
 
+    pub fn is_about_app(&self) -> bool {
+        [&super::app::library_misses_gpu::RULE, &super::app::app_refuses_gpu::RULE]
+            .iter()
+            .any(|rule| rule.code == self.rule.code)
+    }
+
     pub(super) fn advice(&mut self, advice: impl Into<String>) -> &mut Self {
         self.advice = advice.into();
         self
@@ -170,8 +188,8 @@ impl Findings {
     }
 
     pub(super) fn code(&self) -> &'static str {
- self.rule.code
- }
+        self.rule.code
+    }
 
     pub(super) fn raise(
         &mut self,
@@ -193,7 +211,13 @@ impl Findings {
     }
 
     /// A finding that is worded as the diagnosis words it.
-    pub(super) fn explain(&mut self, severity: Severity, subject: Subject, why: Why, at: Option<Span>) -> &mut Finding {
+    pub(super) fn explain(
+        &mut self,
+        severity: Severity,
+        subject: Subject,
+        why: Why,
+        at: Option<Span>,
+    ) -> &mut Finding {
         self.raise(severity, subject, why.cause).seen(at, why.brief).advice(why.step)
     }
 

@@ -70,14 +70,19 @@ pub fn attachments<'a>(case: &Case<'a>) -> impl Iterator<Item = (usize, &'a Atta
 
 /// What the last exchange with each project shows.
 pub fn last_details<'a>(case: &Case<'a>) -> impl Iterator<Item = &'a Seen<Detail>> {
-    attachments(case).filter_map(|(_, attachment)| attachment.exchanges.last()).flat_map(|exchange| &exchange.details)
+    attachments(case)
+        .filter_map(|(_, attachment)| attachment.exchanges.last())
+        .flat_map(|exchange| &exchange.details)
 }
 
 /// Also of projects that only `cc_config.xml` names.
-pub fn exclusions<'a>(case: &Case<'a>) -> impl Iterator<Item = (&'a Attachment, &'a Seen<Exclusion>)> {
+pub fn exclusions<'a>(
+    case: &Case<'a>,
+) -> impl Iterator<Item = (&'a Attachment, &'a Seen<Exclusion>)> {
     let attachments = &case.scenario.attachments;
     let projects = attachments.all.iter().chain(&attachments.hearsay);
-    projects.flat_map(|project| project.exclusions.iter().map(move |exclusion| (project, exclusion)))
+    projects
+        .flat_map(|project| project.exclusions.iter().map(move |exclusion| (project, exclusion)))
 }
 
 pub fn own_types(case: &Case) -> String {

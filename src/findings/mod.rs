@@ -19,5 +19,5 @@ mod testing;
 pub use edit::{Edit, Proposal, apply};
 pub use finding::{Evidence, Finding, Severity, Subject};
 pub use registry::{RULES, check, check_diagnosis, rule};
-pub use relevance::{caveat, is_aside, root_cause};
+pub use relevance::{Ruling, is_aside};
 pub use rule::Rule;

@@ -85,10 +85,13 @@ fn each_example_raises_its_finding_and_what_to_write_instead_does_not() {
     use super::testing::{Server, findings, text};
     for rule in RULES {
         let raises = |example: &str, server| {
-            findings(&text(example).server(server)).iter().any(|finding| finding.rule.code == rule.code)
+            findings(&text(example).server(server))
+                .iter()
+                .any(|finding| finding.rule.code == rule.code)
         };
         let server = Server::ALL.into_iter().find(|&server| raises(rule.example.wrong, server));
-        let server = server.unwrap_or_else(|| panic!("the example of {} raises nothing", rule.code));
+        let server =
+            server.unwrap_or_else(|| panic!("the example of {} raises nothing", rule.code));
         assert!(!raises(rule.example.right, server), "{} stays", rule.code);
         assert!(!rule.source.is_empty(), "{} names no source", rule.code);
     }

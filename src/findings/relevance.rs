@@ -2,41 +2,83 @@
 
 use super::{Finding, Severity, Subject, host, spec};
 use crate::case::Case;
-use crate::diagnosis::{Conclusion, Prediction, ProjectDiagnosis, Reason, Stage};
+use crate::diagnosis::{Actor, Conclusion, Prediction, ProjectDiagnosis, Reason, Stage};
+
+/// A project's diagnosis, with the findings that complete it.
+pub struct Ruling<'a> {
+    pub project: &'a ProjectDiagnosis<'a>,
+    pub root_cause: Option<&'a Finding>,
+    pub caveat: Option<&'a Finding>,
+}
+
+impl<'a> Ruling<'a> {
+    pub fn new(project: &'a ProjectDiagnosis<'a>, findings: &'a [Finding]) -> Self {
+        Self {
+            project,
+            root_cause: root_cause(findings, project.lead()),
+            caveat: caveat(findings, project),
+        }
+    }
+
+    /// Who can lift the stop at this project.
+    pub fn actor(&self) -> Actor {
+        self.root_cause.map_or(self.project.lead().actor, |finding| finding.actor)
+    }
+
+    /// Whether the verdict says what this finding says.
+    pub fn states(&self, finding: &Finding) -> bool {
+        match self.root_cause {
+            Some(root_cause) => root_cause.is_same_as(finding),
+            None => {
+                finding.is_in_verdict
+                    || self.caveat.is_some_and(|caveat| caveat.is_same_as(finding))
+            }
+        }
+    }
+}
 
 fn class_of<'a>(conclusion: &Conclusion<'a>) -> Option<&'a str> {
     Some(&conclusion.route?.decision?.rules.name)
 }
 
 /// The fault in the project's files that lies behind a predicted stop.
-pub fn root_cause(findings: &[Finding], conclusion: &Conclusion) -> Option<usize> {
+fn root_cause<'a>(findings: &'a [Finding], conclusion: &Conclusion) -> Option<&'a Finding> {
     let Reason::Predicted(prediction) = conclusion.reason else { return None };
-    let is_on_class = |finding: &Finding| finding.subject.class().is_some_and(|own| Some(own) == class_of(conclusion));
+    let is_on_class = |finding: &Finding| {
+        finding.subject.class().is_some_and(|own| Some(own) == class_of(conclusion))
+    };
     let is_of = |finding: &Finding, rule: &super::Rule| finding.rule.code == rule.code;
     let explains = |finding: &Finding| match prediction {
         Prediction::SpecRefused => is_of(finding, &spec::spec_refused::RULE),
         _ if !is_on_class(finding) => false,
         Prediction::BookedAsCpu => is_of(finding, &spec::booked_as_cpu::RULE),
-        Prediction::ClassRejects(decision) => match decision.deciding_check().and_then(|check| check.at) {
-            Some(tag) => finding.evidence.iter().any(|evidence| evidence.at == Some(tag)),
-            None => is_of(finding, &spec::class_undefined::RULE),
-        },
+        Prediction::ClassRejects(decision) => {
+            match decision.deciding_check().and_then(|check| check.at) {
+                Some(tag) => finding.evidence.iter().any(|evidence| evidence.at == Some(tag)),
+                None => is_of(finding, &spec::class_undefined::RULE),
+            }
+        }
         _ => false,
     };
-    findings.iter().position(|finding| finding.severity > Severity::Note && explains(finding))
+    findings.iter().find(|finding| finding.severity > Severity::Note && explains(finding))
 }
 
 /// The first warning that somebody should see although nothing is known to stop this GPU.
-pub fn caveat(findings: &[Finding], project: &ProjectDiagnosis) -> Option<usize> {
+fn caveat<'a>(findings: &'a [Finding], project: &ProjectDiagnosis) -> Option<&'a Finding> {
     let conclusion = project.lead();
     let has_passed_class = !conclusion.is_seen() && conclusion.stage >= Stage::PlanClass;
     let concerns_it = |subject: &Subject| match subject {
-        Subject::Project(number) | Subject::GpuAtProject { project: number, .. } => *number == project.number,
+        Subject::Project(number) | Subject::GpuAtProject { project: number, .. } => {
+            *number == project.number
+        }
         Subject::Spec(_) => false,
-        _ => subject.class().is_none_or(|own| has_passed_class && Some(own) == class_of(conclusion)),
+        _ => {
+            subject.class().is_none_or(|own| has_passed_class && Some(own) == class_of(conclusion))
+        }
     };
-    let is_caveat = |finding: &Finding| finding.severity > Severity::Note && concerns_it(&finding.subject);
-    findings.iter().position(is_caveat).filter(|_| !conclusion.is_stopped())
+    let is_caveat =
+        |finding: &&Finding| finding.severity > Severity::Note && concerns_it(&finding.subject);
+    findings.iter().find(is_caveat).filter(|_| !conclusion.is_stopped())
 }
 
 /// A note that does not bear on whether this host's GPUs get work.
@@ -51,6 +93,8 @@ pub fn is_aside(finding: &Finding, case: &Case) -> bool {
     match &finding.subject {
         _ if finding.rule.code == host::apple_flops_underrated::RULE.code => true,
         Subject::Project(_) | Subject::GpuAtProject { .. } | Subject::Spec(_) => true,
-        subject => subject.class().is_some_and(|class| !serves_host(class) || !case.project.names_classes()),
+        subject => subject
+            .class()
+            .is_some_and(|class| !serves_host(class) || !case.project.names_classes()),
     }
 }

@@ -9,7 +9,7 @@ pub struct Needs {
     pub uses_metal: bool,
     pub memory_mb: u32,
     pub needs_doubles: bool,
-    /// Also send the program, as a CPU job, to Macs whose GPU no class can book.
+    /// Also send the program, as a CPU task, to Macs whose GPU no class can reserve.
     pub includes_old_macs: bool,
 }
 
@@ -20,9 +20,9 @@ pub struct Built {
     pub remarks: Vec<&'static str>,
 }
 
-pub const CPU_TASK_COSTS: &str = "The host must ask for CPU work, and the no-CPU preference blocks the job. \
-    Each task books one core, so a client runs one for each core on its single GPU, and a plain CPU version of the \
-    same app outranks it; max_threads 64 cures those two at the price of booking every core.";
+pub const CPU_TASK_COSTS: &str = "Such a task comes only if the host asks for CPU tasks. \
+    It reserves one core, so BOINC runs one for each core on the single GPU. A plain CPU version of the same app \
+    outranks it. Setting max_threads to 64 cures both, but reserves every core.";
 
 pub fn element(name: &str, tags: &[String]) -> String {
     let lines: String = tags.iter().map(|tag| format!("    {tag}\n")).collect();
@@ -50,7 +50,7 @@ pub fn gpu_class(group: Group, needs: &Needs) -> (String, String) {
     (name.clone(), element(&name, &tags))
 }
 
-/// On server 1.4 no Mac's GPU can be booked, so there it has no client limit.
+/// On server 1.4 no Mac's GPU can be reserved, so there it has no client limit.
 pub fn old_mac_class(server: Server) -> String {
     let mut tags = vec!["<cpu_model_regex>^Apple M</cpu_model_regex>".to_owned()];
     tags.extend(
@@ -74,7 +74,7 @@ pub fn build(needs: &Needs, server: Server) -> Built {
                 Some("No Apple GPU has double precision, so Apple is left out.")
             }
             true if !server.traits().knows_apple_gpu => Some(
-                "Server 1.4 cannot book any Apple GPU. Upgrade it, or send Macs a CPU-booked job.",
+                "Server 1.4 cannot reserve an Apple GPU. Upgrade it, or send Macs the program as a CPU task.",
             ),
             _ => None,
         };

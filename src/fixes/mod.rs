@@ -2,13 +2,16 @@
 
 mod automatic;
 pub mod builder;
+mod changes;
 mod diff;
 mod flips;
+mod last_resort;
 mod remedies;
 mod verify;
 
 pub use automatic::fix_automatically;
 pub use diff::diff;
 pub use flips::{Flip, flips};
-pub use remedies::{Remedy, remedies};
+pub use last_resort::last_resort;
+pub use remedies::{Remedy, Step, remedies};
 pub use verify::{budget, changed, verify};

@@ -1,14 +1,37 @@
 //! Each class's trace and usage.
 
 use super::places::Places;
+use super::states::{CheckResult, ClassAnswer};
 use super::{Check, PlanClass, Usage};
-use crate::case::{Case, serves};
+use crate::case::serves;
+use crate::diagnosis::{Diagnosis, Prediction, Reason};
 use crate::plan::{Actual, Decision, Device, Selector, ServerView, Verdict};
 use crate::words;
 
-pub fn describe(case: &Case, places: &Places) -> Vec<PlanClass> {
+pub fn describe(diagnosis: &Diagnosis, places: &Places) -> Vec<PlanClass> {
+    let case = diagnosis.case;
     let shown = case.decisions.iter().take(if case.has_host() { case.shown } else { 0 });
-    shown.map(|decision| class(decision, case.view, places)).collect()
+    shown
+        .map(|decision| PlanClass {
+            aside: !bears_on_verdict(diagnosis, decision),
+            ..class(decision, case.view, places)
+        })
+        .collect()
+}
+
+fn bears_on_verdict(diagnosis: &Diagnosis, decision: &Decision) -> bool {
+    let case = diagnosis.case;
+    let Some(lead) = diagnosis.lead() else { return false };
+    match lead.reason {
+        _ if !case.project.classes.is_empty() => true,
+        Reason::Predicted(Prediction::ClassUndecided(own))
+            if own.rules.name == decision.rules.name =>
+        {
+            true
+        }
+        _ if lead.is_seen() && !case.project.names_classes() => false,
+        _ => case.serves_a_gpu(decision),
+    }
 }
 
 /// For a simulated host, which has no text to point into.
@@ -18,61 +41,59 @@ pub fn class_without_places(decision: &Decision, view: &ServerView) -> PlanClass
 
 fn class(decision: &Decision, view: &ServerView, places: &Places) -> PlanClass {
     let (rules, deciding) = (decision.rules, decision.deciding_check());
-    let mut checks: Vec<_> = rules
-        .checks
-        .iter()
-        .zip(decision.trace(view))
-        .map(|(check, answer)| {
-            let settle = answer
-                .passes
-                .is_none()
-                .then(|| words::what_settles(check, &rules.selector, &answer, decision.device));
-            let result = match answer.passes {
-                _ if answer.actual == Actual::Skipped => "skipped",
-                Some(true) => "pass",
-                Some(false) => "fail",
-                None => "unknown",
-            };
-            Check {
-                id: check.id.to_owned(),
-                required: words::requirement(check, &rules.selector),
-                actual: words::actual(check, &answer, decision.device),
-                result: result.to_owned(),
-                setting: settle.as_ref().and_then(|(_, key)| key.map(str::to_owned)),
-                settled_by: settle.map(|(words, _)| words),
-                spec_at: places.place(check.at),
-                host_at: places.place(answer.span()),
-            }
-        })
-        .collect();
-    let is_absent =
-        matches!(decision.device, Device::Absent) && !matches!(rules.selector, Selector::None);
-    // Without the device, there is nothing for the checks behind that one to look at.
-    if let Some(missing) = checks
-        .iter()
-        .position(|check| is_absent && ["no_gpu", "gpu_type_regex"].contains(&&*check.id))
-    {
-        checks.truncate(missing + 1);
-    }
     let is_void_gpu_name = deciding.is_some_and(|check| check.id == "unknown_class")
         && view.server.guess(&rules.name).0.group().is_some();
     let is_elsewhere = !matches!(decision.device, Device::Found(_))
         && (is_void_gpu_name || !matches!(rules.selector, Selector::None));
-    let verdict = match decision.verdict {
-        Verdict::Accepted => "accepted",
-        Verdict::Rejected(_) => "rejected",
-        Verdict::Unknown(_) => "unknown",
+    let answer = match decision.verdict {
+        Verdict::Accepted => ClassAnswer::Accepted,
+        Verdict::Rejected(_) => ClassAnswer::Rejected,
+        Verdict::Unknown(_) => ClassAnswer::Unknown,
     };
     PlanClass {
         name: rules.name.clone(),
-        verdict: verdict.to_owned(),
-        stopped_at: deciding.filter(|_| verdict == "rejected").map(|check| check.id.to_owned()),
+        verdict: answer.to_string(),
+        stopped_at: deciding
+            .filter(|_| answer == ClassAnswer::Rejected)
+            .map(|check| check.id.to_owned()),
         reason: deciding.map(|check| words::short_reason(check).to_owned()),
-        for_other_hosts: is_elsewhere && !view.host.coprocs.iter().any(|gpu| serves(decision, gpu)),
+        for_other_hosts: is_elsewhere
+            && !view.host.coprocs.iter().any(|gpu| serves(decision, gpu, view.server)),
         books_gpu_as_cpu: rules.books_gpu_as_cpu(),
-        checks,
-        usage: (decision.verdict == Verdict::Accepted).then(|| usage(decision.usage(view))),
+        checks: checks(decision, view, places),
+        usage: (answer == ClassAnswer::Accepted).then(|| usage(decision.usage(view))),
+        aside: false,
     }
+}
+
+fn checks(decision: &Decision, view: &ServerView, places: &Places) -> Vec<Check> {
+    let (rules, device) = (decision.rules, decision.device);
+    let is_absent = matches!(device, Device::Absent) && !matches!(rules.selector, Selector::None);
+    let mut checks = Vec::new();
+    for (check, answer) in rules.checks.iter().zip(decision.trace(view)) {
+        let settle = answer.passes.is_none().then(|| words::what_settles(check, &answer, device));
+        let result = match answer.passes {
+            _ if answer.actual == Actual::Skipped => CheckResult::Skipped,
+            Some(true) => CheckResult::Pass,
+            Some(false) => CheckResult::Fail,
+            None => CheckResult::Unknown,
+        };
+        checks.push(Check {
+            id: check.id.to_owned(),
+            required: words::requirement(check, &rules.selector),
+            actual: words::actual(check, &answer, device),
+            result: result.to_string(),
+            setting: settle.as_ref().and_then(|(_, key)| key.map(str::to_owned)),
+            settled_by: settle.map(|(words, _)| words),
+            spec_at: places.place(check.at),
+            host_at: places.place(answer.span()),
+        });
+        // Without the device, there is nothing for the later checks to look at.
+        if is_absent && ["no_gpu", "gpu_type_regex"].contains(&check.id) {
+            break;
+        }
+    }
+    checks
 }
 
 fn usage(usage: crate::plan::Usage) -> Usage {

@@ -1,9 +1,9 @@
 //! The host's part of the report.
 
 use super::{Coproc, Gpu, Grouping, Host};
-use crate::case::{Case, os_for_grouping};
+use crate::case::Case;
 use crate::client::{self, Client};
-use crate::host::{self, Group, Os, Version};
+use crate::host::{self, Group, Os, Ungrouped, Version};
 use crate::plan::Server;
 
 pub fn describe(case: &Case) -> Host {
@@ -59,22 +59,19 @@ fn gpu(gpu: &host::Gpu) -> Gpu {
 }
 
 fn apple_grouping(case: &Case, gpu: &host::Coproc) -> Vec<Grouping> {
-    let is_mac = os_for_grouping(case.host).is_none_or(|os| os == Os::Macos)
-        && case.resolved.stated_client < Some(Version::APPLE_GROUP);
-    let own = if gpu.group == Group::AppleGpu {
-        1
-    } else if is_mac {
-        0
-    } else {
-        2
-    };
+    let own = case.host.why_ungrouped(gpu);
     let clients = [
-        ("macOS, client before 8.0", Version::LAST_CLIENT_7, Os::Macos),
-        ("macOS, client from 8.0", Version::NEWEST_CLIENT, Os::Macos),
-        ("Linux (Asahi), any client", Version::NEWEST_CLIENT, Os::Linux),
+        ("macOS, client before 8.0", Version::LAST_CLIENT_7, Os::Macos, Some(Ungrouped::OldMac)),
+        ("macOS, client from 8.0", Version::NEWEST_CLIENT, Os::Macos, None),
+        (
+            "Linux (Asahi), any client",
+            Version::NEWEST_CLIENT,
+            Os::Linux,
+            Some(Ungrouped::AppleOffMacos),
+        ),
     ];
     let mut rows = Vec::new();
-    for (index, (label, version, os)) in clients.into_iter().enumerate() {
+    for (label, version, os, ungrouped) in clients {
         let group =
             client::group_of_vendor("Apple", Client { version, os: Some(os) }.has_apple_group());
         let reported = host::Coproc::new(group, gpu.name());
@@ -84,7 +81,7 @@ fn apple_grouping(case: &Case, gpu: &host::Coproc) -> Vec<Grouping> {
             server: server.to_string(),
             seen_as: server.type_seen(&reported).map(str::to_owned),
             bookable: group == Group::AppleGpu && server.type_seen(&reported).is_some(),
-            current: index == own && server == case.server,
+            current: ungrouped == own && server == case.server,
         }));
     }
     rows

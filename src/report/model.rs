@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 pub use crate::apps::{AppleLookup, Apps, Comparison, Gromacs, Lookup, MilkyWay};
-pub use crate::diagnosis::{Actor, Stage};
+pub use crate::diagnosis::{Actor, Cause, GpuWork, Stage};
 pub use crate::findings::Severity;
 pub use crate::host::Group;
+pub use crate::words::Voice;
 
 macro_rules! records {
     ($($item:item)*) => {$(
@@ -26,18 +27,24 @@ records! {
         pub schedlens: String,
         /// `1.4`, `1.6` or `master`.
         pub server: String,
-        /// The answer in one sentence.
+        /// The answer, its cause and the next step.
         pub verdict: Verdict,
+        /// Each project that a log or state file names, in order of appearance.
+        #[serde(default)]
+        pub projects: Vec<Project>,
         /// The five stages, for the GPU that the verdict is about; empty without a host.
         pub path: Vec<Step>,
         /// Root cause first.
         pub findings: Vec<Finding>,
         /// The smallest changes that would get the GPU a job.
         pub remedies: Vec<Remedy>,
-        /// What is left when no change can book the GPU.
+        /// What is left when no change can reserve the GPU.
         pub last_resort: Option<LastResort>,
-        /// Paragraphs to send the volunteer.
+        /// Paragraphs to send the volunteer: a helper's if they cover several projects, else an admin's.
         pub reply: Vec<String>,
+        /// The reply in each voice.
+        #[serde(default)]
+        pub replies: Option<Replies>,
         /// The client's view, which does not depend on the server.
         pub host: Host,
         /// Each class's answer to the host.
@@ -54,6 +61,53 @@ records! {
         pub requests: Vec<Request>,
         /// Everything that was taken to be so.
         pub assumptions: Vec<String>,
+        /// The parts that do not bear on the verdict, and are shown only on request.
+        #[serde(default)]
+        pub aside: Vec<Part>,
+    }
+
+    /// A part of a report.
+    #[derive(Copy, Eq)]
+    #[serde(rename_all = "snake_case")]
+    pub enum Part {
+        /// The field `servers`.
+        Servers,
+        /// The field `apps`.
+        Apps,
+        /// The field `assumptions`.
+        Assumptions,
+    }
+
+    /// Paragraphs to send the volunteer.
+    pub struct Replies {
+        /// From the admin of the project that the verdict is about, who says "we".
+        pub admin: Vec<String>,
+        /// From somebody on a forum, who names each project.
+        pub helper: Vec<String>,
+        /// The voice of the report's `reply`.
+        pub usual: Voice,
+    }
+
+    /// How the host's GPUs fare at one project.
+    pub struct Project {
+        /// Its name, or its address where the input gives no name.
+        pub name: String,
+        /// Whether it sends GPU tasks.
+        pub outcome: GpuWork,
+        /// Why not.
+        pub cause: Option<Cause>,
+        /// Who can change that.
+        pub actor: Actor,
+        /// Whether something is wrong. Lacking an app is not, while another project feeds the GPU.
+        pub is_wrong: bool,
+        /// The processors that the last telling request asked tasks for.
+        pub asked: Option<Vec<String>>,
+        /// What came of that request, in a few words.
+        pub came: Option<String>,
+        /// The cause in a few words.
+        pub brief: String,
+        /// The answer, its cause and the next step.
+        pub sentence: String,
     }
 
     /// Outcome, cause, and who must act.
@@ -66,6 +120,15 @@ records! {
         pub actor: Actor,
         /// The class that it rests on.
         pub class: Option<String>,
+        /// Why the GPU gets no work.
+        #[serde(default)]
+        pub cause: Option<Cause>,
+        /// The project that it is about, if the input names it.
+        #[serde(default)]
+        pub project: Option<String>,
+        /// The input shows the outcome. Otherwise it is predicted for a stock server.
+        #[serde(default)]
+        pub seen: bool,
     }
 
     /// How a GPU fares at one stage.
@@ -94,6 +157,12 @@ records! {
         pub evidence: Vec<Evidence>,
         /// An edit to the spec that was applied, analysed again, and found to help.
         pub fix: Option<Fix>,
+        /// The verdict already gives its message and advice.
+        #[serde(default)]
+        pub in_verdict: bool,
+        /// A note that does not bear on the verdict.
+        #[serde(default)]
+        pub aside: bool,
     }
 
     /// Something that the input shows.
@@ -148,7 +217,7 @@ records! {
         pub host: String,
         /// The class.
         pub class: String,
-        /// `rejected`, `unknown`, or the resource that is booked.
+        /// `rejected`, `unknown`, or the resource that is reserved.
         pub before: String,
         /// The same, after the fix.
         pub after: String,
@@ -236,7 +305,7 @@ records! {
         pub server: String,
         /// The type that the server sees; `None` if it drops the GPU.
         pub seen_as: Option<String>,
-        /// Whether any class can book it.
+        /// Whether any class can reserve it.
         pub bookable: bool,
         /// Whether this is the host's own client on the chosen server.
         pub current: bool,
@@ -254,12 +323,15 @@ records! {
         pub reason: Option<String>,
         /// Whether it looks for a GPU that this host does not have.
         pub for_other_hosts: bool,
-        /// Whether it finds a GPU and then books the CPU.
+        /// Whether it finds a GPU and then reserves none.
         pub books_gpu_as_cpu: bool,
         /// In the scheduler's order, also those behind the one at which it stops.
         pub checks: Vec<Check>,
-        /// What a job books, if the class accepts the host.
+        /// What a task reserves, if the class accepts the host.
         pub usage: Option<Usage>,
+        /// It does not bear on the verdict.
+        #[serde(default)]
+        pub aside: bool,
     }
 
     /// One check of a class.
@@ -282,7 +354,7 @@ records! {
         pub host_at: Option<Place>,
     }
 
-    /// What a job books.
+    /// What a task reserves.
     pub struct Usage {
         /// `cpu`, `nvidia`, `amd`, `intel_gpu` or `apple_gpu`.
         pub resource: String,
@@ -328,7 +400,7 @@ records! {
         pub version_num: i64,
         /// Empty for a version without a class.
         pub plan_class: String,
-        /// What its jobs book.
+        /// What its tasks reserve.
         pub resource: String,
         /// `front_runner`, `outranked`, `hidden`, `rejected` or `unknown`.
         pub status: String,
@@ -338,6 +410,9 @@ records! {
         pub reason: Option<String>,
         /// Another version is so close, or its speed so uncertain, that either may be chosen.
         pub chance: bool,
+        /// It does not bear on the verdict, as a version for the CPU or another platform does not.
+        #[serde(default)]
+        pub aside: bool,
     }
 
     /// What one GPU, or the CPU, gets.

@@ -76,9 +76,9 @@ impl<'a> Places<'a> {
         Some(Place { source: source.name.to_owned(), line: source.lines.number(start), start, end })
     }
 
-    pub fn evidence(&self, cue: &findings::Evidence) -> Evidence {
+    pub fn evidence(&self, evidence: &findings::Evidence) -> Evidence {
         let quoted = || {
-            let bytes = self.file(cue.at?.source)?.masked.get(cue.at?.range())?;
+            let bytes = self.file(evidence.at?.source)?.masked.get(evidence.at?.range())?;
             let text = String::from_utf8_lossy(&bytes[..bytes.len().min(1000)]);
             Some(
                 prefix(&text.split_ascii_whitespace().collect::<Vec<_>>().join(" "), 160)
@@ -86,8 +86,8 @@ impl<'a> Places<'a> {
             )
         };
         Evidence {
-            text: cue.words.clone().or_else(quoted).unwrap_or_default(),
-            at: self.place(cue.at),
+            text: evidence.words.clone().or_else(quoted).unwrap_or_default(),
+            at: self.place(evidence.at),
         }
     }
 }

@@ -122,7 +122,7 @@ fn as_text(block: &Block, has_colour: bool) -> String {
         Block::Lead(_, text) => styled("1", text),
         Block::Paragraph(text) => printable(text) + "\n",
         Block::List(lines) => each_line(lines, "  - ", printable),
-        Block::Table(header, rows) => aligned(header, rows, printable),
+        Block::Table { header, rows } => aligned(header, rows, printable),
         Block::Code(text) => each_line(text.lines(), "    ", printable),
     }
 }
@@ -136,7 +136,7 @@ fn as_markdown(block: &Block) -> String {
         Block::Heading(text) | Block::Lead(_, text) => format!("**{}**\n", markdown(text.trim())),
         Block::Paragraph(text) => markdown(text) + "\n",
         Block::List(lines) => each_line(lines, "- ", markdown),
-        Block::Table(header, rows) => {
+        Block::Table { header, rows } => {
             row(header)
                 + &"|---".repeat(header.len())
                 + "|\n"
@@ -156,7 +156,9 @@ fn as_bbcode(block: &Block) -> String {
         Block::Lead(_, text) => format!("[b]{}[/b]\n", bbcode(text)),
         Block::Paragraph(text) => bbcode(text) + "\n",
         Block::List(lines) => format!("[list]\n{}[/list]\n", each_line(lines, "[*]", bbcode)),
-        Block::Table(header, rows) => format!("[pre]\n{}[/pre]\n", aligned(header, rows, bbcode)),
+        Block::Table { header, rows } => {
+            format!("[pre]\n{}[/pre]\n", aligned(header, rows, bbcode))
+        }
         Block::Code(text) => format!("[code]\n{}[/code]\n", each_line(text.lines(), "", bbcode)),
     }
 }

@@ -15,8 +15,14 @@ const AT_FIRST: usize = 8;
 
 pub fn view(store: Store) -> AnyView {
     let shows_all = RwSignal::new(false);
-    let count =
-        Memo::new(move |_| store.computed().map_or(0, |computed| computed.report.findings.len()));
+    let count_of = move |is_counted: fn(&Finding) -> bool| {
+        Memo::new(move |_| {
+            store.computed().map_or(0, |computed| {
+                computed.report.findings.iter().filter(|finding| is_counted(finding)).count()
+            })
+        })
+    };
+    let (count, relevant) = (count_of(|_| true), count_of(|finding| !finding.aside));
     let row = move |index: usize| {
         let finding = Memo::new(move |_| store.computed()?.report.findings.get(index).cloned());
         let fix = Memo::new(move |_| finding.get()?.fix);
@@ -26,41 +32,40 @@ pub fn view(store: Store) -> AnyView {
         live(move || words.get().map_or_else(nothing, |finding| card(store, finding, fix())))
     };
     live(move || {
-        let (count, shown) = (count.get(), if shows_all.get() { 1000 } else { AT_FIRST });
-        let more = (count > shown && shown == AT_FIRST)
-            .then(|| button(format!("Show all {count} findings"), "", move || shows_all.set(true)));
+        let (count, shown) =
+            (count.get(), if shows_all.get() { 1000 } else { relevant.get().min(AT_FIRST) });
+        let more = (count > shown && !shows_all.get()).then(|| {
+            button(format!("Show {}", words::count(count - shown, "more finding")), "", move || {
+                shows_all.set(true)
+            })
+        });
         let list = node("div", "stack", (0..count.min(shown)).map(row).chain(more));
         if count == 0 { nothing() } else { node("section", "", [leaf("h2", "", "Findings"), list]) }
     })
 }
 
 fn explanation(rule: &Rule) -> AnyView {
-    node("div", "", rule.explanation.split("\n\n").map(|paragraph| leaf("p", "", paragraph)))
+    ui::blocks(&blocks::rule_page(rule))
 }
 
 fn card(store: Store, finding: Finding, fix: AnyView) -> AnyView {
     let places: Vec<_> =
         finding.evidence.iter().filter_map(|evidence| evidence.at.clone()).collect();
-    let cue = |cue: &Evidence| {
+    let evidence_item = |item: &Evidence| {
         let places = places.clone();
-        let link = cue.at.as_ref().map(|at| {
+        let link = item.at.as_ref().map(|at| {
             button(blocks::place(at), "link", move || evidence::go_to(store, places.clone()))
         });
-        node("li", "", link.into_iter().chain([leaf("code", "", &cue.text)]))
+        node("li", "", link.into_iter().chain([leaf("code", "", &item.text)]))
     };
     let severity = finding.severity.word();
     let parts = vec![
         node("p", "tags", [leaf("span", "severity", severity), leaf("code", "", &finding.code)]),
-        leaf("p", "lead", &finding.message),
-        node("ul", "evidence", finding.evidence.iter().map(cue)),
-        node(
-            "p",
-            "",
-            [
-                leaf("strong", "", format!("{}: ", words::capitalised(finding.actor.word()))),
-                text(&finding.advice),
-            ],
-        ),
+        leaf("p", "lead", finding.heading()),
+        node("ul", "evidence", finding.evidence.iter().map(evidence_item)),
+        finding.unsaid_advice().map_or_else(nothing, |advice| {
+            node("p", "", [leaf("strong", "", finding.actor.address()), text(advice)])
+        }),
         fix,
         rule(&finding.code)
             .map_or_else(nothing, |rule| fold("Why this happens", false, explanation(rule))),

@@ -12,6 +12,7 @@ use crate::case::Scenario;
 use crate::case::gallery::gallery;
 use crate::host::ProjectFiles;
 use crate::plan::{Context, ServerView};
+use crate::report::states::ClassAnswer;
 use crate::report::{PlanClass, class_without_places};
 use crate::{Input, Server};
 
@@ -206,12 +207,12 @@ fn grid(id: &str, columns: &[Column], rows: &[String], selected: Memo<(usize, us
         let Some(class) = column.classes.iter().find(|class| class.name == rows[place.0]) else {
             return node("td", "", []);
         };
-        let (tone, answer) = match class.verdict.as_str() {
-            "accepted" if class.books_gpu_as_cpu => ("warning", "! Yes"),
-            "accepted" => ("good", "\u{2713} Yes"),
-            "rejected" if class.for_other_hosts => ("note", "\u{2715} No"),
-            "rejected" => ("error", "\u{2715} No"),
-            _ => ("unknown", "? Unknown"),
+        let tone: &str = class.tone().into();
+        let answer = match class.state() {
+            ClassAnswer::Accepted if class.books_gpu_as_cpu => "! Yes",
+            ClassAnswer::Accepted => "\u{2713} Yes",
+            ClassAnswer::Rejected => "\u{2715} No",
+            ClassAnswer::Unknown => "? Unknown",
         };
         let booked = class
             .usage

@@ -3,12 +3,15 @@
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 
+use super::projects::Projects;
+use super::reply::Reply;
 use super::store::{Analysis, Store};
-use super::ui::{self, button, leaf, live, node, nothing, text};
+use super::ui::{self, leaf, live, node, nothing, text};
 use super::{findings, matrix, start, what_if};
-use crate::report::blocks::{self, Block};
-use crate::report::{Actor, Step};
-use crate::{Format, Report};
+use crate::Report;
+use crate::report::blocks::{self, Block, Extent};
+use crate::report::states::StepStatus;
+use crate::report::{Step, Tone};
 
 pub fn view(store: Store) -> AnyView {
     let is_empty = Memo::new(move |_| {
@@ -22,6 +25,8 @@ pub fn view(store: Store) -> AnyView {
             [
                 live(move || progress(store)),
                 verdict(store),
+                view! { <Projects store/> }.into_any(),
+                view! { <div class="sections"><Reply store/></div> }.into_any(),
                 findings::view(store),
                 section(store, "What would make it eligible", true, blocks::remedies),
                 what_if::view(store),
@@ -72,14 +77,14 @@ pub fn step(status: &str, symbol: &str, title: &str, state: &str, note: &str) ->
 }
 
 fn path_step(one: &Step) -> AnyView {
-    let (symbol, state) = match one.status.as_str() {
-        "passed" => ("\u{2713}", "passed"),
-        "stopped" => ("\u{2715}", "work stops here"),
-        "unknown" => ("?", "unknown"),
-        "unchecked" => ("\u{2013}", "not checked"),
-        _ => ("", "not reached"),
+    let symbol = match one.state() {
+        StepStatus::Passed => "\u{2713}",
+        StepStatus::Stopped => "\u{2715}",
+        StepStatus::Unknown => "?",
+        StepStatus::Unchecked => "\u{2013}",
+        StepStatus::NotReached => "",
     };
-    step(&one.status, symbol, one.stage.word(), state, &one.note)
+    step(&one.status, symbol, one.stage.word(), one.state().word(), &one.note)
 }
 
 fn verdict(store: Store) -> AnyView {
@@ -92,28 +97,15 @@ fn verdict(store: Store) -> AnyView {
         Analysis::Failed(cause) => Err(cause),
         Analysis::Empty => Err(String::new()),
     });
-    let tone = move || match head.get() {
-        Ok((verdict, ..)) if verdict.outcome == "unknown" => "unknown",
-        Ok((verdict, ..)) if verdict.actor == Actor::Nobody => "good",
-        Ok((verdict, ..)) if ["eligible", "booked_as_cpu"].contains(&verdict.outcome.as_str()) => {
-            "warning"
-        }
-        _ => "error",
-    };
+    let tone = move || <&str>::from(head.get().map_or(Tone::Error, |(verdict, ..)| verdict.tone()));
     let content = live(move || match head.get() {
         Ok((verdict, path, server)) => {
-            let label = match verdict.outcome.as_str() {
-                "eligible" => "Eligible",
-                "booked_as_cpu" => "Booked as CPU",
-                "refused" => "No GPU work",
-                "unknown" => "Unknown",
-                _ => "Project files only",
+            let basis = match &verdict.project {
+                Some(project) if verdict.seen => format!(" at {project}"),
+                None if verdict.seen => String::new(),
+                _ => format!(" on server {server}"),
             };
-            let heading = node(
-                "h2",
-                "",
-                [text(label), leaf("span", "quiet", format!(" on server {server}"))],
-            );
+            let heading = node("h2", "", [text(verdict.headline()), leaf("span", "quiet", basis)]);
             let path = if path.is_empty() {
                 nothing()
             } else {
@@ -157,51 +149,21 @@ fn section(
 }
 
 fn details(store: Store) -> AnyView {
-    let has_reply = Memo::new(move |_| {
-        store.computed().is_some_and(|computed| !computed.report.reply.is_empty())
-    });
-    let reply = move || {
-        let paragraphs = live(move || {
-            node(
-                "blockquote",
-                "",
-                store
-                    .computed()
-                    .iter()
-                    .flat_map(|c| &c.report.reply)
-                    .map(|words| leaf("p", "", words)),
-            )
-        });
-        let copy = move |(label, format): (&str, Format)| {
-            button(label, "", move || {
-                store.copy(
-                    "the reply",
-                    untrack(|| store.computed())
-                        .map(|c| c.report.render_reply(format))
-                        .unwrap_or_default(),
-                )
-            })
-        };
-        let buttons = node(
-            "div",
-            "actions",
-            [
-                ("Copy reply as Markdown", Format::Markdown),
-                ("Copy reply as BBCode", Format::Bbcode),
-            ]
-            .map(copy),
-        );
-        ui::fold("Reply to the volunteer", false, node("div", "", [paragraphs, buttons]))
-    };
     node(
         "div",
         "sections",
         [
             section(store, "GPUs and their groups", true, blocks::gpus),
-            section(store, "Dispatch: what is sent", true, blocks::dispatch),
+            section(store, "App versions: what is sent", true, |report| {
+                blocks::dispatch(report, Extent::Relevant)
+            }),
+            section(store, "Every app version", false, |report| {
+                blocks::dispatch(report, Extent::All)
+            }),
             section(store, "On each server version", false, blocks::servers),
-            section(store, "Will the application find the GPU?", false, blocks::apps),
-            live(move || if has_reply.get() { reply() } else { nothing() }),
+            section(store, "Will the application find the GPU?", false, |report| {
+                blocks::apps(report, Extent::All)
+            }),
             section(store, "Assumptions", false, |report| {
                 vec![Block::List(report.assumptions.clone())]
             }),

@@ -89,6 +89,10 @@ impl Store {
     /// For typing, which the box can undo by itself.
     pub fn type_in(self, slot: Slot, bytes: Vec<u8>) {
         self.texts.update(|texts| texts[slot as usize] = Arc::new(bytes));
+        // Another host has other projects.
+        if slot == Slot::Host && untrack(|| self.setting("project")).is_some() {
+            self.set("project", None);
+        }
     }
 
     /// Keeps the present state for [`Store::undo`].
@@ -116,6 +120,12 @@ impl Store {
             self.options.set(options);
             self.tell("Undone.");
         }
+    }
+
+    pub fn setting(self, key: &str) -> Option<String> {
+        self.options.with(|options| {
+            options.settings.iter().find(|(known, _)| known == key).map(|(_, value)| value.clone())
+        })
     }
 
     /// `None` takes the setting away.

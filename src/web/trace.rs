@@ -5,15 +5,21 @@ use leptos::prelude::*;
 use super::store::Store;
 use super::ui::{self, button, leaf, node, text};
 use super::{evidence, what_if};
+use crate::report::states::CheckResult;
 use crate::report::{Check, Place, PlanClass, blocks};
+use crate::words;
 
 fn places(check: &Check) -> Vec<Place> {
     [&check.host_at, &check.spec_at].into_iter().flatten().cloned().collect()
 }
 
 pub fn deciding_places(class: &PlanClass) -> Vec<Place> {
-    let first = |result: &str| class.checks.iter().find(|check| check.result == result);
-    first("fail").or(first("unknown")).or(first("pass")).map(places).unwrap_or_default()
+    let first = |result| class.checks.iter().find(|check| check.state() == result);
+    first(CheckResult::Fail)
+        .or(first(CheckResult::Unknown))
+        .or(first(CheckResult::Pass))
+        .map(places)
+        .unwrap_or_default()
 }
 
 pub fn view(store: Store, host: &str, class: &PlanClass) -> AnyView {
@@ -30,15 +36,12 @@ pub fn view(store: Store, host: &str, class: &PlanClass) -> AnyView {
                 }],
             )
         };
-        let (class, symbol) = match check.result.as_str() {
-            "pass" => ("passes", "\u{2713}"),
-            "fail" => ("fails", "\u{2715}"),
-            _ => ("unknown", "?"),
+        let (class, symbol) = match check.state() {
+            CheckResult::Pass => ("passes", "\u{2713}"),
+            CheckResult::Fail => ("fails", "\u{2715}"),
+            CheckResult::Unknown | CheckResult::Skipped => ("unknown", "?"),
         };
-        let settle = check
-            .settled_by
-            .as_ref()
-            .map(|words| leaf("small", "", crate::words::capitalised(words)));
+        let settle = check.settled_by.as_ref().map(|words| leaf("small", "", words));
         let supply = check
             .setting
             .clone()
@@ -56,27 +59,20 @@ pub fn view(store: Store, host: &str, class: &PlanClass) -> AnyView {
             "tr",
             "",
             [
-                node("td", "", [leaf("code", "", &check.id)]),
+                leaf("td", "", words::check_title(&check.id)),
                 linked(&check.required, &check.spec_at),
                 linked(&check.actual, &check.host_at),
                 outcome,
             ],
         )
     };
-    let checks: Vec<_> = class
-        .checks
-        .iter()
-        .zip(blocks::results(class))
-        .filter(|(_, result)| *result != "skipped")
-        .map(row)
-        .collect();
+    let checks: Vec<_> = blocks::results(class).into_iter().map(row).collect();
     let body = if checks.is_empty() {
         leaf("p", "", "It has no checks.")
     } else {
         ui::table(&["Check", "Requires", "Host has", "Result"], checks)
     };
-    let usage =
-        class.usage.as_ref().map(|usage| leaf("p", "", format!("A job {}.", blocks::usage(usage))));
+    let usage = class.usage.as_ref().map(|usage| leaf("p", "", blocks::usage(usage)));
     node(
         "div",
         "",

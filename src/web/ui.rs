@@ -106,7 +106,7 @@ pub fn blocks(blocks: &[Block]) -> AnyView {
         Block::Lead(_, words) => leaf("p", "lead", words),
         Block::Paragraph(words) => leaf("p", "", words),
         Block::List(items) => node("ul", "", items.iter().map(|item| leaf("li", "", item))),
-        Block::Table(header, rows) => table(
+        Block::Table { header, rows } => table(
             header,
             rows.iter().map(|row| node("tr", "", row.iter().map(|cell| leaf("td", "", cell)))),
         ),

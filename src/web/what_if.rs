@@ -23,11 +23,7 @@ fn setting(
     values: Vec<(String, String)>,
 ) -> AnyView {
     let choices = std::iter::once((String::new(), unset.to_owned())).chain(values).collect();
-    let current = move || {
-        store.options.with(|options| {
-            options.settings.iter().find(|(known, _)| known == key).map(|(_, value)| value.clone())
-        })
-    };
+    let current = move || store.setting(key);
     ui::select(
         label,
         choices,

@@ -274,7 +274,10 @@ pub fn short_reason(check: &Check) -> &'static str {
 
 /// Sentences, and the `--set` key if there is one.
 pub fn what_settles(
-check: &Check, answer: &Answer, device: Device) -> (String, Option<&'static str>) {
+    check: &Check,
+    answer: &Answer,
+    device: Device,
+) -> (String, Option<&'static str>) {
     let Term { words: what, key } = match inner(&check.test) {
         Test::Limit(limit) => quantity(limit.quantity),
         Test::Holds(holds) => condition(holds),
@@ -284,7 +287,9 @@ check: &Check, answer: &Answer, device: Device) -> (String, Option<&'static str>
         _ => Term::default(),
     };
     let words = match (inner(&check.test), &answer.actual) {
-        (Test::Chance(_), _) => "The scheduler decides that by chance, so no input settles it.".to_owned(),
+        (Test::Chance(_), _) => {
+            "The scheduler decides that by chance, so no input settles it.".to_owned()
+        }
         (Test::Limit(Limit { quantity: Q::UserId | Q::WorkUnitId | Q::Batch, .. }), _) => {
             format!("No request holds the {what}. Set {key} to find out.")
         }

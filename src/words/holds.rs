@@ -8,7 +8,9 @@ const UPDATE: &str = "Update the project in BOINC Manager, and read its answer i
 pub fn hold(reason: HoldReason, attachment: &Attachment, terms: &Terms) -> Why {
     use HoldReason::*;
     let Terms { project, gpu, .. } = terms;
-    let on_projects_tab = |button: &str| format!("In BOINC Manager, select it on the Projects tab and click {button}.");
+    let on_projects_tab = |button: &str| {
+        format!("In BOINC Manager, select it on the Projects tab and click {button}.")
+    };
     match reason {
         ProjectSuspended => Why::new("project suspended", "The project is suspended.", on_projects_tab("Resume")),
         NoNewTasks => Why::new("no new tasks", "The project is set to \"No new tasks\".", on_projects_tab("\"Allow new tasks\"")),
@@ -55,7 +57,12 @@ fn concurrency_limit(attachment: &Attachment) -> String {
         _ => None,
     });
     match limit {
-        Some(limit) => format!("The project has reached the limit of {} that its app_config.xml sets.", count(limit as usize, "running task")),
-        None => "The project has reached the max_concurrent limit in its app_config.xml.".to_owned(),
+        Some(limit) => format!(
+            "The project has reached the limit of {} that its app_config.xml sets.",
+            count(limit as usize, "running task")
+        ),
+        None => {
+            "The project has reached the max_concurrent limit in its app_config.xml.".to_owned()
+        }
     }
 }

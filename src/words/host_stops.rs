@@ -8,15 +8,47 @@ pub fn host_stop(stop: HostStop, host: &Host) -> Why {
     let update_driver = "Update or reinstall the GPU driver, then restart BOINC.";
     let remove = |tag: &str| format!("Remove <{tag}> from cc_config.xml, then restart BOINC.");
     match stop {
-        HostStop::DetectionFailed => Why::new("GPU detection crashed", "BOINC's GPU detection crashed at start, so it uses no GPU.", update_driver),
-        HostStop::DriverCrashed { query } => Why::new("the driver crashed", format!("An OpenCL driver crashed during {query}, as it would under BOINC."), update_driver),
-        HostStop::DriverHung { query } => Why::new("the driver hung", format!("An OpenCL driver hung during {query}, as it would under BOINC."), update_driver),
-        HostStop::ServiceInstall => Why::new("installed as a service", "BOINC runs as a Windows service, which cannot use a GPU.", "Reinstall BOINC without the Service Install option."),
-        HostStop::GpusSwitchedOff => Why::new("GPUs switched off", "All GPUs are switched off in cc_config.xml.", remove("no_gpus")),
-        HostStop::OpenClSwitchedOff => Why::new("OpenCL switched off", "OpenCL is switched off in cc_config.xml.", remove("no_opencl")),
-        HostStop::Ignored { group, number } => Why::new("GPU ignored", format!("{} {number} is ignored in cc_config.xml.", group.log_name()), remove(ignoring_tag(group))),
+        HostStop::DetectionFailed => Why::new(
+            "GPU detection crashed",
+            "BOINC's GPU detection crashed at start, so it uses no GPU.",
+            update_driver,
+        ),
+        HostStop::DriverCrashed { query } => Why::new(
+            "the driver crashed",
+            format!("An OpenCL driver crashed during {query}, as it would under BOINC."),
+            update_driver,
+        ),
+        HostStop::DriverHung { query } => Why::new(
+            "the driver hung",
+            format!("An OpenCL driver hung during {query}, as it would under BOINC."),
+            update_driver,
+        ),
+        HostStop::ServiceInstall => Why::new(
+            "installed as a service",
+            "BOINC runs as a Windows service, which cannot use a GPU.",
+            "Reinstall BOINC without the Service Install option.",
+        ),
+        HostStop::GpusSwitchedOff => Why::new(
+            "GPUs switched off",
+            "All GPUs are switched off in cc_config.xml.",
+            remove("no_gpus"),
+        ),
+        HostStop::OpenClSwitchedOff => Why::new(
+            "OpenCL switched off",
+            "OpenCL is switched off in cc_config.xml.",
+            remove("no_opencl"),
+        ),
+        HostStop::Ignored { group, number } => Why::new(
+            "GPU ignored",
+            format!("{} {number} is ignored in cc_config.xml.", group.log_name()),
+            remove(ignoring_tag(group)),
+        ),
         HostStop::NoGpu(undetected) => no_gpu(undetected, host),
-        HostStop::RemoteDesktop => Why::new("Remote Desktop", "A Remote Desktop session has switched GPU tasks off.", "Log in at the computer itself, or use a remote tool that shares its screen."),
+        HostStop::RemoteDesktop => Why::new(
+            "Remote Desktop",
+            "A Remote Desktop session has switched GPU tasks off.",
+            "Log in at the computer itself, or use a remote tool that shares its screen.",
+        ),
         HostStop::Paused(pause) => paused(pause),
     }
 }
@@ -33,13 +65,36 @@ fn ignoring_tag(group: Group) -> &'static str {
 fn no_gpu(undetected: Undetected, host: &Host) -> Why {
     let client = host.machine.client.value().unwrap_or(Version::NEWEST_CLIENT);
     let (cause, step) = match undetected {
-        Undetected::Dropped { device, query } => (format!("BOINC {client} drops {device}, because the driver's answer to {query} fails or is too long."), "Update the GPU driver and BOINC."),
-        Undetected::NotReported { device } => (format!("The driver lists {device}, but BOINC did not find it at its start."), "Restart BOINC. If that changes nothing, give the user that BOINC runs as access to the GPU."),
-        Undetected::NoOpenClLibrary => ("No OpenCL library is installed, so BOINC finds no OpenCL GPU.".to_owned(), "Install the GPU's driver with its OpenCL support, and an OpenCL loader such as ocl-icd."),
-        Undetected::NoOpenClDriver => ("No OpenCL driver is registered, so BOINC finds no GPU.".to_owned(), "Install the vendor's OpenCL driver. On Linux it adds a file to /etc/OpenCL/vendors."),
-        Undetected::InSnap => ("BOINC found no GPU. It runs in a snap, which can hide one.".to_owned(), "Install BOINC from the distribution's package, or from BOINC's own."),
-        Undetected::NoOpenClDevices => ("OpenCL is installed, but lists no GPU that BOINC can use.".to_owned(), "Install the GPU's compute driver. On Linux, also add BOINC's user to the video and render groups."),
-        Undetected::Unexplained => ("BOINC found no usable GPU.".to_owned(), "If the computer has one, install its maker's driver with OpenCL or CUDA support, then restart BOINC."),
+        Undetected::Dropped { device, query } => (
+            format!(
+                "BOINC {client} drops {device}, because the driver's answer to {query} fails or is too long."
+            ),
+            "Update the GPU driver and BOINC.",
+        ),
+        Undetected::NotReported { device } => (
+            format!("The driver lists {device}, but BOINC did not find it at its start."),
+            "Restart BOINC. If that changes nothing, give the user that BOINC runs as access to the GPU.",
+        ),
+        Undetected::NoOpenClLibrary => (
+            "No OpenCL library is installed, so BOINC finds no OpenCL GPU.".to_owned(),
+            "Install the GPU's driver with its OpenCL support, and an OpenCL loader such as ocl-icd.",
+        ),
+        Undetected::NoOpenClDriver => (
+            "No OpenCL driver is registered, so BOINC finds no GPU.".to_owned(),
+            "Install the vendor's OpenCL driver. On Linux it adds a file to /etc/OpenCL/vendors.",
+        ),
+        Undetected::InSnap => (
+            "BOINC found no GPU. It runs in a snap, which can hide one.".to_owned(),
+            "Install BOINC from the distribution's package, or from BOINC's own.",
+        ),
+        Undetected::NoOpenClDevices => (
+            "OpenCL is installed, but lists no GPU that BOINC can use.".to_owned(),
+            "Install the GPU's compute driver. On Linux, also add BOINC's user to the video and render groups.",
+        ),
+        Undetected::Unexplained => (
+            "BOINC found no usable GPU.".to_owned(),
+            "If the computer has one, install its maker's driver with OpenCL or CUDA support, then restart BOINC.",
+        ),
     };
     Why::new("no GPU found", cause, step)
 }
@@ -50,7 +105,9 @@ fn paused(Pause { activity, reason }: Pause) -> Why {
         Activity::Gpu => ("GPU computing", "GPU suspended", "Use GPU always"),
         Activity::Network => ("Network activity", "network suspended", "Network activity always"),
     };
-    let in_preferences = |what: &str| format!("To change that, {what} in BOINC Manager under Options, Computing preferences.");
+    let in_preferences = |what: &str| {
+        format!("To change that, {what} in BOINC Manager under Options, Computing preferences.")
+    };
     let by_menu = || format!("In BOINC Manager, choose Activity, {menu}.");
     let (when, step) = match reason {
         PauseReason::UserRequest => (" in BOINC Manager's Activity menu", by_menu()),

@@ -44,7 +44,9 @@ pub fn capitalised(text: &str) -> String {
 /// `a, b and c`, or the first few and how many more there are.
 pub fn and_list<T: AsRef<str>>(items: &[T]) -> String {
     match items {
-        [first @ .., last] if (1..=5).contains(&first.len()) => format!("{} and {}", list(first), last.as_ref()),
+        [first @ .., last] if (1..=5).contains(&first.len()) => {
+            format!("{} and {}", list(first), last.as_ref())
+        }
         _ => list(items),
     }
 }

@@ -1,7 +1,9 @@
 //! What a stock server would do with the project's files.
 
 use super::account::POST_THE_LOG;
-use super::{Account, Audience, Terms, Why, actual, checks, gates, holds, requirement, tasks, three_parts};
+use super::{
+    Account, Audience, Terms, Why, actual, checks, gates, holds, requirement, tasks, three_parts,
+};
 use crate::apps::Lookup;
 use crate::case::Case;
 use crate::diagnosis::{Cause, Conclusion, Outcome, Prediction, can_volunteer_meet};
@@ -13,17 +15,36 @@ use crate::plan::check::{Condition, Limit, Quantity, Test};
 const UPGRADE_MAC: &str = "Upgrade BOINC to 8.0.2 or later.";
 const ADD_THE_REQUEST: &str = "Add the scheduler request, which tells the rest.";
 
-pub fn account(case: &Case, conclusion: &Conclusion, prediction: Prediction, terms: &Terms) -> Account {
+pub fn account(
+    case: &Case,
+    conclusion: &Conclusion,
+    prediction: Prediction,
+    terms: &Terms,
+) -> Account {
     let Terms { project, gpu, .. } = terms;
     let answer = match (prediction, conclusion.outcome) {
-        (Prediction::GpusUnlisted, _) => format!("The text does not list the GPUs of {}.", terms.computer),
-        (Prediction::Ungrouped(_), _) => format!("{} gets no GPU tasks from a stock server.", gpu.start),
-        (Prediction::ClientAborts(_) | Prediction::LibraryMisses(_), _) => format!("Tasks for {gpu} would arrive and fail."),
-        (_, Outcome::Eligible) if has_requirements(case) => format!("{} is eligible for GPU tasks from {project}.", gpu.start),
-        (_, Outcome::Eligible) => format!("{} is eligible for GPU tasks, as far as this text shows.", gpu.start),
-        (_, Outcome::BookedAsCpu) => format!("{} sends its GPU program as CPU tasks.", project.start),
+        (Prediction::GpusUnlisted, _) => {
+            format!("The text does not list the GPUs of {}.", terms.computer)
+        }
+        (Prediction::Ungrouped(_), _) => {
+            format!("{} gets no GPU tasks from a stock server.", gpu.start)
+        }
+        (Prediction::ClientAborts(_) | Prediction::LibraryMisses(_), _) => {
+            format!("Tasks for {gpu} would arrive and fail.")
+        }
+        (_, Outcome::Eligible) if has_requirements(case) => {
+            format!("{} is eligible for GPU tasks from {project}.", gpu.start)
+        }
+        (_, Outcome::Eligible) => {
+            format!("{} is eligible for GPU tasks, as far as this text shows.", gpu.start)
+        }
+        (_, Outcome::BookedAsCpu) => {
+            format!("{} sends its GPU program as CPU tasks.", project.start)
+        }
         (_, Outcome::Refused) => format!("{} gets no tasks from {project}.", gpu.start),
-        (_, Outcome::Unknown | Outcome::NoHost) => format!("The text does not show whether {gpu} is eligible for GPU tasks."),
+        (_, Outcome::Unknown | Outcome::NoHost) => {
+            format!("The text does not show whether {gpu} is eligible for GPU tasks.")
+        }
     };
     let why = why(case, conclusion, prediction, terms);
     let is_open = conclusion.outcome == Outcome::Unknown;
@@ -43,38 +64,76 @@ fn why(case: &Case, conclusion: &Conclusion, prediction: Prediction, terms: &Ter
         Prediction::Eligible => eligible(case, class, version),
         Prediction::BookedAsCpu => Why::new(
             version.unwrap_or_else(|| format!("class {class}")),
-            format!("Plan class {class} accepts {}, but reserves no GPU. BOINC may run many such tasks on {gpu} at once.", terms.computer),
+            format!(
+                "Plan class {class} accepts {}, but reserves no GPU. BOINC may run many such tasks on {gpu} at once.",
+                terms.computer
+            ),
             "Add a class with a gpu_type that the server knows, for the hosts that report one.",
         ),
-        Prediction::GpusUnlisted => Why::new("GPUs not listed", "", "Add the start of the event log, or the scheduler request."),
+        Prediction::GpusUnlisted => Why::new(
+            "GPUs not listed",
+            "",
+            "Add the start of the event log, or the scheduler request.",
+        ),
         Prediction::ClassUndecided(decision) => class_undecided(case, &decision, terms),
-        Prediction::GateUndecided(row, gate) => Why::new("not in the input", format!("It may be that {}.", gate_clause(case, row, gate)), ADD_THE_REQUEST),
-        Prediction::ClassesUnknown if case.host.is_anonymous() => Why::new("anonymous platform", "That depends on what its app_info.xml lists.", "Add app_info.xml."),
-        Prediction::ClassesUnknown => Why::new("the project's classes decide", "BOINC's usual built-in classes do not accept it, but a project can have its own.", "Add the project's plan_class_spec.xml."),
-        Prediction::Ungrouped(why) => conclusion.gpu.map(|card| ungrouped(why, card, case.host)).unwrap_or_default(),
+        Prediction::GateUndecided(row, gate) => Why::new(
+            "not in the input",
+            format!("It may be that {}.", gate_clause(case, row, gate)),
+            ADD_THE_REQUEST,
+        ),
+        Prediction::ClassesUnknown if case.host.is_anonymous() => Why::new(
+            "anonymous platform",
+            "That depends on what its app_info.xml lists.",
+            "Add app_info.xml.",
+        ),
+        Prediction::ClassesUnknown => Why::new(
+            "the project's classes decide",
+            "BOINC's usual built-in classes do not accept it, but a project can have its own.",
+            "Add the project's plan_class_spec.xml.",
+        ),
+        Prediction::Ungrouped(why) => {
+            conclusion.gpu.map(|card| ungrouped(why, card, case.host)).unwrap_or_default()
+        }
         Prediction::ServerDropsApple => Why::new(
             "the server drops Apple GPUs",
             format!("Its server version, {}, does not know Apple GPUs.", case.server),
             "Upgrade the server to 1.6.",
         ),
-        Prediction::Preference(_) => holds::switched_off(terms),
+        Prediction::Preference => holds::switched_off(terms),
         Prediction::NotInAppInfo => Why::new(
             "not in app_info.xml",
-            format!("The app_info.xml file has no app version for GPU type {}.", conclusion.gpu.map_or("", |card| &card.type_name)),
+            format!(
+                "The app_info.xml file has no app version for GPU type {}.",
+                conclusion.gpu.map_or("", |card| &card.type_name)
+            ),
             "Add one, or delete the file to use the project's own apps. Then restart BOINC.",
         ),
-        Prediction::SpecRefused => Why::new("the spec is refused", "The server cannot read plan_class_spec.xml, so every plan class fails.", "Correct the file."),
+        Prediction::SpecRefused => Why::new(
+            "the spec is refused",
+            "The server cannot read plan_class_spec.xml, so every plan class fails.",
+            "Correct the file.",
+        ),
         Prediction::ClassRejects(decision) => class_rejects(case, &decision, terms),
         Prediction::Stopped(row, gate) => stopped(case, row, gate, conclusion.cause, terms),
         Prediction::ClientAborts(interface) => tasks::misleading_name(interface),
-        Prediction::ReservesOtherGpu => Why::new("reserves another GPU", format!("Plan class {class} reserves a type of GPU that this client does not report."), "Give the class the gpu_type of the GPU that it is for."),
+        Prediction::ReservesOtherGpu => Why::new(
+            "reserves another GPU",
+            format!("Plan class {class} reserves a type of GPU that this client does not report."),
+            "Give the class the gpu_type of the GPU that it is for.",
+        ),
         Prediction::NothingPublished => {
             let (what, step) = match case.dispatch {
                 Some(_) => ("app version", "Publish one, if the app can run on this GPU."),
                 None => ("plan class", "Add one, if the app can run on this GPU."),
             };
-            Why::new(format!("no {what} for this GPU"), format!("It has no {what} for this kind of GPU."), step)
-                .for_volunteer("No setting of yours changes that. Another project may have work for this GPU.")
+            Why::new(
+                format!("no {what} for this GPU"),
+                format!("It has no {what} for this kind of GPU."),
+                step,
+            )
+            .for_volunteer(
+                "No setting of yours changes that. Another project may have work for this GPU.",
+            )
         }
         Prediction::LibraryMisses(lookup) => library_misses(case, lookup),
     }
@@ -82,33 +141,61 @@ fn why(case: &Case, conclusion: &Conclusion, prediction: Prediction, terms: &Ter
 
 pub fn library_misses(case: &Case, lookup: &Lookup) -> Why {
     let gpu_type = lookup.gpu_type.as_deref().unwrap_or_default();
-    let library = case.scenario.settings.apps.library.map_or(String::new(), |library| format!(" {library}"));
-    Why::new("the app finds no GPU", format!("The app's BOINC library{library} finds no GPU of type \"{gpu_type}\"."), tasks::rebuild(gpu_type))
+    let library =
+        case.scenario.settings.apps.library.map_or(String::new(), |library| format!(" {library}"));
+    Why::new(
+        "the app finds no GPU",
+        format!("The app's BOINC library{library} finds no GPU of type \"{gpu_type}\"."),
+        tasks::rebuild(gpu_type),
+    )
 }
 
 fn eligible(case: &Case, class: &str, version: Option<String>) -> Why {
     let cause = match &version {
         Some(version) => format!("It would be sent {version}."),
         None if has_requirements(case) => format!("Plan class {class} accepts it."),
-        None => format!("BOINC's built-in class {class} accepts it, but a project's own classes may ask for more."),
+        None => format!(
+            "BOINC's built-in class {class} accepts it, but a project's own classes may ask for more."
+        ),
     };
     Why::new(version.unwrap_or_else(|| format!("class {class}")), cause, "")
         .for_volunteer("If no tasks come, update the project in BOINC Manager and post what the event log then says.")
 }
 
 pub fn ungrouped(why: Ungrouped, gpu: &Coproc, host: &Host) -> Why {
-    let client = host.machine.client.value().map_or("BOINC".to_owned(), |client| format!("BOINC {client}"));
+    let client =
+        host.machine.client.value().map_or("BOINC".to_owned(), |client| format!("BOINC {client}"));
     let reported = format!("{client} reports it as \"{}\"", gpu.type_name);
-    let as_cpu_task = "Send the GPU program as a CPU task, or let the volunteer use the anonymous platform.";
+    let as_cpu_task =
+        "Send the GPU program as a CPU task, or let the volunteer use the anonymous platform.";
     let is_on_macos = host.os_for_grouping().is_some();
     let (cause, step) = match why {
-        Ungrouped::OldMac if is_on_macos => (format!("{reported}, and servers only know the type apple_gpu."), UPGRADE_MAC),
-        Ungrouped::OldMac => (format!("{reported}, and servers only know the type apple_gpu."), "On macOS, upgrade BOINC to 8.0.2 or later."),
-        Ungrouped::UnusualMacBuild => (format!("{reported}. Official Mac builds from 8.0 report apple_gpu, the only type that servers know."), "Install the current BOINC from boinc.berkeley.edu."),
-        Ungrouped::AppleOffMacos => (format!("{reported}. Only BOINC for macOS has the type apple_gpu, so on Linux (Asahi) no upgrade changes that."), as_cpu_task),
-        Ungrouped::OtherVendor => (format!("{reported}, and servers can only reserve NVIDIA, AMD, Intel and Apple GPUs."), as_cpu_task),
+        Ungrouped::OldMac if is_on_macos => {
+            (format!("{reported}, and servers only know the type apple_gpu."), UPGRADE_MAC)
+        }
+        Ungrouped::OldMac => (
+            format!("{reported}, and servers only know the type apple_gpu."),
+            "On macOS, upgrade BOINC to 8.0.2 or later.",
+        ),
+        Ungrouped::UnusualMacBuild => (
+            format!(
+                "{reported}. Official Mac builds from 8.0 report apple_gpu, the only type that servers know."
+            ),
+            "Install the current BOINC from boinc.berkeley.edu.",
+        ),
+        Ungrouped::AppleOffMacos => (
+            format!(
+                "{reported}. Only BOINC for macOS has the type apple_gpu, so on Linux (Asahi) no upgrade changes that."
+            ),
+            as_cpu_task,
+        ),
+        Ungrouped::OtherVendor => (
+            format!("{reported}, and servers can only reserve NVIDIA, AMD, Intel and Apple GPUs."),
+            as_cpu_task,
+        ),
     };
-    Why::new("reported by its model name", cause, step).for_volunteer("This is a limit of BOINC itself. No setting of yours changes it.")
+    Why::new("reported by its model name", cause, step)
+        .for_volunteer("This is a limit of BOINC itself. No setting of yours changes it.")
 }
 
 fn class_undecided(case: &Case, decision: &Decision, terms: &Terms) -> Why {
@@ -117,7 +204,11 @@ fn class_undecided(case: &Case, decision: &Decision, terms: &Terms) -> Why {
     let answer = case.view.answer(&check.test, decision.device);
     let (settle, _) = checks::what_settles(check, &answer, decision.device);
     let step = if terms.audience == Audience::Report { settle } else { String::new() };
-    Why::new(format!("{} not known", checks::short_reason(check)), format!("Plan class {name} needs {}.", requirement(check, selector)), step)
+    Why::new(
+        format!("{} not known", checks::short_reason(check)),
+        format!("Plan class {name} needs {}.", requirement(check, selector)),
+        step,
+    )
 }
 
 pub fn class_rejects(case: &Case, decision: &Decision, terms: &Terms) -> Why {
@@ -126,15 +217,27 @@ pub fn class_rejects(case: &Case, decision: &Decision, terms: &Terms) -> Why {
     let brief = format!("rejected by {name}");
     let test = if let Test::When(_, test) = &check.test { test } else { &check.test };
     if let Test::Never = test {
-        return Why::new(brief, format!("The server knows no plan class called {name}."), "Define it in plan_class_spec.xml.");
+        return Why::new(
+            brief,
+            format!("The server knows no plan class called {name}."),
+            "Define it in plan_class_spec.xml.",
+        );
     }
     let has = actual(check, &case.view.answer(&check.test, decision.device), decision.device);
-    let cause = format!("Plan class {name} needs {}. {} has {has}.", requirement(check, selector), terms.computer.start);
+    let cause = format!(
+        "Plan class {name} needs {}. {} has {has}.",
+        requirement(check, selector),
+        terms.computer.start
+    );
     let step = match test {
-        _ if !can_volunteer_meet(check, decision.device) => "Relax the class if the app can run on this GPU, or add a class for it.",
+        _ if !can_volunteer_meet(check, decision.device) => {
+            "Relax the class if the app can run on this GPU, or add a class for it."
+        }
         Test::Limit(Limit { quantity: Quantity::Client, .. }) => "Upgrade BOINC.",
         Test::Limit(Limit { quantity: Quantity::OsVersion, .. }) => "Update the operating system.",
-        Test::Limit(Limit { quantity: Quantity::CudaDriver | Quantity::CudaVersion, .. }) => "Update the NVIDIA driver, then restart BOINC.",
+        Test::Limit(Limit { quantity: Quantity::CudaDriver | Quantity::CudaVersion, .. }) => {
+            "Update the NVIDIA driver, then restart BOINC."
+        }
         Test::Holds(Condition::HasOpenCl) => "Install the GPU's OpenCL driver, then restart BOINC.",
         Test::Preference { .. } => "Change that setting in the project preferences.",
         _ => "Install or update that software, then restart BOINC.",
@@ -153,27 +256,64 @@ fn stopped(case: &Case, row: &Row, gate: Gate, cause: Option<Cause>, terms: &Ter
     let client = |limit: i64| three_parts(limit as f64);
     let (sentence, step) = match gate {
         _ if cause == Some(Cause::BookedAsCpu) => (
-            format!("Plan class {class} reserves no GPU, so its tasks count as CPU tasks. For those, {}.", gate_clause(case, row, gate)),
+            format!(
+                "Plan class {class} reserves no GPU, so its tasks count as CPU tasks. For those, {}.",
+                gate_clause(case, row, gate)
+            ),
             "In that class, set gpu_type to nvidia, amd, intel_gpu or apple_gpu.".to_owned(),
         ),
         Gate::Preference(_) => return holds::switched_off(terms),
-        Gate::Platform => (format!("It has no app version for this GPU on {platform}."), format!("Publish one for {platform}.")),
-        Gate::Beta => (format!("Its app version for this GPU, {version}, is a beta version."), "Tick \"Run test applications?\" in the project preferences, then update the project.".to_owned()),
-        Gate::NotRequested => ("This request does not ask for GPU tasks.".to_owned(), "Look in the event log for the reason. Turn on work_fetch_debug if it gives none.".to_owned()),
-        Gate::ClientTooOld => (format!("Its app version for this GPU needs BOINC {} or later.", client(row.version.min_client)), "Upgrade BOINC.".to_owned()),
-        Gate::ClientTooNew => (format!("Its app version for this GPU needs BOINC {} or earlier.", client(row.version.max_client)), "Raise or clear max_core_version of that app version.".to_owned()),
-        Gate::NoAppsForResource => (
-            format!("The server chooses {version}, and then drops it. No class name tells it that the project has {} apps.", row.resource.label()),
-            format!("Put {} in the class's name, and publish the version again.", row.resource.key()),
+        Gate::Platform => (
+            format!("It has no app version for this GPU on {platform}."),
+            format!("Publish one for {platform}."),
         ),
-        Gate::Deprecated | Gate::Hidden(_) | Gate::PlanClass | Gate::PrimaryPlatformFirst | Gate::Outranked(_) => (
+        Gate::Beta => (
+            format!("Its app version for this GPU, {version}, is a beta version."),
+            "Tick \"Run test applications?\" in the project preferences, then update the project."
+                .to_owned(),
+        ),
+        Gate::NotRequested => (
+            "This request does not ask for GPU tasks.".to_owned(),
+            "Look in the event log for the reason. Turn on work_fetch_debug if it gives none."
+                .to_owned(),
+        ),
+        Gate::ClientTooOld => (
+            format!(
+                "Its app version for this GPU needs BOINC {} or later.",
+                client(row.version.min_client)
+            ),
+            "Upgrade BOINC.".to_owned(),
+        ),
+        Gate::ClientTooNew => (
+            format!(
+                "Its app version for this GPU needs BOINC {} or earlier.",
+                client(row.version.max_client)
+            ),
+            "Raise or clear max_core_version of that app version.".to_owned(),
+        ),
+        Gate::NoAppsForResource => (
+            format!(
+                "The server chooses {version}, and then drops it. No class name tells it that the project has {} apps.",
+                row.resource.label()
+            ),
+            format!(
+                "Put {} in the class's name, and publish the version again.",
+                row.resource.key()
+            ),
+        ),
+        Gate::Deprecated
+        | Gate::Hidden(_)
+        | Gate::PlanClass
+        | Gate::PrimaryPlatformFirst
+        | Gate::Outranked(_) => (
             format!("It does not send {version}, because {}.", gate_clause(case, row, gate)),
             "Publish a newer app version for this GPU, or deprecate the one in its way.".to_owned(),
         ),
     };
     let why = Why::new(gate_clause(case, row, gate), sentence, step);
     if gate == Gate::Platform && case.host.saw(&HostEvent::NoRosetta) {
-        return why.for_volunteer(super::refusals::platform_unsupported(None, case.host).for_volunteer);
+        return why
+            .for_volunteer(super::refusals::platform_unsupported(None, case.host).for_volunteer);
     }
     why
 }

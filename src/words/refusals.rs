@@ -4,7 +4,8 @@ use super::{Terms, Why, count, duration, figure, holds};
 use crate::diagnosis::{LOW_QUOTA, Silence};
 use crate::host::{Coproc, Failure, Group, Host, HostEvent, ServerMessage};
 
-const ANOTHER_PROJECT: &str = "No setting of yours changes that. Another project may have work for this GPU.";
+const ANOTHER_PROJECT: &str =
+    "No setting of yours changes that. Another project may have work for this GPU.";
 const TRIES_AGAIN: &str = "BOINC will try again by itself.";
 const ADD_AGAIN: &str = "Remove the project in BOINC Manager and add it again.";
 
@@ -13,25 +14,38 @@ pub fn failure(failure: Failure) -> Why {
     let on_server = "Check the web server, and that the scheduler runs without crashing.";
     let waiting = format!("The fault is most likely on the server. {TRIES_AGAIN}");
     let (cause, step, for_volunteer) = match failure {
-        Failure::NameNotFound => ("The server's name could not be looked up.", open_site, open_site),
+        Failure::NameNotFound => {
+            ("The server's name could not be looked up.", open_site, open_site)
+        }
         Failure::NoConnection => ("It could not connect to the server.", open_site, open_site),
         Failure::Certificate => (
             "The secure connection failed.",
             "Check the server's certificate. An old BOINC, or a wrong date on the computer, has the same effect.",
             "Check the computer's date, and update BOINC. If that does not help, the project's certificate is at fault.",
         ),
-        Failure::HttpError => ("The web server returned an HTTP error.", on_server, waiting.as_str()),
+        Failure::HttpError => {
+            ("The web server returned an HTTP error.", on_server, waiting.as_str())
+        }
         Failure::Garbled => ("What came back was not a scheduler's reply.", on_server, open_site),
         Failure::Other => ("The request failed.", open_site, open_site),
     };
     Why::new("no answer", cause, step).for_volunteer(for_volunteer)
 }
 
-pub fn server_message(message: &ServerMessage, host: &Host, card: Option<&Coproc>, terms: &Terms) -> Why {
+pub fn server_message(
+    message: &ServerMessage,
+    host: &Host,
+    card: Option<&Coproc>,
+    terms: &Terms,
+) -> Why {
     use ServerMessage::*;
     let Terms { computer, gpu, .. } = terms;
     let whole = |amount: &f64| figure(*amount, 0);
-    let client = host.machine.client.value().map_or("This BOINC".to_owned(), |client| format!("BOINC {client}"));
+    let client = host
+        .machine
+        .client
+        .value()
+        .map_or("This BOINC".to_owned(), |client| format!("BOINC {client}"));
     let upgrade = "Install the current BOINC from boinc.berkeley.edu.";
     match message {
         Maintenance => Why::new("down for maintenance", "It is shut down for maintenance.", TRIES_AGAIN),
@@ -90,8 +104,13 @@ fn driver_version(card: &Coproc) -> Option<String> {
 }
 
 pub(super) fn platform_unsupported(platform: Option<&str>, host: &Host) -> Why {
-    let name = platform.map_or("this computer's platform".to_owned(), |name| format!("platform {name}"));
-    let why = Why::new("platform not supported", format!("It does not support {name}."), "Add the platform to project.xml, run xadd, and publish an app version for it.");
+    let name =
+        platform.map_or("this computer's platform".to_owned(), |name| format!("platform {name}"));
+    let why = Why::new(
+        "platform not supported",
+        format!("It does not support {name}."),
+        "Add the platform to project.xml, run xadd, and publish an app version for it.",
+    );
     match platform {
         Some("anonymous") => Why { step: "Add the platform \"anonymous\" to project.xml and run xadd.".to_owned(), ..why }.for_volunteer("Delete app_info.xml to use the project's own apps, then restart BOINC."),
         _ if host.saw(&HostEvent::NoRosetta) => why.for_volunteer("This Mac has no Rosetta 2. If the project has apps for Intel Macs, run \"softwareupdate --install-rosetta\" and restart BOINC."),
@@ -109,9 +128,17 @@ fn gpu_required(groups: &[Group], terms: &Terms) -> String {
 }
 
 fn daily_quota(tasks: i64, terms: &Terms) -> Why {
-    let used = format!("{} has used its daily quota of {}.", terms.computer.start, count(tasks as usize, "task"));
+    let used = format!(
+        "{} has used its daily quota of {}.",
+        terms.computer.start,
+        count(tasks as usize, "task")
+    );
     match tasks {
-        ..=0 => Why::new("daily quota of 0", "Its daily quota of tasks is 0.", "Set daily_result_quota in config.xml."),
+        ..=0 => Why::new(
+            "daily quota of 0",
+            "Its daily quota of tasks is 0.",
+            "Set daily_result_quota in config.xml.",
+        ),
         ..=LOW_QUOTA => Why::new(
             format!("daily quota of {tasks}"),
             format!("{used} A quota that low usually means that its tasks keep failing."),
@@ -143,19 +170,31 @@ pub fn silence(silence: Silence) -> Why {
 }
 
 pub fn logged_rejection(class: &str, reason: &str) -> Why {
-    let subject = if class.is_empty() { "a plan class".to_owned() } else { format!("plan class {class}") };
+    let subject =
+        if class.is_empty() { "a plan class".to_owned() } else { format!("plan class {class}") };
     let cause = match reason.trim_end_matches('.') {
         "" => format!("The scheduler's log shows that {subject} rejected the host."),
         reason => format!("The scheduler's log shows that {subject} rejected the host: {reason}."),
     };
-    Why::new("rejected by a plan class", cause, "Add the host's request and the spec to see every check.")
+    Why::new(
+        "rejected by a plan class",
+        cause,
+        "Add the host's request and the spec to see every check.",
+    )
 }
 
 pub fn reserves_no_gpu(class: &str, gpu_type: &str) -> Why {
-    let subject = if class.is_empty() { "A plan class".to_owned() } else { format!("Plan class {class}") };
+    let subject =
+        if class.is_empty() { "A plan class".to_owned() } else { format!("Plan class {class}") };
     let cause = match gpu_type {
         "" => format!("{subject} is named for a GPU, but its tasks reserve none."),
-        _ => format!("{subject} reserves no GPU, because the server does not know its gpu_type \"{gpu_type}\" as one."),
+        _ => format!(
+            "{subject} reserves no GPU, because the server does not know its gpu_type \"{gpu_type}\" as one."
+        ),
     };
-    Why::new("sent as CPU tasks", cause, "In that class, set gpu_type to nvidia, amd, intel_gpu or apple_gpu.")
+    Why::new(
+        "sent as CPU tasks",
+        cause,
+        "In that class, set gpu_type to nvidia, amd, intel_gpu or apple_gpu.",
+    )
 }

@@ -6,7 +6,11 @@ use crate::host::{Host, Interface};
 
 pub(super) fn answer(fault: TaskFault, terms: &Terms) -> String {
     match fault {
-        TaskFault::LookupFailed { .. } | TaskFault::AppRefused { .. } | TaskFault::Failed { .. } => "The task arrived and then failed, so scheduling is not at fault.".to_owned(),
+        TaskFault::LookupFailed { .. }
+        | TaskFault::AppRefused { .. }
+        | TaskFault::Failed { .. } => {
+            "The task arrived and then failed, so scheduling is not at fault.".to_owned()
+        }
         _ => format!("{} from {} cannot run.", super::capitalised(&terms.tasks), terms.project),
     }
 }
@@ -43,14 +47,19 @@ fn missing_type(name: Option<&str>, is_in_app_info: bool, host: &Host) -> Why {
     let own: Vec<_> = host.coprocs.iter().map(|gpu| gpu.type_name.as_str()).collect();
     let is_listed = name.is_some_and(|name| host.has_type(name) == Some(true));
     let cause = match name {
-        Some(name) if is_listed => format!("{source} needs GPU type \"{name}\". BOINC lists such a GPU, and yet calls that type missing."),
-        Some(name) => format!("{source} needs GPU type \"{name}\", which this BOINC does not have."),
+        Some(name) if is_listed => format!(
+            "{source} needs GPU type \"{name}\". BOINC lists such a GPU, and yet calls that type missing."
+        ),
+        Some(name) => {
+            format!("{source} needs GPU type \"{name}\", which this BOINC does not have.")
+        }
         None => format!("{source} needs a GPU that BOINC does not find."),
     };
     let step = if is_listed {
         "Restart BOINC. If the message stays, upgrade it.".to_owned()
     } else if own.is_empty() {
-        "The tasks will run once BOINC finds the GPU again. Check the driver, then restart BOINC.".to_owned()
+        "The tasks will run once BOINC finds the GPU again. Check the driver, then restart BOINC."
+            .to_owned()
     } else if is_in_app_info {
         format!("In app_info.xml, write a type that BOINC has: {}. Then restart BOINC.", list(&own))
     } else {
@@ -62,15 +71,23 @@ fn missing_type(name: Option<&str>, is_in_app_info: bool, host: &Host) -> Why {
 pub(super) fn misleading_name(interface: &str) -> Why {
     Why::new(
         "misleading class name",
-        format!("The client aborts them. It takes the plan class's name to mean {interface}, which the GPU lacks."),
+        format!(
+            "The client aborts them. It takes the plan class's name to mean {interface}, which the GPU lacks."
+        ),
         "Rename the class. The client looks for \"opencl\", \"cuda\" and \"ati\" anywhere in the name, even in \"native\".",
     )
 }
 
 pub(super) fn rebuild(gpu_type: &str) -> &'static str {
     match gpu_type {
-        "apple_gpu" => "Rebuild the app with BOINC's library 8.2.0 or later, which comes with server 1.6.1.",
-        "Apple" => "Limit the app version to BOINC 8 on macOS, or build it with library 8.0.4. Libraries from 8.2.0 miss this type.",
-        _ => "Rebuild the app with a current BOINC library, and compare the order of devices with clinfo.",
+        "apple_gpu" => {
+            "Rebuild the app with BOINC's library 8.2.0 or later, which comes with server 1.6.1."
+        }
+        "Apple" => {
+            "Limit the app version to BOINC 8 on macOS, or build it with library 8.0.4. Libraries from 8.2.0 miss this type."
+        }
+        _ => {
+            "Rebuild the app with a current BOINC library, and compare the order of devices with clinfo."
+        }
     }
 }

@@ -2,12 +2,16 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use super::capitalised;
 use crate::host::{Attachment, Coproc, Group, Host};
 
 /// Who writes a reply to a volunteer.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[non_exhaustive]
+#[serde(rename_all = "snake_case")]
 pub enum Voice {
     /// The project's admin, who says "we".
     Admin,
@@ -58,14 +62,23 @@ pub struct Terms {
 }
 
 impl Terms {
-    pub fn new(audience: Audience, host: &Host, attachment: Option<&Attachment>, gpu: Option<&Coproc>) -> Self {
-        let (this, the) = if audience == Audience::Report { ("this", "the") } else { ("your", "your") };
+    pub fn new(
+        audience: Audience,
+        host: &Host,
+        attachment: Option<&Attachment>,
+        gpu: Option<&Coproc>,
+    ) -> Self {
+        let (this, the) =
+            if audience == Audience::Report { ("this", "the") } else { ("your", "your") };
         let project = match attachment.and_then(Attachment::label) {
-            _ if audience == Audience::Volunteer(Voice::Admin) => Noun::common("our project".to_owned()),
+            _ if audience == Audience::Volunteer(Voice::Admin) => {
+                Noun::common("our project".to_owned())
+            }
             Some(name) => Noun::proper(name),
             None => Noun::common("the project".to_owned()),
         };
-        let has_model = |gpu: &Coproc| gpu.group == Group::Other || gpu.name() != gpu.group.log_name();
+        let has_model =
+            |gpu: &Coproc| gpu.group == Group::Other || gpu.name() != gpu.group.log_name();
         let gpu_noun = match gpu.filter(|gpu| !gpu.name().is_empty()) {
             Some(gpu) if audience == Audience::Report && has_model(gpu) => Noun::proper(gpu.name()),
             Some(gpu) => Noun::common(format!("{the} {}", gpu.name())),
@@ -76,7 +89,11 @@ impl Terms {
             audience,
             project,
             computer: Noun::common(format!("{this} computer")),
-            tasks: if is_one_of_several { format!("tasks for {gpu_noun}") } else { "GPU tasks".to_owned() },
+            tasks: if is_one_of_several {
+                format!("tasks for {gpu_noun}")
+            } else {
+                "GPU tasks".to_owned()
+            },
             gpu: gpu_noun,
         }
     }

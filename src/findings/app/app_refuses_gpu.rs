@@ -23,7 +23,7 @@ pub static RULE: Rule = Rule {
 fn check(case: &Case, out: &mut Findings) {
     let advice = "Tighten the plan class so that this GPU gets no such tasks.";
     out.own_task_faults(case);
-for route in case.routes() {
+    for route in case.routes() {
         let Some(row) = route.row.filter(|row| row.is_front_runner()) else { continue };
         let (app, name) = (row.version.app.to_ascii_lowercase(), route.gpu.name());
         let refusal = if app.contains("nbody") || app.contains("milkyway") {
@@ -45,7 +45,9 @@ for route in case.routes() {
             None
         };
         if let Some(refusal) = refusal {
-            out.raise(Warning, Subject::Gpu(name.to_owned()),
+            out.raise(
+                Warning,
+                Subject::Gpu(name.to_owned()),
                 format!("App {} would probably refuse {name}: {refusal}.", row.version.app),
             )
             .seen(route.gpu.at, name)
@@ -56,13 +58,15 @@ for route in case.routes() {
 
 #[test]
 fn a_tasks_output_shows_the_refusal() {
-RULE.fires(text("Only Nvidia and AMD GPUs are supported"), "refused the GPU");
+    RULE.fires(text("Only Nvidia and AMD GPUs are supported"), "refused the GPU");
 }
 
 #[test]
 fn an_app_known_by_its_name_is_predicted() {
-let request = || text(&data("dispatch/requests/m2-8.0-gpu.xml"));
-RULE.fires(request().app_versions(versions("gpu").replace("sieve", "milkyway_nbody")), "Only Nvidia and AMD");
-RULE.spares(request().app_versions(versions("gpu")));
+    let request = || text(&data("dispatch/requests/m2-8.0-gpu.xml"));
+    RULE.fires(
+        request().app_versions(versions("gpu").replace("sieve", "milkyway_nbody")),
+        "Only Nvidia and AMD",
+    );
+    RULE.spares(request().app_versions(versions("gpu")));
 }
-

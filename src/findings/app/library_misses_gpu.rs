@@ -35,18 +35,17 @@ fn check(case: &Case, out: &mut Findings) {
 
 #[test]
 fn no_library_serves_both_apple_types() {
-RULE.fires(host("mac_m1_c8_0").set("library", "8.0.4"), "apple_gpu");
-RULE.fires(host("mac_m2_c7_24").set("library", "8.2.0"), "\"Apple\"");
-RULE.spares(host("mac_m1_c8_0").set("library", "8.2.0"));
+    RULE.fires(host("mac_m1_c8_0").set("library", "8.0.4"), "apple_gpu");
+    RULE.fires(host("mac_m2_c7_24").set("library", "8.2.0"), "\"Apple\"");
+    RULE.spares(host("mac_m1_c8_0").set("library", "8.2.0"));
 }
 
 #[test]
 fn a_tasks_output_shows_the_failed_lookup() {
-RULE.fires(text(RULE.example.wrong), "found no GPU of type \"apple_gpu\"");
+    RULE.fires(text(RULE.example.wrong), "found no GPU of type \"apple_gpu\"");
 }
 
 #[test]
 fn nothing_is_predicted_without_the_library() {
-RULE.spares(host("mac_m1_c8_0"));
+    RULE.spares(host("mac_m1_c8_0"));
 }
-

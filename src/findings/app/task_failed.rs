@@ -23,16 +23,15 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(case: &Case, out: &mut Findings) {
-out.own_task_faults(case);
+    out.own_task_faults(case);
 }
 
 #[test]
 fn gives_the_exit_code() {
-RULE.fires(text(RULE.example.wrong), "exit code 193");
+    RULE.fires(text(RULE.example.wrong), "exit code 193");
 }
 
 #[test]
 fn yields_to_a_more_exact_finding() {
-RULE.spares(text(&format!("{}\nOnly Nvidia and AMD GPUs are supported", RULE.example.wrong)));
+    RULE.spares(text(&format!("{}\nOnly Nvidia and AMD GPUs are supported", RULE.example.wrong)));
 }
-

@@ -1,9 +1,9 @@
 use crate::case::Route;
 use crate::diagnosis::can_volunteer_meet;
 use crate::findings::Finding;
+use crate::findings::prelude::*;
 use crate::host::Detail;
 use crate::plan::{Decision, Verdict};
-use crate::findings::prelude::*;
 
 pub static RULE: Rule = Rule {
     code: "class-rejected",
@@ -37,7 +37,12 @@ fn check(case: &Case, out: &mut Findings) {
     }
     for detail in last_details(case) {
         if let Detail::ClassRejected { class, reason } = &detail.what {
-            out.explain(Note, Subject::Class(class.clone()), words::logged_rejection(class, reason), detail.at);
+            out.explain(
+                Note,
+                Subject::Class(class.clone()),
+                words::logged_rejection(class, reason),
+                detail.at,
+            );
         }
     }
 }
@@ -48,8 +53,10 @@ fn behind_another_cause(case: &Case, route: &Route, out: &mut Findings) {
         return;
     }
     let Some(decision) = route.decision.or(classes.first().map(|first| **first)) else { return };
-    let why = words::class_rejects(case, &decision, &words::Terms::of_host(case.host, Some(route.gpu)));
-    let is_volunteers = decision.deciding_check().is_some_and(|check| can_volunteer_meet(check, decision.device));
+    let why =
+        words::class_rejects(case, &decision, &words::Terms::of_host(case.host, Some(route.gpu)));
+    let is_volunteers =
+        decision.deciding_check().is_some_and(|check| can_volunteer_meet(check, decision.device));
     let finding = out.raise(Note, Subject::Gpu(route.gpu.name().to_owned()), why.cause);
     if route.gpu.group == Group::Other || case.server.type_seen(route.gpu).is_none() {
         finding.advice("No change to the class can help, as the server cannot reserve this GPU.");
@@ -76,19 +83,22 @@ fn needs_doubles() -> String {
 
 #[test]
 fn names_the_check_that_fails() {
-let finding = RULE.fires(paste("xml-fenced-metal-zero").spec(needs_doubles()), "needs double precision");
-assert_eq!(finding.severity, Warning);
+    let finding =
+        RULE.fires(paste("xml-fenced-metal-zero").spec(needs_doubles()), "needs double precision");
+    assert_eq!(finding.severity, Warning);
 }
 
 #[test]
 fn a_scheduler_log_shows_a_rejection() {
-assert_eq!(RULE.fires(paste("scheduler-log-os-regex"), "didn't match regexp").severity, Warning);
-RULE.spares(text(&data("dispatch/logs/apple-8x-both.master.log")));
+    assert_eq!(
+        RULE.fires(paste("scheduler-log-os-regex"), "didn't match regexp").severity,
+        Warning
+    );
+    RULE.spares(text(&data("dispatch/logs/apple-8x-both.master.log")));
 }
 
 #[test]
 fn an_undecided_class_and_another_vendors_class_are_no_rejection() {
-RULE.spares(paste("apple-m4-8211-healthy").spec(needs_doubles()));
-RULE.spares(host("win_rtx3080").spec(needs_doubles()));
+    RULE.spares(paste("apple-m4-8211-healthy").spec(needs_doubles()));
+    RULE.spares(host("win_rtx3080").spec(needs_doubles()));
 }
-

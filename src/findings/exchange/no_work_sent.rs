@@ -31,7 +31,9 @@ fn check(case: &Case, out: &mut Findings) {
     for (number, attachment) in attachments(case) {
         let last = attachment.exchanges.iter().rfind(|exchange| exchange.tasks().is_some());
         if let Some(empty) = last.filter(|exchange| exchange.tasks() == Some(0)) {
-            let project = words::Terms::new(words::Audience::Report, case.host, Some(attachment), None).project;
+            let project =
+                words::Terms::new(words::Audience::Report, case.host, Some(attachment), None)
+                    .project;
             out.raise(Note, Subject::Project(number), format!("The last request to {project} brought no task."))
                 .seen(empty.at, "0 new tasks")
                 .advice("If that goes on once any other cause is mended, read the server's messages in the event log.")
@@ -42,19 +44,18 @@ fn check(case: &Case, out: &mut Findings) {
 
 #[test]
 fn gives_the_reason_of_a_translated_message() {
-assert_eq!(RULE.fires(paste("german-driver-too-old"), "too old").severity, Warning);
+    assert_eq!(RULE.fires(paste("german-driver-too-old"), "too old").severity, Warning);
 }
 
 #[test]
 fn names_the_gate_that_the_app_versions_show() {
-let request = || text(&data("dispatch/requests/m2-8.0-gpu.xml"));
-RULE.fires(request().app_versions(versions("newer-beta")), "is a beta version");
-RULE.spares(request().app_versions(versions("gpu")));
+    let request = || text(&data("dispatch/requests/m2-8.0-gpu.xml"));
+    RULE.fires(request().app_versions(versions("newer-beta")), "is a beta version");
+    RULE.spares(request().app_versions(versions("gpu")));
 }
 
 #[test]
 fn an_empty_reply_behind_another_cause_is_a_note() {
-assert_eq!(RULE.fires(paste("apple-m2-7x-no-work"), "brought no task").severity, Note);
-RULE.spares(paste("quoted-amd-healthy"));
+    assert_eq!(RULE.fires(paste("apple-m2-7x-no-work"), "brought no task").severity, Note);
+    RULE.spares(paste("quoted-amd-healthy"));
 }
-

@@ -1,5 +1,5 @@
-use crate::host::HoldReason;
 use crate::findings::prelude::*;
+use crate::host::HoldReason;
 
 pub static RULE: Rule = Rule {
     code: "not-requesting",
@@ -26,10 +26,16 @@ pub static RULE: Rule = Rule {
 fn check(case: &Case, out: &mut Findings) {
     for (number, attachment) in attachments(case) {
         let terms = words::Terms::new(words::Audience::Report, case.host, Some(attachment), None);
-        let is_news = |reason| !matches!(reason, HoldReason::NoApps | HoldReason::Waiting | HoldReason::BackedOff { .. });
+        let is_news = |reason| {
+            !matches!(
+                reason,
+                HoldReason::NoApps | HoldReason::Waiting | HoldReason::BackedOff { .. }
+            )
+        };
         if let Some(hold) = attachment.holds_on(None).find(|hold| is_news(hold.what.reason)) {
             let mut why = words::hold(hold.what.reason, attachment, &terms);
-            why.cause = format!("BOINC did not ask {} for some GPU tasks. {}", terms.project, why.cause);
+            why.cause =
+                format!("BOINC did not ask {} for some GPU tasks. {}", terms.project, why.cause);
             out.explain(Note, Subject::Project(number), why, hold.at);
         }
     }
@@ -51,19 +57,18 @@ fn not_in_request(gpu: &Coproc, out: &mut Findings) {
 
 #[test]
 fn a_switch_of_the_volunteers_is_a_warning() {
-let log = text("Not requesting tasks: \"no new tasks\" requested via Manager");
-assert_eq!(RULE.fires(log, "No new tasks").severity, Warning);
+    let log = text("Not requesting tasks: \"no new tasks\" requested via Manager");
+    assert_eq!(RULE.fires(log, "No new tasks").severity, Warning);
 }
 
 #[test]
 fn a_full_buffer_is_a_note() {
-let log = text("Not requesting tasks: don't need (CPU: ; Apple M2: job cache full)");
-assert_eq!(RULE.fires(log, "is full").severity, Note);
+    let log = text("Not requesting tasks: don't need (CPU: ; Apple M2: job cache full)");
+    assert_eq!(RULE.fires(log, "is full").severity, Note);
 }
 
 #[test]
 fn a_request_shows_what_it_does_not_ask_for() {
-RULE.fires(text(&data("dispatch/requests/m2-8.0-cpu.xml")), "asks for no tasks");
-RULE.spares(text(&data("dispatch/requests/m2-8.0-gpu.xml")));
+    RULE.fires(text(&data("dispatch/requests/m2-8.0-cpu.xml")), "asks for no tasks");
+    RULE.spares(text(&data("dispatch/requests/m2-8.0-gpu.xml")));
 }
-

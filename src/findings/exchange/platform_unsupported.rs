@@ -27,9 +27,14 @@ pub static RULE: Rule = Rule {
 fn check(case: &Case, out: &mut Findings) {
     let host = case.host;
     let project = Subject::Project(case.scenario.attachments.bound().unwrap_or_default());
-    let rows = case.dispatch.iter().filter(|dispatch| !dispatch.is_anonymous).flat_map(|dispatch| &dispatch.rows);
+    let rows = case
+        .dispatch
+        .iter()
+        .filter(|dispatch| !dispatch.is_anonymous)
+        .flat_map(|dispatch| &dispatch.rows);
     let mut gates = rows.map(|row| row.stopped).peekable();
-    let has_no_version = gates.peek().is_some() && gates.all(|gate| gate.is_some_and(|gate| gate <= Gate::Platform));
+    let has_no_version =
+        gates.peek().is_some() && gates.all(|gate| gate.is_some_and(|gate| gate <= Gate::Platform));
     if let Some(name) = host.machine.platform.text().filter(|_| has_no_version) {
         out.raise(Error, project, format!("The project has no app version for platform {name}."))
             .seen(host.machine.platform.span(), name)
@@ -42,22 +47,27 @@ fn check(case: &Case, out: &mut Findings) {
             .by(Actor::Volunteer);
     }
     if let Some(event) = host.event(&HostEvent::UnderRosetta) {
-        out.raise(Note, Subject::Input("probe"), "The probe ran under Rosetta 2. A native client reports arm64-apple-darwin.")
-            .seen(event.at, "translated process")
-            .advice("Use the Apple Silicon build of schedlens.")
-            .by(Actor::Volunteer);
+        out.raise(
+            Note,
+            Subject::Input("probe"),
+            "The probe ran under Rosetta 2. A native client reports arm64-apple-darwin.",
+        )
+        .seen(event.at, "translated process")
+        .advice("Use the Apple Silicon build of schedlens.")
+        .by(Actor::Volunteer);
     }
 }
 
 #[test]
 fn names_the_platform_that_the_server_refused() {
-RULE.fires(paste("apple-no-rosetta-platform"), "arm64-apple-darwin");
+    RULE.fires(paste("apple-no-rosetta-platform"), "arm64-apple-darwin");
 }
 
 #[test]
 fn intel_versions_reach_a_mac_only_with_rosetta() {
-let request = |name: &str| text(&data(&format!("dispatch/requests/{name}.xml"))).app_versions(versions("gpu-x86"));
-RULE.fires(request("m2-8.0-norosetta-gpu"), "no app version");
-RULE.spares(request("m2-8.0-gpu"));
+    let request = |name: &str| {
+        text(&data(&format!("dispatch/requests/{name}.xml"))).app_versions(versions("gpu-x86"))
+    };
+    RULE.fires(request("m2-8.0-norosetta-gpu"), "no app version");
+    RULE.spares(request("m2-8.0-gpu"));
 }
-

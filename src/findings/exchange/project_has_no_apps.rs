@@ -1,5 +1,5 @@
-use crate::host::HoldReason;
 use crate::findings::prelude::*;
+use crate::host::HoldReason;
 
 pub static RULE: Rule = Rule {
     code: "project-has-no-apps",
@@ -24,24 +24,36 @@ pub static RULE: Rule = Rule {
 
 /// Where that is not what keeps the GPU from work.
 fn check(case: &Case, out: &mut Findings) {
-    for (number, attachment) in attachments(case).filter(|(_, attachment)| !attachment.is_anonymous) {
+    for (number, attachment) in attachments(case).filter(|(_, attachment)| !attachment.is_anonymous)
+    {
         let mut holds = attachment.holds_on(None);
         if let Some(hold) = holds.find(|hold| hold.what.reason == HoldReason::NoApps) {
-            let gpu = case.host.coprocs.iter().find(|gpu| hold.what.processor.is_some_and(|held| held.is(Some(gpu))));
-            let terms = words::Terms::new(words::Audience::Report, case.host, Some(attachment), gpu);
-            out.explain(Note, Subject::Project(number), words::hold(HoldReason::NoApps, attachment, &terms), hold.at);
+            let gpu = case
+                .host
+                .coprocs
+                .iter()
+                .find(|gpu| hold.what.processor.is_some_and(|held| held.is(Some(gpu))));
+            let terms =
+                words::Terms::new(words::Audience::Report, case.host, Some(attachment), gpu);
+            out.explain(
+                Note,
+                Subject::Project(number),
+                words::hold(HoldReason::NoApps, attachment, &terms),
+                hold.at,
+            );
         }
     }
 }
 
 #[test]
 fn a_log_or_a_reply_shows_it() {
-RULE.fires(paste("apple-project-has-no-apps"), "no app for");
-RULE.fires(text(&data("dispatch/replies/apple_gpu-native-8x-gpu.master.xml")), "no app for");
+    RULE.fires(paste("apple-project-has-no-apps"), "no app for");
+    RULE.fires(text(&data("dispatch/replies/apple_gpu-native-8x-gpu.master.xml")), "no app for");
 }
 
 #[test]
 fn a_lack_of_cpu_apps_is_none_of_it() {
-RULE.spares(text("Not requesting tasks: don't need (CPU: no applications; Apple GPU: job cache full)"));
+    RULE.spares(text(
+        "Not requesting tasks: don't need (CPU: no applications; Apple GPU: job cache full)",
+    ));
 }
-

@@ -1,5 +1,5 @@
-use crate::host::Answer;
 use crate::findings::prelude::*;
+use crate::host::Answer;
 
 pub static RULE: Rule = Rule {
     code: "request-failed",
@@ -29,7 +29,9 @@ fn check(case: &Case, out: &mut Findings) {
     for (number, attachment) in attachments(case) {
         let Some(last) = attachment.exchanges.last() else { continue };
         if let Answer::Failed(failure) = last.answer {
-            let project = words::Terms::new(words::Audience::Report, case.host, Some(attachment), None).project;
+            let project =
+                words::Terms::new(words::Audience::Report, case.host, Some(attachment), None)
+                    .project;
             let mut why = words::failure(failure);
             why.cause = format!("BOINC got no answer from {project}. {}", why.cause);
             out.explain(Note, Subject::Project(number), why, last.at);
@@ -39,8 +41,7 @@ fn check(case: &Case, out: &mut Findings) {
 
 #[test]
 fn a_later_answer_ends_it() {
-let failure = "Scheduler request to https://example.org/cgi failed: HTTP service unavailable\n";
-assert_eq!(RULE.fires(text(failure), "HTTP error").severity, Warning);
-RULE.spares(text(&format!("{failure}Scheduler request completed: got 1 new tasks")));
+    let failure = "Scheduler request to https://example.org/cgi failed: HTTP service unavailable\n";
+    assert_eq!(RULE.fires(text(failure), "HTTP error").severity, Warning);
+    RULE.spares(text(&format!("{failure}Scheduler request completed: got 1 new tasks")));
 }
-

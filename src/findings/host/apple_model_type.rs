@@ -29,24 +29,28 @@ pub static RULE: Rule = Rule {
 fn check(case: &Case, out: &mut Findings) {
     for gpu in case.host.coprocs.iter().filter(|gpu| gpu.is_apple()) {
         if let Some(why) = case.host.why_ungrouped(gpu) {
-            out.explain(Note, Subject::Gpu(gpu.name().to_owned()), words::ungrouped(why, gpu, case.host), gpu.at);
+            out.explain(
+                Note,
+                Subject::Gpu(gpu.name().to_owned()),
+                words::ungrouped(why, gpu, case.host),
+                gpu.at,
+            );
         }
     }
 }
 
 #[test]
 fn an_old_mac_is_told_to_upgrade() {
-assert!(RULE.fires(paste("apple-m2-7x-no-work"), "Apple M2").advice.starts_with("Upgrade"));
+    assert!(RULE.fires(paste("apple-m2-7x-no-work"), "Apple M2").advice.starts_with("Upgrade"));
 }
 
 #[test]
 fn no_upgrade_helps_on_linux() {
-assert_eq!(RULE.fires(host("linux_asahi_m1"), "no upgrade").actor, Actor::Admin);
+    assert_eq!(RULE.fires(host("linux_asahi_m1"), "no upgrade").actor, Actor::Admin);
 }
 
 #[test]
 fn a_mac_with_client_8_has_the_type() {
-RULE.spares(paste("apple-m4-8211-healthy"));
-RULE.spares(paste("apple-m2-7x-no-work").set("client", "8.2.15"));
+    RULE.spares(paste("apple-m4-8211-healthy"));
+    RULE.spares(paste("apple-m2-7x-no-work").set("client", "8.2.15"));
 }
-

@@ -33,7 +33,9 @@ pub static RULE: Rule = Rule {
 fn check(case: &Case, out: &mut Findings) {
     for (_, exclusion) in exclusions(case) {
         match (&exclusion.what.gpu_type, exclusion.what.device) {
-            (Some(name), _) if case.host.has_type(name) == Some(false) => unknown_type(case, name, exclusion.at, out),
+            (Some(name), _) if case.host.has_type(name) == Some(false) => {
+                unknown_type(case, name, exclusion.at, out)
+            }
             (Some(name), Some(number)) if lacks_device(case, Group::of_type(name), number) => {
                 let subject = Subject::Device { group: Group::of_type(name), number };
                 out.raise(Warning, subject, format!("The exclusion in cc_config.xml names {name} device {number}, which this client does not list."))
@@ -54,7 +56,9 @@ fn check(case: &Case, out: &mut Findings) {
 fn lacks_device(case: &Case, group: Group, number: i64) -> bool {
     let host = case.host;
     let mut devices = host.gpus.iter().filter(|gpu| gpu.card.group == group);
-    host.listed.contains(&group) && host.coproc(group).is_some() && devices.all(|gpu| gpu.number < number)
+    host.listed.contains(&group)
+        && host.coproc(group).is_some()
+        && devices.all(|gpu| gpu.number < number)
 }
 
 fn unknown_type(case: &Case, name: &str, at: Option<Span>, out: &mut Findings) {
@@ -80,22 +84,26 @@ fn other_setting(case: &Case, what: &HostEvent, at: Option<Span>, out: &mut Find
         HostEvent::AppConfigZeroGpus => ("gpu_usage", "0", "A gpu_usage of 0 in app_config.xml is no share of a GPU.".to_owned(), "Write a fraction such as 0.5, or 1."),
         _ => return,
     };
-    out.raise(Warning, Subject::setting(tag, value), message).seen(at, format!("<{tag}>")).advice(advice);
+    out.raise(Warning, Subject::setting(tag, value), message)
+        .seen(at, format!("<{tag}>"))
+        .advice(advice);
 }
 
 #[test]
 fn an_exclusion_needs_a_type_that_the_client_has() {
-RULE.fires(paste("apple-exclude-gpu-bad-type"), "Apple M2 Pro");
-RULE.spares(capture("8.2.15-apple/apple-m2--exclude-apple_gpu/event_log.txt"));
+    RULE.fires(paste("apple-exclude-gpu-bad-type"), "Apple M2 Pro");
+    RULE.spares(capture("8.2.15-apple/apple-m2--exclude-apple_gpu/event_log.txt"));
 }
 
 #[test]
 fn client_7_cannot_ignore_an_apple_gpu() {
-RULE.fires(capture("7.20.5/apple-m2--ignore-apple-dev/event_log.txt"), "ignore_apple_dev");
+    RULE.fires(capture("7.20.5/apple-m2--ignore-apple-dev/event_log.txt"), "ignore_apple_dev");
 }
 
 #[test]
 fn app_config_names_classes_and_not_types() {
-RULE.fires(capture("8.2.15-apple/apple-m2--app-config-model-name/app_config.xml"), "where a plan class belongs");
+    RULE.fires(
+        capture("8.2.15-apple/apple-m2--app-config-model-name/app_config.xml"),
+        "where a plan class belongs",
+    );
 }
-

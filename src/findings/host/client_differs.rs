@@ -47,7 +47,9 @@ fn check(case: &Case, out: &mut Findings) {
         let Some(then) = reported.iter().find(|then| is_twin(then, now)) else {
             let message =
                 format!("The driver lists {}, but the client did not report it.", now.name());
-            out.raise(Warning, Subject::Gpu(now.name().to_owned()), message).seen(now.at, now.name()).advice(advice);
+            out.raise(Warning, Subject::Gpu(now.name().to_owned()), message)
+                .seen(now.at, now.name())
+                .advice(advice);
             continue;
         };
         type Wording = fn(&Coproc) -> Option<String>;
@@ -74,7 +76,14 @@ fn check(case: &Case, out: &mut Findings) {
                     "The client reported {label} \"{old}\" for {}, and the driver now gives \"{new}\".",
                     now.name()
                 );
-                out.raise(Warning, Subject::GpuProperty { gpu: now.name().to_owned(), property: label }, message).seen(then.at, old).seen(now.at, new).advice(advice);
+                out.raise(
+                    Warning,
+                    Subject::GpuProperty { gpu: now.name().to_owned(), property: label },
+                    message,
+                )
+                .seen(then.at, old)
+                .seen(now.at, new)
+                .advice(advice);
             }
         }
     }
@@ -82,7 +91,9 @@ fn check(case: &Case, out: &mut Findings) {
     for then in reported.iter().filter(|then| {
         is_whole && then.has_opencl.is_true() && !present.iter().any(|now| is_twin(then, now))
     }) {
-        out.raise(Warning, Subject::Gpu(then.name().to_owned()),
+        out.raise(
+            Warning,
+            Subject::Gpu(then.name().to_owned()),
             format!("The client reported {}, which the driver no longer lists.", then.name()),
         )
         .seen(then.at, then.name())
@@ -92,16 +103,21 @@ fn check(case: &Case, out: &mut Findings) {
 
 #[test]
 fn the_driver_lists_a_gpu_that_the_client_missed() {
-RULE.fires(paste("journald-no-opencl-devices").document("clinfo", data("h200/clinfo.txt")), "did not find it");
+    RULE.fires(
+        paste("journald-no-opencl-devices").document("clinfo", data("h200/clinfo.txt")),
+        "did not find it",
+    );
 }
 
 #[test]
 fn the_driver_has_changed_since_the_report() {
-RULE.fires(host("win_rtx3080").document("clinfo", data("h200/clinfo.txt")), "driver now gives \"580.178.04\"");
+    RULE.fires(
+        host("win_rtx3080").document("clinfo", data("h200/clinfo.txt")),
+        "driver now gives \"580.178.04\"",
+    );
 }
 
 #[test]
 fn a_real_clients_report_agrees_with_clinfo() {
-RULE.spares(text(&data("h200/sched_request.xml")).document("clinfo", data("h200/clinfo.txt")));
+    RULE.spares(text(&data("h200/sched_request.xml")).document("clinfo", data("h200/clinfo.txt")));
 }
-

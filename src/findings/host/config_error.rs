@@ -1,5 +1,5 @@
-use crate::host::{ConfigFault, ConfigFile};
 use crate::findings::prelude::*;
+use crate::host::{ConfigFault, ConfigFile};
 
 pub static RULE: Rule = Rule {
     code: "config-error",
@@ -27,9 +27,12 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(case: &Case, out: &mut Findings) {
-    let mut faults: Vec<_> = events(case)
-        .filter_map(|(what, at)| if let HostEvent::ConfigFault(fault) = what { Some((fault, at)) } else { None })
-        .collect();
+    let mut faults: Vec<_> =
+        events(case)
+            .filter_map(|(what, at)| {
+                if let HostEvent::ConfigFault(fault) = what { Some((fault, at)) } else { None }
+            })
+            .collect();
     // The log calls a misplaced tag unrecognised, and the file tells why.
     faults.sort_by_key(|(fault, _)| !matches!(fault, ConfigFault::Misplaced { .. }));
     for (fault, at) in faults {
@@ -42,15 +45,16 @@ fn check(case: &Case, out: &mut Findings) {
             ConfigFault::ExclusionUrlUnknown => ("url".to_owned(), "An exclusion in cc_config.xml has no effect, because its URL is not that of an attached project.".to_owned(), "Copy the URL from the start of the event log, then restart BOINC."),
             ConfigFault::ExclusionAppUnknown => ("app".to_owned(), "An exclusion in cc_config.xml has no effect, because the project has no such app.".to_owned(), "Use one of the short names that the event log lists, then restart BOINC."),
         };
-        out.raise(Warning, Subject::setting(&tag, ""), message).seen(at, "skipped by the client").advice(advice);
+        out.raise(Warning, Subject::setting(&tag, ""), message)
+            .seen(at, "skipped by the client")
+            .advice(advice);
     }
 }
 
 #[test]
 fn the_file_explains_what_the_log_calls_unrecognised() {
-let log = "Unrecognized tag in cc_config.xml: <use_all_gpus>";
-RULE.fires(text(log), "skips <use_all_gpus>");
-let both = text(&format!("{log}\n{}", RULE.example.wrong));
-assert_eq!(RULE.fires(both, "outside <options>").evidence.len(), 2);
+    let log = "Unrecognized tag in cc_config.xml: <use_all_gpus>";
+    RULE.fires(text(log), "skips <use_all_gpus>");
+    let both = text(&format!("{log}\n{}", RULE.example.wrong));
+    assert_eq!(RULE.fires(both, "outside <options>").evidence.len(), 2);
 }
-

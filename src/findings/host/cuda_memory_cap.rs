@@ -28,7 +28,9 @@ fn check(case: &Case, out: &mut Findings) {
         if (total.value - 4.0 * GB).abs() <= total.margin + 1.0
             && (real.is_some() || total.value == 4.0 * GB - 1.0)
         {
-            out.raise(Warning, Subject::Gpu(card.name().to_owned()),
+            out.raise(
+                Warning,
+                Subject::Gpu(card.name().to_owned()),
                 format!(
                     "{} reports 4096 MB through CUDA but has {}.",
                     card.name(),
@@ -43,11 +45,10 @@ fn check(case: &Case, out: &mut Findings) {
 
 #[test]
 fn gives_the_real_amount() {
-RULE.fires(paste("xml-bbcode-cuda-4gb"), "11178 MB");
+    RULE.fires(paste("xml-bbcode-cuda-4gb"), "11178 MB");
 }
 
 #[test]
 fn a_real_4_gb_card_is_not_capped() {
-RULE.spares(text(&data("pastes/german-driver-too-old.txt").replace("2048MB", "4096MB")));
+    RULE.spares(text(&data("pastes/german-driver-too-old.txt").replace("2048MB", "4096MB")));
 }
-

@@ -31,11 +31,10 @@ fn check(case: &Case, out: &mut Findings) {
 
 #[test]
 fn a_crash_is_an_error() {
-assert_eq!(RULE.fires(paste("arc-detection-crash"), "crashed").severity, Error);
+    assert_eq!(RULE.fires(paste("arc-detection-crash"), "crashed").severity, Error);
 }
 
 #[test]
 fn finding_no_device_is_no_crash() {
-RULE.spares(paste("journald-no-opencl-devices"));
+    RULE.spares(paste("journald-no-opencl-devices"));
 }
-

@@ -33,7 +33,9 @@ fn check(case: &Case, out: &mut Findings) {
             minor > 99.0 && packed > 0 && ((packed / 100) as f64 - major).abs() <= 1.0
         }) {
             let is_capped = packed % 100 == 99;
-            out.raise(if is_capped { Note } else { Warning }, Subject::Gpu(gpu.name().to_owned()),
+            out.raise(
+                if is_capped { Note } else { Warning },
+                Subject::Gpu(gpu.name().to_owned()),
                 format!(
                     "Driver {real} is reported to the server as {}.{:02}.",
                     packed / 100,
@@ -53,16 +55,15 @@ fn check(case: &Case, out: &mut Findings) {
 
 #[test]
 fn a_cut_minor_version_is_a_warning() {
-assert_eq!(RULE.fires(paste("nvidia-4gb-cap-second-unused"), "450.10").severity, Warning);
+    assert_eq!(RULE.fires(paste("nvidia-4gb-cap-second-unused"), "450.10").severity, Warning);
 }
 
 #[test]
 fn a_capped_one_is_a_note() {
-assert_eq!(RULE.fires(text(&data("h200/sched_request.xml")), "580.99").severity, Note);
+    assert_eq!(RULE.fires(text(&data("h200/sched_request.xml")), "580.99").severity, Note);
 }
 
 #[test]
 fn two_digits_are_reported_rightly() {
-RULE.spares(paste("boinctasks-reversed-mixed-nvidia"));
+    RULE.spares(paste("boinctasks-reversed-mixed-nvidia"));
 }
-

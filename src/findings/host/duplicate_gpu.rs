@@ -38,7 +38,9 @@ fn check(case: &Case, out: &mut Findings) {
         if let Some(first) = gpus[..index].iter().find(|earlier| is_double(earlier, gpu)) {
             let version =
                 |gpu: &Gpu| gpu.card.opencl.device_version.text().unwrap_or_default().to_owned();
-            out.raise(Warning, Subject::Gpu(gpu.card.name().to_owned()),
+            out.raise(
+                Warning,
+                Subject::Gpu(gpu.card.name().to_owned()),
                 format!("{} is probably one card listed by two OpenCL drivers.", gpu.card.name()),
             )
             .seen(first.card.at, version(first))
@@ -50,11 +52,10 @@ fn check(case: &Case, out: &mut Findings) {
 
 #[test]
 fn one_card_behind_two_drivers() {
-RULE.fires(paste("mesa-same-card-twice"), "probably");
+    RULE.fires(paste("mesa-same-card-twice"), "probably");
 }
 
 #[test]
 fn two_real_cards_share_their_driver() {
-RULE.spares(host("linux_2x_rtx4090_docker"));
+    RULE.spares(host("linux_2x_rtx4090_docker"));
 }
-

@@ -18,17 +18,18 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(case: &Case, out: &mut Findings) {
-out.own_host_stops(Error, case);
+    out.own_host_stops(Error, case);
 }
 
 #[test]
 fn a_service_cannot_use_the_gpu() {
-RULE.fires(paste("windows-service-install"), "service");
+    RULE.fires(paste("windows-service-install"), "service");
 }
 
 #[test]
 fn remote_desktop_blocks_it_until_the_session_ends() {
-RULE.fires(paste("remote-desktop"), "Remote Desktop");
-RULE.spares(text("Remote desktop in use; disabling GPU tasks\nRemote desktop not in use; enabling GPU tasks"));
+    RULE.fires(paste("remote-desktop"), "Remote Desktop");
+    RULE.spares(text(
+        "Remote desktop in use; disabling GPU tasks\nRemote desktop not in use; enabling GPU tasks",
+    ));
 }
-

@@ -22,12 +22,18 @@ pub static RULE: Rule = Rule {
 
 fn check(case: &Case, out: &mut Findings) {
     let host = case.host;
-    let may_have = |group| !host.is_settled(group) || host.coprocs.is_empty() || host.gpus.iter().any(|gpu| gpu.card.group == group);
+    let may_have = |group| {
+        !host.is_settled(group)
+            || host.coprocs.is_empty()
+            || host.gpus.iter().any(|gpu| gpu.card.group == group)
+    };
     for (what, at) in events(case) {
         let stop = match *what {
             HostEvent::GpusSwitchedOff => HostStop::GpusSwitchedOff,
             HostEvent::OpenClSwitchedOff => HostStop::OpenClSwitchedOff,
-            HostEvent::Ignored { group, number } if may_have(group) => HostStop::Ignored { group, number },
+            HostEvent::Ignored { group, number } if may_have(group) => {
+                HostStop::Ignored { group, number }
+            }
             _ => continue,
         };
         out.host_stop(Warning, case, stop, at);
@@ -54,13 +60,15 @@ fn excluded(project: &Attachment, exclusion: &Seen<Exclusion>, out: &mut Finding
 
 #[test]
 fn an_exclusion_counts_only_with_a_type_that_exists() {
-RULE.fires(capture("8.2.15-apple/apple-m2--exclude-apple_gpu/event_log.txt"), "excluded");
-RULE.spares(paste("apple-exclude-gpu-bad-type"));
+    RULE.fires(capture("8.2.15-apple/apple-m2--exclude-apple_gpu/event_log.txt"), "excluded");
+    RULE.spares(paste("apple-exclude-gpu-bad-type"));
 }
 
 #[test]
 fn only_a_config_line_shows_that_a_gpu_is_ignored() {
-RULE.fires(capture("8.2.15/nvidia-unequal--ignore-dev-1/event_log.txt"), "NVIDIA GPU 1 is ignored");
-RULE.spares(capture("8.2.15/nvidia-unequal/event_log.txt"));
+    RULE.fires(
+        capture("8.2.15/nvidia-unequal--ignore-dev-1/event_log.txt"),
+        "NVIDIA GPU 1 is ignored",
+    );
+    RULE.spares(capture("8.2.15/nvidia-unequal/event_log.txt"));
 }
-

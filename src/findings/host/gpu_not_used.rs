@@ -44,20 +44,23 @@ fn check(case: &Case, out: &mut Findings) {
                 "Look for a \"Config: ignoring\" line in the whole log. If there is none, set use_all_gpus in cc_config.xml.",
             ),
         };
-        out.raise(Warning, Subject::Device { group: card.group, number: gpu.number }, format!("{} is not used, because {reason}.", card.name()))
-            .seen(card.at, format!("{} {}: {}", card.group.log_name(), gpu.number, card.name()))
-            .advice(advice);
+        out.raise(
+            Warning,
+            Subject::Device { group: card.group, number: gpu.number },
+            format!("{} is not used, because {reason}.", card.name()),
+        )
+        .seen(card.at, format!("{} {}: {}", card.group.log_name(), gpu.number, card.name()))
+        .advice(advice);
     }
 }
 
 #[test]
 fn an_integrated_gpu_can_beat_a_fast_card() {
-RULE.fires(capture("8.2.15/intel-igpu-arc/event_log.txt"), "A770 Graphics is not used");
-RULE.fires(capture("8.2.15/intel-igpu-arc/coproc_info.xml"), "A770 Graphics is not used");
+    RULE.fires(capture("8.2.15/intel-igpu-arc/event_log.txt"), "A770 Graphics is not used");
+    RULE.fires(capture("8.2.15/intel-igpu-arc/coproc_info.xml"), "A770 Graphics is not used");
 }
 
 #[test]
 fn a_gpu_that_is_ignored_on_purpose_is_not_left_out() {
-RULE.spares(capture("8.2.15/nvidia-unequal--ignore-dev-1/event_log.txt"));
+    RULE.spares(capture("8.2.15/nvidia-unequal--ignore-dev-1/event_log.txt"));
 }
-

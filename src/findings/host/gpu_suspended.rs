@@ -1,5 +1,5 @@
-use crate::host::PauseReason;
 use crate::findings::prelude::*;
+use crate::host::PauseReason;
 
 pub static RULE: Rule = Rule {
     code: "gpu-suspended",
@@ -34,13 +34,12 @@ fn check(case: &Case, out: &mut Findings) {
 
 #[test]
 fn names_the_reason_and_the_menu() {
-let finding = RULE.fires(text("Suspending GPU computation - user request"), "Activity menu");
-assert_eq!(finding.severity, Warning);
-assert!(finding.advice.contains("Use GPU always"));
+    let finding = RULE.fires(text("Suspending GPU computation - user request"), "Activity menu");
+    assert_eq!(finding.severity, Warning);
+    assert!(finding.advice.contains("Use GPU always"));
 }
 
 #[test]
 fn benchmarks_are_no_fault() {
-RULE.spares(text("Suspending computation - CPU benchmarks in progress"));
+    RULE.spares(text("Suspending computation - CPU benchmarks in progress"));
 }
-

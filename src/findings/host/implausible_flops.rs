@@ -42,18 +42,19 @@ fn check(case: &Case, out: &mut Findings) {
             ),
             true => continue,
         };
-        out.raise(severity, Subject::Gpu(gpu.name().to_owned()), message).seen(at, words::flops(speed)).advice(advice);
+        out.raise(severity, Subject::Gpu(gpu.name().to_owned()), message)
+            .seen(at, words::flops(speed))
+            .advice(advice);
     }
 }
 
 #[test]
 fn a_speed_that_no_gpu_has() {
-RULE.fires(paste("amd-absurd-flops"), "no GPU is");
+    RULE.fires(paste("amd-absurd-flops"), "no GPU is");
 }
 
 #[test]
 fn the_clients_stand_in_counts_only_where_opencl_gave_the_speed() {
-RULE.fires(capture("8.2.15/absurd-clock/sched_request.xml"), "stand-in");
-RULE.spares(capture("8.2.15-apple/apple-m2--no-opencl/sched_request.xml"));
+    RULE.fires(capture("8.2.15/absurd-clock/sched_request.xml"), "stand-in");
+    RULE.spares(capture("8.2.15-apple/apple-m2--no-opencl/sched_request.xml"));
 }
-

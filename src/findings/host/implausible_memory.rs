@@ -1,5 +1,5 @@
-use crate::host::GB;
 use crate::findings::prelude::*;
+use crate::host::GB;
 
 pub static RULE: Rule = Rule {
     code: "implausible-memory",
@@ -37,7 +37,6 @@ fn check(case: &Case, out: &mut Findings) {
 
 #[test]
 fn the_largest_real_gpu_is_plausible() {
-RULE.fires(text(RULE.example.wrong), "which no GPU has");
-RULE.spares(text(&data("h200/sched_request.xml")));
+    RULE.fires(text(RULE.example.wrong), "which no GPU has");
+    RULE.spares(text(&data("h200/sched_request.xml")));
 }
-

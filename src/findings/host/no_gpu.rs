@@ -30,13 +30,12 @@ fn check(case: &Case, out: &mut Findings) {
 
 #[test]
 fn says_how_far_detection_got() {
-RULE.fires(paste("journald-no-opencl-devices"), "lists no GPU");
-assert_eq!(RULE.fires(host("win_no_gpu_no_wsl"), "no usable GPU").severity, Warning);
+    RULE.fires(paste("journald-no-opencl-devices"), "lists no GPU");
+    assert_eq!(RULE.fires(host("win_no_gpu_no_wsl"), "no usable GPU").severity, Warning);
 }
 
 #[test]
 fn a_text_that_does_not_list_all_gpus_proves_nothing() {
-RULE.spares(paste("scheduler-log-os-regex"));
-RULE.spares(capture("8.2.15-apple/apple-m2--no-opencl/event_log.txt"));
+    RULE.spares(paste("scheduler-log-os-regex"));
+    RULE.spares(capture("8.2.15-apple/apple-m2--no-opencl/event_log.txt"));
 }
-

@@ -39,11 +39,10 @@ fn check(case: &Case, out: &mut Findings) {
 
 #[test]
 fn a_request_shows_it() {
-RULE.fires(paste("xml-fenced-metal-zero"), "without Metal");
+    RULE.fires(paste("xml-fenced-metal-zero"), "without Metal");
 }
 
 #[test]
 fn a_log_does_not_tell() {
-RULE.spares(paste("apple-m4-8211-healthy"));
+    RULE.spares(paste("apple-m4-8211-healthy"));
 }
-

@@ -42,11 +42,10 @@ fn check(case: &Case, out: &mut Findings) {
 
 #[test]
 fn a_gpu_with_only_metal_lacks_it() {
-RULE.fires(host("mac_m2_c8_0_metal_only"), "without OpenCL");
+    RULE.fires(host("mac_m2_c8_0_metal_only"), "without OpenCL");
 }
 
 #[test]
 fn a_cut_off_element_does_not_tell() {
-RULE.spares(paste("xml-cut-off-mid-tag"));
+    RULE.spares(paste("xml-cut-off-mid-tag"));
 }
-

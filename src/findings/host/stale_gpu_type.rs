@@ -34,22 +34,30 @@ pub static RULE: Rule = Rule {
 /// Where no task is known to be lost by it now.
 fn check(case: &Case, out: &mut Findings) {
     for missing in missing_types(case.host) {
-        let fault = TaskFault::MissingType { name: Some(missing.what), is_in_app_info: case.host.is_anonymous() };
-        out.explain(Warning, Subject::GpuType(missing.what.to_owned()), words::task_fault(fault, case.host), missing.at);
+        let fault = TaskFault::MissingType {
+            name: Some(missing.what),
+            is_in_app_info: case.host.is_anonymous(),
+        };
+        out.explain(
+            Warning,
+            Subject::GpuType(missing.what.to_owned()),
+            words::task_fault(fault, case.host),
+            missing.at,
+        );
     }
 }
 
 #[test]
 fn an_upgrade_leaves_versions_of_the_old_type() {
-assert_eq!(RULE.fires(paste("apple-m1-800-missing-coproc"), "\"Apple M1\"").severity, Error);
+    assert_eq!(RULE.fires(paste("apple-m1-800-missing-coproc"), "\"Apple M1\"").severity, Error);
 }
 
 #[test]
 fn app_info_must_name_the_clients_type() {
-let with_app_info = |folder: &str| {
-        capture(&format!("{folder}/sched_request.xml")).document("app_info", data(&format!("client/captures/{folder}/app_info.xml")))
+    let with_app_info = |folder: &str| {
+        capture(&format!("{folder}/sched_request.xml"))
+            .document("app_info", data(&format!("client/captures/{folder}/app_info.xml")))
     };
     RULE.fires(with_app_info("8.2.15-apple/apple-m2--app-info-model-name"), "\"Apple M2\"");
     RULE.spares(with_app_info("8.2.15-apple/apple-m2--app-info-apple_gpu"));
 }
-

@@ -31,7 +31,9 @@ fn check(case: &Case, out: &mut Findings) {
             .map(|gpu| &gpu.card);
         let is_unlike = |card: &&Coproc| !best.name().starts_with(card.name());
         if let Some(lesser) = used.clone().find(is_unlike).filter(|_| used.nth(1).is_some()) {
-            out.raise(Warning, Subject::Gpu(lesser.name().to_owned()),
+            out.raise(
+                Warning,
+                Subject::Gpu(lesser.name().to_owned()),
                 format!("The server takes {} for another {}.", lesser.name(), best.name()),
             )
             .seen(best.at, best.name())
@@ -45,12 +47,14 @@ fn check(case: &Case, out: &mut Findings) {
 
 #[test]
 fn names_both_cards() {
-RULE.fires(paste("boinctasks-reversed-mixed-nvidia"), "GTX 1660 SUPER for another NVIDIA GeForce RTX 3070");
+    RULE.fires(
+        paste("boinctasks-reversed-mixed-nvidia"),
+        "GTX 1660 SUPER for another NVIDIA GeForce RTX 3070",
+    );
 }
 
 #[test]
 fn an_unused_card_and_twins_are_no_fault() {
-RULE.spares(paste("nvidia-4gb-cap-second-unused"));
-RULE.spares(host("linux_2x_rtx4090_docker"));
+    RULE.spares(paste("nvidia-4gb-cap-second-unused"));
+    RULE.spares(host("linux_2x_rtx4090_docker"));
 }
-

@@ -22,18 +22,22 @@ pub static RULE: Rule = Rule {
 fn check(case: &Case, out: &mut Findings) {
     for gpu in case.host.coprocs.iter().filter(|gpu| !gpu.is_apple()) {
         if let Some(why) = case.host.why_ungrouped(gpu) {
-            out.explain(Note, Subject::Gpu(gpu.name().to_owned()), words::ungrouped(why, gpu, case.host), gpu.at);
+            out.explain(
+                Note,
+                Subject::Gpu(gpu.name().to_owned()),
+                words::ungrouped(why, gpu, case.host),
+                gpu.at,
+            );
         }
     }
 }
 
 #[test]
 fn names_the_gpu() {
-assert_eq!(RULE.fires(paste("android-mali"), "Mali-G78").severity, Warning);
+    assert_eq!(RULE.fires(paste("android-mali"), "Mali-G78").severity, Warning);
 }
 
 #[test]
 fn an_apple_gpu_has_its_own_finding() {
-RULE.spares(paste("xml-bare-coproc-m1max"));
+    RULE.spares(paste("xml-bare-coproc-m1max"));
 }
-

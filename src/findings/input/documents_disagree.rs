@@ -32,12 +32,15 @@ pub static RULE: Rule = Rule {
 fn check(case: &Case, out: &mut Findings) {
     for disagreement in &case.scenario.notes.disagreements {
         let [believed, other] = &disagreement.accounts;
-let (name, other_name) = (believed.kind.name(), other.kind.name());
-let message = format!("The {name} and the {other_name} disagree on {}. The {name} is used.", disagreement.about);
-out.raise(Warning, Subject::Input(disagreement.about), message)
-.seen(believed.at, format!("{name}: {}", believed.value))
-.seen(other.at, format!("{other_name}: {}", other.value))
-.advice("Use documents from one computer, saved since the client last started.");
+        let (name, other_name) = (believed.kind.name(), other.kind.name());
+        let message = format!(
+            "The {name} and the {other_name} disagree on {}. The {name} is used.",
+            disagreement.about
+        );
+        out.raise(Warning, Subject::Input(disagreement.about), message)
+            .seen(believed.at, format!("{name}: {}", believed.value))
+            .seen(other.at, format!("{other_name}: {}", other.value))
+            .advice("Use documents from one computer, saved since the client last started.");
     }
 }
 

@@ -32,11 +32,10 @@ fn check(case: &Case, out: &mut Findings) {
 
 #[test]
 fn names_the_document() {
-RULE.fires(paste("xml-cut-off-mid-tag"), "scheduler request");
+    RULE.fires(paste("xml-cut-off-mid-tag"), "scheduler request");
 }
 
 #[test]
 fn a_whole_element_alone_is_not_cut_off() {
-RULE.spares(paste("xml-bare-coproc-m1max"));
+    RULE.spares(paste("xml-bare-coproc-m1max"));
 }
-

@@ -23,19 +23,22 @@ pub static RULE: Rule = Rule {
 
 fn check(case: &Case, out: &mut Findings) {
     if let Some(at) = case.scenario.notes.secret {
-        out.raise(Note, Subject::Input("secret"), "The input holds an account key or password. No report or link does.")
-            .seen(Some(at), "(not shown)")
-            .advice("Do not post the file itself. Share the report instead.");
+        out.raise(
+            Note,
+            Subject::Input("secret"),
+            "The input holds an account key or password. No report or link does.",
+        )
+        .seen(Some(at), "(not shown)")
+        .advice("Do not post the file itself. Share the report instead.");
     }
 }
 
 #[test]
 fn a_whole_request_holds_the_key() {
-RULE.fires(host("win_rtx3080"), "account key");
+    RULE.fires(host("win_rtx3080"), "account key");
 }
 
 #[test]
 fn a_key_that_was_removed_is_none() {
-RULE.spares(paste("xml-request-m3-healthy"));
+    RULE.spares(paste("xml-request-m3-healthy"));
 }
-

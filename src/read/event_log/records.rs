@@ -105,7 +105,9 @@ fn unwrapped_lines<'a>(text: &'a str, phrases: &Phrases<Topic>) -> (Vec<&'a str>
                 last_found.is_some_and(|found| found.start < so_far.len())
             };
             let lacks_message = || {
-                has_time && so_far.ends_with([']', '|']) && phrases.find_all(so_far).next().is_none()
+                has_time
+                    && so_far.ends_with([']', '|'])
+                    && phrases.find_all(so_far).next().is_none()
             };
             let was_wrapped = needed_width > 30
                 && (phrases.at(text, offset_in(text, line)).is_none() || lacks_message())

@@ -1,0 +1,30 @@
+//! `schedlens lint`, which may rewrite the spec first.
+
+use super::args::{Output, Project};
+use super::files;
+use super::output::show;
+use crate::error::{Error, Result};
+use crate::fixes;
+use crate::report::blocks::Block;
+
+pub fn run(project: Project, should_fix: bool, output: &Output) -> Result<u8> {
+    let (mut input, mut preface) = (files::project_input(&project)?, Vec::new());
+    if should_fix {
+        let path = project
+            .spec
+            .filter(|path| path.as_os_str() != "-")
+            .ok_or_else(|| Error::new("--fix needs a spec file to rewrite"))?;
+        let (fixed, edits) = fixes::fix_automatically(&input.read()?.0)?;
+        if !edits.is_empty() {
+            files::replace_atomically(&path, &fixed)?;
+        }
+        preface.push(Block::Heading(format!("Made {}", crate::words::count(edits.len(), "edit"))));
+        preface.extend(
+            edits
+                .into_iter()
+                .flat_map(|edit| [Block::List(vec![edit.title]), Block::Code(edit.diff)]),
+        );
+        input = input.spec(fixed);
+    }
+    show(&crate::analyze(&input)?, preface, output)
+}

@@ -1,0 +1,36 @@
+//! Prints a report in the form that was asked for.
+
+use std::io::Write;
+
+use super::args::Output;
+use super::files;
+use crate::error::Result;
+use crate::report::blocks::{self, Block, Extent};
+use crate::report::render;
+use crate::{Format, Input, Report};
+
+pub fn report(input: &Input, output: &Output) -> Result<u8> {
+    show(&crate::analyze(input)?, Vec::new(), output)
+}
+
+/// `preface` goes before the report, or to standard error if that is JSON.
+pub fn show(report: &Report, mut preface: Vec<Block>, output: &Output) -> Result<u8> {
+    let format = output.format.into();
+    let text = if let Some(voice) = output.voice {
+        report.render_reply_as(voice.into(), format)
+    } else if output.reply {
+        report.render_reply(format)
+    } else if format == Format::Json {
+        let _ =
+            std::io::stderr().write_all(render::blocks(&preface, Format::Text, false).as_bytes());
+        report.render(format)
+    } else {
+        preface.extend(blocks::report(
+            report,
+            if output.all { Extent::All } else { Extent::Relevant },
+        ));
+        render::blocks(&preface, format, true)
+    };
+    files::print(&text)?;
+    Ok(report.exit_status())
+}

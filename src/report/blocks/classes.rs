@@ -1,0 +1,87 @@
+//! Each class's answer, check by check.
+
+use super::block::or_unknown;
+use super::{Block, Extent};
+use crate::report::states::{CheckResult, ClassAnswer};
+use crate::report::{Check, PlanClass, Report, Usage};
+use crate::words::{self, figure};
+
+pub fn classes(report: &Report, extent: Extent) -> Vec<Block> {
+    let mut blocks = Vec::new();
+    for class in report.plan_classes.iter().filter(|class| extent.shows(class.aside)) {
+        let mut lines = Vec::new();
+        for (check, result) in results(class) {
+            // A passed check matters where it is the verdict's class that passes.
+            let is_wanted =
+                extent == Extent::All || report.verdict.class.as_ref() == Some(&class.name);
+            if is_wanted || check.state() != CheckResult::Pass {
+                lines.push(check_line(class, check, result));
+            }
+        }
+        lines.extend(class.usage.as_ref().map(usage));
+        blocks.extend([
+            Block::Lead(None, format!("{}: {}", class.name, class.verdict)),
+            Block::List(lines),
+        ]);
+    }
+    blocks
+}
+
+fn check_line(class: &PlanClass, check: &Check, result: &str) -> String {
+    let mut line =
+        format!("{}: {result}. Needs {}.", words::check_title(&check.id), check.required);
+    if !["yes", "unknown"].contains(&check.actual.as_str()) {
+        line += &format!(" Has {}.", check.actual);
+    }
+    if let Some(settle) =
+        check.settled_by.as_ref().filter(|_| class.state() == ClassAnswer::Unknown)
+    {
+        line += &format!(" {settle}");
+    }
+    line
+}
+
+/// The checks that the scheduler makes, each with its result, saying where it stops.
+pub fn results(class: &PlanClass) -> Vec<(&Check, &'static str)> {
+    let (mut results, mut has_stopped) = (Vec::new(), false);
+    for check in &class.checks {
+        let result = match check.state() {
+            CheckResult::Skipped => continue,
+            CheckResult::Fail if has_stopped => "would also fail",
+            CheckResult::Fail => "fails, and stops here",
+            CheckResult::Pass if has_stopped => "would pass",
+            CheckResult::Pass => words::check_passed(&check.id),
+            CheckResult::Unknown => "unknown",
+        };
+        has_stopped |= check.state() == CheckResult::Fail;
+        results.push((check, result));
+    }
+    results
+}
+
+pub fn usage(usage: &Usage) -> String {
+    let amount = |value: Option<f64>| figure(value.unwrap_or(f64::NAN), 3);
+    let gpu = match usage.resource.as_str() {
+        "cpu" => "no GPU".to_owned(),
+        resource => format!("{} x {resource}", amount(usage.gpu_usage)),
+    };
+    let mut reserved = vec![gpu, format!("{} x CPU", amount(usage.avg_ncpus))];
+    for (label, bytes) in [("GPU memory", usage.gpu_ram), ("memory", usage.mem_usage)] {
+        match bytes {
+            Some(0.0) => {}
+            Some(bytes) => reserved.push(format!("{} of {label}", words::megabytes(bytes))),
+            None => reserved.push(format!("an unknown amount of {label}")),
+        }
+    }
+    let speed = |flops: Option<f64>| or_unknown(flops.map(words::flops));
+    let mut line = format!(
+        "A task reserves {}. Projected speed: {}. Peak: {}.",
+        words::and_list(&reserved),
+        speed(usage.projected_flops),
+        speed(usage.peak_flops)
+    );
+    if usage.cmdline.as_deref() != Some("") {
+        line += &format!(" Command line: {}", or_unknown(usage.cmdline.clone()).trim());
+    }
+    line
+}

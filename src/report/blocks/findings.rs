@@ -1,0 +1,108 @@
+//! Findings, their fixes, and the changes that would make a GPU eligible.
+
+use super::{Block, Extent, place};
+use crate::findings::rule;
+use crate::report::states::ClassAnswer;
+use crate::report::{Effect, Finding, Fix, Remedy, Report};
+use crate::words::{self, capitalised, sentences};
+
+pub fn findings(report: &Report, extent: Extent) -> Vec<Block> {
+    report.findings.iter().filter(|finding| extent.shows(finding.aside)).flat_map(finding).collect()
+}
+
+impl Finding {
+    /// What the verdict has said is not said again.
+    pub(crate) fn heading(&self) -> &str {
+        rule(&self.code).filter(|_| self.in_verdict).map_or(&self.message, |rule| rule.title)
+    }
+
+    pub(crate) fn unsaid_advice(&self) -> Option<&str> {
+        (!self.in_verdict && !self.advice.is_empty()).then_some(&self.advice)
+    }
+}
+
+fn finding(finding: &Finding) -> Vec<Block> {
+    let lead = format!("{}[{}]: {}", finding.severity.word(), finding.code, finding.heading());
+    let mut lines = Vec::new();
+    for evidence in &finding.evidence {
+        lines.push(match &evidence.at {
+            Some(at) => format!("{}: {}", place(at), evidence.text),
+            None => evidence.text.clone(),
+        });
+    }
+    if let Some(advice) = finding.unsaid_advice() {
+        lines.push(format!("{}{advice}", finding.actor.address()));
+    }
+    if let Some(fix) = &finding.fix {
+        let kind = if fix.automatic { "lint --fix applies it" } else { "for review" };
+        lines.push(format!("Fix ({kind}): {}", fix.title));
+        lines.extend(effects(fix));
+    }
+    let mut blocks = vec![Block::Lead(Some(finding.severity), lead), Block::List(lines)];
+    blocks.extend(finding.fix.as_ref().map(|fix| Block::Code(fix.diff.clone())));
+    blocks
+}
+
+/// Hosts with the same change stand in one line.
+pub fn effects(fix: &Fix) -> Vec<String> {
+    const MOST: usize = 8;
+    let mut groups = Vec::<(String, Vec<&str>)>::new();
+    for effect in &fix.effects {
+        let change = change(effect);
+        match groups.iter_mut().find(|(known, _)| *known == change) {
+            Some((_, hosts)) => hosts.push(&effect.host),
+            None => groups.push((change, vec![&effect.host])),
+        }
+    }
+    let line = |(change, hosts): &(String, Vec<&str>)| {
+        capitalised(&format!("{} {change}.", words::list(hosts)))
+    };
+    let mut lines: Vec<_> = groups.iter().take(MOST).map(line).collect();
+    if groups.is_empty() {
+        lines.push("No pasted or simulated host gains or loses a class.".to_owned());
+    } else if groups.len() > MOST {
+        lines.push(format!("And {} more such changes.", groups.len() - MOST));
+    }
+    lines.extend(fix.verdict_after.as_ref().map(|verdict| format!("Afterwards: {verdict}")));
+    lines
+}
+
+fn change(effect: &Effect) -> String {
+    let Effect { class, before, after, .. } = effect;
+    // A class that accepts the host is given by the resource that it reserves.
+    match after.parse() {
+        Ok(ClassAnswer::Rejected) => format!("would lose {class}"),
+        Ok(_) => format!("would be undecided for {class}"),
+        Err(_) if before.parse::<ClassAnswer>().is_ok() => {
+            format!("would gain {class} (on {after})")
+        }
+        Err(_) => format!("would run {class} on {after}, not {before}"),
+    }
+}
+
+pub fn remedies(report: &Report) -> Vec<Block> {
+    let mut blocks = Vec::new();
+    if report.remedies.len() > 1 {
+        blocks.push(Block::Paragraph("Any one of these:".to_owned()));
+    }
+    if !report.remedies.is_empty() {
+        blocks.push(Block::List(report.remedies.iter().map(remedy).collect()));
+    }
+    if let Some(resort) = &report.last_resort {
+        blocks.push(Block::Paragraph(resort.text.clone()));
+        blocks.extend(resort.class.clone().map(Block::Code));
+    }
+    blocks
+}
+
+fn remedy(remedy: &Remedy) -> String {
+    let mut parts: Vec<_> = remedy
+        .changes
+        .iter()
+        .map(|change| format!("{}{}.", change.actor.address(), change.text))
+        .collect();
+    if !remedy.certain {
+        parts.push("The input does not tell whether that is enough.".to_owned());
+    }
+    sentences(&parts)
+}

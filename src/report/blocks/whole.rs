@@ -1,0 +1,77 @@
+//! The sections of a report, in order.
+
+use super::{Block, Extent, classes, dispatch, findings, host, place, projects};
+use crate::report::states::StepStatus;
+use crate::report::{Part, Report};
+use crate::words::{and_list, count};
+
+pub fn report(report: &Report, extent: Extent) -> Vec<Block> {
+    let part = |part: Part, blocks: Vec<Block>| {
+        if extent.shows(report.aside.contains(&part)) { blocks } else { Vec::new() }
+    };
+    let sections = [
+        ("Projects", projects::projects(report)),
+        ("Findings", findings::findings(report, extent)),
+        ("What would make it eligible", findings::remedies(report)),
+        ("GPUs", host::gpus(report)),
+        ("Plan classes", classes::classes(report, extent)),
+        ("App versions", dispatch::dispatch(report, extent)),
+        ("On each server", part(Part::Servers, dispatch::servers(report))),
+        ("Applications", part(Part::Apps, host::apps(report, extent))),
+        ("Read", inputs(report)),
+        ("Assumed", part(Part::Assumptions, vec![Block::List(report.assumptions.clone())])),
+    ];
+    let mut blocks = vec![Block::Lead(None, report.verdict.sentence.clone())];
+    blocks.extend(path(report));
+    for (title, section) in sections {
+        if !section.is_empty() {
+            blocks.push(Block::Heading(title.to_owned()));
+            blocks.extend(section);
+        }
+    }
+    if extent == Extent::Relevant {
+        blocks.extend(left_out(report));
+    }
+    blocks
+}
+
+fn path(report: &Report) -> Option<Block> {
+    let reached = report.path.iter().filter(|step| step.state() != StepStatus::NotReached);
+    let steps: Vec<_> =
+        reached.map(|step| format!("{} ({})", step.stage.word(), step.state().word())).collect();
+    (!steps.is_empty()).then(|| Block::Paragraph(steps.join(" > ")))
+}
+
+fn inputs(report: &Report) -> Vec<Block> {
+    let mut lines: Vec<_> = report
+        .inputs
+        .iter()
+        .map(|input| format!("{}: {}", place(&input.at), host::reading(input)))
+        .collect();
+    let chosen = report.requests.iter().find(|request| request.chosen);
+    if let Some((chosen, last)) = chosen.zip(report.requests.last()) {
+        lines.push(format!(
+            "This is request {} of {}. Choose another with --set request=N or --set host=ID.",
+            chosen.number, last.number
+        ));
+    }
+    if lines.is_empty() { Vec::new() } else { vec![Block::List(lines)] }
+}
+
+fn left_out(report: &Report) -> Option<Block> {
+    let versions = report.dispatch.iter().flat_map(|dispatch| &dispatch.rows);
+    let counts = [
+        (report.findings.iter().filter(|finding| finding.aside).count(), "note"),
+        (report.plan_classes.iter().filter(|class| class.aside).count(), "plan class"),
+        (versions.filter(|version| version.aside).count(), "app version"),
+    ];
+    let mut parts: Vec<_> = counts
+        .into_iter()
+        .filter(|(number, _)| *number > 0)
+        .map(|(number, noun)| count(number, noun))
+        .collect();
+    if !host::apps(report, Extent::All).is_empty() {
+        parts.push("what applications make of the GPU".to_owned());
+    }
+    (!parts.is_empty()).then(|| Block::Paragraph(format!("With --all: {}.", and_list(&parts))))
+}

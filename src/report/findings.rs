@@ -1,0 +1,74 @@
+//! The findings, each with its evidence and its checked fix.
+
+use super::places::Places;
+use super::{Depth, Effect, Finding, Fix, Replacement, Severity, verdict};
+use crate::case::Case;
+use crate::diagnosis::Diagnosis;
+use crate::findings::{self, Edit, Ruling};
+use crate::fixes::{self, Flip};
+use crate::read::secrets;
+
+pub fn describe(
+    diagnosis: &Diagnosis,
+    all: &[findings::Finding],
+    places: &Places,
+    depth: Depth,
+) -> Vec<Finding> {
+    let case = diagnosis.case;
+    let ruling = diagnosis.lead_project().map(|project| Ruling::new(project, all));
+    let may_quote = !case.project.spec.as_deref().is_some_and(secrets::holds_host_text);
+    let mut budget = if depth == Depth::Full && may_quote { fixes::budget(case) } else { 0 };
+    let mut described = Vec::new();
+    for finding in all {
+        let mut fix = None;
+        if finding.proposal.is_some() && budget > 0 {
+            budget -= 1;
+            fix = checked_fix(case, all, finding);
+        }
+        described.push(Finding {
+            code: finding.rule.code.to_owned(),
+            severity: finding.severity,
+            message: finding.message.clone(),
+            advice: finding.advice.clone(),
+            actor: finding.actor,
+            evidence: finding.evidence.iter().map(|evidence| places.evidence(evidence)).collect(),
+            fix,
+            in_verdict: ruling.as_ref().is_some_and(|ruling| ruling.states(finding)),
+            aside: findings::is_aside(finding, case),
+        });
+    }
+    described.sort_by_key(|finding| {
+        (finding.aside, finding.severity == Severity::Note, !finding.in_verdict)
+    });
+    described
+}
+
+fn checked_fix(case: &Case, all: &[findings::Finding], finding: &findings::Finding) -> Option<Fix> {
+    let proposal = finding.proposal.as_ref()?;
+    let (flips, verdict_after) = fixes::verify(case, all, finding, |after, found| {
+        let verdict =
+            after.has_host().then(|| verdict::describe(&Diagnosis::of(after), found).sentence);
+        (fixes::flips(case, after, proposal), verdict)
+    })?;
+    Some(Fix {
+        title: proposal.title.clone(),
+        automatic: proposal.is_automatic,
+        diff: fixes::diff(case.project.spec.as_deref()?, &proposal.edits),
+        edits: proposal.edits.iter().map(replacement).collect(),
+        effects: flips.into_iter().map(effect).collect(),
+        verdict_after,
+    })
+}
+
+fn replacement(edit: &Edit) -> Replacement {
+    Replacement { start: edit.at.start, end: edit.at.end, text: edit.text.clone() }
+}
+
+fn effect(flip: Flip) -> Effect {
+    Effect {
+        host: flip.host,
+        class: flip.class,
+        before: flip.before.to_owned(),
+        after: flip.after.to_owned(),
+    }
+}

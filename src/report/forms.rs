@@ -1,0 +1,111 @@
+//! What a program can do with a report: show it, reopen it, and act on it.
+
+use super::blocks::{self, Block, Extent};
+use super::{Fix, Replacement, Report, SCHEMA, Severity, Voice, render};
+use crate::diagnosis::Outcome;
+use crate::error::{Error, Result};
+use crate::findings::{self, Edit};
+use crate::source::{SourceId, Span};
+
+/// A form in which to show a report. In each, the input's text stays text.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
+pub enum Format {
+    /// For a terminal, without colour.
+    #[default]
+    Text,
+    /// For programs.
+    Json,
+    /// For issue trackers.
+    Markdown,
+    /// For BOINC forums.
+    Bbcode,
+}
+
+impl Report {
+    /// What bears on the verdict. JSON always holds everything.
+    pub fn render(&self, format: Format) -> String {
+        self.render_extent(Extent::Relevant, format)
+    }
+
+    /// The whole report, with what is set aside.
+    pub fn render_all(&self, format: Format) -> String {
+        self.render_extent(Extent::All, format)
+    }
+
+    fn render_extent(&self, extent: Extent, format: Format) -> String {
+        match format {
+            Format::Json => render::json(self),
+            _ => render::blocks(&blocks::report(self, extent), format, false),
+        }
+    }
+
+    /// The short reply for the volunteer.
+    pub fn render_reply(&self, format: Format) -> String {
+        paragraphs(&self.reply, format)
+    }
+
+    /// The same in the given voice. A report of the first release has only an admin's.
+    pub fn render_reply_as(&self, voice: Voice, format: Format) -> String {
+        paragraphs(self.reply_as(voice), format)
+    }
+
+    pub(crate) fn reply_as(&self, voice: Voice) -> &[String] {
+        match (&self.replies, voice) {
+            (Some(replies), Voice::Admin) => &replies.admin,
+            (Some(replies), Voice::Helper) => &replies.helper,
+            (None, _) => &self.reply,
+        }
+    }
+
+    pub(crate) fn usual_voice(&self) -> Voice {
+        self.replies.as_ref().map_or(Voice::Admin, |replies| replies.usual)
+    }
+
+    /// Opens a report that any release wrote as JSON.
+    ///
+    /// # Errors
+    ///
+    /// When the text is damaged, or comes from a later format.
+    pub fn from_json(text: &str) -> Result<Self> {
+        let value: serde_json::Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))
+            .map_err(|error| {
+                Error::new(format!("the saved report is damaged at line {}", error.line()))
+            })?;
+        if value["schema"].as_u64() > Some(SCHEMA.into()) {
+            return Err(Error::new("this report was saved by a newer schedlens"));
+        }
+        serde_json::from_value(value)
+            .map_err(|_| Error::new("this JSON is not a whole report of analyze, probe or lint"))
+    }
+
+    /// 0: nothing worse than a note. 1: a warning or error. 3: neither, but the verdict is unknown.
+    pub fn exit_status(&self) -> u8 {
+        if self.findings.iter().any(|finding| finding.severity > Severity::Note) {
+            1
+        } else if self.verdict.state() == Outcome::Unknown {
+            3
+        } else {
+            0
+        }
+    }
+}
+
+fn paragraphs(reply: &[String], format: Format) -> String {
+    if format == Format::Json {
+        return render::json(&reply);
+    }
+    let blocks: Vec<_> = reply.iter().cloned().map(Block::Paragraph).collect();
+    render::blocks(&blocks, format, false)
+}
+
+impl Fix {
+    /// The spec with this fix made. `spec` must be the one that was analysed.
+    pub fn apply(&self, spec: &[u8]) -> Vec<u8> {
+        let edit = |edit: &Replacement| {
+            let range = edit.start as usize..edit.end as usize;
+            Edit::replace(Span::new(SourceId::Spec, range), &edit.text)
+        };
+        findings::apply(spec, &self.edits.iter().map(edit).collect::<Vec<_>>())
+    }
+}

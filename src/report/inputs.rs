@@ -1,0 +1,96 @@
+//! What was read, and what was taken to be so.
+
+use super::places::Places;
+use super::{Reading, Request};
+use crate::case::{Case, Intake};
+use crate::read::{Document, Kind};
+use crate::words;
+
+pub fn documents(intake: &Intake, places: &Places) -> Vec<Reading> {
+    let reading = &intake.reading;
+    let logged = intake.request.logged.map(|index| reading.logged_requests[index].document());
+    let mut documents: Vec<_> = reading.documents.iter().chain(&logged).collect();
+    documents.sort_by_key(|document| (document.at.source, document.at.start));
+    let mut described = Vec::new();
+    for of_source in documents.chunk_by(|one, next| one.at.source == next.at.source) {
+        let source = of_source[0].at.source;
+        let repairs = reading
+            .repairs
+            .iter()
+            .filter(|(own, _)| *own == source)
+            .flat_map(|(_, repairs)| repairs);
+        let repaired: Vec<_> = repairs.map(|&repair| repair.to_owned()).collect();
+        // Text between documents is counted once, with the first of them.
+        let mut skipped =
+            reading.skipped.iter().find(|(own, _)| *own == source).map(|(_, lines)| *lines);
+        for document in of_source {
+            let Some(at) = places.place(Some(document.at)) else { continue };
+            let remarks = remarks(document, skipped.take());
+            described.push(Reading {
+                kind: document.kind.name().to_owned(),
+                at,
+                repaired: repaired.clone(),
+                remarks,
+            });
+        }
+    }
+    described
+}
+
+fn remarks(document: &Document, skipped_lines: Option<usize>) -> Vec<String> {
+    let mut remarks = document.remarks.clone();
+    if document.cut_at.is_some() {
+        remarks.push("cut off or damaged".to_owned());
+    }
+    if let Some(lines) = skipped_lines {
+        remarks.push(format!("{} of other text skipped", words::count(lines, "line")));
+    }
+    remarks
+}
+
+/// The latest ones and the chosen one, where there is a choice.
+pub fn requests(intake: &Intake, places: &Places) -> Vec<Request> {
+    const MOST: usize = 200;
+    let reading = &intake.reading;
+    let all: Vec<_> = if reading.logged_requests.len() > 1 {
+        reading.logged_requests.iter().map(|request| (request.client, request.at)).collect()
+    } else {
+        let files = reading.documents.iter().filter(|document| document.kind == Kind::Request);
+        files.map(|document| (document.host.machine.client.value(), document.at)).collect()
+    };
+    let mut listed = Vec::new();
+    for (index, &(client, at)) in all.iter().enumerate() {
+        let chosen = index == intake.request.number;
+        if all.len() > 1 && (chosen || index + MOST >= all.len()) {
+            listed.push(Request {
+                number: index as u32 + 1,
+                client_version: client.map(|client| client.to_string()),
+                line: places.place(Some(at)).map_or(0, |place| place.line),
+                chosen,
+            });
+        }
+    }
+    listed
+}
+
+pub fn assumptions(case: &Case) -> Vec<String> {
+    let mut assumed =
+        vec![format!("The server is version {}, unchanged, with default options.", case.server)];
+    if case.project.spec.is_none() {
+        assumed.push(
+            "The project has no plan_class_spec.xml, so the built-in classes apply.".to_owned(),
+        );
+    }
+    if case.project.preferences.is_some() {
+        assumed.push("The host has no venue.".to_owned());
+    } else if case.has_host() {
+        assumed.push("The volunteer has set no project preference.".to_owned());
+    }
+    if case.has_host() && case.view.context.top_flops.is_none() {
+        assumed.push("CPU speed is not capped, as fpops_p95 is not set.".to_owned());
+    }
+    assumed.extend(case.resolved.assumptions.iter().cloned());
+    assumed
+        .extend(case.scenario.settings.shown().map(|(key, value)| format!("Set: {key} = {value}")));
+    assumed
+}

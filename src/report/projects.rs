@@ -1,0 +1,52 @@
+//! A row for each project: what was asked, what came, the cause and who must act.
+
+use super::{Project, verdict};
+use crate::diagnosis::Diagnosis;
+use crate::findings::{Finding, Ruling};
+use crate::host::{Answer, Exchange, Group, Processor};
+use crate::words::{self, Audience, count};
+
+pub fn describe(diagnosis: &Diagnosis, findings: &[Finding]) -> Vec<Project> {
+    let case = diagnosis.case;
+    let mut rows = Vec::new();
+    for project in &diagnosis.projects {
+        let Some(name) = project.attachment.label() else { continue };
+        let (ruling, lead, exchange) =
+            (Ruling::new(project, findings), project.lead(), project.exchange());
+        let asked = exchange.and_then(|exchange| exchange.asked.as_ref());
+        rows.push(Project {
+            name: name.to_owned(),
+            outcome: lead.work,
+            cause: lead.cause,
+            actor: ruling.actor(),
+            is_wrong: project.is_wrong(),
+            asked: asked
+                .map(|asked| asked.iter().map(|&processor| label(processor).to_owned()).collect()),
+            came: exchange.and_then(came),
+            brief: words::account(case, project.attachment, lead, Audience::Report).why.brief,
+            sentence: verdict::statement(case, &ruling),
+        });
+    }
+    rows
+}
+
+fn label(processor: Processor) -> &'static str {
+    match processor {
+        Processor::Cpu => "CPU",
+        Processor::AnyGpu | Processor::Gpu(Group::Other) => "GPU",
+        Processor::Gpu(group) => group.log_name(),
+    }
+}
+
+fn came(exchange: &Exchange) -> Option<String> {
+    if let Answer::Failed(_) = exchange.answer {
+        return Some("no answer".to_owned());
+    }
+    Some(match exchange.tasks() {
+        Some(Exchange::UNCOUNTED) => "tasks".to_owned(),
+        Some(..=0) => "no tasks".to_owned(),
+        Some(number) => count(number as usize, "task"),
+        None if exchange.is_answered() => "no tasks".to_owned(),
+        None => return None,
+    })
+}

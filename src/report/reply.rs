@@ -1,0 +1,113 @@
+//! The reply to the volunteer, from a project's admin or from a helper on a forum.
+
+use super::{Actor, Remedy, Replies, Voice};
+use crate::case::Case;
+use crate::diagnosis::{Diagnosis, Outcome, ProjectDiagnosis, Reason};
+use crate::findings::{Finding, Ruling, Subject};
+use crate::words::{self, Audience, sentences};
+
+/// `remedies` are those of the project that the verdict is about.
+pub fn describe(
+    diagnosis: &Diagnosis,
+    findings: &[Finding],
+    remedies: &[Remedy],
+) -> Option<Replies> {
+    let (case, lead) = (diagnosis.case, diagnosis.lead_project()?);
+    let ruling = Ruling::new(lead, findings);
+    let about_lead = |voice| {
+        let mut paragraphs = vec![paragraph(case, &ruling, voice)];
+        if ruling.actor() == Actor::Volunteer && needs_admin_too(remedies) {
+            paragraphs.push(also_on_project_side(voice).to_owned());
+        }
+        paragraphs.extend(ruling.caveat.and_then(caveat));
+        paragraphs
+    };
+
+    let mut admin = about_lead(Voice::Admin);
+    admin[0].insert_str(0, "Thank you for the report. ");
+    let mut helper = about_lead(Voice::Helper);
+    for project in other_projects(diagnosis, lead) {
+        let paragraph = paragraph(case, &Ruling::new(project, findings), Voice::Helper);
+        // What stops the host stops every project, and is said once.
+        if !helper.contains(&paragraph) {
+            helper.push(paragraph);
+        }
+    }
+    Some(Replies { admin, helper, usual: usual_voice(diagnosis) })
+}
+
+/// An admin answers for one project, so a reply about several is a helper's.
+fn usual_voice(diagnosis: &Diagnosis) -> Voice {
+    let is_about_one =
+        diagnosis.projects.len() == 1 || diagnosis.case.scenario.attachments.chosen.is_some();
+    if is_about_one { Voice::Admin } else { Voice::Helper }
+}
+
+/// Those that the input tells something about, the troubled ones first.
+fn other_projects<'a>(
+    diagnosis: &'a Diagnosis,
+    lead: &ProjectDiagnosis,
+) -> Vec<&'a ProjectDiagnosis<'a>> {
+    if diagnosis.case.scenario.attachments.chosen.is_some() {
+        return Vec::new();
+    }
+    let has_news = |project: &&ProjectDiagnosis| {
+        let conclusion = project.lead();
+        project.number != lead.number
+            && conclusion.is_seen()
+            && !matches!(conclusion.reason, Reason::Host(_))
+    };
+    let mut others: Vec<_> = diagnosis.projects.iter().filter(has_news).collect();
+    others.sort_by_key(|project| !project.is_wrong());
+    others
+}
+
+fn paragraph(case: &Case, ruling: &Ruling, voice: Voice) -> String {
+    let (project, lead) = (ruling.project, ruling.project.lead());
+    let account = words::account(case, project.attachment, lead, Audience::Volunteer(voice));
+    if ruling.root_cause.is_some() {
+        return sentences(&[
+            &account.answer,
+            "The cause is a mistake in the server's plan classes.",
+            on_project_side(voice),
+        ]);
+    }
+    let why = &account.why;
+    let is_one_of_several = case.scenario.attachments.all.len() > 1;
+    let step = match lead.actor {
+        _ if project.is_excused => "",
+        Actor::Volunteer => &why.step,
+        _ if lead.outcome == Outcome::Eligible && !lead.is_seen() && is_one_of_several => "",
+        _ if !why.for_volunteer.is_empty() => &why.for_volunteer,
+        Actor::Nobody => &why.step,
+        Actor::Admin | Actor::Developer => on_project_side(voice),
+    };
+    sentences(&[&account.statement(), step])
+}
+
+/// What is wrong with the input is for whoever runs schedlens, not for the volunteer.
+fn caveat(finding: &Finding) -> Option<String> {
+    let is_for_volunteer =
+        finding.actor == Actor::Volunteer && !matches!(finding.subject, Subject::Input(_));
+    is_for_volunteer.then(|| sentences(&[&finding.message, &finding.advice]))
+}
+
+fn needs_admin_too(remedies: &[Remedy]) -> bool {
+    let involves_project =
+        |remedy: &Remedy| remedy.changes.iter().any(|change| change.actor != Actor::Volunteer);
+    !remedies.is_empty() && remedies.iter().all(involves_project)
+}
+
+fn on_project_side(voice: Voice) -> &'static str {
+    match voice {
+        Voice::Admin => "That is on our side, so there is nothing for you to change.",
+        Voice::Helper => "Only the project can change that, so please tell its admins.",
+    }
+}
+
+fn also_on_project_side(voice: Voice) -> &'static str {
+    match voice {
+        Voice::Admin => "A change on our side is needed too.",
+        Voice::Helper => "The project must make a change too.",
+    }
+}
