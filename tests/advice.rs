@@ -74,7 +74,10 @@ fn each_stage_can_be_the_one_where_work_stops() {
 #[test]
 fn a_log_leaves_double_precision_open_until_it_is_supplied() {
     let spec = "<plan_classes><plan_class><name>opencl_amd</name><gpu_type>amd</gpu_type><opencl/><double_precision_fp/></plan_class></plan_classes>";
-    let input = paste(bytes("pastes/quoted-amd-healthy.txt")).spec(spec);
+    let log = text("pastes/quoted-amd-healthy.txt");
+    let before_requests =
+        log.lines().take_while(|line| !line.contains("Sending scheduler request"));
+    let input = paste(before_requests.collect::<Vec<_>>().join("\n")).spec(spec);
     let report = analyze(&input);
     assert_eq!((report.exit_status(), report.verdict.outcome.as_str()), (3, "unknown"));
     assert!(
@@ -141,7 +144,7 @@ fn an_old_mac_on_an_old_server_needs_both_to_upgrade() {
     assert_eq!(
         remedies(&report),
         [[
-            (Actor::Volunteer, "Upgrade the BOINC client for macOS to 8.0.2 or later"),
+            (Actor::Volunteer, "Upgrade BOINC for macOS to 8.0.2 or later"),
             (Actor::Admin, "Upgrade the server to 1.6")
         ]]
     );
@@ -153,7 +156,7 @@ fn an_old_mac_on_an_old_server_needs_both_to_upgrade() {
     assert_eq!(outcomes, ["nothing", "gpu_job", "gpu_job"]);
     let reply = report.render_reply(Format::Bbcode);
     assert!(
-        reply.contains("Please upgrade the BOINC client") && reply.contains("on our side"),
+        reply.contains("Upgrade BOINC to 8.0.2") && reply.contains("on our side"),
         "{reply}"
     );
 }
@@ -257,5 +260,5 @@ fn near_ties_are_left_to_chance_and_the_client_has_the_last_word() {
     let spec = "<plan_classes><plan_class><name>metal_native</name><gpu_type>apple_gpu</gpu_type></plan_class></plan_classes>";
     let versions = "app,platform,version_num,plan_class\na,arm64-apple-darwin,1,metal_native\nb,windows_x86_64,1,apple_gpu";
     let report = analyze(&mac("m2-8.0-gpu").spec(spec).app_versions(versions));
-    assert!(report.verdict.sentence.contains("client aborts it"), "{}", report.verdict.sentence);
+    assert!(report.verdict.sentence.contains("client aborts them"), "{}", report.verdict.sentence);
 }

@@ -51,7 +51,7 @@ fn what_cannot_run_names_the_cause() {
     let cases = [
         ("analyze nowhere.xml", "nowhere.xml"),
         ("analyze", "the input is empty"),
-        ("analyze h200/event_log.txt --set cliant=8", "The keys are: client"),
+        ("analyze h200/event_log.txt --set cliant=8", "The keys are: project, client"),
         ("analyze h200/event_log.txt --set client=new", "such as 8.2.15"),
         ("analyze h200/event_log.txt --server 2.0", "1.4, 1.6, master"),
         (

@@ -113,7 +113,7 @@ fn no_driver_and_no_gpu_are_ordinary_answers() {
             .unwrap()
             .message
     };
-    assert!(message(nothing.path()).contains("no OpenCL driver is registered"));
+    assert!(message(nothing.path()).contains("No OpenCL driver is registered"));
     assert!(message(Path::new("/etc/OpenCL/vendors/pocl.icd")).contains("lists no GPU"));
     let without_library = analyze(&paste(
         "schedlens probe 1\n[opencl]\nlibrary = \"missing\"\n[outcome]\nlisting = \"whole\"\n[end]",

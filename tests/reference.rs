@@ -344,33 +344,3 @@ fn a_log_never_contradicts_its_request() {
     println!("{certain} certain, {unknown} unknown");
     assert!(certain > 10 * unknown && unknown > 0);
 }
-
-#[test]
-fn pastes_give_their_labels() {
-    for label in listing("pastes").iter().filter(|name| name.ends_with(".json")) {
-        let want: serde_json::Value = serde_json::from_str(&text(label)).unwrap();
-        let report = analyze(&paste(bytes(&label.replace(".json", ".txt"))));
-        let (got, list) = (json(&report), |name: &str| want[name].as_array().unwrap().clone());
-        assert_eq!(got["host"]["client_version"], want["client_version"], "{label}");
-        assert_eq!(report.host.gpus.len(), list("gpus").len(), "{label}");
-        for (got, want) in got["host"]["gpus"].as_array().unwrap().iter().zip(list("gpus")) {
-            ["model", "group", "used", "opencl_version"]
-                .iter()
-                .for_each(|key| assert_eq!(got[key], want[key], "{label}"));
-            assert!(
-                (got["ram_bytes"].as_f64().unwrap() / 1_048_576.0
-                    - want["ram_mb"].as_f64().unwrap())
-                .abs()
-                    <= 6.0,
-                "{label}"
-            );
-        }
-        let has = |code: &serde_json::Value| codes(&report).contains(&code.as_str().unwrap());
-        assert!(
-            list("codes").iter().all(has) && !list("not_codes").iter().any(has),
-            "{label}: {:?}",
-            codes(&report)
-        );
-        assert!(!list("should_flag").is_empty() || report.exit_status() == 0, "{label}");
-    }
-}

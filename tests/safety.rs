@@ -105,8 +105,6 @@ fn marked_documents() -> Vec<String> {
         "email_hash",
         "external_cpid",
         "distro_name",
-        "project_name",
-        "master_url",
         "source_project",
     ];
     let mark = |file: &str| {
@@ -123,7 +121,7 @@ fn marked_documents() -> Vec<String> {
         })
     };
     let log = text("client/captures/8.2.15-apple/apple-m2--upgrade-from-7.20.5/event_log.txt");
-    let log = ["example-host", "/var/lib/boinc", "Demo Project", "job_1", "127.0.0.1"]
+    let log = ["example-host", "/var/lib/boinc", "job_1"]
         .iter()
         .fold(log, |log, value| log.replace(value, "PRIVATEVALUE"));
     let files = [

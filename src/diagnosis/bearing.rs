@@ -45,6 +45,7 @@ impl Bearing {
     pub fn of(reason: &Reason, is_anonymous: bool) -> Self {
         match *reason {
             Reason::TasksCame { .. } | Reason::HoldsTasks => ELIGIBLE,
+            Reason::MixedTasks { is_eligible: true, .. } => ELIGIBLE,
             Reason::MixedTasks { .. } | Reason::NothingSeen => unknown(Stage::Dispatched),
             Reason::Host(stop) => host_stop(stop),
             Reason::Held(HoldReason::NoApps) if is_anonymous => not_sent(Cause::AppInfo, Volunteer),

@@ -40,6 +40,11 @@ impl Conclusion<'_> {
         !matches!(self.reason, Reason::Predicted(_) | Reason::NothingSeen)
     }
 
+    /// Whether the input shows the outcome, and not only something about it.
+    pub fn is_shown(&self) -> bool {
+        self.is_seen() && !matches!(self.reason, Reason::MixedTasks { .. })
+    }
+
     /// GPU tasks came where a stock server would have sent none.
     pub fn defies_prediction(&self) -> bool {
         self.work == GpuWork::GotWork
@@ -154,6 +159,9 @@ impl<'a> Question<'a, '_> {
         let has_files = self.case.project.names_classes();
         let is_better = match (observed.what, bearing.outcome) {
             (Reason::TasksCame { .. }, _) => matches!(prediction, Prediction::LibraryMisses(_)),
+            (Reason::MixedTasks { count, .. }, Outcome::Eligible) if !has_files => {
+                return Seen { what: Reason::MixedTasks { count, is_eligible: true }, ..observed };
+            }
             // Without the project's files, the tasks may be GPU tasks of a changed scheduler.
             (Reason::MixedTasks { .. }, outcome) => has_files && outcome != Outcome::Unknown,
             (Reason::Silence(_), Outcome::Eligible) if has_files => {

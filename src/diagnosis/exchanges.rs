@@ -87,7 +87,7 @@ impl<'a> Reply<'a, '_> {
                 return Some(unreserved);
             }
             // The server warns of drivers and classes beside GPU tasks too, so they prove nothing here.
-            Delivery::Unclear => Reason::MixedTasks { count },
+            Delivery::Unclear => Reason::MixedTasks { count, is_eligible: false },
             _ if let Some(stated) = self.stated_reason(&delivery) => return Some(stated),
             _ if !self.may_ask_for_gpu() => return None,
             Delivery::OthersOnly => Reason::Silence(Silence::CpuTasksCame),

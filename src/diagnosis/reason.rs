@@ -12,9 +12,10 @@ pub enum Reason<'a> {
     },
     /// A state file lists tasks for the GPU.
     HoldsTasks,
-    /// Tasks came for a request that asked for CPU tasks too.
+    /// Tasks came for a request that asked for CPU tasks too. `is_eligible` is a prediction.
     MixedTasks {
         count: Option<i64>,
+        is_eligible: bool,
     },
     /// Nothing was seen of this project, and the project's files are not known to be its.
     NothingSeen,

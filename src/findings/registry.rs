@@ -83,16 +83,20 @@ pub fn check_diagnosis(diagnosis: &Diagnosis) -> Vec<Finding> {
 #[test]
 fn each_example_raises_its_finding_and_what_to_write_instead_does_not() {
     use super::testing::{Server, findings, text};
+    let mut failures = Vec::new();
     for rule in RULES {
         let raises = |example: &str, server| {
             findings(&text(example).server(server))
                 .iter()
                 .any(|finding| finding.rule.code == rule.code)
         };
-        let server = Server::ALL.into_iter().find(|&server| raises(rule.example.wrong, server));
-        let server =
-            server.unwrap_or_else(|| panic!("the example of {} raises nothing", rule.code));
-        assert!(!raises(rule.example.right, server), "{} stays", rule.code);
-        assert!(!rule.source.is_empty(), "{} names no source", rule.code);
+        match Server::ALL.into_iter().find(|&server| raises(rule.example.wrong, server)) {
+            None => failures.push(format!("the example of {} raises nothing", rule.code)),
+            Some(server) if raises(rule.example.right, server) => {
+                failures.push(format!("{} stays", rule.code))
+            }
+            Some(_) => assert!(!rule.source.is_empty(), "{} names no source", rule.code),
+        }
     }
+    assert_eq!(failures, [""; 0]);
 }

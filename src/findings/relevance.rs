@@ -3,6 +3,7 @@
 use super::{Finding, Severity, Subject, host, spec};
 use crate::case::Case;
 use crate::diagnosis::{Actor, Conclusion, Prediction, ProjectDiagnosis, Reason, Stage};
+use crate::dispatch::Gate;
 
 /// A project's diagnosis, with the findings that complete it.
 pub struct Ruling<'a> {
@@ -51,6 +52,7 @@ fn root_cause<'a>(findings: &'a [Finding], conclusion: &Conclusion) -> Option<&'
     let explains = |finding: &Finding| match prediction {
         Prediction::SpecRefused => is_of(finding, &spec::spec_refused::RULE),
         _ if !is_on_class(finding) => false,
+        Prediction::Stopped(_, Gate::Beta) => is_of(finding, &spec::version_hidden::RULE),
         Prediction::BookedAsCpu => is_of(finding, &spec::booked_as_cpu::RULE),
         Prediction::ClassRejects(decision) => {
             match decision.deciding_check().and_then(|check| check.at) {

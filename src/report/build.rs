@@ -1,7 +1,7 @@
 //! Puts a report together from a decided case.
 
 use super::places::Places;
-use super::{Change, LastResort, Part, Remedy, Report, SCHEMA, Severity};
+use super::{Change, LastResort, Part, Remedy, Report, SCHEMA, Served, Severity};
 use super::{classes, dispatch, findings, host, inputs, path, projects, reply, verdict};
 use crate::case::{Case, Input, Intake, Prospect, Route, Scenario};
 use crate::diagnosis::Diagnosis;
@@ -100,8 +100,9 @@ fn remedies(case: &Case, route: &Route) -> Vec<Remedy> {
 fn aside(case: &Case, report: &Report, found: &[crate::findings::Finding]) -> Vec<Part> {
     let mut parts = Vec::new();
     let rests_on_log = report.verdict.seen && !case.project.names_classes();
-    let servers_agree =
-        report.servers.windows(2).all(|pair| pair[0].resources == pair[1].resources);
+    let servers_agree = report.servers.windows(2).all(|pair| {
+        pair[0].resources.iter().map(Served::state).eq(pair[1].resources.iter().map(Served::state))
+    });
     if servers_agree || rests_on_log {
         parts.push(Part::Servers);
     }

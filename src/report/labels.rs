@@ -28,6 +28,10 @@ impl Verdict {
         }
     }
 
+    pub(crate) fn who_acts(&self) -> Option<String> {
+        (self.actor != Actor::Nobody).then(|| format!("Who acts: the {}.", self.actor.word()))
+    }
+
     pub(crate) fn tone(&self) -> Tone {
         let needs_action = self.actor != Actor::Nobody;
         match self.state() {

@@ -2,7 +2,7 @@
 
 use super::{Actor, Remedy, Replies, Voice};
 use crate::case::Case;
-use crate::diagnosis::{Diagnosis, Outcome, ProjectDiagnosis, Reason};
+use crate::diagnosis::{Diagnosis, ProjectDiagnosis, Reason};
 use crate::findings::{Finding, Ruling, Subject};
 use crate::words::{self, Audience, sentences};
 
@@ -26,12 +26,24 @@ pub fn describe(
     let mut admin = about_lead(Voice::Admin);
     admin[0].insert_str(0, "Thank you for the report. ");
     let mut helper = about_lead(Voice::Helper);
+    let mut in_brief = Vec::new();
     for project in other_projects(diagnosis, lead) {
-        let paragraph = paragraph(case, &Ruling::new(project, findings), Voice::Helper);
-        // What stops the host stops every project, and is said once.
-        if !helper.contains(&paragraph) {
-            helper.push(paragraph);
+        if project.lead().is_stopped() {
+            helper.push(paragraph(case, &Ruling::new(project, findings), Voice::Helper));
+        } else {
+            in_brief.push(
+                words::account(
+                    case,
+                    project.attachment,
+                    project.lead(),
+                    Audience::Volunteer(Voice::Helper),
+                )
+                .answer,
+            );
         }
+    }
+    if !in_brief.is_empty() {
+        helper.push(sentences(&in_brief));
     }
     Some(Replies { admin, helper, usual: usual_voice(diagnosis) })
 }
@@ -43,7 +55,8 @@ fn usual_voice(diagnosis: &Diagnosis) -> Voice {
     if is_about_one { Voice::Admin } else { Voice::Helper }
 }
 
-/// Those that the input tells something about, the troubled ones first.
+/// Those that the input tells something about, the troubled ones first. What stops the host stops
+/// every project, and is said once.
 fn other_projects<'a>(
     diagnosis: &'a Diagnosis,
     lead: &ProjectDiagnosis,
@@ -68,16 +81,14 @@ fn paragraph(case: &Case, ruling: &Ruling, voice: Voice) -> String {
     if ruling.root_cause.is_some() {
         return sentences(&[
             &account.answer,
-            "The cause is a mistake in the server's plan classes.",
+            "The cause is a mistake in how the server is set up.",
             on_project_side(voice),
         ]);
     }
     let why = &account.why;
-    let is_one_of_several = case.scenario.attachments.all.len() > 1;
     let step = match lead.actor {
         _ if project.is_excused => "",
         Actor::Volunteer => &why.step,
-        _ if lead.outcome == Outcome::Eligible && !lead.is_seen() && is_one_of_several => "",
         _ if !why.for_volunteer.is_empty() => &why.for_volunteer,
         Actor::Nobody => &why.step,
         Actor::Admin | Actor::Developer => on_project_side(voice),

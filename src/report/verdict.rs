@@ -2,7 +2,7 @@
 
 use super::{Actor, GpuWork, Severity, Verdict};
 use crate::case::Case;
-use crate::diagnosis::{Diagnosis, Outcome, Prediction, ProjectDiagnosis, Reason};
+use crate::diagnosis::{Diagnosis, Outcome, ProjectDiagnosis, Reason};
 use crate::findings::{Finding, Ruling};
 use crate::words::{self, Audience, and_list, count, sentences};
 
@@ -11,14 +11,7 @@ pub fn describe(diagnosis: &Diagnosis, findings: &[Finding]) -> Verdict {
         return without_host(diagnosis.case, findings);
     };
     let (ruling, lead) = (Ruling::new(project, findings), project.lead());
-    let own = statement(diagnosis.case, &ruling);
-    let caveat = ruling
-        .caveat
-        .map(|finding| sentences(&[&finding.message, &finding.advice]))
-        .unwrap_or_default();
-    let says_nothing =
-        matches!(lead.reason, Reason::Predicted(Prediction::GpusUnlisted) | Reason::NothingSeen);
-    let mut parts = if says_nothing { vec![caveat, own] } else { vec![own, caveat] };
+    let mut parts = vec![with_caveat(diagnosis.case, &ruling)];
     if diagnosis.case.scenario.attachments.chosen.is_none() {
         parts.extend(other_projects(diagnosis, project));
     }
@@ -31,7 +24,23 @@ pub fn describe(diagnosis: &Diagnosis, findings: &[Finding]) -> Verdict {
         class: decision.filter(|_| rests_on_class).map(|decision| decision.rules.name.clone()),
         cause: lead.cause,
         project: project.attachment.label().map(str::to_owned),
-        seen: lead.is_seen(),
+        seen: lead.is_shown(),
+    }
+}
+
+/// A fault that the text shows is worth more than "unknown", or than how a prediction came about.
+fn with_caveat(case: &Case, ruling: &Ruling) -> String {
+    let Some(finding) = ruling.caveat else { return statement(case, ruling) };
+    let (project, lead) = (ruling.project, ruling.project.lead());
+    let caveat = sentences(&[&finding.message, &finding.advice]);
+    if lead.is_seen() {
+        return sentences(&[statement(case, ruling), caveat]);
+    }
+    let answer = words::account(case, project.attachment, lead, Audience::Report).answer;
+    if lead.outcome == Outcome::Unknown {
+        sentences(&[caveat, answer])
+    } else {
+        sentences(&[answer, caveat])
     }
 }
 

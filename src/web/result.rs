@@ -111,7 +111,9 @@ fn verdict(store: Store) -> AnyView {
             } else {
                 node("ol", "path", path.iter().map(path_step))
             };
-            node("div", "", [heading, leaf("p", "sentence", verdict.sentence), path])
+            let who_acts =
+                verdict.who_acts().map_or_else(nothing, |words| leaf("p", "quiet", words));
+            node("div", "", [heading, leaf("p", "sentence", verdict.sentence), who_acts, path])
         }
         Err(cause) => {
             let cause = crate::words::capitalised(cause.trim_start_matches("paste: "));

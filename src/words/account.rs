@@ -85,9 +85,13 @@ pub fn account(
             };
             (format!("{} has {tasks} from {project}.", computer.start), why)
         }
-        Reason::MixedTasks { count: number } => {
+        Reason::MixedTasks { count: number, is_eligible } => {
             let amount = number.map_or("tasks".to_owned(), |number| count(number as usize, "task"));
-            (format!("{} sent {amount}.", project.start), mixed(case, conclusion, &amount, &terms))
+            let mut why = mixed(case, conclusion, &amount, &terms);
+            if is_eligible {
+                why.cause.insert_str(0, &format!("{} is eligible for GPU tasks. ", gpu.start));
+            }
+            (format!("{} sent {amount}.", project.start), why)
         }
         Reason::NothingSeen => (
             format!("The text does not show whether {project} sends {tasks}."),

@@ -161,7 +161,7 @@ pub fn silence(silence: Silence) -> Why {
             check_preferences,
         ),
         Silence::DespiteFiles => (
-            "It gave no reason, and by the project's files the GPU is eligible. That leaves an empty queue, a limit or quota, a job's size, or the volunteer's preferences.".to_owned(),
+            "It gave no reason, and its plan classes accept the GPU. That leaves an empty queue, a limit or quota, a job's size, or the volunteer's preferences.".to_owned(),
             "Turn on debug_send and debug_version_select in config.xml, and read scheduler.log.",
         ),
         Silence::Unexplained => (format!("It gave no reason. {usual}"), check_preferences),

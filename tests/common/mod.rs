@@ -6,8 +6,10 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use schedlens::{Format, Input, Report};
+use schedlens::{Format, Input, Report, Server};
 use serde_json::Value;
+
+pub const SERVERS: [Server; 3] = [Server::V1_4, Server::V1_6, Server::Master];
 
 pub fn path(relative: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(relative)

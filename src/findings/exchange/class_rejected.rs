@@ -16,12 +16,12 @@ pub static RULE: Rule = Rule {
         which stand in when no class is named, raise no finding.",
     example: Example {
         wrong: "\
-            OpenCL: Apple GPU 0: Apple M2 (driver version 1.2 1.0, device version OpenCL 1.2, 10923MB, 10923MB available, 80 GFLOPS peak)\n\
-            <plan_class><name>opencl_apple_gpu</name> <gpu_type>apple_gpu</gpu_type> <opencl/>\n\
+            OpenCL: Intel GPU 0: Intel(R) HD Graphics 4600 (driver version 20.19, device version OpenCL 1.2, 1630MB, 1630MB available, 80 GFLOPS peak)\n\
+            <plan_class><name>opencl_intel_gpu</name> <gpu_type>intel_gpu</gpu_type> <opencl/>\n\
             <min_opencl_version>200</min_opencl_version></plan_class>",
         right: "\
-            OpenCL: Apple GPU 0: Apple M2 (driver version 1.2 1.0, device version OpenCL 1.2, 10923MB, 10923MB available, 80 GFLOPS peak)\n\
-            <plan_class><name>opencl_apple_gpu</name> <gpu_type>apple_gpu</gpu_type> <opencl/>\n\
+            OpenCL: Intel GPU 0: Intel(R) HD Graphics 4600 (driver version 20.19, device version OpenCL 1.2, 1630MB, 1630MB available, 80 GFLOPS peak)\n\
+            <plan_class><name>opencl_intel_gpu</name> <gpu_type>intel_gpu</gpu_type> <opencl/>\n\
             <min_opencl_version>102</min_opencl_version></plan_class>",
     },
     source: "PLAN_CLASS_SPEC::check in sched/plan_class_spec.cpp",

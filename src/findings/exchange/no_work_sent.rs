@@ -3,7 +3,7 @@ use crate::findings::prelude::*;
 pub static RULE: Rule = Rule {
     code: "no-work-sent",
     actor: Actor::Admin,
-    title: "The server sent no GPU task",
+    title: "The server sends no GPU tasks",
     explanation: "\
         The client asked and got no GPU task, or the project's files show that it would get \
         none. The finding gives the server's own reason where there is one. Of several messages, \

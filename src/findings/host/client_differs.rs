@@ -15,22 +15,14 @@ pub static RULE: Rule = Rule {
         wrong: "\
             Starting BOINC client version 8.0.2 for windows_x86_64\n\
             No usable GPUs found\n\
-            Number of platforms  1\n\
-            Platform Name  NVIDIA CUDA\n\
-            Number of devices  1\n\
-            Device Name  GeForce RTX 4060\n\
-            Device Vendor  NVIDIA Corporation\n\
-            Device Type  GPU",
+            Platform #0: NVIDIA CUDA\n\
+            `-- Device #0: NVIDIA GeForce RTX 4060",
         right: "\
             Starting BOINC client version 8.0.2 for windows_x86_64\n\
-            OpenCL: NVIDIA GPU 0: GeForce RTX 4060 (driver version 555.99, device version OpenCL 3.0, 8188MB, 8188MB available, 15114 GFLOPS peak)\n\
+            OpenCL: NVIDIA GPU 0: NVIDIA GeForce RTX 4060 (driver version 555.99, device version OpenCL 3.0, 8188MB, 8188MB available, 15114 GFLOPS peak)\n\
             Host name: pc\n\
-            Number of platforms  1\n\
-            Platform Name  NVIDIA CUDA\n\
-            Number of devices  1\n\
-            Device Name  GeForce RTX 4060\n\
-            Device Vendor  NVIDIA Corporation\n\
-            Device Type  GPU",
+            Platform #0: NVIDIA CUDA\n\
+            `-- Device #0: NVIDIA GeForce RTX 4060",
     },
     source: "COPROCS::get in client/gpu_detect.cpp",
     check,

@@ -34,7 +34,7 @@ fn check(case: &Case, out: &mut Findings) {
 
 #[test]
 fn names_the_gpu() {
-    assert_eq!(RULE.fires(paste("android-mali"), "Mali-G78").severity, Warning);
+    assert_eq!(RULE.fires(paste("xml-quoted-mali"), "Mali").severity, Warning);
 }
 
 #[test]

@@ -235,7 +235,7 @@ fn it_is_an_error_when_no_other_name_suggests_the_gpu() {
 fn a_clients_log_shows_the_aborted_task() {
     RULE.fires(
         capture("8.2.15-apple/apple-m2--reply-ati-in-class-name/event_log.txt"),
-        "suggests CAL",
+        "to mean CAL",
     );
 }
 

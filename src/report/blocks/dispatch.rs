@@ -52,7 +52,7 @@ pub fn servers(report: &Report) -> Vec<Block> {
         for on in &report.servers {
             let Some(there) = on.resources.get(index) else { continue };
             row.push(there.state().word().to_owned());
-            if there != here {
+            if there.outcome != here.outcome {
                 differences.push(format!("{} on {}: {}", there.resource, on.server, there.reason));
             }
         }

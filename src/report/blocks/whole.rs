@@ -22,6 +22,7 @@ pub fn report(report: &Report, extent: Extent) -> Vec<Block> {
         ("Assumed", part(Part::Assumptions, vec![Block::List(report.assumptions.clone())])),
     ];
     let mut blocks = vec![Block::Lead(None, report.verdict.sentence.clone())];
+    blocks.extend(report.verdict.who_acts().map(Block::Paragraph));
     blocks.extend(path(report));
     for (title, section) in sections {
         if !section.is_empty() {
