@@ -155,10 +155,7 @@ fn an_old_mac_on_an_old_server_needs_both_to_upgrade() {
         .collect();
     assert_eq!(outcomes, ["nothing", "gpu_job", "gpu_job"]);
     let reply = report.render_reply(Format::Bbcode);
-    assert!(
-        reply.contains("Upgrade BOINC to 8.0.2") && reply.contains("on our side"),
-        "{reply}"
-    );
+    assert!(reply.contains("Upgrade BOINC to 8.0.2") && reply.contains("on our side"), "{reply}");
 }
 
 #[test]

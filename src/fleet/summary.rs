@@ -23,7 +23,7 @@ pub struct Summary {
     pub groups: Vec<Count>,
     pub models: Vec<Count>,
     pub clients: Vec<Count>,
-    /// Models that no class books as a GPU.
+    /// Models that no class reserves as a GPU.
     pub unserved: Vec<Count>,
     pub classes: Vec<ClassCount>,
     comparison: Option<Comparison>,
@@ -185,7 +185,7 @@ impl Summary {
             blocks.push(Block::Lead(Some(Severity::Error), refusal));
         }
         blocks.push(Block::Paragraph(format!(
-            "Macs that need a client upgrade before their GPU can be booked: {}.",
+            "Macs that need a client upgrade before their GPU can be reserved: {}.",
             self.macs_needing_upgrade
         )));
         let shortened = |lines: &mut dyn ExactSizeIterator<Item = String>| {
@@ -198,7 +198,7 @@ impl Summary {
         if let Some(comparison) = &self.comparison {
             let severity = (comparison.hosts_harmed > 0).then_some(Severity::Warning);
             blocks.push(Block::Heading("Comparison".to_owned()));
-            blocks.push(Block::Lead(severity, format!("Hosts with a change: {}. Of those, hosts that lose a class or are booked otherwise: {}.", comparison.hosts_changed, comparison.hosts_harmed)));
+            blocks.push(Block::Lead(severity, format!("Hosts with a change: {}. Of those, hosts that lose a class or reserve other amounts: {}.", comparison.hosts_changed, comparison.hosts_harmed)));
             for group in &comparison.groups {
                 let changes: Vec<_> = group
                     .changes
@@ -230,7 +230,7 @@ impl Summary {
             ("Group", &self.groups),
             ("Model", &self.models),
             ("Client", &self.clients),
-            ("GPU that no class books", &self.unserved),
+            ("GPU that no class reserves", &self.unserved),
         ]
     }
 

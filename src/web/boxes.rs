@@ -44,7 +44,7 @@ pub fn view(store: Store) -> AnyView {
     ];
     let has_versions = Memo::new(move |_| !store.text(Slot::AppVersions).is_empty());
     let dispatch = view! {
-        <details prop:open=move || has_versions.get()><summary>"App versions and preferences: is a job really sent?"</summary>{node("div", "stack", query)}</details>
+        <details prop:open=move || has_versions.get()><summary>"App versions and preferences: is a task really sent?"</summary>{node("div", "stack", query)}</details>
     };
     let show = button("Show the result", "primary narrow-only", move || store.tab.set(Tab::Result));
     let examples = node("div", "narrow-only", [start::examples(store)]);

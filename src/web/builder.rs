@@ -109,9 +109,10 @@ fn form(store: Store) -> AnyView {
                 "actions",
                 [
                     switch("It needs double precision", |needs| &mut needs.needs_doubles),
-                    switch("Also serve Macs whose GPU cannot be booked, as a CPU job", |needs| {
-                        &mut needs.includes_old_macs
-                    }),
+                    switch(
+                        "Also serve Macs whose GPU cannot be reserved, as a CPU task",
+                        |needs| &mut needs.includes_old_macs,
+                    ),
                 ],
             ),
             live(move || {

@@ -12,7 +12,7 @@ const OLD_MAC: &str = include_str!("examples/log-m2-7.24.txt");
 /// Title, description, host, the class's name and tags, and whether app versions come with it.
 const EXAMPLES: [(&str, &str, &str, &str, &str, bool); 5] = [
     (
-        "The class books the CPU",
+        "The class reserves no GPU",
         "gpu_type apple looks right, and reserves no GPU.",
         NEW_MAC,
         "opencl_apple_gpu",

@@ -5,7 +5,7 @@ import { data, root, start } from "./harness.mjs";
 
 const site = await start();
 const { page } = await site.open({ viewport: { width: 1360, height: 860 } });
-await page.getByRole("button", { name: "The class books the CPU" }).last().click();
+await page.getByRole("button", { name: "The class reserves no GPU" }).last().click();
 await page.getByText("Preview fix").click();
 await page.screenshot({ path: join(root, "docs/screenshot.png") });
 

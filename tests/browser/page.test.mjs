@@ -32,6 +32,7 @@ async function open(options) {
 const button = (/** @type {Page} */ page, /** @type {string} */ name) => page.getByRole("button", { name }).locator("visible=true").first();
 const finding = (/** @type {Page} */ page, /** @type {string} */ code) => page.locator(`[data-code="${code}"]`).first();
 const verdictSays = (/** @type {Page} */ page, /** @type {string} */ words) => page.locator("#verdict", { hasText: words }).waitFor();
+const isAllWell = (/** @type {Page} */ page) => page.locator('#verdict[data-tone="good"]').waitFor();
 const clipboard = (/** @type {Page} */ page) => page.evaluate(() => navigator.clipboard.readText());
 const settled = (/** @type {Page} */ page) => page.locator("#matrix-0-0").waitFor();
 
@@ -61,9 +62,9 @@ test("a bare coproc shows apple-model-type, and gpu_type apple shows booked-as-c
 test("each example shows its fault and the stage where work stops", async () => {
   const page = await open();
   for (const [title, code, stage] of [
-    ["The class books the CPU", "booked-as-cpu", "Plan class"],
+    ["The class reserves no GPU", "booked-as-cpu", "Plan class"],
     ["A Mac on client 7.x", "apple-model-type", "Grouped"],
-    ["Chosen, and never sent", "name-implies-other-resource", "Dispatched"],
+    ["Chosen, and never sent", "name-implies-other-resource", "Sent"],
     ["A memory limit", "ram-needs-opencl", "Plan class"],
   ]) {
     await button(page, title).click();
@@ -72,8 +73,25 @@ test("each example shows its fault and the stage where work stops", async () => 
     await button(page, "Clear").click();
   }
   await button(page, "A healthy Mac").click();
-  await verdictSays(page, "nobody needs to act");
+  await isAllWell(page);
   assert.equal(await page.locator('.finding:not([data-tone="note"])').count(), 0);
+});
+
+test("a log of three projects has a row for each, and a row chooses the verdict and the reply", async () => {
+  const page = await open();
+  await page.fill("#host", data("planted/s78/event_log.txt"));
+  await verdictSays(page, "ClimateGrid sent no GPU tasks");
+  assert.deepEqual(await page.locator("#projects .outcome").allTextContents(), ["no tasks available", "no new tasks", "GPU tasks"]);
+  await page.getByText("Reply to the volunteer").click();
+  assert.equal(await page.locator("#reply blockquote p").count(), 3);
+  await button(page, "driver genes").click();
+  await verdictSays(page, "Allow new tasks");
+  await page.locator("#reply", { hasText: "does not ask our project" }).waitFor();
+  await page.getByLabel("Written by").selectOption("helper");
+  await button(page, "Copy reply as BBCode").click();
+  assert.match(await clipboard(page), /^BOINC does not ask driver genes for GPU tasks/);
+  await page.fill("#host", data("planted/s28/event_log.txt"));
+  await verdictSays(page, "tasks is suspended");
 });
 
 test("the page and the command give the same report", async () => {
@@ -102,12 +120,12 @@ test("a dropped spec keeps its byte order mark, and a dropped UTF-16 log is read
 
 test("a fix is previewed, applied, downloaded and undone", async () => {
   const page = await open();
-  await button(page, "The class books the CPU").click();
+  await button(page, "The class reserves no GPU").click();
   const before = await page.inputValue("#spec");
   await page.getByText("Preview fix").click();
-  assert.match(await finding(page, "booked-as-cpu").innerText(), /\+.*apple_gpu[^]*this host, M1 on 8\.x.*booked on apple_gpu, not cpu/);
+  assert.match(await finding(page, "booked-as-cpu").innerText(), /\+.*apple_gpu[^]*This host, M1 on 8\.x.*would run opencl_apple_gpu on apple_gpu, not cpu/);
   await button(page, "Apply").click();
-  await verdictSays(page, "nobody needs to act");
+  await isAllWell(page);
   const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Download").click()]);
   assert.equal(readFileSync(await download.path(), "utf8"), before.replace(">apple<", ">apple_gpu<"));
   await button(page, "Undo").click();
@@ -117,7 +135,7 @@ test("a fix is previewed, applied, downloaded and undone", async () => {
 
 test("evidence is underlined in both texts", async () => {
   const page = await open();
-  await button(page, "The class books the CPU").click();
+  await button(page, "The class reserves no GPU").click();
   await finding(page, "booked-as-cpu").locator(".link").first().click();
   assert.deepEqual(await page.locator(".underlay mark").allTextContents(), ["<coproc_apple_gpu>", "<gpu_type>apple</gpu_type>"]);
 });
@@ -127,11 +145,11 @@ test("what-ifs change the verdict and leave the paste alone", async () => {
   await button(page, "A Mac on client 7.x").click();
   const pasted = await page.inputValue("#host");
   await page.getByLabel("Client", { exact: true }).selectOption("8.2.15");
-  await verdictSays(page, "is eligible for GPU work");
+  await verdictSays(page, "is eligible for GPU tasks");
   await page.getByLabel("Server", { exact: true }).first().selectOption("1.4");
-  await verdictSays(page, "server 1.4 does not know");
+  await verdictSays(page, "1.4, does not know Apple GPUs");
   await button(page, "client = 8.2.15").click();
-  await verdictSays(page, "a client before 8.0");
+  await verdictSays(page, "servers only know the type apple_gpu");
   assert.equal(await page.inputValue("#host"), pasted);
 });
 
@@ -139,7 +157,7 @@ test("an unknown fact can be supplied in the trace", async () => {
   const page = await open();
   await page.fill("#host", data("pastes/apple-m4-8211-healthy.txt"));
   await page.fill("#spec", data("dispatch/specs/type-apple_gpu-fp64.xml"));
-  await verdictSays(page, "It is unknown");
+  await verdictSays(page, "does not show whether");
   await page.locator(".trace input").fill("0");
   await button(page, "Supply it").click();
   await verdictSays(page, "No GPU work");
@@ -166,7 +184,7 @@ test("a link holds no secret, and gives the same verdict in a fresh profile", as
     const inside = inflateSync(Buffer.from(link.split("#v1.")[1], "base64url")).toString();
     assert.equal(inside, await page.locator(".preview").textContent());
     const personal = [...data(name).matchAll(/<(?:authenticator|hostid|domain_name|ip_addr|host_cpid|cross_project_id)>([^<]+)/g)].map((match) => match[1]);
-    for (const value of [...personal, "example-host", "Demo Project", "job_1"]) assert.ok(!inside.includes(value), value);
+    for (const value of [...personal, "example-host", "job_1"]) assert.ok(!inside.includes(value), value);
     const other = await open({ url: link });
     await other.locator("#matrix-0-13").waitFor();
     for (const part of ["#verdict", ".matrix > .scroller"]) assert.equal(await other.locator(part).textContent(), await page.locator(part).textContent());
@@ -177,7 +195,7 @@ test("a link holds no secret, and gives the same verdict in a fresh profile", as
 test("a stored link opens, and a bad one says what is wrong", async () => {
   const stored = data("../formats/link-1.txt").trim();
   const bomb = `#v1.${deflateSync(Buffer.alloc(5 << 20, " ")).toString("base64url")}`;
-  for (const [fragment, words] of [[stored, "preference no_apple_gpu"], [stored.slice(0, -9), "damaged or cut short"], [stored.slice(0, -2), "damaged"], ["#v9.abc", "newer schedlens"], [bomb, "4 MiB"]]) {
+  for (const [fragment, words] of [[stored, "preferences are set not to use"], [stored.slice(0, -9), "damaged or cut short"], [stored.slice(0, -2), "damaged"], ["#v9.abc", "newer schedlens"], [bomb, "4 MiB"]]) {
     await verdictSays(await open({ url: site.address + fragment }), words);
   }
 });
@@ -239,10 +257,10 @@ test("the keyboard alone reaches a verdict, a trace and a fix", async () => {
       await page.keyboard.press(key);
     }
   };
-  await tabTo("The class books the CPU");
+  await tabTo("The class reserves no GPU");
   await page.keyboard.press("Enter");
   await settled(page);
-  await page.locator("[aria-live]", { hasText: "booked on the CPU" }).waitFor({ state: "attached" });
+  await page.locator("[aria-live]", { hasText: "reserves no GPU" }).waitFor({ state: "attached" });
   await tabTo("matrix-0-0");
   for (let column = 0; column < 5; column++) await page.keyboard.press("ArrowRight");
   await page.keyboard.press("Enter");
@@ -254,7 +272,7 @@ test("the keyboard alone reaches a verdict, a trace and a fix", async () => {
   await page.keyboard.press("Enter");
   await tabTo("Apply");
   await page.keyboard.press("Enter");
-  await verdictSays(page, "nobody needs to act");
+  await isAllWell(page);
 });
 
 test("a built spec lints clean and serves the host", async () => {
@@ -264,7 +282,8 @@ test("a built spec lints clean and serves the host", async () => {
   await page.getByLabel("NVIDIA", { exact: true }).check();
   await page.locator("#built-0-9", { hasText: "on GPU" }).waitFor();
   await button(page, "Put it in the spec box").click();
-  await verdictSays(page, "through class opencl_apple_gpu; nobody needs to act");
+  await verdictSays(page, "Plan class opencl_apple_gpu accepts it");
+  await isAllWell(page);
 });
 
 test("a fleet's summary and comparison are the command's", async () => {
@@ -302,6 +321,11 @@ for (const colorScheme of /** @type {const} */ (["light", "dark"])) {
       await check();
       await button(page, "Chosen, and never sent").click();
       await settled(page);
+      await check();
+      if (width < 800) await button(page, "Input").click();
+      await page.fill("#host", data("planted/s78/event_log.txt"));
+      await button(page, "Result").click();
+      await page.locator("#projects").waitFor();
       await check();
       for (const name of ["Build a class", "Fleet", "Reference", "Share"]) {
         await button(page, name).click();

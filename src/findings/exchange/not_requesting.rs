@@ -18,7 +18,7 @@ pub static RULE: Rule = Rule {
             Requesting new tasks for NVIDIA GPU\n\
             Scheduler request completed: got 2 new tasks",
     },
-    source: "WORK_FETCH::choose_project and rsc_project_reason in client/work_fetch.cpp",
+    source: "compute_project_reason and RSC_PROJECT_WORK_FETCH::compute_rsc_project_reason in client/work_fetch.cpp",
     check,
 };
 

@@ -13,7 +13,7 @@ pub static RULE: Rule = Rule {
         wrong: "Running as a daemon (GPU computing disabled)",
         right: "OpenCL: NVIDIA GPU 0: GeForce RTX 4060 (driver version 555.99, device version OpenCL 3.0, 8188MB, 8188MB available, 15114 GFLOPS peak)",
     },
-    source: "gpu_suspend_reason and CLIENT_STATE::init in client/client_state.cpp",
+    source: "check_coprocs_usable in client/cpu_sched.cpp, and CLIENT_STATE::init in client/client_state.cpp",
     check,
 };
 

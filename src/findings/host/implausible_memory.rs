@@ -14,7 +14,7 @@ pub static RULE: Rule = Rule {
         wrong: "CUDA: NVIDIA GPU 0: GeForce GT 640 (driver version 555.99, CUDA version 12.5, compute capability 3.0, 134214656MB, 134214656MB available, 692 GFLOPS peak)",
         right: "CUDA: NVIDIA GPU 0: GeForce GT 640 (driver version 555.99, CUDA version 12.5, compute capability 3.0, 1024MB, 1024MB available, 692 GFLOPS peak)",
     },
-    source: "get_available_nvidia_ram in client/gpu_nvidia.cpp",
+    source: "COPROC_NVIDIA::get and get_available_nvidia_ram in client/gpu_nvidia.cpp",
     check,
 };
 

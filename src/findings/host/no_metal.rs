@@ -20,7 +20,7 @@ pub static RULE: Rule = Rule {
             <have_metal>1</have_metal> <metal_support>3</metal_support> <have_opencl>1</have_opencl>\n\
             </coproc_apple_gpu>",
     },
-    source: "COPROC_APPLE::get in client/gpu_apple.cpp",
+    source: "COPROC_APPLE::get in client/gpu_detect.cpp",
     check,
 };
 
