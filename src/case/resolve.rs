@@ -13,6 +13,8 @@ pub struct Resolved {
     pub stated_client: Option<Version>,
     /// The coprocessors are worked out, not reported by this client.
     pub is_predicted: bool,
+    /// They are those of another client or OS than the input's, so its exchanges do not apply.
+    pub is_regrouped: bool,
     pub comparison: Option<Comparison>,
     pub assumptions: Vec<String>,
 }
@@ -43,7 +45,7 @@ pub fn resolve(merged: &Host, attachment: Option<&Attachment>, settings: &Settin
         .as_ref()
         .filter(|_| has_report && host.lists_all())
         .map(|now| Comparison { reported: host.coprocs.clone(), present: now.coprocs.clone() });
-    let mut is_predicted = false;
+    let (mut is_predicted, mut is_regrouped) = (false, false);
     if let Some(detected) = detected.filter(|_| !has_report || host.prefers_inventory) {
         (host, is_predicted) = (detected, true);
         host.machine.client.fill_from(&Fact::inferred(client.version));
@@ -66,7 +68,7 @@ pub fn resolve(merged: &Host, attachment: Option<&Attachment>, settings: &Settin
             Version::LAST_CLIENT_7
         });
         client::regroup(&mut host, Client { version, ..client });
-        is_predicted = true;
+        (is_predicted, is_regrouped) = (true, true);
         assumptions.push("The GPUs were regrouped for the client that was set. That is a prediction, not what this host sent.".to_owned());
     }
     set_client_and_os(&mut host, settings);
@@ -74,7 +76,7 @@ pub fn resolve(merged: &Host, attachment: Option<&Attachment>, settings: &Settin
         ask_for_work(&mut host, asks);
     }
     settings.override_facts(&mut host);
-    Resolved { host, stated_client, is_predicted, comparison, assumptions }
+    Resolved { host, stated_client, is_predicted, is_regrouped, comparison, assumptions }
 }
 
 fn detect(merged: &Host, inventory: &Inventory, client: Client) -> Host {

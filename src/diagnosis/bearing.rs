@@ -3,7 +3,7 @@
 use super::Actor::{Admin, Developer, Nobody, Volunteer};
 use super::{Actor, Cause, HostStop, Outcome, Prediction, Reason, Silence, Stage, TaskFault};
 use crate::dispatch::{Gate, Row};
-use crate::host::{Group, HoldReason, ServerMessage, Ungrouped};
+use crate::host::{Failure, Group, HoldReason, ServerMessage, Ungrouped};
 use crate::plan::check::{Bound, Condition, Limit, Quantity, Test};
 use crate::plan::{Check, Decision, Device};
 
@@ -55,6 +55,7 @@ impl Bearing {
                 let standing = if is_fed { ELIGIBLE } else { unknown(Stage::Dispatched) };
                 Self { cause: hold(reason).cause, ..standing }
             }
+            Reason::Failed(Failure::HostOffline) => not_sent(Cause::Unreachable, Volunteer),
             Reason::Failed(_) => not_sent(Cause::Unreachable, Admin),
             Reason::ServerSaid(message) => server_message(message),
             Reason::Silence(Silence::DespiteFiles) => not_sent(Cause::Unstated, Admin),
@@ -78,7 +79,8 @@ fn host_stop(stop: HostStop) -> Bearing {
             (Stage::Detected, Cause::GpuIgnored)
         }
         RemoteDesktop => (Stage::Detected, Cause::Suspended),
-        Paused(_) => (Stage::App, Cause::Suspended),
+        Paused(_) if stop.lets_tasks_come() => (Stage::App, Cause::Suspended),
+        Paused(_) => (Stage::Dispatched, Cause::Suspended),
     };
     refused(stage, cause, Volunteer)
 }

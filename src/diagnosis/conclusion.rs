@@ -1,14 +1,9 @@
-//! Weighs what was seen and what is predicted, for one GPU at one project.
+//! What becomes of one GPU at one project.
 
 use super::bearing::Bearing;
-use super::holds::{Holds, Strength, has_concurrency_limit};
-use super::prediction::predict;
-use super::{
-    Actor, Cause, GpuWork, HostStop, Outcome, Prediction, Reason, Silence, Stage, TaskFault,
-    exchanges, tasks,
-};
+use super::{Actor, Cause, GpuWork, Outcome, Prediction, Reason, Stage};
 use crate::case::{Case, Route};
-use crate::host::{Attachment, Coproc, Group, HoldReason, Seen, ServerMessage};
+use crate::host::{Coproc, Group};
 use crate::source::Span;
 
 #[derive(Clone, Copy)]
@@ -29,6 +24,8 @@ pub struct Conclusion<'a> {
     pub prediction: Option<Prediction<'a>>,
     /// The host has several kinds of GPU, and this holds for each of them.
     pub is_shared: bool,
+    /// An earlier reply brought tasks for this GPU, whatever the last one did.
+    pub had_tasks: bool,
 }
 
 impl Conclusion<'_> {
@@ -43,6 +40,15 @@ impl Conclusion<'_> {
     /// Whether the input shows the outcome, and not only something about it.
     pub fn is_shown(&self) -> bool {
         self.is_seen() && !matches!(self.reason, Reason::MixedTasks { .. })
+    }
+
+    /// The volunteer has chosen not to use this GPU here.
+    pub fn is_switched_off(&self) -> bool {
+        matches!(self.cause, Some(Cause::GpuOffInPreferences | Cause::Excluded))
+    }
+
+    pub fn is_for_lesser_gpu(&self, case: &Case) -> bool {
+        self.gpu.is_some_and(|own| case.host.coprocs.iter().any(|other| is_slower(own, other)))
     }
 
     /// GPU tasks came where a stock server would have sent none.
@@ -70,209 +76,10 @@ impl Conclusion<'_> {
     }
 }
 
-/// One GPU at one project.
-pub struct Question<'a, 'stops> {
-    pub case: &'a Case<'a>,
-    pub host_stops: &'stops [Seen<HostStop<'a>>],
-    pub attachment: &'a Attachment,
-    /// Whether the project's files, and what names no project, are about this one.
-    pub is_bound: bool,
-    pub route: Option<Route<'a>>,
-}
-
-impl<'a> Question<'a, '_> {
-    pub fn conclude(&self) -> Conclusion<'a> {
-        let observed = self.observed();
-        let prediction = self.prediction();
-        let at_project = match (observed.clone(), prediction) {
-            (Some(observed), Some(prediction)) => self.better_of(observed, prediction),
-            (Some(observed), None) => observed,
-            (None, Some(prediction)) => unplaced(Reason::Predicted(prediction)),
-            (None, None) => unplaced(Reason::NothingSeen),
-        };
-        let Seen { what: reason, at } = self.host_stop(&at_project.what).unwrap_or(at_project);
-        let Bearing { outcome, cause, stage, actor } = self.bearing(&reason);
-        let tasks_came = observed.as_ref().is_some_and(|observed| observed.what.shows_gpu_tasks());
-        let may_have_come = observed.is_some_and(|observed| observed.what.may_show_gpu_tasks());
-        let work = match reason {
-            Reason::Host(stop) if stop.lets_tasks_come() && tasks_came => GpuWork::GotWork,
-            Reason::Host(stop) if stop.lets_tasks_come() && may_have_come => GpuWork::Unknown,
-            _ if reason.shows_gpu_tasks() => GpuWork::GotWork,
-            _ if cause.is_some() => GpuWork::NoWork,
-            _ => GpuWork::Unknown,
-        };
-        Conclusion {
-            gpu: self.gpu(),
-            route: self.route.filter(|_| prediction.is_some()),
-            reason,
-            at,
-            outcome,
-            cause,
-            stage,
-            actor,
-            work,
-            prediction,
-            is_shared: false,
-        }
+/// Where the speeds are not known, Intel's is taken for the built-in one.
+pub fn is_slower(gpu: &Coproc, other: &Coproc) -> bool {
+    match gpu.peak_flops.amount().zip(other.peak_flops.amount()) {
+        Some((own, others)) => own < others,
+        None => gpu.group == Group::IntelGpu && other.group != Group::IntelGpu,
     }
-
-    fn gpu(&self) -> Option<&'a Coproc> {
-        self.route.map(|route| route.gpu)
-    }
-
-    fn bearing(&self, reason: &Reason) -> Bearing {
-        Bearing::of(reason, self.attachment.is_anonymous)
-    }
-
-    /// A pause that comes and goes does not hide a fault that would outlast it.
-    fn host_stop(&self, at_project: &Reason) -> Option<Seen<Reason<'a>>> {
-        let stop = self.host_stops.first()?;
-        let bearing = self.bearing(at_project);
-        let is_lasting_fault =
-            bearing.actor != Actor::Nobody && bearing.cause != Some(Cause::Unstated);
-        let is_outlasted = stop.what.is_automatic() && is_lasting_fault;
-        (!is_outlasted).then_some(Seen { what: Reason::Host(stop.what), at: stop.at })
-    }
-
-    /// Without files of the project, what BOINC does by itself holds for every project.
-    fn prediction(&self) -> Option<Prediction<'a>> {
-        let is_like_request = self.attachment.is_anonymous == self.case.host.is_anonymous();
-        let is_general = !self.case.project.names_classes() && is_like_request;
-        if !self.is_bound && !is_general {
-            return None;
-        }
-        Some(
-            self.route.map_or(Prediction::GpusUnlisted, |route| {
-                predict(self.case, &route, self.is_bound)
-            }),
-        )
-    }
-
-    /// What was seen outranks what is predicted, unless it says too little.
-    fn better_of(
-        &self,
-        observed: Seen<Reason<'a>>,
-        prediction: Prediction<'a>,
-    ) -> Seen<Reason<'a>> {
-        let predicted = Reason::Predicted(prediction);
-        let bearing = self.bearing(&predicted);
-        let has_files = self.case.project.names_classes();
-        let is_better = match (observed.what, bearing.outcome) {
-            (Reason::TasksCame { .. }, _) => matches!(prediction, Prediction::LibraryMisses(_)),
-            (Reason::MixedTasks { count, .. }, Outcome::Eligible) if !has_files => {
-                return Seen { what: Reason::MixedTasks { count, is_eligible: true }, ..observed };
-            }
-            // Without the project's files, the tasks may be GPU tasks of a changed scheduler.
-            (Reason::MixedTasks { .. }, outcome) => has_files && outcome != Outcome::Unknown,
-            (Reason::Silence(_), Outcome::Eligible) if has_files => {
-                return Seen { what: Reason::Silence(Silence::DespiteFiles), ..observed };
-            }
-            (Reason::ServerSaid(ServerMessage::GpuRequired { groups }), _) if !has_files => {
-                bearing.outcome == Outcome::Refused && groups.contains(&Group::AppleGpu)
-            }
-            // That the client did not ask is what was seen, and the log may say why.
-            (Reason::Held(_) | Reason::Idle { .. }, _)
-                if bearing.cause == Some(Cause::NotAsking) =>
-            {
-                false
-            }
-            (vague, outcome) => vague.is_vague() && outcome == Outcome::Refused,
-        };
-        if is_better { Seen { what: predicted, ..observed } } else { observed }
-    }
-
-    /// The first thing to mend among all that the documents show.
-    fn observed(&self) -> Option<Seen<Reason<'a>>> {
-        let (host, attachment, gpu) = (self.case.host, self.attachment, self.gpu());
-        let holds = Holds::on(gpu, attachment, host);
-        let held = |strength| {
-            holds.first(strength).map(|hold| Seen { what: Reason::Held(hold.what), at: hold.at })
-        };
-        let task =
-            |fault: Seen<TaskFault<'a>>| Seen { what: Reason::Task(fault.what), at: fault.at };
-        let last_word = exchanges::last_word(attachment, gpu);
-        let is_fed = last_word.as_ref().is_some_and(|word| word.what.shows_gpu_tasks());
-        let missing_type = || tasks::missing_type(host, attachment, gpu).map(task);
-
-        let reported = TaskFault::reported(host).into_iter().next().filter(|_| self.is_bound);
-        let in_app_info = || missing_type().filter(|_| attachment.is_anonymous && !is_fed);
-        tasks::thrown_away(host, attachment, gpu)
-            .or(reported)
-            .map(task)
-            .or_else(|| held(Strength::Firm))
-            .or_else(|| exchanges::turned_away(attachment))
-            .or_else(in_app_info)
-            .or_else(|| {
-                last_word.clone().filter(is_precise_refusal).filter(|_| attachment.is_anonymous)
-            })
-            .or_else(|| {
-                held(Strength::NoApps)
-                    .filter(|_| !is_fed && !last_word.as_ref().is_some_and(names_required_gpus))
-            })
-            .or_else(|| self.unless_idle(last_word, &holds))
-            .or_else(|| self.aftermath(&holds))
-            .or_else(|| missing_type().filter(|_| self.is_bound))
-            .or_else(|| self.without_request())
-    }
-
-    /// The last reply, unless the client has been content since.
-    fn unless_idle(
-        &self,
-        last_word: Option<Seen<Reason<'a>>>,
-        holds: &Holds,
-    ) -> Option<Seen<Reason<'a>>> {
-        let is_refusal = last_word.as_ref().is_some_and(|word| !word.what.may_show_gpu_tasks());
-        let Some(idle) = holds.first(Strength::Idle).filter(|_| !is_refusal) else {
-            return last_word;
-        };
-        let had_tasks = self.queued().is_some()
-            || last_word.as_ref().is_some_and(|word| word.what.shows_gpu_tasks());
-        let is_limited =
-            has_concurrency_limit(self.attachment) && (had_tasks || last_word.is_some());
-        let reason = match idle.what {
-            HoldReason::Unstated if is_limited => Reason::Held(HoldReason::MaxConcurrent),
-            reason => Reason::Idle { reason, had_tasks },
-        };
-        Some(Seen { what: reason, at: idle.at })
-    }
-
-    fn aftermath(&self, holds: &Holds) -> Option<Seen<Reason<'a>>> {
-        let hold = holds.first(Strength::Aftermath)?;
-        let reason = match hold.what {
-            HoldReason::BufferFull | HoldReason::Waiting => {
-                Reason::Idle { reason: hold.what, had_tasks: self.queued().is_some() }
-            }
-            reason => Reason::Held(reason),
-        };
-        Some(Seen { what: reason, at: hold.at })
-    }
-
-    /// Where no request for this GPU was seen.
-    fn without_request(&self) -> Option<Seen<Reason<'a>>> {
-        self.queued().or_else(|| {
-            let request = exchanges::request_for_others(self.attachment, self.gpu())?;
-            Some(Seen {
-                what: Reason::Idle { reason: HoldReason::Unstated, had_tasks: false },
-                at: request.at,
-            })
-        })
-    }
-
-    fn queued(&self) -> Option<Seen<Reason<'a>>> {
-        let queue = self.attachment.queue.as_ref()?;
-        let has_tasks = queue.what.held.iter().any(|processor| processor.is(self.gpu()));
-        has_tasks.then_some(Seen { what: Reason::HoldsTasks, at: queue.at })
-    }
-}
-
-fn unplaced(reason: Reason) -> Seen<Reason> {
-    Seen { what: reason, at: None }
-}
-
-fn is_precise_refusal(word: &Seen<Reason>) -> bool {
-    matches!(word.what, Reason::ServerSaid(_)) && !word.what.is_vague()
-}
-
-fn names_required_gpus(word: &Seen<Reason>) -> bool {
-    matches!(word.what, Reason::ServerSaid(ServerMessage::GpuRequired { groups }) if !groups.is_empty())
 }

@@ -11,7 +11,7 @@ pub fn turned_away(attachment: &Attachment) -> Option<Seen<Reason<'_>>> {
     if let Answer::Failed(failure) = last.answer {
         return Some(Seen { what: Reason::Failed(failure), at: last.at });
     }
-    gravest_message(last, |message| *message <= ServerMessage::AppInfoMalformed)
+    gravest_message(last, ServerMessage::turns_host_away)
 }
 
 /// From the last reply that bears on this GPU. One that cannot tell yields to an earlier refusal.
@@ -23,6 +23,7 @@ pub fn last_word<'a>(attachment: &'a Attachment, gpu: Option<&Coproc>) -> Option
             word.what,
             Reason::Silence(Silence::GpuOnlyRequest)
                 | Reason::ServerSaid(ServerMessage::TooRecent { .. })
+                | Reason::MixedTasks { warning: Some(_), .. }
         )
     };
     let last = words.next()?;
@@ -31,6 +32,14 @@ pub fn last_word<'a>(attachment: &'a Attachment, gpu: Option<&Coproc>) -> Option
     }
     let earlier = words.find(|word| !is_mute(word));
     earlier.filter(|earlier| matches!(earlier.what, Reason::ServerSaid(_))).or(Some(last))
+}
+
+/// Whether any reply in the input brought tasks for this GPU.
+pub fn ever_delivered(attachment: &Attachment, gpu: Option<&Coproc>) -> bool {
+    attachment
+        .exchanges
+        .iter()
+        .any(|exchange| Reply { exchange, attachment, gpu }.delivery() == Delivery::ThisGpu)
 }
 
 /// The last request that asked for work, where that work was not for this GPU.
@@ -75,6 +84,9 @@ enum Delivery {
 
 impl<'a> Reply<'a, '_> {
     fn reason(&self) -> Option<Seen<Reason<'a>>> {
+        if self.exchange.messages().any(|(message, _)| message.turns_host_away()) {
+            return None;
+        }
         let count = self.exchange.tasks().filter(|&count| count != Exchange::UNCOUNTED);
         let delivery = self.delivery();
         let is_only_asker = self.exchange.asks_for_cpu() == Some(false);
@@ -87,7 +99,9 @@ impl<'a> Reply<'a, '_> {
                 return Some(unreserved);
             }
             // The server warns of drivers and classes beside GPU tasks too, so they prove nothing here.
-            Delivery::Unclear => Reason::MixedTasks { count, is_eligible: false },
+            Delivery::Unclear => {
+                Reason::MixedTasks { count, is_eligible: false, warning: self.warning() }
+            }
             _ if let Some(stated) = self.stated_reason(&delivery) => return Some(stated),
             _ if !self.may_ask_for_gpu() => return None,
             Delivery::OthersOnly => Reason::Silence(Silence::CpuTasksCame),
@@ -98,6 +112,14 @@ impl<'a> Reply<'a, '_> {
             Delivery::Nothing => Reason::Silence(Silence::Unexplained),
         };
         Some(Seen { what: reason, at: self.exchange.at })
+    }
+
+    fn warning(&self) -> Option<&'a ServerMessage> {
+        let mut messages = self.exchange.messages().map(|(message, _)| message);
+        messages.find(|message| {
+            matches!(message, ServerMessage::GpuMemory { .. } | ServerMessage::DriverTooOld { .. })
+                && self.bears_on_gpu(message)
+        })
     }
 
     fn may_ask_for_gpu(&self) -> bool {

@@ -47,7 +47,11 @@ impl HostStop<'_> {
 
     /// A paused client still asks for GPU tasks, and gets them.
     pub fn lets_tasks_come(&self) -> bool {
-        matches!(self, Self::Paused(_))
+        matches!(self, Self::Paused(pause) if pause.activity != Activity::Network)
+    }
+
+    pub fn pauses_only_gpu(&self) -> bool {
+        matches!(self, Self::Paused(pause) if pause.activity == Activity::Gpu)
     }
 
     fn rank(&self) -> (u8, Option<Activity>) {

@@ -1,7 +1,7 @@
 //! What becomes of each GPU at each project, why, and who can act. It holds no sentence.
 //!
 //! `host_stop`, `holds`, `exchanges`, `tasks` and `prediction` each find reasons of one kind.
-//! `conclusion` weighs them for one GPU at one project, and `whole` picks the one to lead with.
+//! `question` weighs them for one GPU at one project, and `whole` picks the one to lead with.
 
 mod bearing;
 mod conclusion;
@@ -9,6 +9,7 @@ mod exchanges;
 mod holds;
 mod host_stop;
 mod prediction;
+mod question;
 mod reason;
 mod tasks;
 mod vocabulary;

@@ -16,6 +16,8 @@ pub enum Reason<'a> {
     MixedTasks {
         count: Option<i64>,
         is_eligible: bool,
+        /// A limit of the project's that this GPU misses. Other GPU tasks may still come.
+        warning: Option<&'a ServerMessage>,
     },
     /// Nothing was seen of this project, and the project's files are not known to be its.
     NothingSeen,

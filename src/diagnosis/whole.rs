@@ -2,10 +2,11 @@
 
 use std::sync::LazyLock;
 
-use super::conclusion::Question;
+use super::conclusion::is_slower;
+use super::question::Question;
 use super::{Actor, Cause, Conclusion, GpuWork, Outcome, Reason, host_stops};
 use crate::case::Case;
-use crate::host::{Attachment, Exchange};
+use crate::host::{Attachment, Exchange, Group, Processor};
 
 /// Stands for the project where the input names none, as a bare request does not.
 static NO_ATTACHMENT: LazyLock<Attachment> = LazyLock::new(Attachment::default);
@@ -23,7 +24,7 @@ pub struct ProjectDiagnosis<'a> {
     pub attachment: &'a Attachment,
     /// One for each kind of GPU, or a single one if the input names none.
     pub conclusions: Vec<Conclusion<'a>>,
-    /// It only lacks an app for the GPU, while another project keeps that busy.
+    /// It is only used for other work, while another project keeps the GPU busy.
     pub is_excused: bool,
     lead: usize,
 }
@@ -65,6 +66,9 @@ impl News {
                 Self::Unserved
             }
             _ if conclusion.cause == Some(Cause::NoGpuApps) => Self::Unserved,
+            _ if conclusion.is_switched_off() && conclusion.is_for_lesser_gpu(case) => {
+                Self::Unserved
+            }
             _ if matches!(conclusion.cause, Some(Cause::Unstated | Cause::BackedOff)) => {
                 Self::UnexplainedStop
             }
@@ -114,6 +118,32 @@ impl<'a> ProjectDiagnosis<'a> {
         for_gpu.filter(|_| !is_about_last).or(exchanges.last())
     }
 
+    /// The GPUs that were seen to get nothing, while a slower one stands for the project.
+    pub fn neglected(&self) -> impl Iterator<Item = &Conclusion<'a>> {
+        let is_faster = |other: &Conclusion| {
+            other
+                .gpu
+                .zip(self.lead().gpu)
+                .is_some_and(|(other, lead)| other.group != Group::Other && is_slower(lead, other))
+        };
+        self.conclusions.iter().filter(move |other| {
+            other.is_stopped() && other.is_seen() && !other.is_shared && is_faster(other)
+        })
+    }
+
+    fn asked_for_gpu(&self) -> bool {
+        self.exchange().is_some_and(|exchange| exchange.asks_for(self.lead().gpu) == Some(true))
+    }
+
+    /// Nothing shows that the project was to feed the GPU at all.
+    fn is_for_other_work(&self) -> bool {
+        let is_cpu_request =
+            |exchange: &Exchange| exchange.asked.as_deref() == Some(&[Processor::Cpu]);
+        let fails_cpu_request = matches!(self.lead().reason, Reason::Failed(_))
+            && self.attachment.exchanges.iter().all(is_cpu_request);
+        self.lead().cause == Some(Cause::NoGpuApps) || fails_cpu_request
+    }
+
     fn feeds_gpu(&self) -> bool {
         let lead = self.lead();
         lead.reason.may_show_gpu_tasks()
@@ -153,12 +183,13 @@ impl<'a> Diagnosis<'a> {
         }
         if projects.iter().any(ProjectDiagnosis::feeds_gpu) {
             for project in &mut projects {
-                project.is_excused = project.lead().cause == Some(Cause::NoGpuApps)
-                    && attachments.chosen != Some(project.number);
+                project.is_excused =
+                    project.is_for_other_work() && attachments.chosen != Some(project.number);
             }
         }
-        let urgency =
-            |project: &ProjectDiagnosis| (project.is_wrong(), News::of(project.lead(), case));
+        let urgency = |project: &ProjectDiagnosis| {
+            (project.is_wrong(), News::of(project.lead(), case), project.asked_for_gpu())
+        };
         let lead = attachments.chosen.unwrap_or_else(|| first_best(projects.iter().map(urgency)));
         Self { case, projects, lead }
     }

@@ -131,17 +131,17 @@ fn severity(case: &Case, project: &ProjectDiagnosis, conclusion: &Conclusion) ->
     let matters = if std::ptr::eq(project.lead(), conclusion) {
         project.is_wrong()
     } else {
-        // A project need not serve every GPU of a host.
-        let is_ordinary = matches!(
-            conclusion.cause,
-            Some(
-                Cause::NoGpuApps
-                    | Cause::PlatformUnsupported
-                    | Cause::Unstated
-                    | Cause::BackedOff
-                    | Cause::NotAsking
-            )
-        );
+        // A project need not serve every GPU of a host, and a volunteer need not lend every one.
+        let is_ordinary = if project.neglected().any(|other| std::ptr::eq(other, conclusion)) {
+            conclusion.cause == Some(Cause::NoGpuApps)
+        } else {
+            use Cause::{BackedOff, NoGpuApps, NotAsking, PlatformUnsupported, Unstated};
+            conclusion.is_switched_off()
+                || matches!(
+                    conclusion.cause,
+                    Some(NoGpuApps | PlatformUnsupported | Unstated | BackedOff | NotAsking)
+                )
+        };
         conclusion.is_stopped() && conclusion.actor != Actor::Nobody && !is_ordinary
     };
     match conclusion.reason {

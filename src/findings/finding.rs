@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Proposal, Rule};
-use crate::diagnosis::Actor;
+use crate::diagnosis::{Actor, Conclusion};
 use crate::host::Group;
 use crate::source::Span;
 use crate::words::Why;
@@ -120,6 +120,10 @@ pub struct Finding {
 impl Finding {
     pub fn is_same_as(&self, other: &Self) -> bool {
         self.rule.code == other.rule.code && self.subject == other.subject
+    }
+
+    pub fn is_about_gpu_at_project(&self, conclusion: &Conclusion) -> bool {
+        matches!(&self.subject, Subject::GpuAtProject { gpu, .. } if conclusion.gpu.is_some_and(|own| own.name() == gpu))
     }
 
     pub fn is_about_app(&self) -> bool {

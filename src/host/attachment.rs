@@ -124,6 +124,9 @@ pub enum ProjectEvent {
     TasksLackVersion,
     /// `app_config.xml` limits its running tasks.
     ConcurrencyLimit(i64),
+    /// A task ended without its result, as a failed one does.
+    OutputAbsent,
+    DownloadFailed,
 }
 
 #[derive(Debug, Clone, PartialEq, Default)]

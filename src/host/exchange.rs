@@ -32,6 +32,10 @@ pub enum Failure {
     HttpError,
     /// What came is no scheduler's reply, or the project's page names no scheduler.
     Garbled,
+    /// The client reaches no other site either.
+    HostOffline,
+    /// The client reaches other sites.
+    ServerAway,
     Other,
 }
 
@@ -118,6 +122,13 @@ pub enum ServerMessage {
     Unrecognised,
     /// A heading, or a notice that blocks nothing.
     Harmless,
+}
+
+impl ServerMessage {
+    /// It comes whatever was asked for, so any later answer without it lifts it.
+    pub fn turns_host_away(&self) -> bool {
+        *self <= Self::AppInfoMalformed
+    }
 }
 
 impl Exchange {

@@ -43,6 +43,7 @@ pub const FORMS: &[Form<ServerMessage>] = &[
     ("Some jobs are ruled out by your science/location preferences", |_| Some(RuledOutByKeywords)),
     ("Daily job limit ({}) has been reached", quota),
     ("This computer has finished a daily quota of {} task", quota),
+    ("(reached daily quota of {} ", quota),
     ("This computer has reached a limit on tasks in progress", |_| Some(InProgressLimit)),
     ("Tasks won't finish in time: BOINC runs {}% of the time; computation is enabled {}% of that", |values| Some(Deadline { on_percent: values.number(0)?, active_percent: values.number(1)? })),
     ("No disk space (YOU must free {} MB", |values| Some(Disk { missing_mb: values.number(0)? })),

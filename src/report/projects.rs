@@ -1,7 +1,8 @@
 //! A row for each project: what was asked, what came, the cause and who must act.
 
 use super::{Project, verdict};
-use crate::diagnosis::Diagnosis;
+use crate::case::Case;
+use crate::diagnosis::{Diagnosis, ProjectDiagnosis};
 use crate::findings::{Finding, Ruling};
 use crate::host::{Answer, Exchange, Group, Processor};
 use crate::words::{self, Audience, count};
@@ -23,11 +24,22 @@ pub fn describe(diagnosis: &Diagnosis, findings: &[Finding]) -> Vec<Project> {
             asked: asked
                 .map(|asked| asked.iter().map(|&processor| label(processor).to_owned()).collect()),
             came: exchange.and_then(came),
-            brief: words::account(case, project.attachment, lead, Audience::Report).why.brief,
+            brief: brief(case, project),
             sentence: verdict::statement(case, &ruling),
         });
     }
     rows
+}
+
+fn brief(case: &Case, project: &ProjectDiagnosis) -> String {
+    let brief = |conclusion| {
+        words::account(case, project.attachment, conclusion, Audience::Report).why.brief
+    };
+    let mut parts = vec![brief(project.lead())];
+    for other in project.neglected() {
+        parts.extend(other.gpu.map(|gpu| format!("{}: {}", gpu.name(), brief(other))));
+    }
+    parts.join(". ")
 }
 
 fn label(processor: Processor) -> &'static str {

@@ -2,7 +2,7 @@
 
 use super::{Actor, Remedy, Replies, Voice};
 use crate::case::Case;
-use crate::diagnosis::{Diagnosis, ProjectDiagnosis, Reason};
+use crate::diagnosis::{Conclusion, Diagnosis, ProjectDiagnosis, Reason};
 use crate::findings::{Finding, Ruling, Subject};
 use crate::words::{self, Audience, sentences};
 
@@ -19,7 +19,11 @@ pub fn describe(
         if ruling.actor() == Actor::Volunteer && needs_admin_too(remedies) {
             paragraphs.push(also_on_project_side(voice).to_owned());
         }
-        paragraphs.extend(ruling.caveat.and_then(caveat));
+        paragraphs.extend(lead.neglected().map(|other| about_gpu(case, lead, other, voice)));
+        let is_said = |finding: &&Finding| {
+            lead.neglected().any(|other| finding.is_about_gpu_at_project(other))
+        };
+        paragraphs.extend(ruling.caveat.filter(|finding| !is_said(finding)).and_then(caveat));
         paragraphs
     };
 
@@ -77,16 +81,26 @@ fn other_projects<'a>(
 
 fn paragraph(case: &Case, ruling: &Ruling, voice: Voice) -> String {
     let (project, lead) = (ruling.project, ruling.project.lead());
-    let account = words::account(case, project.attachment, lead, Audience::Volunteer(voice));
-    if ruling.root_cause.is_some() {
-        return sentences(&[
-            &account.answer,
-            "The cause is a mistake in how the server is set up.",
-            on_project_side(voice),
-        ]);
+    if ruling.root_cause.is_none() {
+        return about_gpu(case, project, lead, voice);
     }
+    let answer = words::account(case, project.attachment, lead, Audience::Volunteer(voice)).answer;
+    sentences(&[
+        &answer,
+        "The cause is a mistake in how the server is set up.",
+        on_project_side(voice),
+    ])
+}
+
+fn about_gpu(
+    case: &Case,
+    project: &ProjectDiagnosis,
+    conclusion: &Conclusion,
+    voice: Voice,
+) -> String {
+    let account = words::account(case, project.attachment, conclusion, Audience::Volunteer(voice));
     let why = &account.why;
-    let step = match lead.actor {
+    let step = match conclusion.actor {
         _ if project.is_excused => "",
         Actor::Volunteer => &why.step,
         _ if !why.for_volunteer.is_empty() => &why.for_volunteer,

@@ -12,6 +12,13 @@ pub fn describe(diagnosis: &Diagnosis, findings: &[Finding]) -> Verdict {
     };
     let (ruling, lead) = (Ruling::new(project, findings), project.lead());
     let mut parts = vec![with_caveat(diagnosis.case, &ruling)];
+    for other in project.neglected() {
+        let statement =
+            words::account(diagnosis.case, project.attachment, other, Audience::Report).statement();
+        if ruling.caveat.is_none_or(|caveat| !caveat.is_about_gpu_at_project(other)) {
+            parts.push(statement);
+        }
+    }
     if diagnosis.case.scenario.attachments.chosen.is_none() {
         parts.extend(other_projects(diagnosis, project));
     }

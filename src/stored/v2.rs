@@ -144,6 +144,8 @@ choice! { ProjectEvent = host::ProjectEvent {
     "tasks_lack_gpu" TasksLackGpu,
     "tasks_lack_version" TasksLackVersion,
     "concurrency_limit" ConcurrencyLimit(value: i64),
+    "output_absent" OutputAbsent,
+    "download_failed" DownloadFailed,
 } }
 
 record! { Queue = host::Queue {
@@ -170,6 +172,8 @@ choice! { Failure = host::Failure {
     "certificate" Certificate,
     "http_error" HttpError,
     "garbled" Garbled,
+    "host_offline" HostOffline,
+    "server_away" ServerAway,
     "other" Other,
 } }
 

@@ -64,7 +64,10 @@ pub fn account(
         conclusion.gpu.filter(|_| !conclusion.is_shared),
     );
     let Terms { project, computer, gpu, tasks, .. } = &terms;
-    let sent_nothing = || format!("{} sent no {tasks}.", project.start);
+    let sent_nothing = || match conclusion.had_tasks {
+        true => format!("{} has sent {tasks}, but none on the last request.", project.start),
+        false => format!("{} sent no {tasks}.", project.start),
+    };
     let does_not_ask = || format!("BOINC does not ask {project} for {tasks}.");
     let (answer, why) = match conclusion.reason {
         Reason::TasksCame { count: number, is_for_this_gpu } => {
@@ -85,9 +88,17 @@ pub fn account(
             };
             (format!("{} has {tasks} from {project}.", computer.start), why)
         }
-        Reason::MixedTasks { count: number, is_eligible } => {
+        Reason::MixedTasks { count: number, is_eligible, warning } => {
             let amount = number.map_or("tasks".to_owned(), |number| count(number as usize, "task"));
             let mut why = mixed(case, conclusion, &amount, &terms);
+            if let Some(message) = warning {
+                let limit = refusals::server_message(message, case.host, conclusion.gpu, &terms);
+                why.cause = sentences(&[
+                    why.cause,
+                    "The server also sent a warning.".to_owned(),
+                    limit.cause,
+                ]);
+            }
             if is_eligible {
                 why.cause.insert_str(0, &format!("{} is eligible for GPU tasks. ", gpu.start));
             }
@@ -107,9 +118,10 @@ pub fn account(
                 HostStop::Paused(_) if conclusion.work == GpuWork::GotWork => {
                     format!("{} sent {tasks}, but they do not run.", project.start)
                 }
-                HostStop::Paused(pause) if pause.activity != crate::host::Activity::Network => {
+                HostStop::Paused(_) if stop.lets_tasks_come() => {
                     format!("GPU tasks do not run on {computer} at present.")
                 }
+                HostStop::Paused(_) => "BOINC asks no project for tasks at present.".to_owned(),
                 HostStop::Ignored { group, number } => {
                     format!("{} {number} gets no tasks from any project.", group.log_name())
                 }
@@ -129,12 +141,14 @@ pub fn account(
             (answer, holds::hold(reason, attachment, &terms))
         }
         Reason::Failed(failure) => {
-            (format!("BOINC got no answer from {project}."), refusals::failure(failure))
+            (format!("BOINC got no answer from {project}."), refusals::failure(failure, &terms))
         }
         Reason::ServerSaid(message) => {
             (sent_nothing(), refusals::server_message(message, case.host, conclusion.gpu, &terms))
         }
-        Reason::Silence(silence) => (sent_nothing(), refusals::silence(silence)),
+        Reason::Silence(silence) => {
+            (sent_nothing(), refusals::silence(silence, conclusion.had_tasks, &terms))
+        }
         Reason::LoggedRejection { class, reason } => {
             (sent_nothing(), refusals::logged_rejection(class, reason))
         }

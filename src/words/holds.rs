@@ -8,19 +8,18 @@ const UPDATE: &str = "Update the project in BOINC Manager, and read its answer i
 pub fn hold(reason: HoldReason, attachment: &Attachment, terms: &Terms) -> Why {
     use HoldReason::*;
     let Terms { project, gpu, .. } = terms;
-    let on_projects_tab = |button: &str| {
-        format!("In BOINC Manager, select it on the Projects tab and click {button}.")
-    };
+    let on_projects_tab =
+        |button: &str| format!("Select it on BOINC Manager's Projects tab, and click {button}.");
     match reason {
-        ProjectSuspended => Why::new("project suspended", "The project is suspended.", on_projects_tab("Resume")),
+        ProjectSuspended => Why::new("project suspended", format!("The project is suspended on {}.", terms.computer), on_projects_tab("Resume")),
         NoNewTasks => Why::new("no new tasks", "The project is set to \"No new tasks\".", on_projects_tab("\"Allow new tasks\"")),
         TaskSuspended => Why::new("a task is suspended", "One of the project's tasks is suspended, and that stops all requests to it.", "Resume or abort that task on the Tasks tab in BOINC Manager."),
         Excluded => Why::new("GPU excluded", format!("{} is excluded for this project in cc_config.xml.", gpu.start), "Remove that <exclude_gpu> entry, then restart BOINC."),
         Preferences => switched_off(terms),
         AccountManager => Why::new("off in the account manager", format!("The account manager's settings block {gpu} for this project."), "Allow it on the account manager's web site, then synchronise in BOINC Manager."),
         GpusNotUsable => Why::new("GPU not usable", "BOINC cannot use GPUs during a Remote Desktop session.", "Log in at the computer itself, or use a remote tool that shares its screen."),
-        DownloadStalled => Why::new("download stalled", "One of the project's downloads has stalled.", "Retry or abort it on the Transfers tab in BOINC Manager. If it keeps failing, tell the project."),
-        UploadsStuck => Why::new("uploads stuck", "Too many results are waiting for upload.", "Retry them on the Transfers tab in BOINC Manager. If they keep failing, tell the project that its upload server may be down."),
+        DownloadStalled => Why::new("download stalled", "One of the project's downloads has stalled.", format!("Retry or abort it on the Transfers tab in BOINC Manager. If it keeps failing, tell {}.", terms.admins())),
+        UploadsStuck => Why::new("uploads stuck", "Too many results are waiting for upload.", format!("Retry them on the Transfers tab in BOINC Manager. If they keep failing, tell {}, as the upload server may be down.", terms.admins())),
         MaxConcurrent => Why::new("max_concurrent limit", concurrency_limit(attachment), "Raise or remove the limit, then choose Options, Read config files in BOINC Manager."),
         NoApps if attachment.is_anonymous => Why::new("not in app_info.xml", format!("The project's app_info.xml has no usable app version for {gpu}."), "Add one, or delete app_info.xml to use the project's own apps. Then restart BOINC."),
         NoApps => Why::new(

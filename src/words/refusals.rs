@@ -1,6 +1,6 @@
 //! Why a request brought no GPU tasks.
 
-use super::{Terms, Why, count, duration, figure, holds};
+use super::{Audience, Terms, Why, count, duration, figure, holds};
 use crate::diagnosis::{LOW_QUOTA, Silence};
 use crate::host::{Coproc, Failure, Group, Host, HostEvent, ServerMessage};
 
@@ -9,8 +9,13 @@ const ANOTHER_PROJECT: &str =
 const TRIES_AGAIN: &str = "BOINC will try again by itself.";
 const ADD_AGAIN: &str = "Remove the project in BOINC Manager and add it again.";
 
-pub fn failure(failure: Failure) -> Why {
-    let open_site = "Open the project's web site on this computer. If it does not load, check the network. If it does, the fault is the project's.";
+pub fn failure(failure: Failure, terms: &Terms) -> Why {
+    let open_site = &*format!(
+        "Open the project's web site on {}. If it does not load, check the network. If it does, tell {}.",
+        terms.computer,
+        terms.admins()
+    );
+    let check_network = "Check the network connection, and any proxy or firewall.";
     let on_server = "Check the web server, and that the scheduler runs without crashing.";
     let waiting = format!("The fault is most likely on the server. {TRIES_AGAIN}");
     let (cause, step, for_volunteer) = match failure {
@@ -27,6 +32,12 @@ pub fn failure(failure: Failure) -> Why {
             ("The web server returned an HTTP error.", on_server, waiting.as_str())
         }
         Failure::Garbled => ("What came back was not a scheduler's reply.", on_server, open_site),
+        Failure::HostOffline => {
+            ("It cannot reach other sites either.", check_network, check_network)
+        }
+        Failure::ServerAway => {
+            ("It reaches other sites, so the server may be down.", on_server, TRIES_AGAIN)
+        }
         Failure::Other => ("The request failed.", open_site, open_site),
     };
     Why::new("no answer", cause, step).for_volunteer(for_volunteer)
@@ -53,7 +64,7 @@ pub fn server_message(
         BadAccountKey => Why::new("account key refused", "It does not accept the account key.", ADD_AGAIN),
         SecurityKeyChanged => Why::new("security key changed", "It has changed its security key.", ADD_AGAIN),
         BadRequest => Why::new("request unreadable", "Its server could not read the request.", "Update the project again. If the error stays, look for a proxy or virus scanner that alters requests."),
-        HostBlocked => Why::new("computer blocked", format!("It has blocked {computer}."), "To unblock it, change the host's max_results_day from -1.").for_volunteer("Projects usually do that after many failed tasks. Ask on the message boards to have it unblocked."),
+        HostBlocked => Why::new("computer blocked", format!("It has blocked {computer}."), "To unblock it, change the host's max_results_day from -1.").for_volunteer(format!("That usually follows many failed tasks. Ask {} to unblock it.", terms.admins())),
         OsBanned => Why::new("OS refused", "It does not accept this operating system.", "If that is not intended, check ban_os in config.xml.").for_volunteer(ANOTHER_PROJECT),
         CpuBanned => Why::new("CPU refused", "It does not accept this type of CPU.", "If that is not intended, check ban_cpu in config.xml.").for_volunteer(ANOTHER_PROJECT),
         ClientTooOld => Why::new("BOINC too old", format!("{client} is too old for it."), upgrade),
@@ -62,8 +73,9 @@ pub fn server_message(
         AppInfoUnknownApp => Why::new("unknown app in app_info.xml", "The app_info.xml file names an app that the project does not have.", "Correct the app's name, or delete the file to use the project's own apps. Then restart BOINC."),
         AppInfoLacksVersion => Why::new("not in app_info.xml", "The app_info.xml file has no usable version of the app that has tasks.", "Add a current version, or delete the file to use the project's own apps. Then restart BOINC."),
         TooRecent { seconds } => Why::new("asked too soon", "The last request was too recent.", seconds.map_or(TRIES_AGAIN.to_owned(), |seconds| format!("Wait {} before the next update.", duration(seconds)))),
+        GpuRequired { groups } if card.is_none() => Why::new("no suitable GPU reported", format!("{} BOINC reported none of those.", gpu_required(groups, terms)), "If the computer has one, restart BOINC and see whether the first lines of the event log list it."),
         GpuRequired { groups } => Why::new("no app for this GPU", gpu_required(groups, terms), "If it has an app for this GPU, put the vendor's word in the plan class name.").for_volunteer(ANOTHER_PROJECT),
-        NoRedundancyClass => Why::new("no redundancy class", format!("Its homogeneous redundancy setting has no class for {computer}."), "Switch homogeneous redundancy off for this app, or add a class to the scheduler.").for_volunteer(ANOTHER_PROJECT),
+        NoRedundancyClass => Why::new("no redundancy class", format!("It sorts computers by type (homogeneous redundancy), and knows no type for {computer}."), "Switch homogeneous redundancy off for this app, or add a class to the scheduler.").for_volunteer(ANOTHER_PROJECT),
         CommittedElsewhere => Why::new("tasks reserved for others", "The waiting tasks are reserved for other kinds of computer.", TRIES_AGAIN),
         DailyQuota { tasks } => daily_quota(*tasks, terms),
         InProgressLimit => Why::new("limit on tasks in progress", format!("{} has reached the limit on tasks in progress.", computer.start), "More will come as tasks are finished and reported."),
@@ -89,11 +101,11 @@ pub fn server_message(
         NoJobsForSelectedApps => Why::new(
             "none for the selected apps",
             format!("It had none for {computer} in the applications that the project preferences select."),
-            "Select its GPU applications on the project's web site under Project preferences, or allow work from other applications.",
+            "See under Project preferences on the project's web site that a GPU application is selected. If one is, its tasks may have run out, or it may not suit this GPU.",
         ),
         ClassNeedsNewerClient => Why::new("a newer BOINC may be needed", "It says that some of its tasks need a newer BOINC.", upgrade),
         ClassNeedsContainer => Why::new("needs VirtualBox or Docker", "Some of its tasks need VirtualBox, Docker or WSL.", "Install what its message names, then restart BOINC."),
-        Unrecognised | Harmless => Why::new("see its message", "It added a message that is not one of a stock server's in English.", "Read that message in the event log, as it may give the reason."),
+        Unrecognised | Harmless => Why::new("see its message", "It added a message of its own, which may give the reason.", "Read that message in the event log."),
     }
 }
 
@@ -148,21 +160,34 @@ fn daily_quota(tasks: i64, terms: &Terms) -> Why {
     }
 }
 
-pub fn silence(silence: Silence) -> Why {
-    let usual = "The usual causes are an empty queue, a limit or quota, the project preferences, or a plan class that rejects the GPU.";
-    let check_preferences = "Check that the project preferences allow this GPU and its applications. If they do, the project's scheduler.log has the reason.";
+pub fn silence(silence: Silence, had_tasks: bool, terms: &Terms) -> Why {
+    let usual = if had_tasks {
+        "The usual causes are an empty queue, a limit on tasks in progress, or the daily quota."
+    } else {
+        "The usual causes are an empty queue, a limit or quota, the project preferences, or a plan class that rejects the GPU."
+    };
+    let ask_server = match terms.audience {
+        Audience::Report => "the project's scheduler.log has the reason.".to_owned(),
+        Audience::Volunteer(_) => format!(
+            "tell {} the time of the last update, as the server's log has the reason.",
+            terms.admins()
+        ),
+    };
+    let check_preferences = match had_tasks {
+        true => format!("If no more come once these are reported, {ask_server}"),
+        false => format!(
+            "Check that the project preferences allow this GPU and its applications. If they do, {ask_server}"
+        ),
+    };
     let (cause, step) = match silence {
         Silence::GpuOnlyRequest => (
             format!("A stock server gives its reasons only when BOINC asks for CPU tasks too. {usual}"),
-            "To see the reason, allow CPU tasks for one update of the project, and read its answer in the event log.",
+            "If the project has CPU tasks, allow them for one update, and read its answer in the event log.".to_owned(),
         ),
-        Silence::CpuTasksCame => (
-            format!("It sent other tasks, and then a stock server does not say why it left the GPU out. {usual}"),
-            check_preferences,
-        ),
+        Silence::CpuTasksCame => (format!("Other tasks came. A stock server gives no reasons once it sends anything. {usual}"), check_preferences),
         Silence::DespiteFiles => (
-            "It gave no reason, and its plan classes accept the GPU. That leaves an empty queue, a limit or quota, a job's size, or the volunteer's preferences.".to_owned(),
-            "Turn on debug_send and debug_version_select in config.xml, and read scheduler.log.",
+            "It gave no reason, and its plan classes accept the GPU. That leaves an empty queue, a limit or quota, a task's size, or the project preferences.".to_owned(),
+            "Turn on debug_send and debug_version_select in config.xml, and read scheduler.log.".to_owned(),
         ),
         Silence::Unexplained => (format!("It gave no reason. {usual}"), check_preferences),
     };

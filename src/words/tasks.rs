@@ -2,7 +2,7 @@
 
 use super::{Terms, Why, list};
 use crate::diagnosis::TaskFault;
-use crate::host::{Host, Interface};
+use crate::host::{Group, Host, Interface};
 
 pub(super) fn answer(fault: TaskFault, terms: &Terms) -> String {
     match fault {
@@ -42,6 +42,11 @@ pub fn task_fault(fault: TaskFault, host: &Host) -> Why {
     }
 }
 
+/// Such a type is missing because the card is, and not because a client renamed it.
+fn is_vendors_type(name: &str) -> bool {
+    matches!(Group::of_type(name), Group::Nvidia | Group::Amd | Group::IntelGpu)
+}
+
 fn missing_type(name: Option<&str>, is_in_app_info: bool, host: &Host) -> Why {
     let source = if is_in_app_info { "The app_info.xml file" } else { "An app version" };
     let own: Vec<_> = host.coprocs.iter().map(|gpu| gpu.type_name.as_str()).collect();
@@ -57,7 +62,7 @@ fn missing_type(name: Option<&str>, is_in_app_info: bool, host: &Host) -> Why {
     };
     let step = if is_listed {
         "Restart BOINC. If the message stays, upgrade it.".to_owned()
-    } else if own.is_empty() {
+    } else if own.is_empty() || !is_in_app_info && name.is_some_and(is_vendors_type) {
         "The tasks will run once BOINC finds the GPU again. Check the driver, then restart BOINC."
             .to_owned()
     } else if is_in_app_info {

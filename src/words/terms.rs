@@ -98,6 +98,15 @@ impl Terms {
         }
     }
 
+    /// Whom a volunteer tells.
+    pub fn admins(&self) -> &'static str {
+        if self.is_from_admin() { "us" } else { "the project" }
+    }
+
+    pub fn is_from_admin(&self) -> bool {
+        self.audience == Audience::Volunteer(Voice::Admin)
+    }
+
     /// For what holds at every project.
     pub fn of_host(host: &Host, gpu: Option<&Coproc>) -> Self {
         Self::new(Audience::Report, host, None, gpu)

@@ -155,7 +155,7 @@ test("what-ifs change the verdict and leave the paste alone", async () => {
 
 test("an unknown fact can be supplied in the trace", async () => {
   const page = await open();
-  await page.fill("#host", data("pastes/apple-m4-8211-healthy.txt"));
+  await page.fill("#host", data("pastes/apple-m4-8211-healthy.txt").split("Sending scheduler")[0]);
   await page.fill("#spec", data("dispatch/specs/type-apple_gpu-fp64.xml"));
   await verdictSays(page, "does not show whether");
   await page.locator(".trace input").fill("0");
@@ -260,7 +260,7 @@ test("the keyboard alone reaches a verdict, a trace and a fix", async () => {
   await tabTo("The class reserves no GPU");
   await page.keyboard.press("Enter");
   await settled(page);
-  await page.locator("[aria-live]", { hasText: "reserves no GPU" }).waitFor({ state: "attached" });
+  await page.locator("[aria-live]", { hasText: "as CPU tasks" }).waitFor({ state: "attached" });
   await tabTo("matrix-0-0");
   for (let column = 0; column < 5; column++) await page.keyboard.press("ArrowRight");
   await page.keyboard.press("Enter");

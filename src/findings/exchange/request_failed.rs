@@ -29,11 +29,10 @@ fn check(case: &Case, out: &mut Findings) {
     for (number, attachment) in attachments(case) {
         let Some(last) = attachment.exchanges.last() else { continue };
         if let Answer::Failed(failure) = last.answer {
-            let project =
-                words::Terms::new(words::Audience::Report, case.host, Some(attachment), None)
-                    .project;
-            let mut why = words::failure(failure);
-            why.cause = format!("BOINC got no answer from {project}. {}", why.cause);
+            let terms =
+                words::Terms::new(words::Audience::Report, case.host, Some(attachment), None);
+            let mut why = words::failure(failure, &terms);
+            why.cause = format!("BOINC got no answer from {}. {}", terms.project, why.cause);
             out.explain(Note, Subject::Project(number), why, last.at);
         }
     }

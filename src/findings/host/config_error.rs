@@ -8,7 +8,7 @@ pub static RULE: Rule = Rule {
     explanation: "\
         The client skips a tag that it does not know, and one that stands in the wrong place. \
         Every option of cc_config.xml belongs inside <options>. It drops an exclusion whose URL \
-        is not exactly that of an attached project, and it stops reading a file at a syntax \
+        is not exactly that of an attached project, and it stops reading app_config.xml at a syntax \
         error.\n\n\
         Correct the file and restart BOINC. The start of the event log lists the settings that \
         took effect, each behind \"Config:\".",

@@ -36,7 +36,10 @@ fn check(case: &Case, out: &mut Findings) {
             }
             _ => continue,
         };
-        out.host_stop(Warning, case, stop, at);
+        // Ignoring the CPU's built-in GPU beside a real card is a common choice.
+        let is_built_in = matches!(stop, HostStop::Ignored { group: Group::IntelGpu, .. });
+        let has_other = host.coprocs.iter().any(|gpu| gpu.group != Group::IntelGpu);
+        out.host_stop(if is_built_in && has_other { Note } else { Warning }, case, stop, at);
     }
     for (project, exclusion) in exclusions(case) {
         if is_in_effect(&exclusion.what, host) {

@@ -11,6 +11,7 @@ mod records;
 mod rpc;
 mod run;
 mod settle;
+mod stamps;
 mod statements;
 #[cfg(test)]
 mod tests;

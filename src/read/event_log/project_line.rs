@@ -45,12 +45,24 @@ pub enum ProjectLine {
     Buffer {
         is_full: bool,
     },
+    /// The client has tried a reference site, after a request that failed.
+    Reachability(Failure),
+    /// The client logs each exclusion again behind this.
+    ConfigReread,
+    Detached,
     /// The line that follows the server's messages.
     Delay,
     /// sched_op_debug between the reply's first line and the server's messages.
     Debug,
     /// Shows only that the project is attached, and that the server's messages are over.
     Routine,
+}
+
+impl ProjectLine {
+    pub fn asks_for_gpu(&self) -> bool {
+        let Self::Requesting { processors: Some(processors), .. } = self else { return false };
+        processors.iter().any(|processor| processor.is(None))
+    }
 }
 
 /// Whether the client may ask for a processor, or with `None` for any.
@@ -91,6 +103,8 @@ pub const FORMS: &[Form<ProjectLine>] = &[
     ("No scheduler URLs found in master file", |_| Some(Failed(Failure::Garbled))),
     ("No start tag in scheduler reply", |_| Some(Failed(Failure::Garbled))),
     ("No close tag in scheduler reply", |_| Some(Failed(Failure::Garbled))),
+    ("BOINC can't access Internet", |_| Some(Reachability(Failure::HostOffline))),
+    ("Internet access OK", |_| Some(Reachability(Failure::ServerAway))),
     ("Project requested delay", |_| Some(Delay)),
     ("Warning: no_rsc_apps flag set for all resources", |_| Some(Server(ServerMessage::GpuRequired { groups: Vec::new() }))),
 
@@ -123,7 +137,12 @@ pub const FORMS: &[Form<ProjectLine>] = &[
     ("Starting task", |_| Some(Routine)),
     ("Restarting task", |_| Some(Routine)),
     ("Computation for task", |_| Some(Routine)),
+    ("Output file {} for task {} absent", |_| Some(Event(ProjectEvent::OutputAbsent))),
     ("Output file {} for task", |_| Some(Routine)),
+    ("Giving up on download of", |_| Some(Event(ProjectEvent::DownloadFailed))),
+    ("Detaching from project", |_| Some(Detached)),
+    ("Re-reading cc_config.xml", |_| Some(ConfigReread)),
+    ("Resetting project", |_| Some(Routine)),
     ("Started download of", |_| Some(Routine)),
     ("Finished download of", |_| Some(Routine)),
     ("Started upload of", |_| Some(Routine)),
@@ -145,6 +164,7 @@ pub const FORMS: &[Form<ProjectLine>] = &[
     ("New computer location", |_| Some(Routine)),
     ("Computer location", |_| Some(Routine)),
     ("General prefs: from", |_| Some(Routine)),
+    ("Computing prefs: from", |_| Some(Routine)),
     ("Generated new computer", |_| Some(Routine)),
     ("task {} aborted by user", |_| Some(Routine)),
 ];

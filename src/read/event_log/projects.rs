@@ -5,8 +5,8 @@ use super::project_line::{ProjectLine, Stance};
 use super::topics::Topic;
 use crate::error::{Limit, Result};
 use crate::host::{
-    Answer, Attachment, Detail, Exchange, HoldReason, Processor, ProjectEvent, ServerMessage,
-    record, site,
+    Answer, Attachment, Detail, Exchange, Failure, HoldReason, Processor, ProjectEvent,
+    ServerMessage, record, site,
 };
 use crate::read::{server_message, unescape};
 use crate::source::{Span, Text, unwrapped};
@@ -59,10 +59,23 @@ impl Projects {
             (None, Topic::Other) if self.is_among_server_messages(name, message) => {
                 ProjectLine::Server(server_message::translated(message.text))
             }
+            (None, Topic::GpusBack) => {
+                for project in &mut self.attachments {
+                    project.lift(|hold| hold.reason == HoldReason::GpusNotUsable);
+                }
+                return Ok(());
+            }
             (None, _) => return Ok(()),
         };
         match line {
             ProjectLine::Debug => {}
+            ProjectLine::Reachability(failure) => self.explain_failures(failure),
+            ProjectLine::ConfigReread => {
+                for project in &mut self.attachments {
+                    project.exclusions.clear();
+                    project.lift(|hold| hold.reason == HoldReason::Excluded);
+                }
+            }
             ProjectLine::StateFor(processor) => {
                 self.debugged = Some(processor);
                 self.is_buffer_full = false;
@@ -80,6 +93,17 @@ impl Projects {
             }
         }
         Ok(())
+    }
+
+    /// The client makes the test once for all projects that it cannot reach.
+    fn explain_failures(&mut self, failure: Failure) {
+        for last in self.attachments.iter_mut().filter_map(|project| project.exchanges.last_mut()) {
+            if let Answer::Failed(Failure::NameNotFound | Failure::NoConnection | Failure::Other) =
+                last.answer
+            {
+                last.answer = Answer::Failed(failure);
+            }
+        }
     }
 
     fn is_among_server_messages(&self, name: Option<&str>, message: &Message) -> bool {
@@ -169,7 +193,10 @@ impl Projects {
                     take_stance(project, Stance { processor: Some(processor), hold }, at);
                 }
             }
+            Line::Detached => *project = Attachment::default(),
             Line::Url(_)
+            | Line::Reachability(_)
+            | Line::ConfigReread
             | Line::StateFor(_)
             | Line::Buffer { .. }
             | Line::Delay

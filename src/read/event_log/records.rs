@@ -1,8 +1,7 @@
 //! Splits a log into its records, whatever became of its line breaks.
 
-use std::ops::Range;
-
 use super::columns::starts_with_date_column;
+use super::stamps::{Stamp, stamps};
 use super::topics::Topic;
 use crate::host::leading_integer;
 use crate::source::{Phrases, offset_in, prefix};
@@ -21,40 +20,6 @@ pub struct Record<'a> {
 fn running_number(lead: &str) -> Option<i64> {
     let (number, rest) = leading_integer(lead)?;
     (rest.starts_with('\t') || rest.starts_with(": ")).then_some(number)
-}
-
-/// A time of day, such as `9:05:44`.
-struct Stamp {
-    at: Range<usize>,
-    second_of_day: u32,
-}
-
-fn stamps(text: &str) -> impl Iterator<Item = Stamp> + '_ {
-    let bytes = text.as_bytes();
-    memchr::memchr2_iter(b':', b'.', bytes).filter_map(move |at| {
-        let digits = bytes[..at].iter().rev().take(3).take_while(|b| b.is_ascii_digit()).count();
-        let &[
-            mark,
-            m1 @ b'0'..=b'5',
-            m2 @ b'0'..=b'9',
-            again,
-            s1 @ b'0'..=b'6',
-            s2 @ b'0'..=b'9',
-            ref rest @ ..,
-        ] = &bytes[at..]
-        else {
-            return None;
-        };
-        // Drivers quote their build time in brackets, and version numbers have dots too.
-        let is_time = mark == again
-            && (1..=2).contains(&digits)
-            && !rest.starts_with(b")")
-            && (mark == b':' || rest.trim_ascii_start().starts_with(b"|"));
-        let pair = |tens: u8, ones: u8| u32::from(tens - b'0') * 10 + u32::from(ones - b'0');
-        let hour: u32 = text[at - digits..at].parse().ok().filter(|_| is_time)?;
-        let second_of_day = hour * 3600 + pair(m1, m2) * 60 + pair(s1, s2);
-        Some(Stamp { at: at - digits..at + 6, second_of_day })
-    })
 }
 
 fn is_stamped(line: &str) -> bool {

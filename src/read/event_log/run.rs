@@ -36,7 +36,13 @@ impl Progress {
         const MOST_OPENCL_CPUS: usize = 64;
         let at = text.span_of(message.text);
         let is_understood = match message.topic {
-            _ if message.line.is_some() => true,
+            _ if let Some(line) = &message.line => {
+                // A client that cannot use its GPUs asks for no GPU tasks.
+                if line.asks_for_gpu() {
+                    self.host.events.retain(|event| event.what != HostEvent::RemoteDesktop);
+                }
+                true
+            }
             Topic::WslList | Topic::WslEntry => true,
             topic if topic.is_device() => devices::add(&mut self.host.gpus, message, at)?,
             Topic::OpenClCpu if self.opencl_cpus.len() < MOST_OPENCL_CPUS => {

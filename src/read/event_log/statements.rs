@@ -4,7 +4,7 @@ use super::devices::{MEMORY_UNITS, rounded};
 use super::messages::Message;
 use super::topics::Topic;
 use crate::host::{
-    Activity, ConfigFault, Fact, Group, Host, HostEvent, Interface, Machine, Os, Pause,
+    Activity, ConfigFault, ConfigFile, Fact, Group, Host, HostEvent, Interface, Machine, Os, Pause,
     PauseReason, Version, leading_integer,
 };
 use crate::read::server_message::is_platform;
@@ -182,6 +182,9 @@ fn event(message: &Message, rest: &str) -> Option<HostEvent> {
             }
         }
         Topic::Malformed(file) => HostEvent::ConfigFault(ConfigFault::Malformed { file }),
+        Topic::StrayText if rest.contains("' in app_config.xml") => {
+            HostEvent::ConfigFault(ConfigFault::Malformed { file: ConfigFile::Apps })
+        }
         Topic::ExclusionUnreadable => HostEvent::ConfigFault(ConfigFault::ExclusionUnreadable),
         Topic::ExclusionUrlUnknown => HostEvent::ConfigFault(ConfigFault::ExclusionUrlUnknown),
         Topic::ExclusionAppUnknown => HostEvent::ConfigFault(ConfigFault::ExclusionAppUnknown),
