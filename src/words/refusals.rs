@@ -151,7 +151,7 @@ fn daily_quota(tasks: i64, terms: &Terms) -> Why {
             "Its daily quota of tasks is 0.",
             "Set daily_result_quota in config.xml.",
         ),
-        ..=LOW_QUOTA => Why::new(
+        1..=LOW_QUOTA => Why::new(
             format!("daily quota of {tasks}"),
             format!("{used} A quota that low usually means that its tasks keep failing."),
             "Look at their errors on the project's web site, in the computer's list of tasks.",
