@@ -1,31 +1,83 @@
 //! Why an analysis could not run, and the limits on input.
 
-use std::fmt;
+const EXPECTED: &str = "Expected an event log (BOINC Manager: Tools, Event Log, Copy All), a \
+    scheduler request (sched_request_*.xml in the BOINC data directory), a <coproc> block, or the \
+    output of clinfo or system_profiler.";
 
 /// The input could not be analysed. The message names the cause and what to do about it.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Error(String);
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{place}{kind}")]
+pub struct Error {
+    /// Empty, or the file or box and a colon.
+    place: String,
+    kind: ErrorKind,
+}
+
+/// What kind of thing went wrong. The texts are for people, and may be reworded.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// There is nothing to read.
+    #[error("the input is empty. {EXPECTED}")]
+    Empty,
+    /// The text holds no document that schedlens knows.
+    #[error("nothing in the input was recognised. {EXPECTED}")]
+    Unrecognised,
+    /// A document is recognised, but is not what is needed here.
+    #[error("{0}")]
+    WrongKind(String),
+    /// A document of the right kind cannot be read.
+    #[error("{0}")]
+    Damaged(String),
+    /// A report, facts file, link or probe comes from a later release.
+    #[error("this {0} was made by a newer schedlens. Open it with the current version")]
+    NewerFormat(&'static str),
+    /// The input is over this documented limit.
+    #[error("the input is over the limit of {0}")]
+    OverLimit(&'static str),
+    /// An option or setting is wrong, or cannot apply to this input.
+    #[error("{0}")]
+    BadOption(String),
+    /// A file could not be read or written. The library itself never gives this.
+    #[error("{0}")]
+    Io(String),
+}
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
+impl From<ErrorKind> for Error {
+    fn from(kind: ErrorKind) -> Self {
+        Self { place: String::new(), kind }
+    }
+}
+
 impl Error {
-    pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self(message.into())
+    /// What went wrong, for a program to match on.
+    pub fn kind(&self) -> &ErrorKind {
+        &self.kind
+    }
+
+    pub(crate) fn wrong_kind(message: impl Into<String>) -> Self {
+        ErrorKind::WrongKind(message.into()).into()
+    }
+
+    pub(crate) fn damaged(message: impl Into<String>) -> Self {
+        ErrorKind::Damaged(message.into()).into()
+    }
+
+    pub(crate) fn bad_option(message: impl Into<String>) -> Self {
+        ErrorKind::BadOption(message.into()).into()
+    }
+
+    pub(crate) fn io(message: impl Into<String>) -> Self {
+        ErrorKind::Io(message.into()).into()
     }
 
     /// Says which file or box the error is about.
     pub(crate) fn within(self, place: &str) -> Self {
-        Self(format!("{place}: {}", self.0))
+        Self { place: format!("{place}: {}", self.place), ..self }
     }
 }
-
-impl fmt::Display for Error {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Error {}
 
 /// A ceiling on input, past which the answer is a quick refusal.
 #[derive(Clone, Copy)]
@@ -48,7 +100,7 @@ impl Limit {
 
     pub fn check(self, amount: usize) -> Result<()> {
         if amount > self.max {
-            return Err(Error(format!("the input is over the limit of {}", self.words)));
+            return Err(ErrorKind::OverLimit(self.words).into());
         }
         Ok(())
     }

@@ -53,7 +53,7 @@ mod probe;
 pub mod web;
 
 pub use case::Input;
-pub use error::Error;
+pub use error::{Error, ErrorKind};
 pub use fleet::Classifier;
 pub use plan::Server;
 pub use report::{Format, Report, Voice};

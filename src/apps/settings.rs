@@ -20,8 +20,9 @@ pub struct AppSettings {
 impl AppSettings {
     /// `None` if the key is not an application's.
     pub fn set(&mut self, key: &str, value: &str) -> Option<Result<()>> {
-        let wrong =
-            |expected: &str| Error::new(format!("{key} must be {expected}, not \"{value}\""));
+        let wrong = |expected: &str| {
+            Error::bad_option(format!("{key} must be {expected}, not \"{value}\""))
+        };
         let flag = || match value {
             "1" | "true" => Ok(true),
             "0" | "false" => Ok(false),

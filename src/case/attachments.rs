@@ -95,13 +95,14 @@ fn find(projects: &[Attachment], wanted: &str) -> Result<usize> {
     let names: Vec<_> = projects.iter().filter_map(Attachment::label).collect();
     match close[..] {
         [only] => Ok(only),
-        _ if names.is_empty() => Err(Error::new(
+        _ if names.is_empty() => Err(Error::bad_option(
             "a project was asked for, but the input names none. Only an event log, client_state.xml and a reply do",
         )),
-        [] => {
-            Err(Error::new(format!("the input has no such project. It has: {}", names.join(", "))))
-        }
-        _ => Err(Error::new(format!(
+        [] => Err(Error::bad_option(format!(
+            "the input has no such project. It has: {}",
+            names.join(", ")
+        ))),
+        _ => Err(Error::bad_option(format!(
             "several projects have that in their name. The input has: {}",
             names.join(", ")
         ))),

@@ -23,14 +23,14 @@ pub fn request(reading: &Reading, settings: &Settings) -> Result<RequestChoice> 
 
     let asked_for = match settings.host_id {
         Some(host_id) => Some(last_from(host_id).ok_or_else(|| {
-            Error::new("no request in a scheduler log is from the host that was asked for")
+            Error::bad_option("no request in a scheduler log is from the host that was asked for")
         })?),
         None => settings.request,
     };
     if let Some(number) = asked_for {
         if number >= count.max(1) {
             let wanted = number + 1;
-            return Err(Error::new(format!(
+            return Err(Error::bad_option(format!(
                 "request {wanted} was asked for, but the input has {count}"
             )));
         }

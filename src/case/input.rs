@@ -99,7 +99,7 @@ impl Input {
             && scenario.project.spec.is_none()
             && scenario.project.versions.is_none()
         {
-            return Err(Error::new(
+            return Err(Error::wrong_kind(
                 "there is nothing to analyse: give a host's request or log, a spec, or app versions",
             ));
         }

@@ -89,7 +89,7 @@ impl Settings {
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
         let Some((_, example, meaning)) = KEYS.iter().find(|(known, ..)| *known == key) else {
             let known: Vec<_> = KEYS.iter().map(|(key, ..)| *key).collect();
-            return Err(Error::new(format!(
+            return Err(Error::bad_option(format!(
                 "unknown setting \"{}\". The keys are: {}",
                 key.escape_debug(),
                 known.join(", ")
@@ -98,7 +98,9 @@ impl Settings {
         if let Some(outcome) = self.apps.set(key, value) {
             outcome?;
         } else if self.store(key, value).is_none() {
-            return Err(Error::new(format!("{key} ({meaning}) takes a value such as {example}")));
+            return Err(Error::bad_option(format!(
+                "{key} ({meaning}) takes a value such as {example}"
+            )));
         }
         self.pairs.retain(|(known, _)| known != key);
         self.pairs.push((key.to_owned(), value.to_owned()));

@@ -29,7 +29,7 @@ fn run(command: Command) -> Result<u8> {
     match command {
         Command::Analyze { mut files, project, output } => {
             if files.is_empty() && std::io::stdin().is_terminal() {
-                return Err(Error::new(
+                return Err(Error::bad_option(
                     "name a request or log file, or pipe one in; see schedlens analyze --help",
                 ));
             }
@@ -59,7 +59,7 @@ fn run(command: Command) -> Result<u8> {
             Ok(0)
         }
         #[cfg(not(feature = "opencl"))]
-        Command::Probe(_) => Err(Error::new(
+        Command::Probe(_) => Err(Error::bad_option(
             "this build has no OpenCL probe. Install one with `cargo install --path . --features opencl`, \
             or run `clinfo | schedlens analyze`",
         )),

@@ -27,7 +27,7 @@ fn find(code: &str) -> Result<&'static Rule> {
     rule(code).ok_or_else(|| {
         let nearest =
             RULES.iter().map(|rule| rule.code).min_by_key(|known| strsim::levenshtein(known, code));
-        Error::new(format!(
+        Error::bad_option(format!(
             "no finding is called {code}. Did you mean {}? `schedlens explain` lists them all",
             nearest.unwrap_or_default()
         ))

@@ -10,7 +10,7 @@ use crate::error::{Error, Limit, Result};
 use crate::host::ProjectFiles;
 
 pub fn failure(path: &Path, error: impl std::fmt::Display) -> Error {
-    Error::new(format!("{}: {error}", path.display()))
+    Error::io(error.to_string()).within(&path.display().to_string())
 }
 
 /// Reads no more than it takes to see that the file is over the limit.
@@ -22,7 +22,7 @@ pub fn read(path: &Path, limit: Limit) -> Result<Vec<u8>> {
         _ => File::open(path).and_then(|file| file.take(most).read_to_end(&mut bytes)),
     };
     outcome.map_err(|error| failure(path, error))?;
-    limit.check(bytes.len()).map_err(|error| failure(path, error))?;
+    limit.check(bytes.len()).map_err(|error| error.within(&path.display().to_string()))?;
     Ok(bytes)
 }
 
@@ -90,7 +90,7 @@ pub fn print_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Resul
     let mut out = io::BufWriter::new(anstream::stdout().lock());
     match write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Error::new(format!("could not write the output: {error}")))
+            Err(Error::io(format!("could not write the output: {error}")))
         }
         _ => Ok(()),
     }

@@ -40,12 +40,12 @@ pub fn run(arguments: &Fleet) -> Result<u8> {
         .num_threads(arguments.threads.map_or(0, usize::from))
         .build();
     let tally = pool
-        .map_err(|error| Error::new(error.to_string()))?
+        .map_err(|error| Error::io(error.to_string()))?
         .install(|| tally(&survey, &arguments.paths));
     let summary = Summary::new(&survey, &tally, arguments.host_ids);
     drop(tally);
     if summary.hosts + summary.unreadable == 0 {
-        return Err(Error::new(
+        return Err(Error::wrong_kind(
             "no request was found. Expected files such as 4711_1_sched_request.xml, which a server keeps in debug_req_reply_dir",
         ));
     }
@@ -102,12 +102,12 @@ fn tally(survey: &Survey, paths: &[PathBuf]) -> Tally {
         let (mut buffer, size) = (Vec::with_capacity(1 << 16), batch.len());
         let examine = |found: Found| match found {
             Found::Other => None,
-            Found::Unlisted(path, cause) => Some((path, 0, Err(Error::new(cause)))),
+            Found::Unlisted(path, cause) => Some((path, 0, Err(Error::io(cause)))),
             Found::Request(path) => Some(match read(&path, &mut buffer) {
                 Ok(modified) => {
                     (path, modified, inflated(&buffer).and_then(|request| survey.examine(&request)))
                 }
-                Err(error) => (path, 0, Err(Error::new(error.to_string()))),
+                Err(error) => (path, 0, Err(Error::io(error.to_string()))),
             }),
         };
         let examined: Vec<_> = batch.into_iter().filter_map(examine).collect();

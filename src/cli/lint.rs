@@ -13,7 +13,7 @@ pub fn run(project: Project, should_fix: bool, output: &Output) -> Result<u8> {
         let path = project
             .spec
             .filter(|path| path.as_os_str() != "-")
-            .ok_or_else(|| Error::new("--fix needs a spec file to rewrite"))?;
+            .ok_or_else(|| Error::bad_option("--fix needs a spec file to rewrite"))?;
         let (fixed, edits) = fixes::fix_automatically(&input.read()?.0)?;
         if !edits.is_empty() {
             files::replace_atomically(&path, &fixed)?;

@@ -13,7 +13,7 @@ pub fn run(arguments: &Probe) -> Result<u8> {
     let project = files::project_input(&arguments.project)?;
     let mut input = files::add_documents(project, &arguments.files)?;
     let program = std::env::current_exe()
-        .map_err(|error| Error::new(format!("cannot start the probe: {error}")))?;
+        .map_err(|error| Error::io(format!("cannot start the probe: {error}")))?;
     let mut child = Command::new(program);
     child.arg("query-drivers");
     let saved = crate::probe::run(

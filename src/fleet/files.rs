@@ -13,7 +13,7 @@ pub fn inflated(bytes: &[u8]) -> Result<Cow<'_, [u8]>> {
         let mut out = Vec::new();
         let mut decoder =
             flate2::bufread::MultiGzDecoder::new(bytes).take(Limit::DOCUMENT.max as u64 + 1);
-        decoder.read_to_end(&mut out).map_err(|_| Error::new("the gzip data is damaged"))?;
+        decoder.read_to_end(&mut out).map_err(|_| Error::damaged("the gzip data is damaged"))?;
         plain = out.into();
     }
 

@@ -129,7 +129,9 @@ impl FromStr for Server {
             .into_iter()
             .find(|server| server.traits().name == series.as_deref().unwrap_or(text));
         known.ok_or_else(|| {
-            Error::new("unknown server version: use 1.4, 1.6, master, or a release such as 1.6.2")
+            Error::bad_option(
+                "unknown server version: use 1.4, 1.6, master, or a release such as 1.6.2",
+            )
         })
     }
 }

@@ -65,7 +65,7 @@ pub fn read(bytes: &[u8]) -> Result<Vec<AppVersion>> {
     let text = Text::clean(SourceId::AppVersions, bytes);
     let numbers = Lines::new(bytes);
     let fail = |line: &str, cause: String| {
-        Error::new(format!("line {}: {cause}", numbers.number(text.span_of(line).start)))
+        Error::damaged(format!("line {}: {cause}", numbers.number(text.span_of(line).start)))
     };
     let mut lines = text.as_str().lines().filter(|line| !is_decoration(line));
     let first = lines.clone().next().unwrap_or(text.as_str());

@@ -15,7 +15,10 @@ pub fn read(bytes: &[u8]) -> Result<Preferences> {
     Limit::SPEC.check(bytes.len())?;
     let text = Text::clean(SourceId::Spec, bytes);
     let fail = |at: usize, cause: &str| {
-        Error::new(format!("line {}: {cause}", Lines::new(bytes).number(text.span(at..at).start)))
+        Error::damaged(format!(
+            "line {}: {cause}",
+            Lines::new(bytes).number(text.span(at..at).start)
+        ))
     };
     let xml = text.as_str();
     let mut reader = Reader::from_str(xml);

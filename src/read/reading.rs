@@ -6,7 +6,7 @@ use super::paste::{Found, Paste};
 use super::readers::{Needs, READERS, Reader};
 use super::xml::Tree;
 use super::{Document, Kind, LoggedRequest, ProjectFile, enclosed, secrets};
-use crate::error::{Error, Limit, Result};
+use crate::error::{ErrorKind, Limit, Result};
 use crate::host::ProjectFiles;
 use crate::source::{SourceId, Span, Text};
 
@@ -26,10 +26,6 @@ pub struct Reading {
     pub skipped: Vec<(SourceId, usize)>,
 }
 
-const EXPECTED: &str = "Expected a scheduler request (sched_request_*.xml in the BOINC data \
-    directory), a <coproc> block, an event log (BOINC Manager: Tools, Event Log, Copy All), or \
-    the output of clinfo or system_profiler.";
-
 impl Reading {
     /// Reads one file or paste.
     pub fn add(&mut self, source: SourceId, bytes: &[u8]) -> Result<()> {
@@ -37,12 +33,12 @@ impl Reading {
         let before = self.documents.len() + self.logged_requests.len();
         let mut text = Text::clean(source, bytes);
         if text.as_str().trim().is_empty() {
-            return Err(Error::new(format!("the input is empty. {EXPECTED}")));
+            return Err(ErrorKind::Empty.into());
         }
         self.hide_secrets(&mut text);
         self.run_readers(&mut text, bytes)?;
         if self.documents.len() + self.logged_requests.len() == before {
-            return Err(Error::new(format!("nothing in the input was recognised. {EXPECTED}")));
+            return Err(ErrorKind::Unrecognised.into());
         }
         let skipped = self.lines_outside(source, &text);
         if skipped > 0 {

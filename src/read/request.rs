@@ -201,9 +201,9 @@ pub fn saved_request(bytes: &[u8]) -> Result<(Host, Identity)> {
     let text = Text::verbatim(SourceId::Paste(0), text.as_str().trim_start_matches('\u{feff}'));
     let tree = Tree::parse(&text)?;
     let request = tree.top().child("scheduler_request");
-    let request = request.ok_or_else(|| Error::new("not a scheduler request"))?;
+    let request = request.ok_or_else(|| Error::wrong_kind("not a scheduler request"))?;
     if request.value().is_none() {
-        return Err(Error::new("the request is cut off"));
+        return Err(Error::damaged("the request is cut off"));
     }
     let clock = request
         .child("time_stats")

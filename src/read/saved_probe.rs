@@ -8,7 +8,7 @@ use syntax::{Item, item};
 
 use super::clinfo::answers::{Answer, conclude, tell_device, tell_platform};
 use super::{Document, Kind};
-use crate::error::{Error, Limit, Result};
+use crate::error::{ErrorKind, Limit, Result};
 use crate::host::{
     Coproc, Device, DisplayAdapter, Fact, Group, Host, HostEvent, Inventory, Os, Platform, Rough,
     Version,
@@ -20,9 +20,7 @@ pub fn read(text: &Text) -> Result<Vec<Document>> {
     for start in memchr::memmem::find_iter(all.as_bytes(), b"schedlens") {
         let Some((version, body)) = heading(all, start).filter(|_| start >= next) else { continue };
         if version != "1" {
-            return Err(Error::new(format!(
-                "this probe was saved in format {version}, and this schedlens reads only format 1; use a newer schedlens"
-            )));
+            return Err(ErrorKind::NewerFormat("probe").into());
         }
         next = read_one(text, start, body, &mut documents)?;
         Limit::DOCUMENTS.check(documents.len())?;
@@ -358,7 +356,7 @@ mod tests {
     #[test]
     fn a_newer_format_and_too_many_devices_are_refused() {
         let refusal = |pasted: &str| documents(pasted).unwrap_err().to_string();
-        assert!(refusal("schedlens probe 2\nanything").contains("format 2"));
+        assert!(refusal("schedlens probe 2\nanything").contains("made by a newer schedlens"));
         assert!(
             refusal(&format!("schedlens probe 1 [platform]{}", "[device]".repeat(1025)))
                 .contains("1,024")

@@ -3,7 +3,7 @@
 use super::blocks::{self, Block, Extent};
 use super::{Fix, Replacement, Report, SCHEMA, Severity, Voice, render};
 use crate::diagnosis::Outcome;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::findings::{self, Edit};
 use crate::source::{SourceId, Span};
 
@@ -70,13 +70,14 @@ impl Report {
     pub fn from_json(text: &str) -> Result<Self> {
         let value: serde_json::Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))
             .map_err(|error| {
-                Error::new(format!("the saved report is damaged at line {}", error.line()))
+                Error::damaged(format!("the saved report is damaged at line {}", error.line()))
             })?;
         if value["schema"].as_u64() > Some(SCHEMA.into()) {
-            return Err(Error::new("this report was saved by a newer schedlens"));
+            return Err(ErrorKind::NewerFormat("report").into());
         }
-        serde_json::from_value(value)
-            .map_err(|_| Error::new("this JSON is not a whole report of analyze, probe or lint"))
+        serde_json::from_value(value).map_err(|_| {
+            Error::damaged("this JSON is not a whole report of analyze, probe or lint")
+        })
     }
 
     /// 0: nothing worse than a note. 1: a warning or error. 3: neither, but the verdict is unknown.

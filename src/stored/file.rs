@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::mirror::{Mirror, Unplaced, is_default};
 use super::{hardware, v1, v2};
-use crate::error::{Error, Limit, Result};
+use crate::error::{Error, ErrorKind, Limit, Result};
 use crate::host::{Attachment, Host, ProjectFiles};
 
 const FORMAT: u64 = 2;
@@ -70,15 +70,13 @@ impl Facts {
     fn parse(text: &str) -> Result<Self> {
         Limit::LINK.check(text.len())?;
         let mut value: Value = serde_json::from_str(text).map_err(|error| {
-            Error::new(format!("the saved facts are damaged at line {}", error.line()))
+            Error::damaged(format!("the saved facts are damaged at line {}", error.line()))
         })?;
         let old_host = match value["schedlens_facts"].as_u64() {
             Some(1) => typed(value["host"].take())?,
             Some(FORMAT) => None,
             _ => {
-                return Err(Error::new(
-                    "these facts were saved by a newer schedlens; open them with the current version",
-                ));
+                return Err(ErrorKind::NewerFormat("facts file").into());
             }
         };
         let file: File = typed(value)?;
@@ -117,7 +115,7 @@ pub(super) fn thaw_host(stored: StoredHost) -> Host {
 fn typed<T: serde::de::DeserializeOwned>(value: Value) -> Result<T> {
     // serde's own message would quote the value.
     serde_json::from_value(value).map_err(|_| {
-        Error::new("the saved facts have been altered: a field has the wrong kind of value")
+        Error::damaged("the saved facts have been altered: a field has the wrong kind of value")
     })
 }
 

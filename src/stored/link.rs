@@ -6,7 +6,7 @@ use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 
 use super::Facts;
-use crate::error::{Error, Limit, Result};
+use crate::error::{Error, ErrorKind, Limit, Result};
 
 /// Names the encoding. The file inside has a version of its own.
 const LINK_PREFIX: &str = "v1.";
@@ -20,18 +20,15 @@ pub fn to_fragment(json: &str) -> String {
 }
 
 pub fn from_fragment(fragment: &str) -> Result<Facts> {
-    let damaged =
-        || Error::new("this link is damaged or cut short. Ask for it again, or for the facts file");
+    let damaged = || {
+        Error::damaged("this link is damaged or cut short. Ask for it again, or for the facts file")
+    };
     let Some(encoded) = fragment.strip_prefix(LINK_PREFIX) else {
         let is_newer = fragment
             .strip_prefix('v')
             .and_then(|rest| rest.split_once('.'))
             .is_some_and(|(n, _)| n.parse::<u32>().is_ok());
-        return Err(if is_newer {
-            Error::new("this link was made by a newer schedlens")
-        } else {
-            damaged()
-        });
+        return Err(if is_newer { ErrorKind::NewerFormat("link").into() } else { damaged() });
     };
     let deflated =
         URL_SAFE_NO_PAD.decode(encoded.trim_end_matches(['.', ')', '='])).map_err(|_| damaged())?;

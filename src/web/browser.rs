@@ -54,7 +54,7 @@ pub async fn read(file: &File) -> crate::error::Result<Vec<u8>> {
     crate::error::Limit::DOCUMENT.check(usize::try_from(file.size()).unwrap_or(usize::MAX))?;
     let bytes = gloo::file::futures::read_as_bytes(file)
         .await
-        .map_err(|_| crate::Error::new("the browser could not read the file"))?;
+        .map_err(|_| crate::Error::io("the browser could not read the file"))?;
     Ok(crate::fleet::inflated(&bytes)?.into_owned())
 }
 
