@@ -24,6 +24,13 @@ impl Item {
         self.form == Form::Tag && self.text == name
     }
 
+    /// Whether a tag's name is one that somebody could have meant as such.
+    pub fn is_named_plainly(&self) -> bool {
+        let name = self.text.trim_matches('/');
+        (1..=60).contains(&name.len())
+            && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
+    }
+
     pub fn ends(&self, name: &str) -> bool {
         self.form == Form::Tag && self.text.strip_prefix('/') == Some(name)
     }

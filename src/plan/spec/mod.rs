@@ -1,6 +1,7 @@
 //! `plan_class_spec.xml` as a server reads it, with every place where that is not as written.
 
 mod class;
+mod disclosure;
 mod fault;
 mod file;
 mod items;
@@ -9,6 +10,7 @@ mod row;
 mod tags;
 
 pub use class::{Class, Field};
+pub use disclosure::{quotable, shareable};
 pub use fault::{Fault, FaultKind, Refusal};
 pub use file::Spec;
 pub use items::{Form, Item};

@@ -9,7 +9,9 @@ use crate::plan::regex::Pattern;
 use crate::read::unescape;
 use crate::source::{SourceId, Span, c_integer, c_real, prefix};
 
-const LONGEST_VALUE: usize = 255;
+pub const LONGEST_VALUE: usize = 255;
+/// What people take for the start of a comment, from other languages.
+pub const COMMENT_MARKS: [&str; 6] = ["#", "##", "//", ";", "/*", "--"];
 
 struct Parser<'a> {
     items: &'a [Item],
@@ -135,7 +137,10 @@ impl<'a> Parser<'a> {
     fn wraps(&self, test: impl Fn(&Item) -> bool) -> bool {
         let name = &self.items[self.next - 1].text;
         let is_closed = || self.items[self.next..].iter().take(400).any(|item| item.ends(name));
-        !name.contains('/') && self.items.get(self.next).is_some_and(test) && is_closed()
+        self.items[self.next - 1].is_named_plainly()
+            && !name.contains('/')
+            && self.items.get(self.next).is_some_and(test)
+            && is_closed()
     }
 
     fn follows_class_end(&self, index: usize) -> bool {
@@ -154,7 +159,7 @@ impl<'a> Parser<'a> {
         let before = self.next.checked_sub(2).map(|index| &self.items[index]);
         let is_comment_mark = |item: &&Item| {
             let last_line = item.text.lines().next_back().unwrap_or_default().trim();
-            item.form == Form::Text && ["#", "##", "//", ";", "/*", "--"].contains(&last_line)
+            item.form == Form::Text && COMMENT_MARKS.contains(&last_line)
         };
         if let Some(mark) = before.filter(is_comment_mark) {
             self.fault(FaultKind::FalseComment(mark.at), tag.at);
@@ -185,6 +190,10 @@ impl<'a> Parser<'a> {
     fn tag(&mut self, opening: &Item) -> Option<Field> {
         let name = opening.text.strip_suffix('/').unwrap_or(&opening.text);
         let Some(tag) = Tag::named(name).filter(|tag| tag.is_known_to(self.server)) else {
+            // Such as an e-mail address in angle brackets, which the server skips like any text.
+            if !opening.is_named_plainly() {
+                return None;
+            }
             let is_known = |item: &Item| {
                 item.form == Form::Tag && Tag::named(item.text.trim_end_matches('/')).is_some()
             };
@@ -296,11 +305,11 @@ impl<'a> Parser<'a> {
     }
 }
 
-fn is_class_like(name: &str) -> bool {
+pub fn is_class_like(name: &str) -> bool {
     let plain = prefix(name, 30).to_ascii_lowercase();
     !name.starts_with('/') && strsim::levenshtein(&plain, "plan_class") <= 1
 }
 
-fn is_root_like(name: &str) -> bool {
+pub fn is_root_like(name: &str) -> bool {
     name.eq_ignore_ascii_case("plan_classes")
 }
