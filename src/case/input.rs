@@ -2,12 +2,13 @@
 
 use super::choice::{self, RequestChoice};
 use super::{Attachments, Project, Scenario, Settings, merge};
-use crate::error::{Error, Limit, Result};
+use crate::error::{Error, ErrorKind, Limit, Result};
 use crate::host::ProjectFiles;
 use crate::plan::Server;
+use crate::read::own_files::{self, Saved};
 use crate::read::{self, Document, Kind, ProjectFile, Reading};
 use crate::source::{SourceId, Span};
-use crate::stored::Facts;
+use crate::stored::{self, Facts};
 
 /// Everything that one analysis is given. Only a host's text or a spec is needed.
 #[derive(Clone, Default, PartialEq)]
@@ -86,6 +87,48 @@ impl Input {
     }
 }
 
+impl Input {
+    /// The text of a facts file: what was recognised, and nothing else. It opens like any document,
+    /// and is what a link holds. The project's files go in only on request.
+    ///
+    /// # Errors
+    ///
+    /// As for [`crate::analyze`].
+    pub fn to_facts(&self, with_project_files: bool) -> Result<String> {
+        Ok(self.read()?.0.facts(with_project_files).into_json())
+    }
+
+    /// The only document, if nothing else is given.
+    pub(crate) fn lone_document(&self) -> Option<&(String, Vec<u8>)> {
+        let has_options = self.files != ProjectFiles::default()
+            || !self.classes.is_empty()
+            || self.server.is_some()
+            || !self.settings.is_empty();
+        self.documents.first().filter(|_| self.documents.len() == 1 && !has_options)
+    }
+}
+
+/// Adds it to the reading, unless it is a facts file or a link.
+fn read_document(reading: &mut Reading, source: SourceId, bytes: &[u8]) -> Result<Option<Facts>> {
+    Limit::DOCUMENT.check(bytes.len())?;
+    match own_files::saved_json(bytes).transpose()? {
+        Some(Saved::Facts(json)) => return Facts::from_json(json).map(Some),
+        Some(Saved::Report(_)) => return Err(Error::bad_option(FIXED_REPORT)),
+        None => {}
+    }
+    match reading.add(source, bytes) {
+        // Beside a real document, a link is more likely somebody's earlier case.
+        Err(error) if *error.kind() == ErrorKind::Unrecognised => match own_files::link(bytes) {
+            Some(fragment) => stored::from_fragment(&fragment).map(Some),
+            None => Err(error),
+        },
+        outcome => outcome.map(|()| None),
+    }
+}
+
+const FIXED_REPORT: &str = "a saved report is fixed, so no other document, server, spec or setting \
+    can apply to it. Open it alone, or give what it was made from";
+
 /// How the input was read, for showing back to the user.
 pub struct Intake {
     pub reading: Reading,
@@ -112,16 +155,16 @@ impl Input {
         let (mut reading, mut stored) = (Reading::default(), Facts::default());
         for (index, (name, bytes)) in self.documents.iter().enumerate() {
             let source = SourceId::Paste(index as u16);
-            match Facts::from_file(bytes) {
-                Some(file) => {
-                    stored = file.map_err(|error| error.within(name))?;
-                    let document = Document::new(Kind::Facts, Span::new(source, 0..bytes.len()));
-                    if let Some(host) = stored.host.take() {
-                        let attachments = std::mem::take(&mut stored.attachments);
-                        reading.documents.push(Document { host, attachments, ..document });
-                    }
-                }
-                None => reading.add(source, bytes).map_err(|error| error.within(name))?,
+            let Some(facts) =
+                read_document(&mut reading, source, bytes).map_err(|error| error.within(name))?
+            else {
+                continue;
+            };
+            stored = facts;
+            if let Some(host) = stored.host.take() {
+                let document = Document::new(Kind::Facts, Span::new(source, 0..bytes.len()));
+                let attachments = std::mem::take(&mut stored.attachments);
+                reading.documents.push(Document { host, attachments, ..document });
             }
         }
         let given = self.files.map(|bytes| ProjectFile::whole(bytes));
@@ -130,7 +173,11 @@ impl Input {
         let settings = Settings::new(stored.settings.iter().chain(&self.settings))?;
         let request = choice::request(&reading, &settings)?;
         let documents = choice::documents(&reading, request);
-        let (host, notes) = merge::merge(&documents, reading.secret);
+        let (host, mut notes) = merge::merge(&documents, reading.secret);
+        notes
+            .cuts
+            .extend(stored.cut_off.iter().filter_map(|name| Some((Kind::named(name)?, None))));
+        notes.left_out = stored.left_out;
         let attachments = match &host {
             Some(host) => Attachments::merge(&documents, host, settings.project.as_deref())?,
             None => Attachments::default(),

@@ -4,12 +4,15 @@ use crate::client::MOST_COPROCS;
 use crate::host::{Coproc, Fact, Fill, Gpu, Group, Host, Use};
 use crate::read::{Document, Kind};
 use crate::source::Span;
+use crate::stored::LeftOut;
 
 /// What the reading itself gives cause to say.
 #[derive(Debug, Clone, Default)]
 pub struct Notes {
     pub secret: Option<Span>,
-    pub cuts: Vec<(Kind, Span)>,
+    pub cuts: Vec<(Kind, Option<Span>)>,
+    /// Of a link or facts file.
+    pub left_out: Vec<LeftOut>,
     pub disagreements: Vec<Disagreement>,
 }
 
@@ -30,9 +33,11 @@ pub struct Account {
 
 /// The host, if any document describes one.
 pub fn merge(documents: &[Document], secret: Option<Span>) -> (Option<Host>, Notes) {
-    let cuts =
-        documents.iter().filter_map(|document| Some((document.kind, document.cut_at?))).collect();
-    let mut notes = Notes { secret, cuts, disagreements: Vec::new() };
+    let cuts = documents
+        .iter()
+        .filter_map(|document| Some((document.kind, Some(document.cut_at?))))
+        .collect();
+    let mut notes = Notes { secret, cuts, ..Notes::default() };
     let about_host: Vec<_> =
         documents.iter().filter(|document| document.kind < Kind::Spec).collect();
     let host = (!about_host.is_empty()).then(|| merged(&about_host, &mut notes.disagreements));

@@ -2,9 +2,9 @@
 
 use super::Scenario;
 use crate::host::{Attachment, ProjectFiles};
-use crate::plan::spec::Tag;
-use crate::read::{app_versions, preferences, secrets};
-use crate::stored::Facts;
+use crate::plan::spec::{Tag, shareable};
+use crate::read::{app_versions, preferences};
+use crate::stored::{Facts, LeftOut};
 
 impl Scenario {
     pub fn facts(&self, with_project_files: bool) -> Facts {
@@ -20,18 +20,37 @@ impl Scenario {
                 .chain(&self.attachments.hearsay)
                 .map(shared)
                 .collect(),
+            cut_off: self.notes.cuts.iter().map(|(kind, _)| kind.name().to_owned()).collect(),
+            left_out: self.left_out(with_project_files),
             ..Facts::default()
         };
         if !with_project_files {
             return facts;
         }
-        let spec = self.project.spec.as_deref().filter(|bytes| !secrets::holds_host_text(bytes));
         let files = ProjectFiles {
-            spec: spec.map(|bytes| String::from_utf8_lossy(&secrets::masked(bytes)).into_owned()),
+            spec: self.project.spec.as_deref().map(shareable),
             app_versions: self.project.versions.as_deref().map(app_versions::write),
             preferences: deciding_preferences(self),
         };
         Facts { files, ..facts }
+    }
+
+    pub fn left_out(&self, with_project_files: bool) -> Vec<LeftOut> {
+        let project = &self.project;
+        let has_files =
+            project.spec.is_some() || project.versions.is_some() || project.preferences.is_some();
+        let was_left_out = |part| self.notes.left_out.contains(&part);
+        let mut parts = Vec::new();
+        if has_files && !with_project_files || !has_files && was_left_out(LeftOut::ProjectFiles) {
+            parts.push(LeftOut::ProjectFiles);
+        }
+        if self.settings.context.user_id.is_some() || was_left_out(LeftOut::UserId) {
+            parts.push(LeftOut::UserId);
+        }
+        if !self.notes.disagreements.is_empty() || was_left_out(LeftOut::OtherAccounts) {
+            parts.push(LeftOut::OtherAccounts);
+        }
+        parts
     }
 
     /// The request is already chosen, and the project goes by the name that is stored.

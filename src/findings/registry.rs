@@ -55,6 +55,7 @@ pub static RULES: &[&Rule] = &[
     &app::app_refuses_gpu::RULE,
     &app::task_failed::RULE,
     &input::input_cut_off::RULE,
+    &input::link_incomplete::RULE,
     &input::documents_disagree::RULE,
     &input::input_has_secret::RULE,
 ];

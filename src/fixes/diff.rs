@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use crate::findings::{Edit, apply};
-use crate::read::secrets;
 use crate::source::{Lines, Span};
 
 /// How far a hunk reaches to either side on a very long line.
@@ -24,7 +23,7 @@ fn around(bytes: &[u8], at: Span) -> Range<usize> {
 
 /// Hunks headed `@@ line N @@`, with `-` and `+` lines.
 pub fn diff(original: &[u8], edits: &[Edit]) -> String {
-    let bytes = secrets::masked(original);
+    let bytes = crate::plan::spec::quotable(original);
     let mut ordered: Vec<_> =
         edits.iter().filter(|edit| edit.at.range().end <= bytes.len()).collect();
     ordered.sort_by_key(|edit| (edit.at.start, edit.at.end));

@@ -1,8 +1,7 @@
 //! The kinds of document.
 
 /// In order of authority: where two documents disagree, the earlier kind is believed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-#[cfg_attr(test, derive(strum::EnumIter))]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::EnumIter)]
 pub enum Kind {
     Request,
     Facts,
@@ -29,6 +28,10 @@ pub enum Kind {
 }
 
 impl Kind {
+    pub fn named(name: &str) -> Option<Self> {
+        <Self as strum::IntoEnumIterator>::iter().find(|kind| kind.name() == name)
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Request => "scheduler request",

@@ -1,6 +1,7 @@
 //! Recognises the documents in a paste and reads each into facts.
 
 pub mod app_versions;
+mod class_reason;
 mod client_files;
 mod clinfo;
 mod clinfo_list;
@@ -11,6 +12,7 @@ mod event_log;
 mod host_page;
 mod kind;
 mod model_name;
+pub mod own_files;
 mod paste;
 pub mod preferences;
 mod project_file;

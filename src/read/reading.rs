@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::paste::{Found, Paste};
 use super::readers::{Needs, READERS, Reader};
 use super::xml::Tree;
-use super::{Document, Kind, LoggedRequest, ProjectFile, enclosed, secrets};
+use super::{Document, Kind, LoggedRequest, ProjectFile, enclosed, own_files, secrets};
 use crate::error::{ErrorKind, Limit, Result};
 use crate::host::ProjectFiles;
 use crate::source::{SourceId, Span, Text};
@@ -35,6 +35,7 @@ impl Reading {
         if text.as_str().trim().is_empty() {
             return Err(ErrorKind::Empty.into());
         }
+        own_files::refuse_written_report(text.as_str())?;
         self.hide_secrets(&mut text);
         self.run_readers(&mut text, bytes)?;
         if self.documents.len() + self.logged_requests.len() == before {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::paste::{Found, Paste};
-use super::{Document, Kind, server_message};
+use super::{Document, Kind, class_reason, server_message};
 use crate::error::Result;
 use crate::host::{
     Answer, Attachment, Detail, Exchange, Fact, Processor, Version, leading_integer,
@@ -22,15 +22,6 @@ pub struct LoggedRequest {
     reason: Option<(String, Span)>,
 }
 
-/// Lines under `[version]` that an accepted class gets too.
-const NOT_REASONS: &[&str] = &[
-    "reading plan classes",
-    "host_flops",
-    "parsed project prefs",
-    "no CAL",
-    "projected",
-    "app_plan",
-];
 /// Lines that show that the scheduler is done with a class.
 const AFTER_CLASS: &[&str] =
     &["[AV#", "Best ", "returning", "get_app_version", "looking for", "Comparing", "Not selected"];
@@ -131,7 +122,7 @@ impl LoggedRequest {
 
     fn add_version_line(&mut self, words: &str, at: Span) {
         let between = |open: &str, close: char| {
-            Some(words.split_once(open)?.1.split_once(close)?.0.to_owned())
+            Some(plain_name(words.split_once(open)?.1.split_once(close)?.0))
         };
         if let Some(class) = between("Checking plan class '", '\'') {
             self.end_class();
@@ -144,16 +135,15 @@ impl LoggedRequest {
             self.end_class();
         } else if let Some((_, gpu_type)) = words.split_once("unknown GPU supplied:") {
             let class = self.class.clone().unwrap_or_default();
-            let gpu_type = prefix(gpu_type.trim(), 80).to_owned();
+            // Nothing marks the end of the type, so only its first word is certain.
+            let gpu_type = plain_name(gpu_type.split_whitespace().next().unwrap_or_default());
             self.exchange.note(Detail::ReservesNoGpu { class, gpu_type }, Some(at));
         } else if words.starts_with("Best app version") {
             (self.class, self.reason) = (None, None);
         } else if AFTER_CLASS.iter().any(|start| words.starts_with(start)) {
             self.end_class();
-        } else if (self.class.is_some() || words.starts_with("plan_class_spec:"))
-            && is_reason(words)
-        {
-            self.reason = Some((safe_reason(words), at));
+        } else if let Some(reason) = class_reason::recognise(words) {
+            self.reason = Some((reason, at));
         }
     }
 
@@ -170,20 +160,10 @@ impl LoggedRequest {
     }
 }
 
-fn is_reason(words: &str) -> bool {
-    let is_success = words.contains("coproc")
-        && words.ends_with(" found")
-        && !words.contains(" not ")
-        && !words.contains("No ");
-    !is_success && !NOT_REASONS.iter().any(|sign| words.contains(sign))
-}
-
-/// The scheduler's words, unless they may hold an id or a preference.
-fn safe_reason(words: &str) -> String {
-    let words = words.trim_start_matches("plan_class_spec:").trim();
-    let lower = words.to_ascii_lowercase();
-    if ["user", "pref", "host#", "[ip"].iter().any(|sign| lower.contains(sign)) {
-        return "a condition on the user or their preferences failed".to_owned();
-    }
-    prefix(words, 200).to_owned()
+/// A class or a GPU type. Anything else has come from around the log.
+fn plain_name(text: &str) -> String {
+    let is_plain =
+        |character: char| character.is_ascii_alphanumeric() || " _-.+()".contains(character);
+    let name = text.trim();
+    if name.len() <= 64 && name.chars().all(is_plain) { name.to_owned() } else { String::new() }
 }

@@ -83,23 +83,6 @@ pub fn masked(bytes: &[u8]) -> std::borrow::Cow<'_, [u8]> {
     mask(bytes).map_or(bytes.into(), |masked| masked.bytes.into())
 }
 
-/// Whether a host's document has got into what should be a project's file. Such a file is never
-/// quoted or shared, since a log's personal parts have no tags to find them by.
-pub fn holds_host_text(bytes: &[u8]) -> bool {
-    let signs = [
-        "<scheduler_re",
-        "<client_state",
-        "<app_init_data",
-        "<host_info",
-        "Starting BOINC client",
-        "Host name:",
-        "Computer name:",
-        "[PID=",
-        "Number of platforms",
-    ];
-    signs.iter().any(|sign| memchr::memmem::find(bytes, sign.as_bytes()).is_some())
-}
-
 fn is_placeholder(value: &[u8]) -> bool {
     let value = value.trim_ascii().to_ascii_lowercase();
     let words: [&[u8]; 5] = [b"redacted", b"removed", b"hidden", b"snip", b"deleted"];

@@ -8,6 +8,7 @@ use crate::diagnosis::Diagnosis;
 use crate::error::Result;
 use crate::findings::check_diagnosis;
 use crate::fixes;
+use crate::read::own_files::{self, Saved};
 
 /// Trying fixes costs many analyses, so the page paints a quick report first.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,13 +27,13 @@ pub fn analyze(input: &Input, depth: Depth) -> Result<Report> {
 
 /// A JSON report, given as the only document, is shown as it was saved.
 pub fn saved_report(input: &Input) -> Option<Result<Report>> {
-    let [(name, bytes)] = &input.documents[..] else { return None };
-    let head = String::from_utf8_lossy(&bytes[..bytes.len().min(200)]);
-    let is_report = head.trim_start_matches('\u{feff}').trim_start().starts_with('{')
-        && head.contains("\"schema\"");
-    is_report.then(|| {
-        Report::from_json(&String::from_utf8_lossy(bytes)).map_err(|error| error.within(name))
-    })
+    let (name, bytes) = input.lone_document()?;
+    match own_files::saved_json(bytes)? {
+        Ok(Saved::Report(json)) => {
+            Some(Report::from_value(json).map_err(|error| error.within(name)))
+        }
+        _ => None,
+    }
 }
 
 pub fn describe(
@@ -41,7 +42,7 @@ pub fn describe(
     intake: &Intake,
     depth: Depth,
 ) -> Result<Report> {
-    let places = Places::new(input, intake);
+    let places = Places::new(input, scenario, intake);
     scenario.decide(|case| {
         let diagnosis = Diagnosis::of(case);
         let found = check_diagnosis(&diagnosis);

@@ -6,7 +6,6 @@ use crate::case::Case;
 use crate::diagnosis::Diagnosis;
 use crate::findings::{self, Edit, Ruling};
 use crate::fixes::{self, Flip};
-use crate::read::secrets;
 
 pub fn describe(
     diagnosis: &Diagnosis,
@@ -16,8 +15,7 @@ pub fn describe(
 ) -> Vec<Finding> {
     let case = diagnosis.case;
     let ruling = diagnosis.lead_project().map(|project| Ruling::new(project, all));
-    let may_quote = !case.project.spec.as_deref().is_some_and(secrets::holds_host_text);
-    let mut budget = if depth == Depth::Full && may_quote { fixes::budget(case) } else { 0 };
+    let mut budget = if depth == Depth::Full { fixes::budget(case) } else { 0 };
     let mut described = Vec::new();
     for finding in all {
         let mut fix = None;

@@ -5,6 +5,7 @@ use super::{Fix, Replacement, Report, SCHEMA, Severity, Voice, render};
 use crate::diagnosis::Outcome;
 use crate::error::{Error, ErrorKind, Result};
 use crate::findings::{self, Edit};
+use crate::read::own_files::{self, Saved};
 use crate::source::{SourceId, Span};
 
 /// A form in which to show a report. In each, the input's text stays text.
@@ -68,10 +69,13 @@ impl Report {
     ///
     /// When the text is damaged, or comes from a later format.
     pub fn from_json(text: &str) -> Result<Self> {
-        let value: serde_json::Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))
-            .map_err(|error| {
-                Error::damaged(format!("the saved report is damaged at line {}", error.line()))
-            })?;
+        match own_files::saved_json(text.as_bytes()).transpose()? {
+            Some(Saved::Report(value)) => Self::from_value(value),
+            _ => Err(Error::wrong_kind("this is not a JSON report of analyze, probe or lint")),
+        }
+    }
+
+    pub(super) fn from_value(value: serde_json::Value) -> Result<Self> {
         if value["schema"].as_u64() > Some(SCHEMA.into()) {
             return Err(ErrorKind::NewerFormat("report").into());
         }

@@ -1,11 +1,11 @@
 //! Turns spans into places in what the user gave.
 
-use std::borrow::Cow;
-
 use super::{Evidence, Place};
-use crate::case::{Input, Intake};
+use crate::case::{Input, Intake, Scenario};
 use crate::findings;
-use crate::read::{ProjectFile, secrets};
+use crate::host::AppVersion;
+use crate::plan::spec::quotable;
+use crate::read::ProjectFile;
 use crate::source::{Lines, SourceId, Span, prefix};
 
 struct Source<'a> {
@@ -24,8 +24,6 @@ impl<'a> Source<'a> {
 struct File<'a> {
     given: &'a ProjectFile,
     source: Source<'a>,
-    /// What may be quoted.
-    masked: Cow<'a, [u8]>,
 }
 
 #[derive(Default)]
@@ -33,26 +31,21 @@ pub struct Places<'a> {
     pastes: Vec<Source<'a>>,
     spec: Option<File<'a>>,
     versions: Option<File<'a>>,
+    quotable_spec: Vec<u8>,
+    version_rows: &'a [AppVersion],
 }
 
 impl<'a> Places<'a> {
-    pub fn new(input: &'a Input, intake: &'a Intake) -> Self {
+    pub fn new(input: &'a Input, scenario: &'a Scenario, intake: &'a Intake) -> Self {
         let file = |name, given: &'a Option<ProjectFile>| {
-            let given = given.as_ref()?;
-            Some(File {
-                given,
-                source: Source::new(name, &given.bytes),
-                masked: if secrets::holds_host_text(&given.bytes) {
-                    Cow::default()
-                } else {
-                    secrets::masked(&given.bytes)
-                },
-            })
+            given.as_ref().map(|given| File { given, source: Source::new(name, &given.bytes) })
         };
         Self {
             pastes: input.documents.iter().map(|(name, bytes)| Source::new(name, bytes)).collect(),
             spec: file("spec", &intake.reading.files.spec),
             versions: file("app versions", &intake.reading.files.app_versions),
+            quotable_spec: scenario.project.spec.as_deref().map(quotable).unwrap_or_default(),
+            version_rows: scenario.project.versions.as_deref().unwrap_or_default(),
         }
     }
 
@@ -77,17 +70,33 @@ impl<'a> Places<'a> {
     }
 
     pub fn evidence(&self, evidence: &findings::Evidence) -> Evidence {
-        let quoted = || {
-            let bytes = self.file(evidence.at?.source)?.masked.get(evidence.at?.range())?;
-            let text = String::from_utf8_lossy(&bytes[..bytes.len().min(1000)]);
-            Some(
-                prefix(&text.split_ascii_whitespace().collect::<Vec<_>>().join(" "), 160)
-                    .to_owned(),
-            )
-        };
-        Evidence {
-            text: evidence.words.clone().or_else(quoted).unwrap_or_default(),
-            at: self.place(evidence.at),
+        let text = evidence.words.clone().or_else(|| self.quotation(evidence.at?));
+        Evidence { text: text.unwrap_or_default(), at: self.place(evidence.at) }
+    }
+
+    fn quotation(&self, at: Span) -> Option<String> {
+        match at.source {
+            SourceId::Spec => {
+                let bytes = self.quotable_spec.get(at.range())?;
+                let text = String::from_utf8_lossy(&bytes[..bytes.len().min(1000)]);
+                Some(
+                    prefix(&text.split_ascii_whitespace().collect::<Vec<_>>().join(" "), 160)
+                        .to_owned(),
+                )
+            }
+            // A row may have columns of its own, so it is worded from what was read.
+            SourceId::AppVersions => {
+                let index = self
+                    .version_rows
+                    .partition_point(|row| row.at.is_some_and(|own| own.start < at.start));
+                let row = self.version_rows.get(index)?;
+                Some(
+                    format!("{} {} {} {}", row.app, row.platform, row.version_num, row.plan_class)
+                        .trim_end()
+                        .to_owned(),
+                )
+            }
+            SourceId::Paste(_) => None,
         }
     }
 }

@@ -19,6 +19,21 @@ pub struct Facts {
     pub host: Option<Host>,
     pub attachments: Vec<Attachment>,
     pub files: ProjectFiles<String>,
+    /// The kinds of document that were cut off, by name.
+    pub cut_off: Vec<String>,
+    pub left_out: Vec<LeftOut>,
+}
+
+/// What bore on the sender's verdict, and is not in the file.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum LeftOut {
+    #[serde(rename = "project_files")]
+    ProjectFiles,
+    #[serde(rename = "user_id")]
+    UserId,
+    /// The account that was not believed, where documents disagree.
+    #[serde(rename = "other_accounts")]
+    OtherAccounts,
 }
 
 type StoredHost = hardware::Host<Unplaced<v2::HostEvent>>;
@@ -40,6 +55,10 @@ struct File {
     app_versions: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     preferences: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    cut_off: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    left_out: Vec<LeftOut>,
 }
 
 impl Facts {
@@ -55,23 +74,13 @@ impl Facts {
             spec: self.files.spec,
             app_versions: self.files.app_versions,
             preferences: self.files.preferences,
+            cut_off: self.cut_off,
+            left_out: self.left_out,
         };
         outline(&serde_json::to_value(file).unwrap_or_default(), 0)
     }
 
-    /// `None` if the bytes are not such a file at all.
-    pub fn from_file(bytes: &[u8]) -> Option<Result<Self>> {
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii();
-        let is_facts = bytes.starts_with(b"{")
-            && memchr::memmem::find(bytes, b"\"schedlens_facts\"").is_some();
-        is_facts.then(|| Self::parse(&String::from_utf8_lossy(bytes)))
-    }
-
-    fn parse(text: &str) -> Result<Self> {
-        Limit::LINK.check(text.len())?;
-        let mut value: Value = serde_json::from_str(text).map_err(|error| {
-            Error::damaged(format!("the saved facts are damaged at line {}", error.line()))
-        })?;
+    pub fn from_json(mut value: Value) -> Result<Self> {
         let old_host = match value["schedlens_facts"].as_u64() {
             Some(1) => typed(value["host"].take())?,
             Some(FORMAT) => None,
@@ -94,6 +103,8 @@ impl Facts {
             classes: file.classes,
             host,
             attachments,
+            cut_off: file.cut_off,
+            left_out: file.left_out,
             files: ProjectFiles {
                 spec: file.spec,
                 app_versions: file.app_versions,

@@ -30,12 +30,15 @@ pub fn from_fragment(fragment: &str) -> Result<Facts> {
             .is_some_and(|(n, _)| n.parse::<u32>().is_ok());
         return Err(if is_newer { ErrorKind::NewerFormat("link").into() } else { damaged() });
     };
-    let deflated =
-        URL_SAFE_NO_PAD.decode(encoded.trim_end_matches(['.', ')', '='])).map_err(|_| damaged())?;
+    // Text may have run on from the link. zlib stops at its own end, so a partial letter is harmless.
+    let letters = encoded.trim_end_matches(['.', ')', '=']);
+    let padded =
+        format!("{letters}{}", "A".repeat(letters.len().next_multiple_of(4) - letters.len()));
+    let deflated = URL_SAFE_NO_PAD.decode(padded).map_err(|_| damaged())?;
     let mut json = Vec::new();
     let mut decoder =
         flate2::bufread::ZlibDecoder::new(&deflated[..]).take(Limit::LINK.max as u64 + 1);
     decoder.read_to_end(&mut json).map_err(|_| damaged())?;
     Limit::LINK.check(json.len())?;
-    Facts::from_file(&json).ok_or_else(damaged)?
+    Facts::from_json(serde_json::from_slice(&json).map_err(|_| damaged())?)
 }

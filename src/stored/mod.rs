@@ -12,7 +12,7 @@ mod tests;
 mod v1;
 mod v2;
 
-pub use file::Facts;
+pub use file::{Facts, LeftOut};
 pub use link::{from_fragment, to_fragment};
 #[cfg(test)]
 pub use tests::{as_json, unplaced};

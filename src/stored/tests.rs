@@ -28,7 +28,7 @@ fn format_2() -> String {
 }
 
 fn open(json: &str) -> Facts {
-    Facts::from_file(json.as_bytes()).unwrap().unwrap()
+    Facts::from_json(serde_json::from_str(json).unwrap()).unwrap()
 }
 
 #[test]

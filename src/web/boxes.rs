@@ -150,7 +150,7 @@ fn status(store: Store, slot: Slot) -> AnyView {
         let head = &bytes[..bytes.len().min(LARGE)];
         let has = |sign: &str| memchr::memmem::find(head, sign.as_bytes()).is_some();
         let is_fragment = (has("<coproc") || has("FLOPS peak")) && !has("<plan_class");
-        return if is_fragment || crate::read::secrets::holds_host_text(head) {
+        return if is_fragment || looks_like_host_text(head) {
             offer_move(store, slot, Slot::Host, "This looks like a host's request or log.")
         } else {
             nothing()
@@ -184,4 +184,19 @@ fn offer_move(store: Store, from: Slot, to: Slot, words: &str) -> AnyView {
         store.texts.update(|texts| texts.swap(from as usize, to as usize));
     };
     node("p", "status", [ui::text(format!("{words} ")), button("Move it to its box", "", swap)])
+}
+
+fn looks_like_host_text(bytes: &[u8]) -> bool {
+    let signs = [
+        "<scheduler_re",
+        "<client_state",
+        "<app_init_data",
+        "<host_info",
+        "Starting BOINC client",
+        "Host name:",
+        "Computer name:",
+        "[PID=",
+        "Number of platforms",
+    ];
+    signs.iter().any(|sign| memchr::memmem::find(bytes, sign.as_bytes()).is_some())
 }

@@ -10,6 +10,7 @@ use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::host::ProjectFiles;
 use crate::report::{self, Depth, PlanClass};
+use crate::stored::LeftOut;
 use crate::{Input, Report};
 
 /// The name of the host's box in a report's places.
@@ -31,9 +32,15 @@ pub struct Computed {
     /// The classes of the paste's other requests.
     pub other_hosts: Vec<(String, Vec<PlanClass>)>,
     /// What a link would hold, without and with the project's files.
-    pub facts: Option<[String; 2]>,
+    pub facts: Option<[Shared; 2]>,
     /// The spec and app versions in force, which may have come from inside the paste.
     pub project: [Option<Vec<u8>>; 2],
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Shared {
+    pub json: String,
+    pub left_out: Vec<LeftOut>,
 }
 
 pub fn input(texts: &Texts, options: &Options) -> Input {
@@ -80,8 +87,12 @@ pub fn compute(input: &Input, depth: Depth) -> Result<Computed, String> {
     Ok(Computed {
         is_full,
         other_hosts: others.collect(),
-        facts: is_full
-            .then(|| [false, true].map(|with_project| scenario.facts(with_project).into_json())),
+        facts: is_full.then(|| {
+            [false, true].map(|with_project| Shared {
+                json: scenario.facts(with_project).into_json(),
+                left_out: scenario.left_out(with_project),
+            })
+        }),
         project: [
             scenario.project.spec.clone(),
             intake.reading.files.app_versions.map(|file| file.bytes),

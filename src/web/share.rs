@@ -4,7 +4,7 @@ use leptos::html::Dialog;
 use leptos::prelude::*;
 
 use super::browser;
-use super::job::Options;
+use super::job::{Options, Shared};
 use super::store::{Analysis, Store, Tab};
 use super::ui::{self, button, leaf, live, node, nothing};
 use crate::Format;
@@ -76,7 +76,7 @@ pub fn view(store: Store) -> AnyView {
             leaf(
                 "p",
                 "",
-                "Reports and links hold hardware facts only: no account key, name, address or id.",
+                "Reports and links hold the hardware, what each project answered, and the plan classes. They hold no account key, user or computer name, address, id or comment.",
             ),
             node(
                 "div",
@@ -108,7 +108,7 @@ pub fn view(store: Store) -> AnyView {
 }
 
 fn link(store: Store, with_project: bool) -> AnyView {
-    let Some(facts) = store
+    let Some(Shared { json: facts, left_out }) = store
         .computed()
         .and_then(|computed| Some(computed.facts.as_ref()?[usize::from(with_project)].clone()))
     else {
@@ -132,7 +132,14 @@ fn link(store: Store, with_project: bool) -> AnyView {
     let warnings = warnings
         .into_iter()
         .filter(|(applies, _)| *applies)
-        .map(|(_, words)| leaf("p", "remark", words));
+        .map(|(_, words)| words.to_owned())
+        .chain(left_out.into_iter().map(|part| {
+            format!(
+                "The link lacks {}, so its reader may get another verdict, and is told so.",
+                crate::words::left_out(part)
+            )
+        }))
+        .map(|words| leaf("p", "remark", words));
     let preview = ui::scroller(leaf("pre", "preview", crate::source::prefix(&facts, 200_000)));
     let field =
         view! { <input id="link" readonly aria-label="Link" prop:value=link.clone()/> }.into_any();

@@ -121,6 +121,8 @@ fn inner(test: &Test) -> &Test {
 
 pub fn requirement(check: &Check, selector: &Selector) -> String {
     match inner(&check.test) {
+        // A user id is personal.
+        Test::Limit(Limit { quantity: Q::UserId, .. }) => "one particular user".to_owned(),
         Test::Limit(bound) => limit(bound),
         Test::Holds(C::HasDevice) => match selector {
             Selector::Group(group) => format!("a GPU of type {}", group.type_name()),

@@ -10,6 +10,7 @@ mod host_stops;
 mod phrases;
 mod predictions;
 mod refusals;
+mod sharing;
 mod tasks;
 mod terms;
 
@@ -22,5 +23,6 @@ pub use host_stops::host_stop;
 pub use phrases::{and_list, capitalised, count, decapitalised, list, sentences};
 pub use predictions::{class_rejects, library_misses, ungrouped};
 pub use refusals::{failure, logged_rejection, reserves_no_gpu};
+pub use sharing::left_out;
 pub use tasks::task_fault;
 pub use terms::{Audience, Terms, Voice};

@@ -25,7 +25,7 @@ fn check(case: &Case, out: &mut Findings) {
         out.raise(Warning, Subject::Input(kind.name()),
             format!("The {} is cut off or damaged, so what it lacks is unknown.", kind.name()),
         )
-        .seen(Some(*at), "the damage is here")
+        .seen(*at, "the damage is here")
         .advice("Give schedlens the whole text. Do not post a request or a state file, as it holds the account key.");
     }
 }

@@ -7,7 +7,7 @@ use strsim::damerau_levenshtein;
 
 use super::Tag;
 use super::items::{self, Form, Item};
-use super::parse::{COMMENT_MARKS, LONGEST_VALUE, is_class_like, is_root_like};
+use super::parse::{COMMENT_MARKS, LONGEST_VALUE, STRAY, is_class_like, is_root_like};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
@@ -37,7 +37,7 @@ pub fn quotable(bytes: &[u8]) -> Vec<u8> {
     shown
 }
 
-/// A file that a server reads as it does this one. A `*` stands where stray text has a bearing.
+/// A file that a server reads as it does this one. A mark stands for each run of stray text.
 pub fn shareable(bytes: &[u8]) -> String {
     let (items, open_comment) = items::scan(bytes);
     let mut shared = String::new();
@@ -60,7 +60,7 @@ fn stand_in(item: &Item, role: Role, typed: &[u8]) -> String {
         _ if typed.starts_with(BYTE_ORDER_MARK) && item.at.start == 0 => "\u{feff}".to_owned(),
         Role::StrayInClass if item.form == Form::Tag => "<*>".to_owned(),
         Role::StrayInClass if item.text.len() > LONGEST_VALUE => "*".repeat(LONGEST_VALUE + 1),
-        Role::StrayInClass | Role::Stray => "*".to_owned(),
+        Role::StrayInClass | Role::Stray => STRAY.to_owned(),
     }
 }
 
@@ -104,12 +104,9 @@ fn roles(items: &[Item], bytes: &[u8]) -> Vec<Role> {
 }
 
 fn value_role(opening: &Item, value: &Item, next: Option<&Item>) -> Role {
-    let is_closed = next.is_some_and(|next| next.form == Form::Tag && next.text.starts_with('/'));
-    // Without an end tag, a value that spans lines has run on into whatever follows.
     let is_value = opening.form == Form::Tag
-        && !opening.text.contains('/')
         && value.text.len() <= LONGEST_VALUE
-        && (is_closed || !value.text.contains('\n'));
+        && value.is_meant_as_value(opening, next);
     match resembled_tag(&opening.text).filter(|_| is_value) {
         Some(Tag::UserId) if value.text != "0" => Role::UserId,
         Some(_) => Role::Spec,
@@ -153,7 +150,7 @@ mod tests {
     #[test]
     fn a_shared_spec_keeps_a_mark_where_stray_text_stood() {
         assert_eq!(
-            shareable(SPEC.as_bytes()),
+            shareable(SPEC.as_bytes()).replace(STRAY, "*"),
             "*\n<plan_classes>\n<plan_class><name>a</name> <user_id>1</user_id> <min_gpu_ram>2</min_gpu_ram>\n\
             <db_passwd>*</db_passwd> <*></plan_class>\n\
             *<name>*</name><plan_class>*</plan_class>*</plan_classes>\n"

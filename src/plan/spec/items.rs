@@ -17,6 +17,7 @@ pub struct Item {
     /// A tag's name with every `/` of the tag, or a trimmed text.
     pub text: String,
     pub at: Span,
+    pub starts_line: bool,
 }
 
 impl Item {
@@ -29,6 +30,17 @@ impl Item {
         let name = self.text.trim_matches('/');
         (1..=60).contains(&name.len())
             && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
+    }
+
+    /// Whether the text behind a start tag was meant as its value. Without an end tag, text on
+    /// another line may be anything.
+    pub fn is_meant_as_value(&self, opening: &Self, next: Option<&Self>) -> bool {
+        let is_closed = next.is_some_and(|next| next.ends(&opening.text));
+        if self.text.contains('\n') {
+            // One alternative of a regex can still match. No other value can mean anything.
+            return is_closed && opening.text.ends_with("_regex") && self.text.contains('|');
+        }
+        is_closed || !self.starts_line
     }
 
     pub fn ends(&self, name: &str) -> bool {
@@ -46,7 +58,9 @@ pub fn scan(bytes: &[u8]) -> (Vec<Item>, Option<Span>) {
     let span = |range| Span::new(SourceId::Spec, range);
     let lossy = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
     loop {
-        at += bytes[at..].iter().take_while(|byte| is_space(byte)).count();
+        let gap = bytes[at..].iter().take_while(|byte| is_space(byte)).count();
+        let starts_line = bytes[at..at + gap].contains(&b'\n');
+        at += gap;
         let rest = &bytes[at..];
         let (form, text, length) = if rest.is_empty() {
             break;
@@ -73,7 +87,7 @@ pub fn scan(bytes: &[u8]) -> (Vec<Item>, Option<Span>) {
             let length = text.len() - text.iter().rev().take_while(|byte| is_space(byte)).count();
             (Form::Text, lossy(&text[..length]), length)
         };
-        items.push(Item { form, text, at: span(at..at + length) });
+        items.push(Item { form, text, at: span(at..at + length), starts_line });
         at += length;
     }
     (items, None)

@@ -10,6 +10,8 @@ use crate::read::unescape;
 use crate::source::{SourceId, Span, c_integer, c_real, prefix};
 
 pub const LONGEST_VALUE: usize = 255;
+/// Stands for text that is no value. Like that text, it is no number and matches nothing.
+pub const STRAY: &str = "(other text)";
 /// What people take for the start of a comment, from other languages.
 pub const COMMENT_MARKS: [&str; 6] = ["#", "##", "//", ";", "/*", "--"];
 
@@ -224,7 +226,7 @@ impl<'a> Parser<'a> {
                 return None;
             }
             (true, _) => {}
-            (false, _) => self.value(&mut field)?,
+            (false, _) => self.value(opening, &mut field)?,
         }
         if tag.kind() == Kind::Regex {
             let pattern = Pattern::new(&field.text);
@@ -236,7 +238,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The next item is the value and the one after it the end tag. Both are used up even if wrong.
-    fn value(&mut self, field: &mut Field) -> Option<()> {
+    fn value(&mut self, opening: &Item, field: &mut Field) -> Option<()> {
         let (tag, value) = (field.tag, self.take()?);
         let keeps_text = tag.kind() == Kind::Name;
         if value.ends(tag.name()) {
@@ -250,13 +252,17 @@ impl<'a> Parser<'a> {
         }
         if value.form == Form::Tag {
             self.fault(FaultKind::TagAsValue(tag), field.at);
-            field.text.clone_from(&value.text);
+            field.text =
+                if value.is_named_plainly() { value.text.clone() } else { STRAY.to_owned() };
             return keeps_text.then_some(());
         }
         if value.text.len() > LONGEST_VALUE {
             self.fault(FaultKind::TooLong(tag), value.at);
             return None;
         }
+        // What only happens to follow an unclosed tag is never shown.
+        let is_meant = value.is_meant_as_value(opening, self.items.get(self.next));
+        let text = if is_meant { &value.text } else { STRAY };
         let number = match tag.kind() {
             Kind::Integer | Kind::Flag => {
                 c_integer(&value.text).map(|number| f64::from(number as i32))
@@ -265,16 +271,13 @@ impl<'a> Parser<'a> {
             _ => Some(0.0),
         };
         let Some(number) = number else {
-            self.fault(FaultKind::Unreadable { tag, text: value.text.clone() }, value.at);
+            self.fault(FaultKind::Unreadable { tag, text: text.to_owned() }, value.at);
             return None;
         };
         let end = self.take()?;
         field.number = number;
-        field.text = if value.form == Form::Cdata {
-            value.text.clone()
-        } else {
-            unescape(&value.text).into_owned()
-        };
+        field.text =
+            if value.form == Form::Cdata { text.to_owned() } else { unescape(text).into_owned() };
         field.value_at = value.at;
         field.at = field.at.to(if end.text.starts_with('/') { end.at } else { value.at });
         if !end.ends(tag.name()) {
