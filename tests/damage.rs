@@ -280,7 +280,7 @@ fn a_scheduler_log_is_split_by_request() {
         analyze(&paste(mixed.clone()).set("request", "1"))
             .verdict
             .sentence
-            .contains("GPU doesn't support OpenCL")
+            .contains("the GPU has no OpenCL")
     );
     assert!(
         !analyze(&paste(mixed).set("host", "987654"))

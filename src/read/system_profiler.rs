@@ -102,10 +102,15 @@ fn read_text(text: &Text, documents: &mut Vec<Document>) -> Result<()> {
     Ok(())
 }
 
-/// A model is short, so a mail program breaks it once at most. More is a cut and then prose.
+/// A model is short, so a mail program breaks it once at most, and only its last words go
+/// on the next line. More is a cut and then prose.
 fn model(value: &str) -> Option<String> {
     let value = value.trim_end();
-    (value.len() <= LONGEST_MODEL && value.lines().count() <= 2).then(|| unwrapped(value))
+    let (first, rest) = value.split_once('\n').unwrap_or((value, ""));
+    let is_plain = |letter: char| letter.is_ascii_alphanumeric() || " \t()-".contains(letter);
+    let runs_on = rest.chars().all(is_plain) && rest.split_whitespace().count() <= 3;
+    let model = if runs_on { value } else { first };
+    (value.len() <= LONGEST_MODEL && value.lines().count() <= 2).then(|| unwrapped(model))
 }
 
 fn vendor(value: &str) -> Option<String> {

@@ -14,6 +14,6 @@ mod unfold;
 pub use lines::Lines;
 pub use numbers::{c_integer, c_real};
 pub use phrases::Phrases;
-pub use slices::{offset_in, prefix, unwrapped};
+pub use slices::{may_be_wrapped, offset_in, prefix, unwrapped};
 pub use span::{SourceId, Span};
 pub use text::Text;

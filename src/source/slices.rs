@@ -19,3 +19,9 @@ pub fn unwrapped(text: &str) -> String {
     let lines: Vec<_> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
     lines.join(" ")
 }
+
+/// Whether a line can have been broken where it would have grown to `needed_width`. No program
+/// breaks a line that is far shorter than others which it left whole.
+pub fn may_be_wrapped(needed_width: usize, longest_line: usize) -> bool {
+    needed_width * 4 > longest_line * 3
+}

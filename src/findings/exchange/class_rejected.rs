@@ -91,7 +91,7 @@ fn names_the_check_that_fails() {
 #[test]
 fn a_scheduler_log_shows_a_rejection() {
     assert_eq!(
-        RULE.fires(paste("scheduler-log-os-regex"), "didn't match regexp").severity,
+        RULE.fires(paste("scheduler-log-os-regex"), "does not match os_regex").severity,
         Warning
     );
     RULE.spares(text(&data("dispatch/logs/apple-8x-both.master.log")));

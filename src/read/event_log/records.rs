@@ -4,7 +4,7 @@ use super::columns::starts_with_date_column;
 use super::stamps::{Stamp, stamps};
 use super::topics::Topic;
 use crate::host::leading_integer;
-use crate::source::{Phrases, offset_in, prefix};
+use crate::source::{Phrases, may_be_wrapped, offset_in, prefix};
 
 /// One log entry: what follows its time, or a line that has no time.
 #[derive(Clone, Copy)]
@@ -43,6 +43,8 @@ fn unwrapped_lines<'a>(text: &'a str, phrases: &Phrases<Topic>) -> (Vec<&'a str>
     const WIDEST_WRAP: usize = 132;
     const LONGEST_RECORD: usize = 4000;
     let lines: Vec<&str> = text.lines().map(str::trim).collect();
+    let records = lines.iter().filter(|line| is_stamped(line));
+    let longest = records.map(|line| line.len()).max().unwrap_or(0);
     let (mut groups, mut wrap_width, mut has_joined) = (Vec::new(), 0, false);
     let mut index = 0;
     while let Some(&first) = lines.get(index) {
@@ -61,7 +63,9 @@ fn unwrapped_lines<'a>(text: &'a str, phrases: &Phrases<Topic>) -> (Vec<&'a str>
             let needed_width = last.len() + 1 + word.len();
             let is_between_records = || {
                 let following = lines[index..].iter().take(40).take_while(|line| !line.is_empty());
-                has_time && following.copied().any(is_stamped)
+                has_time
+                    && may_be_wrapped(needed_width, longest)
+                    && following.copied().any(is_stamped)
             };
             let splits_phrase = || {
                 let through_line = &text[start..offset_in(text, line) + line.len()];

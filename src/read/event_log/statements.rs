@@ -106,7 +106,11 @@ fn describe(
             )
         }
         Topic::Features => {
-            machine.cpu_features = Fact::seen(rest.to_owned(), at);
+            let is_feature = |word: &&str| {
+                word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte))
+            };
+            let features: Vec<_> = rest.split(' ').take_while(is_feature).collect();
+            machine.cpu_features = Fact::seen(features.join(" "), at);
             // The client cuts a message at about a kilobyte.
             machine.cpu_features_cut = Fact::inferred(is_last || rest.len() > 980);
         }
@@ -141,8 +145,15 @@ fn operating_system(text: &str) -> Option<(&str, Option<&str>)> {
     Some((name, if needs_closer { end.map(|end| &version[..=end]) } else { Some(version) }))
 }
 
+/// Up to the first word that no GPU type or class has, since nothing marks the end of a message.
+fn leading_name(text: &str) -> String {
+    let is_plain =
+        |word: &&str| !word.contains(['@', ':', '\\', ',']) && !word.starts_with(['/', '<']);
+    text.split(' ').take_while(is_plain).collect::<Vec<_>>().join(" ")
+}
+
 fn event(message: &Message, rest: &str) -> Option<HostEvent> {
-    let name = |text: &str| prefix(text.trim(), 80).to_owned();
+    let name = |text: &str| leading_name(prefix(text.trim(), 80));
     let quoted = || rest.split_once('\'').map(|(text, _)| name(text));
     Some(match message.topic {
         Topic::NoGpus => HostEvent::NoUsableGpus,

@@ -156,6 +156,15 @@ impl<'a> Page<'a> {
     }
 }
 
+/// One of these is in the name of any CPU.
+const CPU_WORDS: [&str; 8] =
+    ["Intel", "AMD", "Apple", "ARM", "CPU", "Processor", "Snapdragon", "["];
+
+/// A bare number, or a name with the kernel or build in brackets.
+fn is_os_version(text: &str) -> bool {
+    text.starts_with(|letter: char| letter.is_ascii_digit()) || text.ends_with([')', ']'])
+}
+
 /// Reads the row that starts the lines, unless its value has the wrong form: prose can begin like one.
 fn describe(text: &Text, lines: &[Line], machine: &mut Machine) -> Option<()> {
     let (value, at) = (lines.first()?.value, text.span_of(lines.first()?.value));
@@ -164,7 +173,7 @@ fn describe(text: &Text, lines: &[Line], machine: &mut Machine) -> Option<()> {
     let second_line = |followers: &[Label]| match lines {
         [_, second, next, ..]
             if second.label.is_none()
-                && !second.whole.contains('\t')
+                && !second.whole.contains(['\t', ':'])
                 && next.label.is_some_and(|label| followers.contains(&label)) =>
         {
             seen(second.whole)
@@ -175,7 +184,10 @@ fn describe(text: &Text, lines: &[Line], machine: &mut Machine) -> Option<()> {
     match lines.first()?.label? {
         Label::CpuType => {
             machine.cpu_vendor = seen(first_word);
-            machine.cpu_model = second_line(&[Label::Processors, Label::Cores]);
+            let model = second_line(&[Label::Processors, Label::Cores]);
+            if model.get().is_some_and(|model| CPU_WORDS.iter().any(|word| model.contains(word))) {
+                machine.cpu_model = model;
+            }
         }
         Label::Processors | Label::Cores => {
             machine.cpus = Fact::seen(value.parse::<i64>().ok()?, at)
@@ -183,7 +195,10 @@ fn describe(text: &Text, lines: &[Line], machine: &mut Machine) -> Option<()> {
         Label::OperatingSystem => {
             Os::named_in(value).or(value.contains("BSD").then_some(Os::Linux))?;
             machine.os_name = seen(value);
-            machine.os_version = second_line(&[Label::Client]);
+            let version = second_line(&[Label::Client]);
+            if version.get().is_some_and(|version| is_os_version(version)) {
+                machine.os_version = version;
+            }
         }
         Label::Client => {
             let version =
