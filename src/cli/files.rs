@@ -1,6 +1,6 @@
-//! Reading and writing the user's files.
+//! Reading the user's files, and printing.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
@@ -60,28 +60,6 @@ pub fn project_input(project: &Project) -> Result<Input> {
         server: project.server,
         settings: project.settings.clone(),
     })
-}
-
-/// A running scheduler must never see half a file. A link, the mode and the owner are kept.
-pub fn replace_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || -> io::Result<()> {
-        let target = fs::canonicalize(path)?;
-        let metadata = fs::metadata(&target)?;
-        let mut new = tempfile::NamedTempFile::new_in(target.parent().unwrap_or(Path::new(".")))?;
-        new.write_all(bytes)?;
-        #[cfg(unix)]
-        {
-            use std::os::unix::fs::{MetadataExt, fchown};
-            // Only root may give a file away; anyone may keep a group that they are in.
-            let _ = fchown(new.as_file(), Some(metadata.uid()), Some(metadata.gid()))
-                .or_else(|_| fchown(new.as_file(), None, Some(metadata.gid())));
-        }
-        new.as_file().set_permissions(metadata.permissions())?;
-        new.as_file().sync_all()?;
-        new.persist(target)?;
-        Ok(())
-    };
-    write().map_err(|error| failure(path, format!("not changed: {error}")))
 }
 
 /// A reader that has gone away, such as `head`, is no error.

@@ -1,8 +1,8 @@
 //! `schedlens lint`, which may rewrite the spec first.
 
 use super::args::{Output, Project};
-use super::files;
 use super::output::show;
+use super::{files, write};
 use crate::error::{Error, Result};
 use crate::fixes;
 use crate::report::blocks::Block;
@@ -16,7 +16,7 @@ pub fn run(project: Project, should_fix: bool, output: &Output) -> Result<u8> {
             .ok_or_else(|| Error::bad_option("--fix needs a spec file to rewrite"))?;
         let (fixed, edits) = fixes::fix_automatically(&input.read()?.0)?;
         if !edits.is_empty() {
-            files::replace_atomically(&path, &fixed)?;
+            write::replace(&path, input.files.spec.as_deref().unwrap_or_default(), &fixed)?;
         }
         preface.push(Block::Heading(format!("Made {}", crate::words::count(edits.len(), "edit"))));
         preface.extend(

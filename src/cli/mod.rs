@@ -9,5 +9,6 @@ mod lint;
 mod output;
 #[cfg(feature = "opencl")]
 mod probe;
+mod write;
 
 pub use commands::main;
