@@ -132,3 +132,55 @@ fn a_full_disk_leaves_the_spec_whole() {
     assert_eq!(fs::read_to_string(&file).unwrap(), BROKEN);
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
 }
+
+#[cfg(feature = "opencl")]
+mod probe {
+    use super::*;
+
+    const EARLIER: &str = "schedlens probe 1\n\n[end]\n";
+
+    #[test]
+    fn a_save_replaces_no_other_kind_of_file() {
+        let (folder, file) = broken_spec();
+        for other in [BROKEN, &format!("{EARLIER}My notes"), &format!("My notes\n{EARLIER}")] {
+            fs::write(&file, other).unwrap();
+            assert_refused(&run(&folder, "probe --save spec.xml"), "not an earlier probe");
+            assert_eq!(fs::read_to_string(&file).unwrap(), other);
+        }
+    }
+
+    #[test]
+    fn a_save_replaces_an_earlier_probe_or_an_empty_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("saved");
+        for earlier in [EARLIER, "schedlens probe 1\r\n[mach", ""] {
+            fs::write(&file, earlier).unwrap();
+            run(&folder, "probe --save saved");
+            assert!(fs::read_to_string(&file).unwrap().contains("[outcome]"), "{earlier}");
+        }
+    }
+
+    #[test]
+    fn a_first_save_has_the_mode_of_any_new_file() {
+        let (folder, other) = broken_spec();
+        run(&folder, "probe --save saved");
+        let mode = |path: PathBuf| fs::metadata(path).unwrap().mode();
+        assert_eq!(mode(folder.path().join("saved")), mode(other));
+    }
+
+    #[test]
+    fn a_save_can_go_to_a_pipe() {
+        let output = run(&tempfile::tempdir().unwrap(), "probe --save /dev/stdout");
+        assert!(output.stdout.starts_with(b"schedlens probe 1\n"), "{output:?}");
+    }
+
+    #[test]
+    fn a_full_disk_leaves_the_earlier_save_or_none() {
+        let folder = tempfile::tempdir().unwrap();
+        assert_refused(&run_without_space(&folder, "probe --save saved"), "not written");
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+        fs::write(folder.path().join("saved"), EARLIER).unwrap();
+        assert_refused(&run_without_space(&folder, "probe --save saved"), "not changed");
+        assert_eq!(fs::read_to_string(folder.path().join("saved")).unwrap(), EARLIER);
+    }
+}

@@ -9,6 +9,8 @@ mod lint;
 mod output;
 #[cfg(feature = "opencl")]
 mod probe;
+#[cfg(feature = "opencl")]
+mod save;
 mod write;
 
 pub use commands::main;

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::args::Probe;
 use super::files;
+use super::save::Destination;
 use crate::Input;
 use crate::error::{Error, Limit, Result};
 use crate::host::Host;
@@ -12,6 +13,9 @@ use crate::host::Host;
 pub fn run(arguments: &Probe) -> Result<u8> {
     let project = files::project_input(&arguments.project)?;
     let mut input = files::add_documents(project, &arguments.files)?;
+    // Checked first, since the drivers may take long to answer.
+    let file = arguments.save.as_deref().filter(|path| path.as_os_str() != "-");
+    let destination = file.map(Destination::check).transpose()?;
     let program = std::env::current_exe()
         .map_err(|error| Error::io(format!("cannot start the probe: {error}")))?;
     let mut child = Command::new(program);
@@ -21,10 +25,10 @@ pub fn run(arguments: &Probe) -> Result<u8> {
         Duration::from_secs(arguments.timeout),
         last_reported(arguments)?.as_ref(),
     );
-    match &arguments.save {
-        Some(path) if path.as_os_str() == "-" => return files::print(&saved).map(|()| 0),
-        Some(path) => std::fs::write(path, &saved).map_err(|error| files::failure(path, error))?,
-        None => {}
+    if let Some(destination) = destination {
+        destination.save(&saved)?;
+    } else if arguments.save.is_some() {
+        return files::print(&saved).map(|()| 0);
     }
     input = input.document("probe", saved);
     super::output::report(&input, &arguments.output)

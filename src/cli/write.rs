@@ -15,6 +15,21 @@ pub fn replace(path: &Path, old: &[u8], new: &[u8]) -> Result<()> {
     swap(path, old, new).map_err(|error| failure(path, format!("not changed: {error}")))
 }
 
+/// Makes a file where there is none, in one step.
+#[cfg(feature = "opencl")]
+pub fn create(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || -> io::Result<()> {
+        // Unlike a temporary file, it gets the permissions of any new file.
+        let mut draft = tempfile::Builder::new()
+            .make_in(folder_of(path), |name: &Path| File::create_new(name))?;
+        draft.write_all(bytes)?;
+        draft.as_file().sync_all()?;
+        draft.persist_noclobber(path)?;
+        Ok(())
+    };
+    write().map_err(|error| failure(path, format!("not written: {error}")))
+}
+
 fn swap(path: &Path, old: &[u8], new: &[u8]) -> io::Result<()> {
     let target = fs::canonicalize(path)?;
     let metadata = fs::metadata(&target)?;

@@ -6,6 +6,14 @@ use crate::host::{DisplayAdapter, Host};
 
 const HEADING: &str = "schedlens probe 1\n";
 
+/// Whether a file holds a saved probe, even a cut-off one, and nobody's notes around it.
+pub fn is_only_a_probe(bytes: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(bytes);
+    let mut lines = text.trim_end().lines();
+    lines.next() == Some(HEADING.trim_end())
+        && lines.skip_while(|line| *line != "[end]").nth(1).is_none()
+}
+
 #[derive(Default)]
 pub struct Writer {
     pub text: String,

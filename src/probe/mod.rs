@@ -10,5 +10,6 @@ mod system;
 #[cfg(test)]
 mod tests;
 
+pub use format::is_only_a_probe;
 pub use queries::query_drivers;
 pub use saved::{data_directories, run};
