@@ -44,7 +44,7 @@ fn mock(machine: &str, words: &[&str]) -> Report {
     probe(mock_driver(), &path(&format!("client/machines/{machine}.ini")), words)
 }
 
-fn with_answer(query: &str, answer: &str, words: &[&str]) -> Report {
+fn machine_with_answer(query: &str, answer: &str) -> tempfile::NamedTempFile {
     let machine = text("client/machines/apple-m2.ini");
     let lines = machine.lines().map(|line| {
         if line.starts_with(&format!("{query} ")) {
@@ -55,7 +55,11 @@ fn with_answer(query: &str, answer: &str, words: &[&str]) -> Report {
     });
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, lines.collect::<String>()).unwrap();
-    probe(mock_driver(), file.path(), words)
+    file
+}
+
+fn with_answer(query: &str, answer: &str, words: &[&str]) -> Report {
+    probe(mock_driver(), machine_with_answer(query, answer).path(), words)
 }
 
 #[test]
@@ -91,6 +95,41 @@ fn a_crash_or_a_hang_is_a_finding() {
             "{finding:?}"
         );
     }
+}
+
+fn wait_for<T>(look: impl Fn() -> Option<T>) -> Option<T> {
+    (0..1000).find_map(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(20));
+        look()
+    })
+}
+
+#[test]
+fn killing_the_probe_ends_a_child_whose_driver_hangs() {
+    let machine = machine_with_answer("CL_DEVICE_MAX_CLOCK_FREQUENCY", "!hang");
+    let mut parent = Command::new(env!("CARGO_BIN_EXE_schedlens"))
+        .args(["probe", "--timeout", "600"])
+        .env("OCL_ICD_VENDORS", mock_driver())
+        .env("MOCK_ICD_FILE", machine.path())
+        .spawn()
+        .unwrap();
+    let about = |process: &str, file: &str| {
+        std::fs::read_to_string(format!("/proc/{process}/{file}")).unwrap_or_default()
+    };
+    let is_child = |process: &String| {
+        about(process, "status").contains(&format!("PPid:\t{}\n", parent.id()))
+            && about(process, "maps").contains("libmock_icd")
+    };
+    let child = wait_for(|| {
+        let processes = std::fs::read_dir("/proc").unwrap().flatten();
+        processes.filter_map(|entry| entry.file_name().into_string().ok()).find(is_child)
+    });
+    parent.kill().unwrap();
+    parent.wait().unwrap();
+    let child = child.unwrap();
+    // A process that has ended has no memory, even before it is reaped.
+    let ended = wait_for(|| about(&child, "maps").is_empty().then_some(()));
+    assert!(ended.is_some(), "process {child} runs on");
 }
 
 #[test]

@@ -111,3 +111,12 @@ fn list(
 fn check(code: i32) -> Answer<()> {
     if code == 0 { Ok(()) } else { Err(code) }
 }
+
+/// Ends the process without the drivers' exit handlers, which may wait for a call that hangs.
+pub fn exit_at_once() -> ! {
+    // SAFETY: every C library has `_exit` with this signature, and it takes any status.
+    unsafe extern "C" {
+        safe fn _exit(status: std::ffi::c_int) -> !;
+    }
+    _exit(1)
+}

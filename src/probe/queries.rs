@@ -90,6 +90,7 @@ const BY_EXTENSION: &[(&str, &[Query])] = &[
 ///
 /// A driver may crash or hang in here, so call it only in a process of its own.
 pub fn query_drivers() {
+    super::process::end_with_parent();
     say(|out| out.section("opencl"));
     announce(LOADING);
     match library_names(std::env::consts::OS).iter().find_map(|name| OpenCl::load(name)) {
