@@ -59,21 +59,37 @@ fn markdown(text: &str) -> String {
     out
 }
 
-/// BBCode has no escape, so an invisible space breaks up whatever could be a tag.
-fn bbcode(text: &str) -> String {
+/// The tags of BOINC's forums and of phpBB, and those that need no end tag elsewhere.
+const BBCODE_TAGS: &str = "* attachment b br code color email flash font github hr i img link list \
+    mailto pre quote s size sub sup u url wiki";
+
+/// BBCode has no escape, so an invisible space breaks up a tag. That space would spoil a regex such
+/// as `[PM]`, so it goes only into the start tags given, and into end tags, which any other needs.
+fn without_tags(text: &str, start_tags: &str) -> String {
     let text = printable(text);
     let mut pieces = text.split('[');
-    let first = pieces.next().unwrap_or_default().to_owned();
-    pieces.fold(first, |out, piece| {
-        let name = piece.split([']', '=', ' ']).next().unwrap_or_default();
-        let is_word = !name.is_empty()
-            && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'*');
-        // `[Aa]` and `[579]` belong to regexes, which must survive being copied.
-        let is_set = name.bytes().all(|byte| byte.is_ascii_digit())
-            || matches!(name.as_bytes(), [a, b] if a.eq_ignore_ascii_case(b));
-        let gap = if name.starts_with('/') || is_word && !is_set { "\u{200b}" } else { "" };
-        format!("{out}[{gap}{piece}")
-    })
+    let mut out = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let name = piece.trim_start().split([']', '=', ' ', ':']).next().unwrap_or_default();
+        let is_end_tag = name.strip_prefix('/').is_some_and(|word| {
+            word.starts_with(char::is_alphabetic) && word.chars().all(char::is_alphanumeric)
+        });
+        out.push('[');
+        if is_end_tag || start_tags.split(' ').any(|tag| tag.eq_ignore_ascii_case(name)) {
+            out.push('\u{200b}');
+        }
+        out += piece;
+    }
+    out
+}
+
+fn bbcode(text: &str) -> String {
+    without_tags(text, BBCODE_TAGS)
+}
+
+/// Inside `[code]` a start tag is text, except to forums that nest code blocks.
+fn bbcode_in_code(text: &str) -> String {
+    without_tags(text, "code")
 }
 
 fn aligned(header: &[String], rows: &[Vec<String>], escape: fn(&str) -> String) -> String {
@@ -159,7 +175,9 @@ fn as_bbcode(block: &Block) -> String {
         Block::Table { header, rows } => {
             format!("[pre]\n{}[/pre]\n", aligned(header, rows, bbcode))
         }
-        Block::Code(text) => format!("[code]\n{}[/code]\n", each_line(text.lines(), "", bbcode)),
+        Block::Code(text) => {
+            format!("[code]\n{}[/code]\n", each_line(text.lines(), "", bbcode_in_code))
+        }
     }
 }
 
@@ -184,4 +202,36 @@ pub fn blocks(blocks: &[Block], format: Format, has_colour: bool) -> String {
         };
     }
     out
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_regex_in_bbcode_can_be_copied_back() {
+        for regex in ["Tesla [PM]", "[Aa][579]", "[A-Z][a-z0-9]", "[/_-]", "[/]", "[[:digit:]]"] {
+            assert_eq!(as_bbcode(&Block::Paragraph(regex.into())), format!("{regex}\n"));
+        }
+        for regex in ["Tesla [PM]", "[*]", "RX [b][is]", "[/_-]", "[/a-z]", "[sub]"] {
+            assert_eq!(
+                as_bbcode(&Block::Code(regex.into())),
+                format!("[code]\n{regex}\n[/code]\n")
+            );
+        }
+    }
+
+    #[test]
+    fn text_cannot_end_or_nest_a_bbcode_code_block() {
+        let drawn = as_bbcode(&Block::Code("[/code] [/CODE] [[/code ] [code] [Code=c]".into()));
+        let drawn = drawn.to_lowercase();
+        assert_eq!((drawn.matches("[code").count(), drawn.matches("[/code").count()), (1, 1));
+    }
+
+    #[test]
+    fn text_makes_no_bbcode_tag() {
+        for tag in ["[b]", "[URL=x]", "[img]", "[*]", "[/list]", "[/youtube]", "[quote name]"] {
+            assert!(as_bbcode(&Block::Paragraph(tag.into())).starts_with("[\u{200b}"), "{tag}");
+        }
+    }
 }
