@@ -1,5 +1,7 @@
 //! Draws blocks as text, Markdown or BBCode. Whatever they hold stays text.
 
+use anstyle::{AnsiColor, Style};
+
 use super::blocks::Block;
 use super::{Format, Severity};
 
@@ -124,18 +126,15 @@ fn each_line<T: AsRef<str>>(
 }
 
 fn as_text(block: &Block, has_colour: bool) -> String {
-    let styled = |code: &str, text: &str| {
-        if has_colour {
-            format!("\u{1b}[{code}m{}\u{1b}[0m\n", printable(text))
-        } else {
-            printable(text) + "\n"
-        }
+    let bold = |style: Style, text: &str| {
+        let style = if has_colour { style.bold() } else { Style::new() };
+        format!("{style}{}{style:#}\n", printable(text))
     };
     match block {
-        Block::Heading(text) => styled("1;4", &text.to_uppercase()),
-        Block::Lead(Some(Severity::Error), text) => styled("1;31", text),
-        Block::Lead(Some(Severity::Warning), text) => styled("1;33", text),
-        Block::Lead(_, text) => styled("1", text),
+        Block::Heading(text) => bold(Style::new().underline(), &text.to_uppercase()),
+        Block::Lead(Some(Severity::Error), text) => bold(AnsiColor::Red.on_default(), text),
+        Block::Lead(Some(Severity::Warning), text) => bold(AnsiColor::Yellow.on_default(), text),
+        Block::Lead(_, text) => bold(Style::new(), text),
         Block::Paragraph(text) => printable(text) + "\n",
         Block::List(lines) => each_line(lines, "  - ", printable),
         Block::Table { header, rows } => aligned(header, rows, printable),
