@@ -1,12 +1,70 @@
 //! The lines that a set of edits changes.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
+use similar::ChangeTag;
+use similar::algorithms::{Capture, Replace, myers};
+
 use crate::findings::{Edit, apply};
+use crate::read::secrets;
 use crate::source::{Lines, Span};
 
 /// How far a hunk reaches to either side on a very long line.
 const REACH: usize = 120;
+
+/// Hunks headed `@@ line N @@`, with `-` and `+` lines.
+pub fn diff(original: &[u8], edits: &[Edit]) -> String {
+    Original::new(original).diff(edits)
+}
+
+/// A file that is read once, so that each of many diffs costs only as much as its edits.
+pub struct Original<'a> {
+    bytes: Cow<'a, [u8]>,
+    lines: Lines,
+}
+
+/// Edits that share lines, with spans that count from the start of those lines.
+struct Hunk {
+    range: Range<usize>,
+    edits: Vec<Edit>,
+}
+
+impl<'a> Original<'a> {
+    pub fn new(bytes: &'a [u8]) -> Self {
+        let bytes = secrets::masked(bytes);
+        Self { lines: Lines::new(&bytes), bytes }
+    }
+
+    pub fn diff(&self, edits: &[Edit]) -> String {
+        let mut out = String::new();
+        for hunk in hunks(&self.bytes, edits) {
+            out += &format!("@@ line {} @@\n", self.lines.number(hunk.range.start as u32));
+            let old = &self.bytes[hunk.range];
+            out += &marked_lines(&visible(old), &visible(&apply(old, &hunk.edits)));
+        }
+        out
+    }
+}
+
+fn hunks(bytes: &[u8], edits: &[Edit]) -> Vec<Hunk> {
+    let mut ordered: Vec<_> =
+        edits.iter().filter(|edit| bytes.get(edit.at.range()).is_some()).collect();
+    ordered.sort_by_key(|edit| (edit.at.start, edit.at.end));
+    let mut hunks = Vec::<Hunk>::new();
+    for edit in ordered {
+        let range = around(bytes, edit.at);
+        let hunk = match hunks.last_mut() {
+            Some(last) if range.start < last.range.end => last,
+            _ => hunks.push_mut(Hunk { range: range.clone(), edits: Vec::new() }),
+        };
+        hunk.range.end = hunk.range.end.max(range.end);
+        let shift = hunk.range.start as u32;
+        let at = Span { start: edit.at.start - shift, end: edit.at.end - shift, ..edit.at };
+        hunk.edits.push(Edit::replace(at, &edit.text));
+    }
+    hunks
+}
 
 fn around(bytes: &[u8], at: Span) -> Range<usize> {
     let Range { start, end } = at.range();
@@ -21,46 +79,56 @@ fn around(bytes: &[u8], at: Span) -> Range<usize> {
     start - before..end + after
 }
 
-/// Hunks headed `@@ line N @@`, with `-` and `+` lines.
-pub fn diff(original: &[u8], edits: &[Edit]) -> String {
-    let bytes = crate::plan::spec::quotable(original);
-    let mut ordered: Vec<_> =
-        edits.iter().filter(|edit| edit.at.range().end <= bytes.len()).collect();
-    ordered.sort_by_key(|edit| (edit.at.start, edit.at.end));
-    let mut hunks = Vec::<(Range<usize>, Vec<&Edit>)>::new();
-    for edit in ordered {
-        let range = around(&bytes, edit.at);
-        match hunks.last_mut().filter(|(last, _)| range.start < last.end) {
-            Some((last, members)) => {
-                last.end = last.end.max(range.end);
-                members.push(edit);
-            }
-            None => hunks.push((range, vec![edit])),
-        }
-    }
-    let (lines, mut out) = (Lines::new(&bytes), String::new());
-    for (range, members) in hunks {
-        let shift = range.start as u32;
-        let shifted = |edit: &&Edit| {
-            Edit::replace(
-                Span { start: edit.at.start - shift, end: edit.at.end - shift, ..edit.at },
-                &edit.text,
-            )
-        };
-        let new = apply(&bytes[range.clone()], &members.iter().map(shifted).collect::<Vec<_>>());
-        let [old, new] = [&bytes[range], &new[..]]
-            .map(|side| String::from_utf8_lossy(side).replace('\u{feff}', "(byte order mark)"));
-        out += &format!("@@ line {} @@\n", lines.number(shift));
-        let kept = old.lines().next_back().filter(|last| new.lines().next_back() == Some(last));
-        for (mark, side) in [('-', &old), ('+', &new)] {
-            let changed = side.lines().take(side.lines().count() - usize::from(kept.is_some()));
-            for line in changed {
-                out += &format!("{mark}{line}\n");
-            }
-        }
-        if let Some(line) = kept {
-            out += &format!(" {line}\n");
+fn visible(bytes: &[u8]) -> String {
+    let text = String::from_utf8_lossy(bytes);
+    // A hunk stops before the line feed, so half of a Windows line end may be left.
+    text.trim_end_matches('\r').replace('\u{feff}', "(byte order mark)")
+}
+
+fn marked_lines(old: &str, new: &str) -> String {
+    let (old, new): (Vec<_>, Vec<_>) = (old.lines().collect(), new.lines().collect());
+    // Naming the algorithm keeps the others out of the page.
+    let mut found = Replace::new(Capture::new());
+    let Ok(()) = myers::diff(&mut found, &old, 0..old.len(), &new, 0..new.len());
+    let mut out = String::new();
+    for step in found.into_inner().ops() {
+        for change in step.iter_changes(&old, &new) {
+            let mark = match change.tag() {
+                ChangeTag::Equal => ' ',
+                ChangeTag::Delete => '-',
+                ChangeTag::Insert => '+',
+            };
+            out += &format!("{mark}{}\n", change.value());
         }
     }
     out
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::source::SourceId;
+
+    fn replacing(text: &str, range: Range<usize>, with: &str) -> String {
+        diff(text.as_bytes(), &[Edit::replace(Span::new(SourceId::Spec, range), with)])
+    }
+
+    #[test]
+    fn a_line_that_an_edit_keeps_is_context() {
+        assert_eq!(
+            replacing("a\nb\nc\nd\n", 2..7, "B\nc\nD"),
+            "@@ line 2 @@\n-b\n+B\n c\n-d\n+D\n"
+        );
+        assert_eq!(replacing("a\r\nb\r\n", 4..4, "\r\nc"), "@@ line 2 @@\n b\n+c\n");
+    }
+
+    #[test]
+    fn a_very_long_line_is_shown_only_near_the_edit() {
+        assert!(replacing(&"a".repeat(100_000), 50_000..50_001, "b").len() < 5 * REACH);
+    }
+
+    #[test]
+    fn an_edit_outside_the_file_shows_nothing() {
+        assert_eq!(replacing("a", 1..2, "b"), "");
+    }
 }
