@@ -131,6 +131,33 @@ fn growth(data: &Path, scratch: &Path) {
     }
 }
 
+fn fixing(scratch: &Path) {
+    let file = scratch.join("fix.xml");
+    let task = |classes: usize| {
+        let mut spec = "<plan_classes>\n".to_owned();
+        for number in 0..classes {
+            spec += &format!(
+                "<plan_class>\n<name>mt_{number}</name>\n<max_threads>010</max_threads>\n\
+                 <MIN_NCPUS>2</MIN_NCPUS>\n</plan_class>\n"
+            );
+        }
+        spec += "</plan_classes>\n";
+        let file = &file;
+        move || {
+            fs::write(file, &spec).unwrap();
+            run(&["lint", "--fix", file.to_str().unwrap()], false);
+            let fixed = fs::read_to_string(file).unwrap();
+            assert!(!fixed.contains(">010<") && !fixed.contains("MIN_NCPUS"));
+        }
+    };
+    let [hundred, thousand, ten_thousand] = race(10, [&task(100), &task(1000), &task(10_000)]);
+    println!(
+        "lint --fix: 100 classes {hundred:.3} s, 1,000 {thousand:.3} s, 10,000 {ten_thousand:.2} s: {:.1} and {:.1} times",
+        thousand / hundred,
+        ten_thousand / thousand
+    );
+}
+
 fn hostile_regex(request: &str) {
     let model = request.replace("<p_model>", &format!("<p_model>{}", "a".repeat(200)));
     let task = |pattern: &str| {
@@ -164,6 +191,9 @@ fn main() {
     if is_wanted("growth") {
         growth(&data, scratch.path());
         hostile_regex(&requests[0]);
+    }
+    if is_wanted("fix") {
+        fixing(scratch.path());
     }
     if is_wanted("fleet") {
         fleet(&requests, &spec, scratch.path());

@@ -1,5 +1,7 @@
 //! Tries a fix before it is shown.
 
+use std::collections::BTreeSet;
+
 use crate::case::{Case, Scenario};
 use crate::findings::{self, Finding, Proposal, Severity, Subject};
 
@@ -50,6 +52,23 @@ pub fn verify<T>(
         (is_gone(finding, proposal, &now) && !does_harm).then(|| look(after, &now))
     });
     verdict.ok().flatten()
+}
+
+/// A finding's rule and subject.
+pub type Identity = (&'static str, Subject);
+
+pub fn identity(finding: &Finding) -> Identity {
+    (finding.rule.code, finding.subject.clone())
+}
+
+/// Applies many automatic edits and analyses once. Gives the findings that are left, or `None` if
+/// the edits do harm.
+pub fn try_together(case: &Case, edits: &Proposal) -> Option<BTreeSet<Identity>> {
+    let left = changed(case.scenario, edits).decide(|after| {
+        let does_harm = is_refused(after) && !is_refused(case);
+        (!does_harm).then(|| findings::check(after).iter().map(identity).collect())
+    });
+    left.ok().flatten()
 }
 
 /// A finding does not go away because its class is renamed.
