@@ -26,5 +26,5 @@ pub fn run(project: Project, should_fix: bool, output: &Output) -> Result<u8> {
         );
         input = input.spec(fixed);
     }
-    show(&crate::analyze(&input)?, preface, output)
+    show(&input, preface, output)
 }

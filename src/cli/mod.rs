@@ -1,6 +1,7 @@
 //! The command: gathers files and prints the report.
 
 mod args;
+mod carets;
 mod commands;
 mod explain;
 mod files;

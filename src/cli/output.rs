@@ -3,18 +3,20 @@
 use std::io::Write;
 
 use super::args::Output;
+use super::carets::Sources;
 use super::files;
 use crate::error::Result;
 use crate::report::blocks::{self, Block, Extent};
 use crate::report::render;
-use crate::{Format, Input, Report};
+use crate::{Format, Input};
 
 pub fn report(input: &Input, output: &Output) -> Result<u8> {
-    show(&crate::analyze(input)?, Vec::new(), output)
+    show(input, Vec::new(), output)
 }
 
 /// `preface` goes before the report, or to standard error if that is JSON.
-pub fn show(report: &Report, mut preface: Vec<Block>, output: &Output) -> Result<u8> {
+pub fn show(input: &Input, mut preface: Vec<Block>, output: &Output) -> Result<u8> {
+    let report = crate::analyze(input)?;
     let format = output.format.into();
     let text = if let Some(voice) = output.voice {
         report.render_reply_as(voice.into(), format)
@@ -25,10 +27,13 @@ pub fn show(report: &Report, mut preface: Vec<Block>, output: &Output) -> Result
             std::io::stderr().write_all(render::blocks(&preface, Format::Text, false).as_bytes());
         report.render(format)
     } else {
-        preface.extend(blocks::report(
-            report,
-            if output.all { Extent::All } else { Extent::Relevant },
-        ));
+        let extent = if output.all { Extent::All } else { Extent::Relevant };
+        preface.extend(if format == Format::Text {
+            let sources = Sources::new(input);
+            blocks::report_with_excerpts(&report, extent, &|evidence| sources.excerpt(evidence))
+        } else {
+            blocks::report(&report, extent)
+        });
         render::blocks(&preface, format, true)
     };
     files::print(&text)?;

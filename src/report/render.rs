@@ -190,6 +190,7 @@ pub fn blocks(blocks: &[Block], format: Format, has_colour: bool) -> String {
             (Some(Block::Heading(_)), _)
                 | (Some(Block::Lead(..)), Block::List(_))
                 | (Some(Block::List(_)), Block::Code(_))
+                | (Some(Block::Code(_)), Block::List(_))
         );
         if index > 0 && (format == Format::Markdown || !follows_its_lead) {
             out.push('\n');

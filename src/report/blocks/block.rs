@@ -1,6 +1,6 @@
 //! The pieces that a report is laid out in.
 
-use crate::report::{Place, Severity};
+use crate::report::{Evidence, Place, Severity};
 
 #[derive(Clone, PartialEq)]
 pub enum Block {
@@ -40,3 +40,12 @@ pub fn place(at: &Place) -> String {
 pub(super) fn or_unknown(text: Option<String>) -> String {
     text.unwrap_or_else(|| "unknown".to_owned())
 }
+
+/// Evidence as a shell draws it from the input, which a report does not hold.
+pub struct Excerpt {
+    pub drawing: String,
+    /// The evidence's own text would only repeat it.
+    pub shows_text: bool,
+}
+
+pub type Excerpts<'a> = &'a dyn Fn(&Evidence) -> Option<Excerpt>;

@@ -1,13 +1,14 @@
 //! Findings, their fixes, and the changes that would make a GPU eligible.
 
-use super::{Block, Extent, place};
+use super::{Block, Excerpts, Extent, place};
 use crate::findings::rule;
 use crate::report::states::ClassAnswer;
 use crate::report::{Effect, Finding, Fix, Remedy, Report};
 use crate::words::{self, capitalised, sentences};
 
-pub fn findings(report: &Report, extent: Extent) -> Vec<Block> {
-    report.findings.iter().filter(|finding| extent.shows(finding.aside)).flat_map(finding).collect()
+pub fn findings(report: &Report, extent: Extent, excerpts: Excerpts) -> Vec<Block> {
+    let shown = report.findings.iter().filter(|finding| extent.shows(finding.aside));
+    shown.flat_map(|one| finding(one, excerpts)).collect()
 }
 
 impl Finding {
@@ -21,14 +22,21 @@ impl Finding {
     }
 }
 
-fn finding(finding: &Finding) -> Vec<Block> {
+fn finding(finding: &Finding, excerpts: Excerpts) -> Vec<Block> {
     let lead = format!("{}[{}]: {}", finding.severity.word(), finding.code, finding.heading());
+    let mut blocks = vec![Block::Lead(Some(finding.severity), lead)];
     let mut lines = Vec::new();
     for evidence in &finding.evidence {
+        let excerpt = excerpts(evidence);
+        let is_shown = excerpt.as_ref().is_some_and(|excerpt| excerpt.shows_text);
         lines.push(match &evidence.at {
+            Some(at) if is_shown => format!("{}:", place(at)),
             Some(at) => format!("{}: {}", place(at), evidence.text),
             None => evidence.text.clone(),
         });
+        if let Some(excerpt) = excerpt {
+            blocks.extend([Block::List(std::mem::take(&mut lines)), Block::Code(excerpt.drawing)]);
+        }
     }
     if let Some(advice) = finding.unsaid_advice() {
         lines.push(format!("{}{advice}", finding.actor.address()));
@@ -38,7 +46,7 @@ fn finding(finding: &Finding) -> Vec<Block> {
         lines.push(format!("Fix ({kind}): {}", fix.title));
         lines.extend(effects(fix));
     }
-    let mut blocks = vec![Block::Lead(Some(finding.severity), lead), Block::List(lines)];
+    blocks.push(Block::List(lines));
     blocks.extend(finding.fix.as_ref().map(|fix| Block::Code(fix.diff.clone())));
     blocks
 }

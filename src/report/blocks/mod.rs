@@ -9,7 +9,9 @@ mod projects;
 mod rule;
 mod whole;
 
-pub use block::{Block, Extent, place, table};
+#[cfg(feature = "cli")]
+pub use block::Excerpt;
+pub use block::{Block, Excerpts, Extent, place, table};
 pub use classes::{results, usage};
 pub use dispatch::{dispatch, servers};
 pub use findings::{effects, remedies};
@@ -17,3 +19,5 @@ pub use host::{apps, gpus, reading};
 pub use projects::{PROJECT_COLUMNS, project_cells};
 pub use rule::rule_page;
 pub use whole::report;
+#[cfg(feature = "cli")]
+pub use whole::report_with_excerpts;

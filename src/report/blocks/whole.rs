@@ -1,17 +1,21 @@
 //! The sections of a report, in order.
 
-use super::{Block, Extent, classes, dispatch, findings, host, place, projects};
+use super::{Block, Excerpts, Extent, classes, dispatch, findings, host, place, projects};
 use crate::report::states::StepStatus;
 use crate::report::{Part, Report};
 use crate::words::{and_list, count};
 
 pub fn report(report: &Report, extent: Extent) -> Vec<Block> {
+    report_with_excerpts(report, extent, &|_| None)
+}
+
+pub fn report_with_excerpts(report: &Report, extent: Extent, excerpts: Excerpts) -> Vec<Block> {
     let part = |part: Part, blocks: Vec<Block>| {
         if extent.shows(report.aside.contains(&part)) { blocks } else { Vec::new() }
     };
     let sections = [
         ("Projects", projects::projects(report)),
-        ("Findings", findings::findings(report, extent)),
+        ("Findings", findings::findings(report, extent, excerpts)),
         ("What would make it eligible", findings::remedies(report)),
         ("GPUs", host::gpus(report)),
         ("Plan classes", classes::classes(report, extent)),
