@@ -1,8 +1,8 @@
-//! Bytes to plain characters.
+//! Bytes to characters.
 
 use std::borrow::Cow;
 
-use super::rewrite::{OffsetMap, Rewrite};
+use super::rewrite::OffsetMap;
 
 pub struct Decoded<'a> {
     pub text: Cow<'a, str>,
@@ -60,37 +60,4 @@ fn latin1(bytes: &[u8]) -> Decoded<'static> {
         }
     }
     Decoded { text: text.into(), map: Some(map), encoding: Some("Latin-1") }
-}
-
-/// One kind of line end, space and quote, and no terminal codes or invisible characters.
-pub fn plain_characters(rewrite: &mut Rewrite) {
-    let text = rewrite.text;
-    for (at, character) in text.char_indices() {
-        if matches!(character, ' '..='~' | '\n' | '\t') {
-            continue;
-        }
-        let mut end = at + character.len_utf8();
-        let with = match character {
-            '\r' if text[end..].starts_with('\n') || text[end..].starts_with("\r\n") => "",
-            '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => "\n",
-            '\u{2018}' | '\u{2019}' => "'",
-            '\u{201c}' | '\u{201d}' => "\"",
-            '\u{1b}' => {
-                end += terminal_code_length(&text.as_bytes()[end..]);
-                ""
-            }
-            '\u{feff}' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' => "",
-            '\u{2060}'..='\u{2069}' => "",
-            other if other.is_whitespace() => " ",
-            other if other.is_control() => "",
-            _ => continue,
-        };
-        rewrite.replace(at..end, with);
-    }
-}
-
-fn terminal_code_length(after_escape: &[u8]) -> usize {
-    let [b'[', rest @ ..] = after_escape else { return 0 };
-    let digits = rest.iter().take_while(|byte| matches!(byte, b'0'..=b'9' | b';' | b'?')).count();
-    if rest.get(digits).is_some_and(u8::is_ascii_alphabetic) { digits + 2 } else { 0 }
 }

@@ -1,5 +1,6 @@
 //! Pasted bytes, spans into them, and the clean-up that keeps those spans true.
 
+mod characters;
 mod decode;
 mod lines;
 mod markup;

@@ -1,7 +1,7 @@
 //! An input as the readers see it.
 
 use super::rewrite::{OffsetMap, Rewrite};
-use super::{SourceId, Span, decode, markup, offset_in, unfold};
+use super::{SourceId, Span, characters, decode, markup, offset_in, unfold};
 
 /// Text with the damage of pasting undone, and the way back to the original bytes.
 #[derive(Clone)]
@@ -33,7 +33,7 @@ impl<'a> Text<'a> {
     /// Undoes what forums, mail programs and editors do to text.
     pub fn clean(source: SourceId, bytes: &'a [u8]) -> Self {
         let mut text = Self::decode(source, bytes);
-        text.apply("line ends and special characters", decode::plain_characters);
+        text.apply("line ends and special characters", characters::plain_characters);
         text.apply("quoted-printable encoding", unfold::quoted_printable);
         text.apply("lines broken in mid-word", unfold::fixed_width);
         text.apply("HTML tags", markup::html_tags);
