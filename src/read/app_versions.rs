@@ -62,7 +62,7 @@ fn is_decoration(line: &str) -> bool {
 
 pub fn read(bytes: &[u8]) -> Result<Vec<AppVersion>> {
     Limit::SPEC.check(bytes.len())?;
-    let text = Text::clean(SourceId::AppVersions, bytes);
+    let text = Text::clean(SourceId::AppVersions, bytes).readable()?;
     let numbers = Lines::new(bytes);
     let fail = |line: &str, cause: String| {
         Error::damaged(format!("line {}: {cause}", numbers.number(text.span_of(line).start)))

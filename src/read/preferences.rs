@@ -13,7 +13,7 @@ pub const SWITCHES: [&str; 7] =
 
 pub fn read(bytes: &[u8]) -> Result<Preferences> {
     Limit::SPEC.check(bytes.len())?;
-    let text = Text::clean(SourceId::Spec, bytes);
+    let text = Text::clean(SourceId::Spec, bytes).readable()?;
     let fail = |at: usize, cause: &str| {
         Error::damaged(format!(
             "line {}: {cause}",

@@ -119,7 +119,7 @@ pub fn preferences(paste: &Paste) -> Result<Found> {
 /// A spec that stands alone is the server's file, and is never repaired.
 fn is_spec_file(text: &Text) -> bool {
     let is_from_a_message =
-        |repair: &&str| !["line ends", "UTF-16", "Latin-1"].iter().any(|r| repair.starts_with(r));
+        |repair: &&str| !["line ends", "UTF-16", "bytes"].iter().any(|r| repair.starts_with(r));
     let body = text.as_str().trim();
     let root = body.find("<plan_classes");
     body.starts_with('<')

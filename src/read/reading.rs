@@ -31,7 +31,7 @@ impl Reading {
     pub fn add(&mut self, source: SourceId, bytes: &[u8]) -> Result<()> {
         Limit::DOCUMENT.check(bytes.len())?;
         let before = self.documents.len() + self.logged_requests.len();
-        let mut text = Text::clean(source, bytes);
+        let mut text = Text::clean(source, bytes).readable()?;
         if text.as_str().trim().is_empty() {
             return Err(ErrorKind::Empty.into());
         }

@@ -197,8 +197,8 @@ pub struct Recency {
 /// A request as a server saved it: whole, and in need of no clean-up.
 pub fn saved_request(bytes: &[u8]) -> Result<(Host, Identity)> {
     crate::error::Limit::DOCUMENT.check(bytes.len())?;
-    let text = Text::decode(SourceId::Paste(0), bytes);
-    let text = Text::verbatim(SourceId::Paste(0), text.as_str().trim_start_matches('\u{feff}'));
+    let text = Text::decode(SourceId::Paste(0), bytes).readable()?;
+    let text = Text::verbatim(SourceId::Paste(0), text.as_str());
     let tree = Tree::parse(&text)?;
     let request = tree.top().child("scheduler_request");
     let request = request.ok_or_else(|| Error::wrong_kind("not a scheduler request"))?;

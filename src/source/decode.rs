@@ -1,63 +1,58 @@
-//! Bytes to characters.
+//! Bytes to characters, and the way back.
 
 use std::borrow::Cow;
+
+use encoding_rs::{Encoding, UTF_8};
 
 use super::rewrite::OffsetMap;
 
 pub struct Decoded<'a> {
     pub text: Cow<'a, str>,
-    pub map: Option<OffsetMap>,
-    /// Unless it was UTF-8.
-    pub encoding: Option<&'static str>,
+    pub map: OffsetMap,
+    /// Unless all of it was UTF-8.
+    pub repair: Option<&'static str>,
 }
 
-// Decoding is done a character at a time, because spans must lead back to the bytes.
+/// UTF-8, or the UTF-16 that a byte order mark announces. Any other byte becomes U+FFFD.
 pub fn decode(bytes: &[u8]) -> Decoded<'_> {
-    match bytes {
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, 1..=0x7f, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, 0, 1..=0x7f, ..] => utf16(bytes, u16::from_be_bytes),
-        _ => match std::str::from_utf8(bytes) {
-            Ok(text) => Decoded { text: text.into(), map: None, encoding: None },
-            Err(_) => latin1(bytes),
-        },
+    let (text, encoding, has_bad_bytes) = UTF_8.decode(bytes);
+    let mark = Encoding::for_bom(bytes).map_or(0, |(_, length)| length);
+    if encoding == UTF_8 {
+        let repair = has_bad_bytes.then_some("bytes that are not UTF-8");
+        Decoded { map: utf8_offsets(bytes, mark), text, repair }
+    } else {
+        Decoded { map: utf16_offsets(&text, mark, bytes.len()), text, repair: Some("UTF-16") }
     }
 }
 
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Decoded<'static> {
-    let (mut text, mut map, mut at) = (String::new(), OffsetMap::default(), 0);
-    for decoded in char::decode_utf16(bytes.as_chunks().0.iter().copied().map(unit)) {
-        let character = decoded.unwrap_or(char::REPLACEMENT_CHARACTER);
-        let end = at + 2 * character.len_utf16();
-        if character.is_ascii() {
-            map.copied(text.len(), at, 2);
-        } else {
-            map.replaced(text.len(), at..end);
+/// Each bad sequence has become one replacement character.
+fn utf8_offsets(bytes: &[u8], mark: usize) -> OffsetMap {
+    let (mut map, mut out, mut at) = (OffsetMap::default(), 0, mark);
+    for chunk in bytes[mark..].utf8_chunks() {
+        let (good, bad) = (chunk.valid().len(), chunk.invalid().len());
+        if good > 0 {
+            map.copied(out, at, 1);
         }
-        text.push(character);
+        if bad > 0 {
+            map.replaced(out + good, at + good..at + good + bad);
+        }
+        out += good + char::REPLACEMENT_CHARACTER.len_utf8();
+        at += good + bad;
+    }
+    map
+}
+
+fn utf16_offsets(text: &str, mark: usize, length: usize) -> OffsetMap {
+    let (mut map, mut at) = (OffsetMap::default(), mark);
+    for (out, character) in text.char_indices() {
+        // A file that is cut off can end in half a character.
+        let end = length.min(at + 2 * character.len_utf16());
+        if character.is_ascii() {
+            map.copied(out, at, 2);
+        } else {
+            map.replaced(out, at..end);
+        }
         at = end;
     }
-    Decoded { text: text.into(), map: Some(map), encoding: Some("UTF-16") }
-}
-
-/// Keeps what is valid UTF-8: a log can mix both encodings.
-fn latin1(bytes: &[u8]) -> Decoded<'static> {
-    let (mut text, mut map, mut at) = (String::new(), OffsetMap::default(), 0);
-    for chunk in bytes.utf8_chunks() {
-        if !chunk.valid().is_empty() {
-            map.copied(text.len(), at, 1);
-            text.push_str(chunk.valid());
-            at += chunk.valid().len();
-        }
-        for &byte in chunk.invalid() {
-            map.replaced(text.len(), at..at + 1);
-            // Windows puts its curly quotes where Latin-1 has control characters.
-            text.push(match byte {
-                0x91 | 0x92 => '\'',
-                0x93 | 0x94 => '"',
-                _ => char::from(byte),
-            });
-            at += 1;
-        }
-    }
-    Decoded { text: text.into(), map: Some(map), encoding: Some("Latin-1") }
+    map
 }

@@ -1,5 +1,7 @@
 //! Line numbers for byte offsets.
 
+use super::decode::{Decoded, decode};
+
 /// Where each line of an input starts.
 pub struct Lines {
     starts: Vec<u32>,
@@ -7,12 +9,15 @@ pub struct Lines {
 
 impl Lines {
     pub fn new(bytes: &[u8]) -> Self {
-        // In UTF-16 a zero byte stands between CR and LF.
-        let ends_line = |&at: &usize| {
-            bytes[at] == b'\n' || !matches!(bytes[at + 1..], [b'\n', ..] | [0, b'\n', ..])
-        };
-        let breaks = memchr::memchr2_iter(b'\n', b'\r', bytes).filter(ends_line);
-        Self { starts: std::iter::once(0).chain(breaks.map(|at| at as u32 + 1)).collect() }
+        // In UTF-16 the byte of a line break is also half of many a letter.
+        let Decoded { text, map, .. } = decode(bytes);
+        let mut starts = vec![0];
+        for at in memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()) {
+            if !text[at..].starts_with("\r\n") {
+                starts.push(map.end(at + 1) as u32);
+            }
+        }
+        Self { starts }
     }
 
     /// The line that holds this byte, counted from 1.

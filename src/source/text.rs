@@ -2,6 +2,7 @@
 
 use super::rewrite::{OffsetMap, Rewrite};
 use super::{SourceId, Span, characters, decode, markup, offset_in, unfold};
+use crate::error::{Error, Result};
 
 /// Text with the damage of pasting undone, and the way back to the original bytes.
 #[derive(Clone)]
@@ -9,6 +10,7 @@ pub struct Text<'a> {
     source: SourceId,
     text: std::borrow::Cow<'a, str>,
     maps: Vec<OffsetMap>,
+    is_binary: bool,
     /// What was undone, in words for the user.
     pub repairs: Vec<&'static str>,
 }
@@ -16,18 +18,26 @@ pub struct Text<'a> {
 impl<'a> Text<'a> {
     /// Text that needs no repair, such as a request that a server saved.
     pub fn verbatim(source: SourceId, text: &'a str) -> Self {
-        Self { source, text: text.into(), maps: Vec::new(), repairs: Vec::new() }
+        Self { source, text: text.into(), maps: Vec::new(), is_binary: false, repairs: Vec::new() }
     }
 
     /// Turns bytes into characters and nothing more.
     pub fn decode(source: SourceId, bytes: &'a [u8]) -> Self {
-        let decode::Decoded { text, map, encoding } = decode::decode(bytes);
-        Self {
-            source,
-            text,
-            maps: map.into_iter().collect(),
-            repairs: encoding.into_iter().collect(),
+        let decode::Decoded { text, map, repair } = decode::decode(bytes);
+        // Zero bytes in a run are only what a crash leaves in a log.
+        let is_binary = memchr::memchr_iter(0, text.as_bytes())
+            .any(|at| matches!(text.as_bytes()[at..], [0, 1..=0xff, 0, ..]));
+        Self { source, text, maps: vec![map], is_binary, repairs: repair.into_iter().collect() }
+    }
+
+    /// Refuses bytes that are no text, which would else be half read or called unrecognised.
+    pub fn readable(self) -> Result<Self> {
+        if self.is_binary {
+            return Err(Error::wrong_kind(
+                "this is a binary file, or UTF-16 without a byte order mark. Save it as UTF-8 text",
+            ));
         }
+        Ok(self)
     }
 
     /// Undoes what forums, mail programs and editors do to text.
@@ -137,12 +147,15 @@ mod tests {
     fn spans_point_into_utf16() {
         let wide = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
         assert_eq!(underlined(&wide("\u{feff}\u{20ac} one two"), "one"), wide("one"));
-        assert_eq!(underlined(&wide("no mark at the start"), "mark"), wide("mark"));
+        assert_eq!(underlined(&wide("\u{feff}\u{1f600} one two"), "two"), wide("two"));
     }
 
     #[test]
-    fn latin1_bytes_become_characters() {
-        assert_eq!(clean(b"k\xf6nnen\xa0da").as_str(), "k\u{f6}nnen da");
+    fn bytes_that_are_not_utf8_are_replaced_and_keep_their_place() {
+        let bytes = b"\xef\xbb\xbfk\xf6nnen \xe2\x82\xff \xc3\xa9 da";
+        assert_eq!(clean(bytes).as_str(), "k\u{fffd}nnen \u{fffd}\u{fffd} \u{e9} da");
+        assert_eq!(underlined(bytes, "\u{fffd}nnen"), b"\xf6nnen");
+        assert_eq!(underlined(bytes, "da"), b"da");
     }
 
     #[test]
