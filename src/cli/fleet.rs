@@ -12,8 +12,9 @@ use walkdir::WalkDir;
 use super::args::{Fleet, FleetFormat, Project};
 use super::files;
 use crate::error::{Error, Limit, Result};
-use crate::fleet::{Summary, Survey, Tally, inflated, may_be_request};
+use crate::fleet::{Summary, Survey, Tally, may_be_request};
 use crate::report::render;
+use crate::source::inflated;
 use crate::{Classifier, Format};
 
 /// Files that a thread takes at once, so that threads seldom wait for each other.

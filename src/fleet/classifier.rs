@@ -1,10 +1,10 @@
 //! Decides saved requests against one spec.
 
-use super::inflated;
 use crate::case::Scenario;
 use crate::error::Result;
 use crate::plan::{Context, Rules, Server, ServerView};
 use crate::read::saved_request;
+use crate::source::inflated;
 
 /// A project's classes, compiled once, for deciding many saved requests quickly.
 /// It runs the same checks as [`crate::analyze`], without the explanations.

@@ -8,7 +8,7 @@ mod survey;
 mod tally;
 
 pub use classifier::Classifier;
-pub use files::{inflated, may_be_request};
+pub use files::may_be_request;
 pub use profile::Profile;
 pub use summary::Summary;
 pub use survey::Survey;

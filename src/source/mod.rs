@@ -2,6 +2,7 @@
 
 mod characters;
 mod decode;
+mod gzip;
 mod lines;
 mod markup;
 mod numbers;
@@ -12,6 +13,7 @@ mod span;
 mod text;
 mod unfold;
 
+pub use gzip::inflated;
 pub use lines::Lines;
 pub use numbers::{c_integer, c_real};
 pub use phrases::Phrases;

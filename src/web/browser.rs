@@ -55,7 +55,7 @@ pub async fn read(file: &File) -> crate::error::Result<Vec<u8>> {
     let bytes = gloo::file::futures::read_as_bytes(file)
         .await
         .map_err(|_| crate::Error::io("the browser could not read the file"))?;
-    Ok(crate::fleet::inflated(&bytes)?.into_owned())
+    Ok(crate::source::inflated(&bytes)?.into_owned())
 }
 
 pub fn download(name: &str, bytes: &[u8]) {
