@@ -4,6 +4,8 @@
 
 mod common;
 
+use std::io::Write;
+
 use common::*;
 use schedlens::{ErrorKind, Input};
 
@@ -56,4 +58,27 @@ fn what_is_no_text_is_refused_with_the_cause() {
 fn the_zero_bytes_that_a_crash_leaves_in_a_log_do_no_harm() {
     let log = text(LOG).replacen('\n', "\n\0\0\0\0\0\0", 1);
     assert_eq!(analyze(&paste(log)).verdict.sentence, analyze(&paste(text(LOG))).verdict.sentence);
+}
+
+fn gzipped(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+#[test]
+fn a_gzipped_log_or_request_gives_the_report_of_its_text() {
+    for file in [LOG, "h200/sched_request.xml"] {
+        let report = |bytes| json(&analyze(&paste(bytes)));
+        assert_eq!(report(gzipped(&bytes(file))), report(bytes(file)));
+    }
+}
+
+#[test]
+fn gzip_that_cannot_be_used_is_refused_with_the_cause() {
+    let error = |input| schedlens::analyze(&input).unwrap_err().to_string();
+    let whole = gzipped(&bytes(LOG));
+    assert_eq!(error(paste(&whole[..whole.len() / 2])), "paste: the gzip data is damaged");
+    assert!(error(paste(gzipped(&[b' '; 1 << 20]).repeat(65))).contains("64 MiB"));
+    assert!(error(Input::new().app_versions(whole)).contains("gzipped"));
 }

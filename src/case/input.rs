@@ -1,5 +1,7 @@
 //! What the user gives, and reading it into a scenario.
 
+use std::borrow::Cow;
+
 use super::choice::{self, RequestChoice};
 use super::{Attachments, Project, Scenario, Settings, merge};
 use crate::error::{Error, ErrorKind, Limit, Result};
@@ -7,7 +9,7 @@ use crate::host::ProjectFiles;
 use crate::plan::Server;
 use crate::read::own_files::{self, Saved};
 use crate::read::{self, Document, Kind, ProjectFile, Reading};
-use crate::source::{SourceId, Span};
+use crate::source::{SourceId, Span, inflated};
 use crate::stored::{self, Facts};
 
 /// Everything that one analysis is given. Only a host's text or a spec is needed.
@@ -37,10 +39,14 @@ impl Input {
     }
 
     /// Adds a file or paste about the host, of any kind that schedlens recognises.
-    /// The report refers to it by `name`.
+    /// The report refers to it by `name`. If it is gzipped, places refer to the inflated text.
     #[must_use]
     pub fn document(mut self, name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
-        self.documents.push((name.into(), bytes.into()));
+        let mut bytes = bytes.into();
+        if let Ok(Cow::Owned(plain)) = inflated(&bytes) {
+            bytes = plain;
+        }
+        self.documents.push((name.into(), bytes));
         self
     }
 
@@ -111,6 +117,8 @@ impl Input {
 /// Adds it to the reading, unless it is a facts file or a link.
 fn read_document(reading: &mut Reading, source: SourceId, bytes: &[u8]) -> Result<Option<Facts>> {
     Limit::DOCUMENT.check(bytes.len())?;
+    // A gzip file that could not be inflated was kept as given, for its error to come now.
+    inflated(bytes)?;
     match own_files::saved_json(bytes).transpose()? {
         Some(Saved::Facts(json)) => return Facts::from_json(json).map(Some),
         Some(Saved::Report(_)) => return Err(Error::bad_option(FIXED_REPORT)),

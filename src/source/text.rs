@@ -1,7 +1,7 @@
 //! An input as the readers see it.
 
 use super::rewrite::{OffsetMap, Rewrite};
-use super::{SourceId, Span, characters, decode, markup, offset_in, unfold};
+use super::{SourceId, Span, characters, decode, gzip, markup, offset_in, unfold};
 use crate::error::{Error, Result};
 
 /// Text with the damage of pasting undone, and the way back to the original bytes.
@@ -10,7 +10,8 @@ pub struct Text<'a> {
     source: SourceId,
     text: std::borrow::Cow<'a, str>,
     maps: Vec<OffsetMap>,
-    is_binary: bool,
+    /// Why this is no text, in words for the user.
+    unreadable: Option<&'static str>,
     /// What was undone, in words for the user.
     pub repairs: Vec<&'static str>,
 }
@@ -18,26 +19,22 @@ pub struct Text<'a> {
 impl<'a> Text<'a> {
     /// Text that needs no repair, such as a request that a server saved.
     pub fn verbatim(source: SourceId, text: &'a str) -> Self {
-        Self { source, text: text.into(), maps: Vec::new(), is_binary: false, repairs: Vec::new() }
+        Self { source, text: text.into(), maps: Vec::new(), unreadable: None, repairs: Vec::new() }
     }
 
     /// Turns bytes into characters and nothing more.
     pub fn decode(source: SourceId, bytes: &'a [u8]) -> Self {
         let decode::Decoded { text, map, repair } = decode::decode(bytes);
-        // Zero bytes in a run are only what a crash leaves in a log.
-        let is_binary = memchr::memchr_iter(0, text.as_bytes())
-            .any(|at| matches!(text.as_bytes()[at..], [0, 1..=0xff, 0, ..]));
-        Self { source, text, maps: vec![map], is_binary, repairs: repair.into_iter().collect() }
+        let unreadable = why_unreadable(bytes, &text);
+        Self { source, text, maps: vec![map], unreadable, repairs: repair.into_iter().collect() }
     }
 
     /// Refuses bytes that are no text, which would else be half read or called unrecognised.
     pub fn readable(self) -> Result<Self> {
-        if self.is_binary {
-            return Err(Error::wrong_kind(
-                "this is a binary file, or UTF-16 without a byte order mark. Save it as UTF-8 text",
-            ));
+        match self.unreadable {
+            Some(cause) => Err(Error::wrong_kind(cause)),
+            None => Ok(self),
         }
-        Ok(self)
     }
 
     /// Undoes what forums, mail programs and editors do to text.
@@ -119,6 +116,18 @@ impl<'a> Text<'a> {
         let start = offset_in(&self.text, part);
         self.span(start..(start + part.len()).min(self.text.len()))
     }
+}
+
+fn why_unreadable(bytes: &[u8], text: &str) -> Option<&'static str> {
+    if gzip::is_gzip(bytes) {
+        return Some("this file is gzipped. Unpack it first");
+    }
+    // Zero bytes in a run are only what a crash leaves in a log.
+    let has_lone_zeros = memchr::memchr_iter(0, text.as_bytes())
+        .any(|at| matches!(text.as_bytes()[at..], [0, 1..=0xff, 0, ..]));
+    has_lone_zeros.then_some(
+        "this is a binary file, or UTF-16 without a byte order mark. Save it as UTF-8 text",
+    )
 }
 
 #[cfg(test)]
