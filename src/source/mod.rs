@@ -7,6 +7,7 @@ mod lines;
 mod markup;
 mod numbers;
 mod phrases;
+mod quoted_printable;
 mod rewrite;
 mod slices;
 mod span;

@@ -1,7 +1,9 @@
 //! An input as the readers see it.
 
 use super::rewrite::{OffsetMap, Rewrite};
-use super::{SourceId, Span, characters, decode, gzip, markup, offset_in, unfold};
+use super::{
+    SourceId, Span, characters, decode, gzip, markup, offset_in, quoted_printable, unfold,
+};
 use crate::error::{Error, Result};
 
 /// Text with the damage of pasting undone, and the way back to the original bytes.
@@ -41,7 +43,9 @@ impl<'a> Text<'a> {
     pub fn clean(source: SourceId, bytes: &'a [u8]) -> Self {
         let mut text = Self::decode(source, bytes);
         text.apply("line ends and special characters", characters::plain_characters);
-        text.apply("quoted-printable encoding", unfold::quoted_printable);
+        if text.apply("quoted-printable encoding", quoted_printable::decode) {
+            text.apply("line ends and special characters", characters::plain_characters);
+        }
         text.apply("lines broken in mid-word", unfold::fixed_width);
         text.apply("HTML tags", markup::html_tags);
         // Text can have been escaped more than once, and its line breaks with it.

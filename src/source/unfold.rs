@@ -3,27 +3,6 @@
 use super::offset_in;
 use super::rewrite::Rewrite;
 
-/// The raw source of a mail: `=` ends a broken line and `=3D` is a byte.
-pub fn quoted_printable(rewrite: &mut Rewrite) {
-    let text = rewrite.text;
-    let is_broken = |line: &str| (70..=76).contains(&line.len()) && line.ends_with('=');
-    if !text.contains("=\n") || !text.lines().any(|line| is_broken(line) && !line.ends_with("==")) {
-        return;
-    }
-    for at in memchr::memchr_iter(b'=', text.as_bytes()) {
-        let rest = &text[at + 1..];
-        if rest.starts_with('\n') {
-            rewrite.replace(at..at + 2, "");
-        } else if rest.starts_with("C2=A0") {
-            rewrite.replace(at..at + 6, " ");
-        } else if let Some((_, with)) =
-            [("3D", "="), ("20", " "), ("09", "\t")].iter().find(|(code, _)| rest.starts_with(code))
-        {
-            rewrite.replace(at..at + 3, with);
-        }
-    }
-}
-
 /// A terminal breaks every long line at the same column; wrapping at spaces leaves a ragged edge.
 pub fn fixed_width(rewrite: &mut Rewrite) {
     let text = rewrite.text;
