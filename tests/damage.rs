@@ -51,6 +51,14 @@ fn escaped(text: &str) -> String {
         .replace('\'', "&#39;")
 }
 
+fn markdown(text: &str) -> String {
+    let mut text = text.to_owned();
+    for mark in ['\\', '_', '*', '[', ']', '<', '|'] {
+        text = text.replace(mark, &format!("\\{mark}"));
+    }
+    text
+}
+
 fn rewritings(text: &str) -> Vec<(&'static str, Vec<u8>)> {
     let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let texts = [
@@ -68,6 +76,7 @@ fn rewritings(text: &str) -> Vec<(&'static str, Vec<u8>)> {
         ),
         ("a fence", format!("Look:\n```xml\n{text}```\nthanks")),
         ("BBCode", format!("[quote=a]Post it[/quote]Here[code]{text}[/code]Bye")),
+        ("escaped for Markdown", markdown(text)),
         ("indented", prefixed(text, "    ")),
         ("quoted twice", prefixed(text, "> > ")),
         ("HTML", format!("<pre>{}</pre>", escaped(text))),

@@ -118,30 +118,3 @@ pub fn quoting(rewrite: &mut Rewrite) {
         }
     }
 }
-
-pub fn markdown(rewrite: &mut Rewrite) {
-    const TREE_BRANCH: &str = "`-- ";
-    let text = rewrite.text;
-    // A backslash is kept unless the text shows that Markdown put it there.
-    let is_escaped =
-        [" \\| ", "\\_version", "\\_64", "\\_name", "\\_opencl", "\\[---", "\\</count"]
-            .iter()
-            .any(|sign| text.contains(sign));
-    for at in memchr::memchr3_iter(b'`', b'\\', b'~', text.as_bytes()) {
-        let rest = &text[at..];
-        if rest.starts_with("```") || rest.starts_with("~~~") {
-            let language = rest.bytes().skip(3).take(12).take_while(u8::is_ascii_lowercase).count();
-            let is_language = rest[3 + language..].starts_with(['\n', ' ']);
-            rewrite.replace(at..at + 3 + if is_language { language } else { 0 }, "\n\n");
-        } else if rest.starts_with('`')
-            && !text[..at].ends_with('\\')
-            && !rest.starts_with(TREE_BRANCH)
-            || is_escaped
-                && rest
-                    .strip_prefix('\\')
-                    .is_some_and(|next| next.starts_with(|c| "|_[]<>*#()-.".contains(c)))
-        {
-            rewrite.replace(at..at + 1, "");
-        }
-    }
-}

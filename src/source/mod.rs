@@ -4,6 +4,7 @@ mod characters;
 mod decode;
 mod gzip;
 mod lines;
+mod markdown;
 mod markup;
 mod numbers;
 mod phrases;

@@ -2,7 +2,7 @@
 
 use super::rewrite::{OffsetMap, Rewrite};
 use super::{
-    SourceId, Span, characters, decode, gzip, markup, offset_in, quoted_printable, unfold,
+    SourceId, Span, characters, decode, gzip, markdown, markup, offset_in, quoted_printable, unfold,
 };
 use crate::error::{Error, Result};
 
@@ -58,7 +58,8 @@ impl<'a> Text<'a> {
         text.apply("BBCode", markup::bbcode);
 
         text.apply("quote marks", markup::quoting);
-        text.apply("Markdown", markup::markdown);
+        text.apply("Markdown", markdown::fences);
+        text.apply("Markdown", markdown::escapes);
         text
     }
 
