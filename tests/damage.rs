@@ -214,6 +214,49 @@ fn a_log_reads_the_same_behind_any_prefix_and_in_either_order() {
     }
 }
 
+const LONG_LINED_LOGS: [&str; 3] = [
+    "client/captures/8.2.15-apple/intel-mac/event_log.txt",
+    "pastes/apple-m2-7x-no-work.txt",
+    "pastes/nvidia-4gb-cap-second-unused.txt",
+];
+
+fn cut_short(text: &str, width: usize) -> String {
+    text.lines().map(|line| line.chars().take(width).collect::<String>() + "\n").collect()
+}
+
+#[test]
+fn a_log_is_unfolded_at_any_width() {
+    for log in LONG_LINED_LOGS.map(text) {
+        let clean = substance(&analyze(&paste(log.clone())));
+        for width in (40..260).step_by(10) {
+            let folded = substance(&analyze(&paste(chopped(&log, width, "\n"))));
+            assert_eq!(difference(&folded, &clean), None, "{width}");
+        }
+    }
+}
+
+#[test]
+fn lines_that_are_cut_short_are_named_as_the_cause() {
+    let names_the_cause = |text: String| match schedlens::analyze(&paste(text)) {
+        Ok(report) => report.inputs[0].remarks.join(" ").contains("cut short at one column"),
+        Err(error) => error.to_string().contains("cut short at one column"),
+    };
+    for log in LONG_LINED_LOGS.map(text) {
+        assert!(!names_the_cause(log.clone()));
+        for width in (50..=140).step_by(10) {
+            assert!(names_the_cause(cut_short(&log, width)), "{width}");
+        }
+    }
+    assert!(names_the_cause(cut_short(&text("dispatch/logs/model-opencl-7x-both.1.6.log"), 72)));
+}
+
+#[test]
+fn a_device_line_without_its_end_is_noticed_beside_longer_prose() {
+    let log = cut_short(&text(LONG_LINED_LOGS[2]), 170);
+    let report = analyze(&paste(format!("{}\n\n{log}", "Please help. ".repeat(20))));
+    assert!(codes(&report).contains(&"input-cut-off"));
+}
+
 #[test]
 fn evidence_points_into_the_text_as_pasted() {
     let pasted = prefixed(&escaped(&text("pastes/xml-plan-gpu-type-apple.txt")), "> ");

@@ -31,6 +31,18 @@ impl Document {
         }
     }
 
+    /// Takes the lines that have lost their end, in order.
+    pub fn note_lines_cut_short(&mut self, lines: &[Span]) {
+        let first = lines
+            .partition_point(|line| (line.source, line.end) <= (self.at.source, self.at.start));
+        let Some(&line) = lines.get(first) else { return };
+        // A spec is judged as it stands.
+        if line.source == self.at.source && line.start < self.at.end && self.kind != Kind::Spec {
+            self.cut_at.get_or_insert(line);
+            self.remarks.push("long lines are cut short at one column".to_owned());
+        }
+    }
+
     /// Whether the output is that of a result in this document. One that is cut off in the output
     /// ends with the output's start tag.
     pub(super) fn holds_task_output(&self, output: Span) -> bool {

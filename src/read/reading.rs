@@ -6,7 +6,7 @@ use super::paste::{Found, Paste};
 use super::readers::{Needs, READERS, Reader};
 use super::xml::Tree;
 use super::{Document, Kind, LoggedRequest, ProjectFile, enclosed, own_files, secrets};
-use crate::error::{ErrorKind, Limit, Result};
+use crate::error::{Error, ErrorKind, Limit, Result};
 use crate::host::ProjectFiles;
 use crate::source::{SourceId, Span, Text};
 
@@ -22,6 +22,8 @@ pub struct Reading {
     /// Of a request in the input. It is never reported.
     pub host_id: Option<i64>,
     pub repairs: Vec<(SourceId, Vec<&'static str>)>,
+    /// The lines that have lost their end, in order.
+    pub cut_short: Vec<Span>,
     /// How many lines of each input lie outside every document.
     pub skipped: Vec<(SourceId, usize)>,
 }
@@ -36,10 +38,20 @@ impl Reading {
             return Err(ErrorKind::Empty.into());
         }
         own_files::refuse_written_report(text.as_str())?;
+        let cut_short = text.lines_cut_short();
         self.hide_secrets(&mut text);
         self.run_readers(&mut text, bytes)?;
         if self.documents.len() + self.logged_requests.len() == before {
+            if !cut_short.is_empty() {
+                return Err(Error::damaged(
+                    "long lines are cut short at one column, and nothing was recognised. Copy the whole lines",
+                ));
+            }
             return Err(ErrorKind::Unrecognised.into());
+        }
+        self.cut_short.extend(cut_short);
+        for document in self.documents.iter_mut().filter(|document| document.at.source == source) {
+            document.note_lines_cut_short(&self.cut_short);
         }
         let skipped = self.lines_outside(source, &text);
         if skipped > 0 {

@@ -8,7 +8,10 @@ use crate::words;
 
 pub fn documents(intake: &Intake, places: &Places) -> Vec<Reading> {
     let reading = &intake.reading;
-    let logged = intake.request.logged.map(|index| reading.logged_requests[index].document());
+    let mut logged = intake.request.logged.map(|index| reading.logged_requests[index].document());
+    if let Some(document) = &mut logged {
+        document.note_lines_cut_short(&reading.cut_short);
+    }
     let mut documents: Vec<_> = reading.documents.iter().chain(&logged).collect();
     documents.sort_by_key(|document| (document.at.source, document.at.start));
     let mut described = Vec::new();

@@ -56,8 +56,9 @@ impl<'a> Text<'a> {
             text.apply("HTML tags", markup::html_tags);
         }
         text.apply("BBCode", markup::bbcode);
-
-        text.apply("quote marks", markup::quoting);
+        if text.apply("quote marks", markup::quoting) {
+            text.apply("lines broken in mid-word", unfold::fixed_width);
+        }
         text.apply("Markdown", markdown::fences);
         text.apply("Markdown", markdown::escapes);
         text
@@ -73,6 +74,11 @@ impl<'a> Text<'a> {
             self.repairs.push(repair);
         }
         true
+    }
+
+    /// The lines that a window or pager cut short at its last column.
+    pub fn lines_cut_short(&self) -> Vec<Span> {
+        unfold::cut_short(&self.text).into_iter().map(|line| self.span_of(line)).collect()
     }
 
     pub fn as_str(&self) -> &str {

@@ -40,7 +40,6 @@ fn is_unfinished(text: &str) -> bool {
 
 /// Gathers the lines that a mail program made of one. Also tells whether there were any.
 fn unwrapped_lines<'a>(text: &'a str, phrases: &Phrases<Topic>) -> (Vec<&'a str>, bool) {
-    const WIDEST_WRAP: usize = 132;
     const LONGEST_RECORD: usize = 4000;
     let lines: Vec<&str> = text.lines().map(str::trim).collect();
     let records = lines.iter().filter(|line| is_stamped(line));
@@ -56,7 +55,7 @@ fn unwrapped_lines<'a>(text: &'a str, phrases: &Phrases<Topic>) -> (Vec<&'a str>
         let has_time = is_stamped(first);
         while let Some(&line) = lines.get(index).filter(|line| !line.is_empty()) {
             let so_far = &text[start..offset_in(text, last) + last.len()];
-            if last.len() > WIDEST_WRAP || so_far.len() > LONGEST_RECORD || is_stamped(line) {
+            if so_far.len() > LONGEST_RECORD || is_stamped(line) {
                 break;
             }
             let word = line.split(' ').next().unwrap_or_default();

@@ -29,6 +29,8 @@ struct Progress {
     understood: Vec<Span>,
     /// The first device line that could not be read.
     broken_device: Option<Span>,
+    /// The first device line that stops inside its brackets.
+    short_device: Option<Span>,
 }
 
 impl Progress {
@@ -53,6 +55,9 @@ impl Progress {
                 statements::read(message, at, end == text.as_str().len(), &mut self.host)
             }
         };
+        if message.topic.is_device() && message.rest.rfind('(') > message.rest.rfind(')') {
+            self.short_device.get_or_insert(at);
+        }
         if is_understood {
             self.understood.push(at);
         } else if message.topic.is_device() {
@@ -68,7 +73,7 @@ fn log(text: &Text, messages: &[Message], mut remarks: Vec<String>) -> Result<Op
     for message in run.iter().filter(|message| message.topic < Topic::Boundary) {
         progress.add(text, message)?;
     }
-    let Progress { mut host, opencl_cpus, understood, broken_device } = progress;
+    let Progress { mut host, opencl_cpus, understood, broken_device, short_device } = progress;
     let first = understood.iter().min_by_key(|at| at.start);
     let Some((first, last)) = first.zip(understood.iter().max_by_key(|at| at.end)) else {
         return Ok(None);
@@ -80,7 +85,7 @@ fn log(text: &Text, messages: &[Message], mut remarks: Vec<String>) -> Result<Op
     let mut cards = host.gpus.iter().map(|gpu| &gpu.card);
     let unfinished =
         cards.find(|card| card.memory().is_none() && card.opencl.global_memory.is_unknown());
-    let cut_at = unfinished.and_then(|card| card.at).or(broken_device);
+    let cut_at = unfinished.and_then(|card| card.at).or(broken_device).or(short_device);
 
     let lists_devices = host.saw(&HostEvent::NoUsableGpus)
         || broken_device.is_none()
