@@ -1,8 +1,10 @@
 //! The project's app versions: `mysql -B` output, boxed `mysql` output, or CSV.
 
+use std::ops::Range;
+
 use crate::error::{Error, Limit, Result};
 use crate::host::AppVersion;
-use crate::source::{Lines, SourceId, Text};
+use crate::source::{Lines, SourceId, Text, offset_in};
 
 pub const QUERY: &str = "\
 SELECT app.name AS app, platform.name AS platform, av.version_num, av.plan_class,
@@ -24,8 +26,14 @@ const COLUMNS: [&str; 8] = [
 ];
 const REQUIRED: usize = 4;
 
+/// Spaces come last: they are what a terminal or a forum makes of tabs.
+const SEPARATORS: [u8; 5] = [b'\t', b'|', b',', b';', b' '];
+const VERSION_NUM: usize = 2;
+const PLAN_CLASS: usize = 3;
+
 fn cells(line: &str, separator: u8) -> Vec<String> {
     let line = match separator {
+        b' ' => return line.split_whitespace().map(str::to_owned).collect(),
         b'|' => line
             .trim()
             .strip_prefix('|')
@@ -43,11 +51,76 @@ fn cells(line: &str, separator: u8) -> Vec<String> {
     record.iter().map(|cell| cell.trim().trim_matches('"').to_owned()).collect()
 }
 
+/// Some clients keep the table's name in front, as in `av.beta`.
 fn column_name(cell: &str) -> String {
-    match cell.to_ascii_lowercase().replace([' ', '-'], "_").as_str() {
-        "app_name" => "app".to_owned(),
-        "platform_name" => "platform".to_owned(),
-        other => other.to_owned(),
+    let name = cell.to_ascii_lowercase().replace([' ', '-'], "_");
+    match name.as_str() {
+        "app_name" | "app.name" => "app",
+        "platform_name" | "platform.name" => "platform",
+        other => other.split_once('.').map_or(other, |(_, column)| column),
+    }
+    .to_owned()
+}
+
+struct Header<'a> {
+    line: &'a str,
+    separator: u8,
+    width: usize,
+    /// Where each of [`COLUMNS`] stands.
+    places: [Option<usize>; 8],
+}
+
+impl<'a> Header<'a> {
+    /// If the line names at least two of the columns.
+    fn of(line: &'a str) -> Option<Self> {
+        SEPARATORS.into_iter().find_map(|separator| {
+            let names: Vec<_> =
+                cells(line, separator).iter().map(|cell| column_name(cell)).collect();
+            let places = COLUMNS.map(|column| names.iter().position(|name| name == column));
+            let known = places.iter().flatten().count();
+            // Prose has spaces too, and may well name an app and a platform.
+            let fewest = if separator == b' ' { 2.max(names.len() / 2 + 1) } else { 2 };
+            (known >= fewest).then_some(Self { line, separator, width: names.len(), places })
+        })
+    }
+
+    fn missing(&self) -> Option<&'static str> {
+        self.places[..REQUIRED].iter().position(Option::is_none).map(|column| COLUMNS[column])
+    }
+
+    fn row(&self, line: &str) -> Vec<String> {
+        let mut row = cells(line, self.separator);
+        // Spaces do not show an empty cell, and only the plan class can be empty.
+        if self.separator == b' '
+            && row.len() + 1 == self.width
+            && let Some(place) = self.places[PLAN_CLASS]
+        {
+            row.insert(place, String::new());
+        }
+        row
+    }
+
+    /// As against a prompt or prose. A damaged row is still a row.
+    fn is_row(&self, line: &str) -> bool {
+        let row = self.row(line);
+        if self.separator != b' ' {
+            return row.len() > 1;
+        }
+        let version = self.places[VERSION_NUM].and_then(|place| row.get(place));
+        version.is_some_and(|cell| cell.starts_with(|c: char| c.is_ascii_digit()))
+    }
+
+    fn version(&self, line: &str) -> std::result::Result<AppVersion, String> {
+        let row = self.row(line);
+        let needed = self.places.iter().flatten().max().map_or(0, |last| last + 1);
+        // An editor may have trimmed the tab before an empty last column.
+        let is_trimmed = self.places[PLAN_CLASS] == Some(row.len()) && row.len() + 1 == needed;
+        if row.len() < needed && !is_trimmed
+            || row.iter().skip(self.width).any(|cell| !cell.is_empty())
+        {
+            return Err(format!("{} columns where the header has {}", row.len(), self.width));
+        }
+        version(&row, self.places)
     }
 }
 
@@ -60,52 +133,56 @@ fn is_decoration(line: &str) -> bool {
         || line.starts_with("mysql>")
 }
 
+/// Where a table stands in a paste: its header line and the rows below it.
+pub fn find(text: &str) -> Option<Range<usize>> {
+    if !text.contains("version_num") {
+        return None;
+    }
+    let named = text.lines().filter(|line| line.contains("version_num"));
+    // A table that lacks only its apps is found, so that its error is seen.
+    let is_table = |header: &Header| header.places[1..REQUIRED].iter().all(Option::is_some);
+    let header = named.filter_map(Header::of).find(is_table)?;
+    let start = offset_in(text, header.line);
+    let belongs = |line: &&str| {
+        line.trim_start().starts_with("+-")
+            || header.is_row(line) && header.row(line).len() >= REQUIRED && !line.contains(':')
+    };
+    let last = text[start..].lines().skip(1).take_while(belongs).last().unwrap_or(header.line);
+    Some(start..offset_in(text, last) + last.len())
+}
+
 pub fn read(bytes: &[u8]) -> Result<Vec<AppVersion>> {
     Limit::SPEC.check(bytes.len())?;
     let text = Text::clean(SourceId::AppVersions, bytes).readable()?;
-    let numbers = Lines::new(bytes);
     let fail = |line: &str, cause: String| {
-        Error::damaged(format!("line {}: {cause}", numbers.number(text.span_of(line).start)))
+        let number = Lines::new(bytes).number(text.span_of(line).start);
+        Error::damaged(format!("line {number}: {cause}"))
     };
-    let mut lines = text.as_str().lines().filter(|line| !is_decoration(line));
-    let first = lines.clone().next().unwrap_or(text.as_str());
-    let header = lines.find_map(|line| {
-        [b'\t', b'|', b',', b';'].into_iter().find_map(|separator| {
-            let names: Vec<_> =
-                cells(line, separator).iter().map(|cell| column_name(cell)).collect();
-            let known = COLUMNS.iter().filter(|column| names.iter().any(|name| name == *column));
-            (known.count() >= 2).then_some((line, separator, names))
-        })
-    });
-    let Some((header, separator, names)) = header else {
+    let lines = text.as_str().lines().filter(|line| !is_decoration(line));
+    // The query itself may stand above the table, and names some of the columns.
+    let mut headers = lines.clone().filter_map(Header::of);
+    let whole = headers.clone().find(|header| header.missing().is_none());
+    let Some(header) = whole.or_else(|| headers.next()) else {
         let columns = COLUMNS.join(", ");
         return Err(fail(
-            first,
+            lines.clone().next().unwrap_or(text.as_str()),
             format!("no header row. Expected the columns {columns}, from:\n{QUERY}"),
         ));
     };
-    let places = COLUMNS.map(|column| names.iter().position(|name| name == column));
-    if let Some(missing) = places[..REQUIRED].iter().position(Option::is_none) {
-        return Err(fail(
-            header,
-            format!("the column {} is missing. Use:\n{QUERY}", COLUMNS[missing]),
-        ));
+    if let Some(column) = header.missing() {
+        return Err(fail(header.line, format!("the column {column} is missing. Use:\n{QUERY}")));
     }
-    let needed = places.iter().flatten().max().map_or(0, |last| last + 1);
+    let below = lines.skip_while(|line| *line != header.line);
+    let mut rows: Vec<_> = below.filter(|line| *line != header.line).collect();
+    // A prompt or a greeting may follow the table.
+    if let Some(last) = rows.iter().rposition(|line| header.is_row(line)) {
+        rows.truncate(last + 1);
+    }
+    Limit::APP_VERSIONS.check(rows.len())?;
     let mut versions = Vec::new();
-    for line in lines.filter(|line| *line != header) {
-        let row = cells(line, separator);
-        // An editor may have trimmed the tab before an empty last column.
-        let is_short = row.len() + usize::from(places[3] == Some(needed - 1)) < needed;
-        if is_short || row.iter().skip(names.len()).any(|cell| !cell.is_empty()) {
-            return Err(fail(
-                line,
-                format!("{} columns where the header has {}", row.len(), names.len()),
-            ));
-        }
-        let version = version(&row, places).map_err(|cause| fail(line, cause))?;
+    for line in rows {
+        let version = header.version(line).map_err(|cause| fail(line, cause))?;
         versions.push(AppVersion { at: Some(text.span_of(line.trim())), ..version });
-        Limit::APP_VERSIONS.check(versions.len())?;
     }
     Ok(versions)
 }
@@ -155,7 +232,7 @@ pub fn write(versions: &[AppVersion]) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::{read, write};
+    use super::{QUERY, find, read, write};
 
     #[test]
     fn every_layout_gives_the_same_rows() {
@@ -169,6 +246,35 @@ mod tests {
                 .ends_with("sieve\tarm\t100\t\t0\t0\t0\t0\nsieve\tarm\t110\tmt\t0\t0\t1\t0\n")
         );
         assert_eq!([rows(boxed), rows(csv)], [rows(tabs), rows(tabs)]);
+    }
+
+    #[test]
+    fn a_header_may_keep_the_tables_names() {
+        let table = include_bytes!("../../tests/data/faults/av-prefixed-header.tsv");
+        assert!(read(table).unwrap()[0].is_deprecated);
+    }
+
+    #[test]
+    fn the_query_above_and_a_prompt_below_are_no_rows() {
+        let table = include_str!("../../tests/data/faults/av-trailing-prompt.tsv");
+        assert_eq!(read(format!("{QUERY}\n{table}").as_bytes()).unwrap().len(), 2);
+    }
+
+    #[test]
+    fn tabs_may_have_become_spaces() {
+        let tabs = include_str!("../../tests/data/faults/av-trailing-prompt.tsv");
+        let rows = |text: &str| write(&read(text.as_bytes()).unwrap());
+        for spaces in [" ", "    "] {
+            let pasted = format!("Our app and platform:\n{QUERY}\n{}", tabs.replace('\t', spaces));
+            assert_eq!(rows(&pasted), rows(tabs));
+            assert_eq!(rows(&pasted[find(&pasted).unwrap()]), rows(tabs));
+        }
+    }
+
+    #[test]
+    fn spaces_do_not_hide_a_missing_number() {
+        let error = read(b"app platform version_num plan_class beta\na b 100 mt").unwrap_err();
+        assert_eq!(error.to_string(), "line 2: beta must be a whole number");
     }
 
     #[test]

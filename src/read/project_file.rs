@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::paste::{self, Found, Paste};
 use super::{Document, Kind};
 use crate::error::{Limit, Result};
-use crate::source::{SourceId, Span, Text, offset_in};
+use crate::source::{SourceId, Span, Text};
 
 /// A project file, given on its own or cut out of a paste.
 #[derive(Clone, Default)]
@@ -98,7 +98,7 @@ pub fn spec(paste: &Paste) -> Result<Found> {
 
 pub fn app_versions(paste: &Paste) -> Result<Found> {
     let (text, mut found) = (paste.text, Found::default());
-    if let Some(table) = version_table(text.as_str()) {
+    if let Some(table) = super::app_versions::find(text.as_str()) {
         Limit::SPEC.check(table.len())?;
         found.documents.push(Document::new(Kind::AppVersions, text.span(table.clone())));
         found.taken.push(table);
@@ -167,24 +167,4 @@ fn class_blocks(text: &str, blocks: &mut Vec<Range<usize>>) -> bool {
         }
     }
     false
-}
-
-/// The header line and the rows below it that have its separators.
-fn version_table(text: &str) -> Option<Range<usize>> {
-    if !text.contains("version_num") {
-        return None;
-    }
-    let is_header = |line: &&str| {
-        ["version_num", "plan_class", "platform"].iter().all(|word| line.contains(word))
-            && !line.contains(['<', '.'])
-    };
-    let header = text.lines().find(is_header)?;
-    let separator = ['\t', '|', ',', ';'].into_iter().find(|&mark| header.contains(mark))?;
-    let start = offset_in(text, header);
-    let is_row = |line: &&str| {
-        line.trim_start().starts_with("+-")
-            || line.matches(separator).count() >= 3 && !line.contains(':')
-    };
-    let last = text[start..].lines().take_while(is_row).last()?;
-    Some(start..offset_in(text, last) + last.len())
 }
