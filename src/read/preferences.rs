@@ -14,6 +14,9 @@ pub const SWITCHES: [&str; 7] =
 pub fn read(bytes: &[u8]) -> Result<Preferences> {
     Limit::SPEC.check(bytes.len())?;
     let text = Text::clean(SourceId::Spec, bytes).readable()?;
+    if is_unset(text.as_str()) {
+        return Ok(Preferences::default());
+    }
     let fail = |at: usize, cause: &str| {
         Error::damaged(format!(
             "line {}: {cause}",
@@ -75,6 +78,14 @@ pub fn read(bytes: &[u8]) -> Result<Preferences> {
     }
 }
 
+/// What `mysql` prints for a volunteer who has never saved any preferences.
+fn is_unset(text: &str) -> bool {
+    let lines = text.lines().filter(|line| !line.contains(" in set") && !line.contains("SELECT "));
+    let cells = lines.map(|line| line.trim_matches(|c| "+-|\" \t".contains(c)));
+    let cells: Vec<_> = cells.filter(|cell| !cell.is_empty()).take(3).collect();
+    matches!(cells[..], ["project_prefs"] | ["NULL" | "\\N"] | ["project_prefs", "NULL" | "\\N"])
+}
+
 #[cfg(test)]
 mod tests {
     use super::read;
@@ -89,6 +100,14 @@ mod tests {
             (found.is_on("no_cpu"), found.is_on("no_ati"), found.text("mode")),
             (false, true, Some("x"))
         );
+    }
+
+    #[test]
+    fn null_means_that_none_is_set() {
+        let boxed = "+---+\n| project_prefs |\n+---+\n| NULL |\n+---+\n1 row in set (0.00 sec)\n";
+        for text in ["NULL\n", "project_prefs\nNULL\n", "project_prefs\n\n", boxed] {
+            assert!(read(text.as_bytes()).unwrap().0.is_empty(), "{text}");
+        }
     }
 
     #[test]
