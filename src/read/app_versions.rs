@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::{Kind, other_kind};
 use crate::error::{Error, Limit, Result};
 use crate::host::AppVersion;
 use crate::source::{Lines, SourceId, Text, offset_in};
@@ -162,12 +163,14 @@ pub fn read(bytes: &[u8]) -> Result<Vec<AppVersion>> {
     // The query itself may stand above the table, and names some of the columns.
     let mut headers = lines.clone().filter_map(Header::of);
     let whole = headers.clone().find(|header| header.missing().is_none());
+    let expected = format!("Expected the columns {}, from:\n{QUERY}", COLUMNS.join(", "));
+    if whole.is_none() {
+        other_kind::refuse(bytes, Kind::AppVersions, &expected)?;
+    }
     let Some(header) = whole.or_else(|| headers.next()) else {
-        let columns = COLUMNS.join(", ");
-        return Err(fail(
-            lines.clone().next().unwrap_or(text.as_str()),
-            format!("no header row. Expected the columns {columns}, from:\n{QUERY}"),
-        ));
+        let is_xml = text.as_str().trim_start().starts_with('<');
+        let cause = if is_xml { "this file is XML" } else { "this file has no header row" };
+        return Err(Error::wrong_kind(format!("{cause}. {expected}")));
     };
     if let Some(column) = header.missing() {
         return Err(fail(header.line, format!("the column {column} is missing. Use:\n{QUERY}")));

@@ -13,6 +13,7 @@ mod host_page;
 mod kind;
 mod model_name;
 pub mod own_files;
+mod other_kind;
 mod paste;
 pub mod preferences;
 mod project_file;

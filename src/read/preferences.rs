@@ -3,6 +3,7 @@
 use quick_xml::Reader;
 use quick_xml::events::Event;
 
+use super::{Kind, other_kind};
 use crate::error::{Error, Limit, Result};
 use crate::host::Preferences;
 use crate::source::{Lines, SourceId, Text, prefix};
@@ -11,12 +12,15 @@ use crate::source::{Lines, SourceId, Text, prefix};
 pub const SWITCHES: [&str; 7] =
     ["allow_beta_work", "no_cpu", "no_gpus", "no_cuda", "no_ati", "no_intel_gpu", "no_apple_gpu"];
 
+const EXPECTED: &str = "Expected <project_preferences>, the project_prefs column of the user table";
+
 pub fn read(bytes: &[u8]) -> Result<Preferences> {
     Limit::SPEC.check(bytes.len())?;
     let text = Text::clean(SourceId::Spec, bytes).readable()?;
     if is_unset(text.as_str()) {
         return Ok(Preferences::default());
     }
+    other_kind::refuse(bytes, Kind::Preferences, EXPECTED)?;
     let fail = |at: usize, cause: &str| {
         Error::damaged(format!(
             "line {}: {cause}",
@@ -35,12 +39,6 @@ pub fn read(bytes: &[u8]) -> Result<Preferences> {
         match reader.read_event() {
             Ok(Event::Start(tag)) => {
                 let name = tag.name().0;
-                if ["scheduler_request", "plan_classes"].contains(&name) {
-                    return Err(fail(
-                        at,
-                        "this is another kind of file. Expected <project_preferences>",
-                    ));
-                }
                 let is_hidden =
                     name == "venue" || open.last().is_some_and(|(index, _)| index.is_none());
                 open.push(((!is_hidden).then_some(found.len()), reader.buffer_position() as usize));
@@ -68,14 +66,20 @@ pub fn read(bytes: &[u8]) -> Result<Preferences> {
             Err(_) => return Err(fail(at, "a tag or comment is never closed")),
         }
     }
-    match (open.last(), found.is_empty()) {
-        (Some(&(_, start)), _) => Err(fail(start, "this element has no end tag")),
-        (None, true) => Err(fail(
-            0,
-            "no XML found. Expected <project_preferences>, the project_prefs column of the user table",
-        )),
-        (None, false) => Ok(Preferences(found)),
+    if let Some(&(_, start)) = open.last() {
+        return Err(fail(start, "this element has no end tag"));
     }
+    if !found.iter().any(|(name, _)| is_preference(name)) {
+        let what = if found.is_empty() { "not XML" } else { "XML of another kind" };
+        return Err(Error::wrong_kind(format!("this file is {what}. {EXPECTED}")));
+    }
+    Ok(Preferences(found))
+}
+
+/// A part of the preferences may be given without the element around it.
+fn is_preference(name: &str) -> bool {
+    let others = ["project_preferences", "project_specific", "resource_share", "max_cpus"];
+    SWITCHES.contains(&name) || others.contains(&name)
 }
 
 /// What `mysql` prints for a volunteer who has never saved any preferences.
