@@ -44,3 +44,20 @@ fn assert_refused(input: &Input, name: &str) {
     assert!(matches!(error.kind(), ErrorKind::WrongKind(_)), "{message}");
     assert!(message.contains(name) && !message.contains("hunter2"), "{message}");
 }
+
+fn versions(count: usize) -> String {
+    let header = "app\tplatform\tversion_num\tplan_class\tdeprecated\n".to_owned();
+    let row = |number| format!("sieve\tx86_64-pc-linux-gnu\t{number}\topencl_nvidia_101\t1\n");
+    header + &(1..=count).map(row).collect::<String>()
+}
+
+#[test]
+fn app_versions_are_limited_by_their_number() {
+    let table = versions(90_000);
+    assert!(table.len() > 4 << 20);
+    for input in [host().app_versions(table.clone()), host().document("table", table)] {
+        schedlens::Classifier::new(&input).unwrap();
+    }
+    let error = schedlens::analyze(&host().app_versions(versions(100_001))).unwrap_err();
+    assert_eq!(*error.kind(), ErrorKind::OverLimit("100,000 app versions"));
+}

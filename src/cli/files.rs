@@ -46,15 +46,15 @@ pub fn add_documents(mut input: Input, paths: &[impl AsRef<Path>]) -> Result<Inp
 }
 
 pub fn project_input(project: &Project) -> Result<Input> {
-    let optional = |path: &Option<std::path::PathBuf>| {
-        path.as_deref().map(|path| read(path, Limit::SPEC)).transpose()
+    let optional = |path: &Option<std::path::PathBuf>, limit| {
+        path.as_deref().map(|path| read(path, limit)).transpose()
     };
     Ok(Input {
         documents: Vec::new(),
         files: ProjectFiles {
-            spec: optional(&project.spec)?,
-            app_versions: optional(&project.app_versions)?,
-            preferences: optional(&project.prefs)?,
+            spec: optional(&project.spec, Limit::SPEC)?,
+            app_versions: optional(&project.app_versions, Limit::DOCUMENT)?,
+            preferences: optional(&project.prefs, Limit::PREFERENCES)?,
         },
         classes: project.classes.clone(),
         server: project.server,

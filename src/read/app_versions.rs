@@ -153,7 +153,7 @@ pub fn find(text: &str) -> Option<Range<usize>> {
 }
 
 pub fn read(bytes: &[u8]) -> Result<Vec<AppVersion>> {
-    Limit::SPEC.check(bytes.len())?;
+    Limit::DOCUMENT.check(bytes.len())?;
     let text = Text::clean(SourceId::AppVersions, bytes).readable()?;
     let fail = |line: &str, cause: String| {
         let number = Lines::new(bytes).number(text.span_of(line).start);

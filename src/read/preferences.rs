@@ -15,7 +15,7 @@ pub const SWITCHES: [&str; 7] =
 const EXPECTED: &str = "Expected <project_preferences>, the project_prefs column of the user table";
 
 pub fn read(bytes: &[u8]) -> Result<Preferences> {
-    Limit::SPEC.check(bytes.len())?;
+    Limit::PREFERENCES.check(bytes.len())?;
     let text = Text::clean(SourceId::Spec, bytes).readable()?;
     if is_unset(text.as_str()) {
         return Ok(Preferences::default());

@@ -99,7 +99,6 @@ pub fn spec(paste: &Paste) -> Result<Found> {
 pub fn app_versions(paste: &Paste) -> Result<Found> {
     let (text, mut found) = (paste.text, Found::default());
     if let Some(table) = super::app_versions::find(text.as_str()) {
-        Limit::SPEC.check(table.len())?;
         found.documents.push(Document::new(Kind::AppVersions, text.span(table.clone())));
         found.taken.push(table);
         found.files.app_versions = Some(ProjectFile::cut_from(text, &found.taken));
