@@ -56,7 +56,7 @@ fn what_cannot_run_names_the_cause() {
         ("analyze h200/event_log.txt --server 2.0", "1.4, 1.6, master"),
         (
             "analyze h200/event_log.txt --app-versions h200/event_log.txt",
-            "app versions: line 1: no header row",
+            "app versions: this file is of another kind: event log",
         ),
         ("explain booked-as-gpu", "Did you mean booked-as-cpu"),
         ("fleet dispatch/logs", "no request was found"),
