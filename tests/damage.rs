@@ -252,9 +252,11 @@ fn lines_that_are_cut_short_are_named_as_the_cause() {
 
 #[test]
 fn a_device_line_without_its_end_is_noticed_beside_longer_prose() {
-    let log = cut_short(&text(LONG_LINED_LOGS[2]), 170);
-    let report = analyze(&paste(format!("{}\n\n{log}", "Please help. ".repeat(20))));
-    assert!(codes(&report).contains(&"input-cut-off"));
+    for file in [LONG_LINED_LOGS[2], "pastes/amd-absurd-flops.txt"] {
+        let log = cut_short(&text(file), 170);
+        let report = analyze(&paste(format!("{}\n\n{log}", "Please help. ".repeat(20))));
+        assert!(codes(&report).contains(&"input-cut-off"), "{file}");
+    }
 }
 
 #[test]

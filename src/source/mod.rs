@@ -22,3 +22,4 @@ pub use phrases::Phrases;
 pub use slices::{may_be_wrapped, offset_in, prefix, unwrapped};
 pub use span::{SourceId, Span};
 pub use text::Text;
+pub use unfold::stops_in_bracket;

@@ -71,6 +71,7 @@ impl<'a> Edge<'a> {
         };
         let broken: Vec<_> = self.lines.iter().filter(runs_on).collect();
         let Some(first) = broken.first() else { return false };
+        // Padding up to the edge shows no fold.
         if 2 * broken.len() < self.lines.len()
             || broken.iter().all(|full| full.line.ends_with("  "))
         {
@@ -133,6 +134,11 @@ fn closes_bracket(line: &str) -> bool {
     line.matches(')').count() > line.matches('(').count()
 }
 
+/// A whole line can leave a bracket open too, in a name that a driver shortened.
+pub fn stops_in_bracket(line: &str) -> bool {
+    line.matches('(').count() > line.matches(')').count() && !line.trim_end().ends_with(')')
+}
+
 pub fn fixed_width(rewrite: &mut Rewrite) {
     let text = rewrite.text;
     let Some(edge) = Edge::of(text).filter(Edge::is_folded) else { return };
@@ -145,12 +151,11 @@ pub fn fixed_width(rewrite: &mut Rewrite) {
 /// The lines that have lost their end, in a text that is no longer folded.
 pub fn cut_short(text: &str) -> Vec<&str> {
     let Some(Edge { lines, .. }) = Edge::of(text) else { return Vec::new() };
-    let stops_in_bracket =
-        |full: &FullLine| full.line.rfind('(') > full.line.rfind(')') && !closes_bracket(full.next);
+    let is_unfinished = |full: &FullLine| stops_in_bracket(full.line) && !closes_bracket(full.next);
     // Lines that are equally long by nature are of one kind, and end alike or in a number.
     let ending = |full: &FullLine| full.line.chars().next_back().filter(|c| !c.is_numeric());
     let endings: HashSet<_> = lines.iter().map(ending).collect();
-    if endings.len() < 3 && !lines.iter().any(stops_in_bracket) {
+    if endings.len() < 3 && !lines.iter().any(is_unfinished) {
         return Vec::new();
     }
     lines.iter().map(|full| full.line).collect()

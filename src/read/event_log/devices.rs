@@ -4,7 +4,7 @@ use super::messages::Message;
 use super::topics::Topic;
 use crate::error::{Limit, Result};
 use crate::host::{Coproc, Fact, GB, Gpu, Group, MB, OpenClCpu, Rough, Use, dotted, dotted_prefix};
-use crate::source::{Span, unwrapped};
+use crate::source::{Span, stops_in_bracket, unwrapped};
 
 /// `<group> <n><state>: <name> (<details>)`
 struct Line<'a> {
@@ -35,6 +35,12 @@ fn split(line: &str, topic: Topic) -> Option<Line<'_>> {
         let state = if without_state.or(unused_name).is_some() { Use::Unused } else { Use::Used };
         Some(Line { group_name, number, state, name: unused_name.unwrap_or(name).trim(), details })
     })
+}
+
+/// Only the details count, since a shortened name can leave a bracket open.
+pub fn lacks_its_end(message: &Message) -> bool {
+    let details = message.rest.find("(driver").or_else(|| message.rest.find("(CAL"));
+    details.is_some_and(|start| stops_in_bracket(&message.rest[start..]))
 }
 
 /// A printed figure, give or take half its last digit.

@@ -55,7 +55,7 @@ impl Progress {
                 statements::read(message, at, end == text.as_str().len(), &mut self.host)
             }
         };
-        if message.topic.is_device() && message.rest.rfind('(') > message.rest.rfind(')') {
+        if message.topic.is_device() && devices::lacks_its_end(message) {
             self.short_device.get_or_insert(at);
         }
         if is_understood {
