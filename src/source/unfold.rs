@@ -29,10 +29,10 @@ struct Edge<'a> {
 }
 
 impl<'a> Edge<'a> {
-    /// Unless it is ragged.
+    /// Unless it is ragged, or the text is a single line.
     fn of(text: &'a str) -> Option<Self> {
         let width = text.lines().map(|line| line.chars().count()).max()?;
-        if width < NARROWEST {
+        if width < NARROWEST || text.lines().nth(1).is_none() {
             return None;
         }
         let mut edge = Self { width, lines: Vec::new(), openings: Openings::default() };
