@@ -7,7 +7,6 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use crate::Input;
 use crate::error::Limit;
 use crate::plan::spec::quotable;
-use crate::read::secrets;
 use crate::report::Evidence;
 use crate::report::blocks::Excerpt;
 use crate::report::render::printable;
@@ -23,13 +22,13 @@ impl<'a> Sources<'a> {
     pub fn new(input: &'a Input) -> Self {
         let mut sources = Vec::new();
         if let Some(spec) = &input.files.spec {
-            sources.push(("spec", quotable(&secrets::masked(spec))));
+            sources.push(("spec", quotable(spec)));
         }
         for (name, bytes) in &input.documents {
             if bytes.len() <= Limit::SPEC.max
                 && memchr::memmem::find(bytes, b"<plan_classes").is_some()
             {
-                sources.push((name, quotable(&secrets::masked(bytes))));
+                sources.push((name, quotable(bytes)));
             }
         }
         Self(sources)

@@ -1,13 +1,12 @@
 //! The lines that a set of edits changes.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use similar::ChangeTag;
 use similar::algorithms::{Capture, Replace, myers};
 
 use crate::findings::{Edit, apply};
-use crate::read::secrets;
+use crate::plan::spec::quotable;
 use crate::source::{Lines, Span};
 
 /// How far a hunk reaches to either side on a very long line.
@@ -19,8 +18,8 @@ pub fn diff(original: &[u8], edits: &[Edit]) -> String {
 }
 
 /// A file that is read once, so that each of many diffs costs only as much as its edits.
-pub struct Original<'a> {
-    bytes: Cow<'a, [u8]>,
+pub struct Original {
+    bytes: Vec<u8>,
     lines: Lines,
 }
 
@@ -30,9 +29,9 @@ struct Hunk {
     edits: Vec<Edit>,
 }
 
-impl<'a> Original<'a> {
-    pub fn new(bytes: &'a [u8]) -> Self {
-        let bytes = secrets::masked(bytes);
+impl Original {
+    pub fn new(bytes: &[u8]) -> Self {
+        let bytes = quotable(bytes);
         Self { lines: Lines::new(&bytes), bytes }
     }
 

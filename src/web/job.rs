@@ -107,7 +107,7 @@ pub fn compute_in_worker(options: &str, texts: Vec<js_sys::Uint8Array>) -> Strin
     let texts = std::array::from_fn(|slot| {
         Arc::new(texts.get(slot).map(js_sys::Uint8Array::to_vec).unwrap_or_default())
     });
-    let options = serde_json::from_str(options);
+    let options = options.parse::<serde_json::Value>().and_then(serde_json::from_value);
     let computed = compute(&input(&texts, &options.unwrap_or_default()), Depth::Full);
     serde_json::to_string(&computed).unwrap_or_default()
 }

@@ -207,5 +207,6 @@ async fn in_worker(texts: &Texts, options: &Options) -> Result<Computed, String>
     let failure = || {
         Err("The analysis failed, perhaps for lack of memory. Your text is kept; the command can read larger files.".to_owned())
     };
-    answer.and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_else(failure)
+    let json = answer.and_then(|text| text.parse::<serde_json::Value>().ok());
+    json.and_then(|json| serde_json::from_value(json).ok()).unwrap_or_else(failure)
 }
