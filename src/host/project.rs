@@ -36,7 +36,22 @@ pub struct AppVersion {
     pub max_client: i64,
     pub is_beta: bool,
     pub is_deprecated: bool,
+    pub settings: AppSettings,
     pub at: Option<Span>,
+}
+
+/// From the version's row of the `app` table. Where the input lacks them, they are the defaults.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub struct AppSettings {
+    /// What a volunteer's choice of apps names.
+    pub id: Option<i64>,
+    pub is_beta: bool,
+    pub min_version: i64,
+    /// The type of homogeneous redundancy, or 0.
+    pub redundancy: i64,
+    /// `homogeneous_app_version`
+    pub keeps_one_version: bool,
+    pub is_non_cpu_intensive: bool,
 }
 
 /// The files that describe a project, at any stage of reading.

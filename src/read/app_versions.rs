@@ -4,18 +4,21 @@ use std::ops::Range;
 
 use super::{Kind, other_kind};
 use crate::error::{Error, Limit, Result};
-use crate::host::AppVersion;
+use crate::host::{AppSettings, AppVersion};
 use crate::source::{Lines, SourceId, Text, offset_in};
 
 pub const QUERY: &str = "\
 SELECT app.name AS app, platform.name AS platform, av.version_num, av.plan_class,
-       av.min_core_version, av.max_core_version, av.beta, av.deprecated
+       av.min_core_version, av.max_core_version, av.beta,
+       (av.deprecated OR app.deprecated OR platform.deprecated) AS deprecated,
+       app.id AS app_id, app.beta AS app_beta, app.min_version AS app_min_version,
+       app.homogeneous_redundancy, app.homogeneous_app_version, app.non_cpu_intensive
 FROM app_version av
 JOIN app ON app.id = av.appid
 JOIN platform ON platform.id = av.platformid
 ORDER BY av.id;";
 
-const COLUMNS: [&str; 8] = [
+const COLUMNS: [&str; 14] = [
     "app",
     "platform",
     "version_num",
@@ -24,6 +27,12 @@ const COLUMNS: [&str; 8] = [
     "max_core_version",
     "beta",
     "deprecated",
+    "app_id",
+    "app_beta",
+    "app_min_version",
+    "homogeneous_redundancy",
+    "homogeneous_app_version",
+    "non_cpu_intensive",
 ];
 const REQUIRED: usize = 4;
 
@@ -68,7 +77,7 @@ struct Header<'a> {
     separator: u8,
     width: usize,
     /// Where each of [`COLUMNS`] stands.
-    places: [Option<usize>; 8],
+    places: [Option<usize>; COLUMNS.len()],
 }
 
 impl<'a> Header<'a> {
@@ -163,7 +172,7 @@ pub fn read(bytes: &[u8]) -> Result<Vec<AppVersion>> {
     // The query itself may stand above the table, and names some of the columns.
     let mut headers = lines.clone().filter_map(Header::of);
     let whole = headers.clone().find(|header| header.missing().is_none());
-    let expected = format!("Expected the columns {}, from:\n{QUERY}", COLUMNS.join(", "));
+    let expected = format!("Expected the columns {}, from:\n{QUERY}", COLUMNS[..REQUIRED].join(", "));
     if whole.is_none() {
         other_kind::refuse(bytes, Kind::AppVersions, &expected)?;
     }
@@ -190,7 +199,7 @@ pub fn read(bytes: &[u8]) -> Result<Vec<AppVersion>> {
     Ok(versions)
 }
 
-fn version(row: &[String], places: [Option<usize>; 8]) -> std::result::Result<AppVersion, String> {
+fn version(row: &[String], places: [Option<usize>; COLUMNS.len()]) -> std::result::Result<AppVersion, String> {
     let cell = |column: usize| {
         let cell = places[column].and_then(|place| row.get(place)).map_or("", String::as_str);
         if ["NULL", "\\N"].contains(&cell) { "" } else { cell }
@@ -217,6 +226,14 @@ fn version(row: &[String], places: [Option<usize>; 8]) -> std::result::Result<Ap
         max_client: number(5)?,
         is_beta: number(6)? != 0,
         is_deprecated: number(7)? != 0,
+        settings: AppSettings {
+            id: Some(number(8)?).filter(|&id| id > 0),
+            is_beta: number(9)? != 0,
+            min_version: number(10)?,
+            redundancy: number(11)?,
+            keeps_one_version: number(12)? != 0,
+            is_non_cpu_intensive: number(13)? != 0,
+        },
         at: None,
     })
 }
