@@ -38,6 +38,7 @@ enum Slot {
     Spec,
     AppVersions,
     Preferences,
+    Config,
 }
 
 /// Every kind of document, by at least one file.
@@ -50,6 +51,8 @@ fn documents() -> Vec<String> {
         "dispatch/logs/model-opencl-7x-both.1.6.log",
         "dispatch/app-versions/newer-beta.tsv",
         "dispatch/prefs/no_apple_gpu.xml",
+        "gates/configs/ban-two.xml",
+        "gates/config-aux/sieve-gpu-2.xml",
         "dispatch/specs/type-apple.xml",
         "client/machines/apple-m2.system_profiler.txt",
         "faults/scheduler-prompt.log",
@@ -94,6 +97,7 @@ fn given_as(slot: Slot, text: String) -> Input {
     match slot {
         Slot::Document => paste(text),
         Slot::Spec => mac.spec(text),
+        Slot::Config => mac.config(text),
         Slot::AppVersions => mac.app_versions(text),
         Slot::Preferences => mac.preferences(text).spec(bytes("dispatch/specs/type-apple_gpu.xml")),
     }
@@ -108,6 +112,7 @@ fn slots() -> impl Strategy<Value = Slot> {
         Slot::Spec,
         Slot::AppVersions,
         Slot::Preferences,
+        Slot::Config,
     ])
 }
 

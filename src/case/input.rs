@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::choice::{self, RequestChoice};
 use super::{Attachments, Project, Scenario, Settings, merge};
 use crate::error::{Error, ErrorKind, Limit, Result};
-use crate::host::ProjectFiles;
+use crate::host::{Config, ProjectFiles};
 use crate::plan::Server;
 use crate::read::own_files::{self, Saved};
 use crate::read::{self, Document, Kind, ProjectFile, Reading};
@@ -17,6 +17,7 @@ use crate::stored::{self, Facts};
 pub struct Input {
     pub(crate) documents: Vec<(String, Vec<u8>)>,
     pub(crate) files: ProjectFiles<Vec<u8>>,
+    pub(crate) configs: Vec<Vec<u8>>,
     pub(crate) classes: Vec<String>,
     pub(crate) server: Option<Server>,
     pub(crate) settings: Vec<(String, String)>,
@@ -71,6 +72,13 @@ impl Input {
         self
     }
 
+    /// Adds the project's `config.xml` or `config_aux.xml`. Only the scheduler's options are read.
+    #[must_use]
+    pub fn config(mut self, bytes: impl Into<Vec<u8>>) -> Self {
+        self.configs.push(bytes.into());
+        self
+    }
+
     /// Evaluates this class, defined or not, in place of the default selection.
     #[must_use]
     pub fn class(mut self, name: impl Into<String>) -> Self {
@@ -107,6 +115,7 @@ impl Input {
     /// The only document, if nothing else is given.
     pub(crate) fn lone_document(&self) -> Option<&(String, Vec<u8>)> {
         let has_options = self.files != ProjectFiles::default()
+            || !self.configs.is_empty()
             || !self.classes.is_empty()
             || self.server.is_some()
             || !self.settings.is_empty();
@@ -134,6 +143,20 @@ fn read_document(reading: &mut Reading, source: SourceId, bytes: &[u8]) -> Resul
     }
 }
 
+/// Later files override earlier ones.
+fn read_config(
+    stored: Option<String>,
+    pasted: &[Vec<u8>],
+    given: &[Vec<u8>],
+) -> Result<Option<Config>> {
+    let mut config = None;
+    for bytes in stored.map(String::into_bytes).iter().chain(pasted).chain(given) {
+        read::config::add_file(bytes, config.get_or_insert_default())
+            .map_err(|error| error.within("config"))?;
+    }
+    Ok(config)
+}
+
 const FIXED_REPORT: &str = "a saved report is fixed, so no other document, server, spec or setting \
     can apply to it. Open it alone, or give what it was made from";
 
@@ -149,6 +172,7 @@ impl Input {
         if scenario.host.is_none()
             && scenario.project.spec.is_none()
             && scenario.project.versions.is_none()
+            && scenario.project.config.is_none()
         {
             return Err(Error::wrong_kind(
                 "there is nothing to analyse: give a host's request or log, a spec, or app versions",
@@ -192,13 +216,18 @@ impl Input {
         };
         let versions =
             reading.files.app_versions.as_ref().map(|file| read::app_versions::read(&file.bytes));
-        let preferences =
-            reading.files.preferences.as_ref().map(|file| read::preferences::read(&file.bytes));
+        let preferences = reading.files.preferences.as_ref().map(|file| {
+            read::preferences::read(
+                &file.bytes,
+                settings.venue.as_deref().or(reading.venue.as_deref()),
+            )
+        });
         let project = Project {
             server: self.server.or(stored.server.parse().ok()).unwrap_or_default(),
             spec: reading.files.spec.as_ref().map(|file| file.bytes.clone()),
             versions: versions.transpose().map_err(|error| error.within("app versions"))?,
             preferences: preferences.transpose().map_err(|error| error.within("preferences"))?,
+            config: read_config(stored.config, &reading.configs, &self.configs)?,
             classes: [stored.classes, self.classes.clone()].concat(),
         };
         let scenario = Scenario { host, attachments, project, notes, settings };

@@ -49,6 +49,7 @@ fn merged(documents: &[&Document], disagreements: &mut Vec<Disagreement>) -> Hos
     for other in documents.iter().map(|document| &document.host) {
         host.machine.fill_from(&other.machine);
         host.work.fill_from(&other.work);
+        host.room.fill_from(&other.room);
         host.task = host.task.or_else(|| other.task.clone());
         for event in &other.events {
             host.record(event.what.clone(), event.at);

@@ -1,7 +1,7 @@
 //! One project: its server and its files.
 
 use crate::error::{Limit, Result};
-use crate::host::{AppVersion, Preferences};
+use crate::host::{AppVersion, Config, Preferences};
 use crate::plan::{self, Rules, Server, Spec, builtin};
 
 #[derive(Clone, Default)]
@@ -11,6 +11,7 @@ pub struct Project {
     pub versions: Option<Vec<AppVersion>>,
     /// The volunteer's preferences, as this project's database holds them.
     pub preferences: Option<Preferences>,
+    pub config: Option<Config>,
     /// The classes that the user asked for by name.
     pub classes: Vec<String>,
 }

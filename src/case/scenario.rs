@@ -16,9 +16,14 @@ pub struct Scenario {
 
 impl Scenario {
     pub fn context(&self) -> Context {
+        let (given, config) =
+            (&self.settings.context, self.project.config.clone().unwrap_or_default());
         Context {
             preferences: self.project.preferences.clone().unwrap_or_default(),
-            ..self.settings.context.clone()
+            prefers_primary_platform: given.prefers_primary_platform
+                || config.is_on("prefer_primary_platform"),
+            config,
+            ..given.clone()
         }
     }
 }

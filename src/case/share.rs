@@ -3,7 +3,7 @@
 use super::Scenario;
 use crate::host::{Attachment, ProjectFiles};
 use crate::plan::spec::{Tag, shareable};
-use crate::read::{app_versions, preferences};
+use crate::read::{app_versions, config, preferences};
 use crate::stored::{Facts, LeftOut};
 
 impl Scenario {
@@ -32,13 +32,15 @@ impl Scenario {
             app_versions: self.project.versions.as_deref().map(app_versions::write),
             preferences: deciding_preferences(self),
         };
-        Facts { files, ..facts }
+        Facts { files, config: self.project.config.as_ref().map(config::write), ..facts }
     }
 
     pub fn left_out(&self, with_project_files: bool) -> Vec<LeftOut> {
         let project = &self.project;
-        let has_files =
-            project.spec.is_some() || project.versions.is_some() || project.preferences.is_some();
+        let has_files = project.spec.is_some()
+            || project.versions.is_some()
+            || project.preferences.is_some()
+            || project.config.is_some();
         let was_left_out = |part| self.notes.left_out.contains(&part);
         let mut parts = Vec::new();
         if has_files && !with_project_files || !has_files && was_left_out(LeftOut::ProjectFiles) {
@@ -78,8 +80,11 @@ fn deciding_preferences(scenario: &Scenario) -> Option<String> {
         .classes
         .iter()
         .flat_map(|class| [Tag::PrefsName, Tag::GpuUtilization].map(|tag| class.text(tag)));
-    let names: Vec<_> =
-        preferences::SWITCHES.into_iter().chain(["max_cpus"]).chain(named).collect();
+    let names: Vec<_> = preferences::SWITCHES
+        .into_iter()
+        .chain(["max_cpus", "max_jobs", "app_id"])
+        .chain(named)
+        .collect();
     let kept = scenario
         .project
         .preferences

@@ -98,6 +98,9 @@ pub struct Project {
     /// The project's app versions, as mysql prints them or as CSV
     #[arg(long, value_name = "FILE")]
     pub app_versions: Option<PathBuf>,
+    /// The server's config.xml or config_aux.xml (repeatable)
+    #[arg(long = "config", value_name = "FILE")]
+    pub configs: Vec<PathBuf>,
     /// The volunteer's project preferences
     #[arg(long, value_name = "FILE")]
     pub prefs: Option<PathBuf>,

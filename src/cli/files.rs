@@ -56,6 +56,11 @@ pub fn project_input(project: &Project) -> Result<Input> {
             app_versions: optional(&project.app_versions, Limit::DOCUMENT)?,
             preferences: optional(&project.prefs, Limit::PREFERENCES)?,
         },
+        configs: project
+            .configs
+            .iter()
+            .map(|path| read(path, Limit::SPEC))
+            .collect::<Result<_>>()?,
         classes: project.classes.clone(),
         server: project.server,
         settings: project.settings.clone(),

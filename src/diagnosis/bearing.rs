@@ -2,7 +2,7 @@
 
 use super::Actor::{Admin, Developer, Nobody, Volunteer};
 use super::{Actor, Cause, HostStop, Outcome, Prediction, Reason, Silence, Stage, TaskFault};
-use crate::dispatch::{Gate, Row};
+use crate::dispatch::{Gate, HostGate, Row};
 use crate::host::{Failure, Group, HoldReason, ServerMessage, Ungrouped};
 use crate::plan::check::{Bound, Condition, Limit, Quantity, Test};
 use crate::plan::{Check, Decision, Device};
@@ -168,6 +168,7 @@ fn prediction(prediction: Prediction) -> Bearing {
             refused(Stage::Grouped, Cause::PlanClass, Volunteer)
         }
         P::Ungrouped(_) | P::ServerDropsApple => refused(Stage::Grouped, Cause::PlanClass, Admin),
+        P::TurnedAway(gate) => turned_away(gate),
         P::Preference => not_sent(Cause::GpuOffInPreferences, Volunteer),
         P::NotInAppInfo => not_sent(Cause::AppInfo, Volunteer),
         P::SpecRefused | P::ReservesOtherGpu => refused(Stage::PlanClass, Cause::PlanClass, Admin),
@@ -184,17 +185,43 @@ fn prediction(prediction: Prediction) -> Bearing {
 fn stopped(row: &Row, gate: Gate) -> Bearing {
     let reserves_no_gpu = row.decision.is_some_and(|decision| decision.rules.books_gpu_as_cpu());
     let (cause, actor) = match gate {
-        Gate::Deprecated | Gate::Hidden(_) => (Cause::NoGpuApps, Admin),
+        Gate::Host(gate) => return turned_away(gate),
+        Gate::UnknownApp | Gate::KeepsOneVersion => (Cause::AppInfo, Volunteer),
+        Gate::BelowMinVersion if row.decision.is_none() && row.resource.group().is_some() => {
+            (Cause::AppInfo, Volunteer)
+        }
+        Gate::BetaApp => (Cause::BetaNotAllowed, Volunteer),
+        Gate::AppNotSelected => (Cause::AppNotSelected, Volunteer),
+        Gate::Redundancy => (Cause::HomogeneousRedundancy, Admin),
+        Gate::InProgress { .. } => (Cause::InProgressLimit, Nobody),
+        Gate::Memory => (Cause::Memory, Volunteer),
+        Gate::Needs64Bit => (Cause::Memory, Admin),
+        Gate::Disk => (Cause::Disk, Volunteer),
+        Gate::Bandwidth => (Cause::Bandwidth, Volunteer),
+        Gate::Deadline => (Cause::Deadline, Volunteer),
+        Gate::Deprecated | Gate::BelowMinVersion | Gate::Hidden(_) => (Cause::NoGpuApps, Admin),
         Gate::Platform | Gate::PrimaryPlatformFirst => (Cause::PlatformUnsupported, Admin),
         Gate::Beta => (Cause::BetaNotAllowed, Volunteer),
         _ if reserves_no_gpu => (Cause::BookedAsCpu, Admin),
-        Gate::PlanClass | Gate::ClientTooNew | Gate::Outranked(_) => (Cause::PlanClass, Admin),
+        Gate::PlanClass | Gate::NoSpeed | Gate::ClientTooNew | Gate::Outranked(_) => {
+            (Cause::PlanClass, Admin)
+        }
         Gate::Preference(_) => (Cause::GpuOffInPreferences, Volunteer),
         Gate::NotRequested => (Cause::NotAsking, Volunteer),
         Gate::ClientTooOld => (Cause::ClientTooOld, Volunteer),
         Gate::NoAppsForResource => (Cause::ClassName, Admin),
     };
     not_sent(cause, actor)
+}
+
+fn turned_away(gate: HostGate) -> Bearing {
+    match gate {
+        HostGate::BrokenConfig => not_sent(Cause::ServerDown, Admin),
+        HostGate::ClientTooOld => not_sent(Cause::ClientTooOld, Volunteer),
+        HostGate::OsBanned | HostGate::CpuBanned => not_sent(Cause::HostBanned, Admin),
+        HostGate::SendsNoJobs => not_sent(Cause::NoJobs, Admin),
+        HostGate::NoDiskRoom => not_sent(Cause::Disk, Volunteer),
+    }
 }
 
 fn who_can_meet(decision: &Decision) -> Actor {

@@ -3,7 +3,7 @@
 use super::library_misses;
 use crate::apps::Lookup;
 use crate::case::{Case, Prospect, Route};
-use crate::dispatch::{Gate, Row, refusing_switches};
+use crate::dispatch::{Gate, HostGate, Row, host_gates, refusing_switches};
 use crate::host::Ungrouped;
 use crate::plan::{Decision, Resource, Verdict};
 
@@ -18,6 +18,7 @@ pub enum Prediction<'a> {
     ClassesUnknown,
     Ungrouped(Ungrouped),
     ServerDropsApple,
+    TurnedAway(HostGate),
     Preference,
     NotInAppInfo,
     SpecRefused,
@@ -35,6 +36,10 @@ pub enum Prediction<'a> {
 pub fn predict<'a>(case: &'a Case<'a>, route: &Route<'a>, has_preferences: bool) -> Prediction<'a> {
     let gpu = route.gpu;
     let is_anonymous = case.host.is_anonymous();
+    let closed = host_gates(case.view).into_iter().find(|(_, passes)| *passes == Some(false));
+    if let Some((gate, _)) = closed.filter(|_| has_preferences) {
+        return Prediction::TurnedAway(gate);
+    }
     if route.prospect == Prospect::Nothing && !is_anonymous {
         if let Some(why) = case.host.why_ungrouped(gpu) {
             return undecided_cpu_class(case).unwrap_or(Prediction::Ungrouped(why));
@@ -50,7 +55,7 @@ pub fn predict<'a>(case: &'a Case<'a>, route: &Route<'a>, has_preferences: bool)
         } else {
             &[]
         };
-    if switches.iter().any(|switch| case.view.context.preferences.is_on(switch)) {
+    if case.view.context.preferences.refusal(switches).is_some() {
         return Prediction::Preference;
     }
     if route.prospect > Prospect::Nothing
@@ -89,7 +94,19 @@ fn obstacle<'a>(case: &'a Case<'a>, route: &Route<'a>) -> Prediction<'a> {
             _ => {}
         }
     }
+    let is_guessed = |row: &Row| {
+        case.dispatch.as_ref().is_some_and(|dispatch| dispatch.guessed.contains(&row.resource))
+    };
     match (route.row, gate) {
+        // The client stops asking once a reply has told it that the project has no such apps.
+        (Some(row), Some(Gate::NotRequested))
+            if row.stopped.is_some()
+                && row.decision.is_some()
+                && row.resource.group().is_some()
+                && !is_guessed(row) =>
+        {
+            Prediction::Stopped(row, Gate::NoAppsForResource)
+        }
         (Some(row), Some(gate)) if row.stopped.is_some() => Prediction::Stopped(row, gate),
         (Some(Row { client_misses: Some(interface), .. }), _) => {
             Prediction::ClientAborts(interface)

@@ -158,6 +158,7 @@ impl<'a> Question<'a, '_> {
             .or(reported)
             .map(task)
             .or_else(|| held(Strength::Firm))
+            .or_else(|| self.declined_in_request())
             .or_else(|| exchanges::turned_away(attachment))
             .or_else(in_app_info)
             .or_else(|| {
@@ -171,6 +172,13 @@ impl<'a> Question<'a, '_> {
             .or_else(|| self.aftermath(&holds))
             .or_else(|| missing_type().filter(|_| self.is_bound))
             .or_else(|| self.without_request())
+    }
+
+    /// A request says so when the project is set to "No new tasks".
+    fn declined_in_request(&self) -> Option<Seen<Reason<'a>>> {
+        let flag = &self.case.host.work.declines_all;
+        (self.is_bound && flag.is_true())
+            .then(|| Seen { what: Reason::Held(HoldReason::NoNewTasks), at: flag.span() })
     }
 
     /// The last reply, unless the client has been content since.

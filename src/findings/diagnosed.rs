@@ -116,9 +116,8 @@ fn rule_for_prediction(
         ClassRejects(_) => &exchange::class_rejected::RULE,
         Stopped(_, Gate::Platform) => &exchange::platform_unsupported::RULE,
         Stopped(_, Gate::NotRequested) if !is_fault_of_spec => &exchange::not_requesting::RULE,
-        ServerDropsApple | Preference | NotInAppInfo | Stopped(..) | ReservesOtherGpu => {
-            &exchange::no_work_sent::RULE
-        }
+        ServerDropsApple | TurnedAway(_) | Preference | NotInAppInfo | Stopped(..)
+        | ReservesOtherGpu => &exchange::no_work_sent::RULE,
         NothingPublished => &exchange::project_has_no_apps::RULE,
         ClientAborts(_) => &spec::name_implies_other_resource::RULE,
         LibraryMisses(_) => &app::library_misses_gpu::RULE,

@@ -1,6 +1,7 @@
 //! The rules. Each has its own file: code, explanation, check, fix and tests.
 
 mod app;
+mod config;
 mod diagnosed;
 mod edit;
 mod exchange;

@@ -1,7 +1,7 @@
 //! Every rule, and running them all.
 
 use super::finding::Findings;
-use super::{Finding, Rule, Severity, app, diagnosed, exchange, host, input, spec};
+use super::{Finding, Rule, Severity, app, config, diagnosed, exchange, host, input, spec};
 use crate::case::Case;
 use crate::diagnosis::Diagnosis;
 
@@ -45,6 +45,8 @@ pub static RULES: &[&Rule] = &[
     &spec::class_undefined::RULE,
     &spec::name_implies_other_resource::RULE,
     &spec::version_hidden::RULE,
+    &config::quota_unset::RULE,
+    &config::redundancy_excludes_macs::RULE,
     &exchange::request_failed::RULE,
     &exchange::class_rejected::RULE,
     &exchange::platform_unsupported::RULE,

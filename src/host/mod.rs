@@ -3,6 +3,7 @@
 
 mod apple;
 mod attachment;
+mod config;
 mod coproc;
 mod event;
 mod exchange;
@@ -10,6 +11,7 @@ mod fact;
 mod inventory;
 mod machine;
 mod project;
+mod room;
 mod version;
 mod whole;
 
@@ -17,6 +19,7 @@ pub use apple::Ungrouped;
 pub use attachment::{
     Attachment, Exclusion, Hold, HoldReason, Processor, ProjectEvent, Queue, site,
 };
+pub use config::{Config, LimitScope, TaskLimit};
 pub use coproc::{Cal, Coproc, Cuda, GB, Gpu, Group, MB, Metal, OpenCl, Use};
 pub use event::{
     Activity, ConfigFault, ConfigFile, Event, HostEvent, Interface, Pause, PauseReason, Seen,
@@ -29,6 +32,7 @@ pub use inventory::{
 };
 pub use machine::{Distro, Machine, OpenClCpu, Os, OwnVersion, Task, Work, WslGpu};
 pub use project::{AppSettings, AppVersion, Preferences, ProjectFiles};
+pub use room::{Backlog, HeldTasks, Room};
 pub use version::{
     Version, dotted, dotted_prefix, leading_integer, opencl_revision, opencl_version,
 };

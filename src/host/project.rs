@@ -20,6 +20,22 @@ impl Preferences {
             .is_some_and(|text| text.is_empty() || self.number(name).is_some_and(|n| n != 0.0))
     }
 
+    /// Of switches that refuse a processor, the first that is present decides.
+    pub fn refusal(&self, switches: &[&'static str]) -> Option<&'static str> {
+        switches
+            .iter()
+            .copied()
+            .find(|name| self.text(name).is_some())
+            .filter(|name| self.is_on(name))
+    }
+
+    /// Empty if the volunteer runs every app.
+    pub fn selected_apps(&self) -> Vec<i64> {
+        let ids =
+            self.0.iter().filter(|(tag, _)| tag == "app_id").filter_map(|(_, id)| id.parse().ok());
+        if self.is_on("allow_non_preferred_apps") { Vec::new() } else { ids.collect() }
+    }
+
     pub fn switch(&mut self, name: &str, is_on: bool) {
         self.0.insert(0, (name.to_owned(), u8::from(is_on).to_string()));
     }

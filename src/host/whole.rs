@@ -1,8 +1,8 @@
 //! One computer, as all projects see it.
 
 use super::{
-    Coproc, Event, Fact, Gpu, Group, HostEvent, Inventory, Machine, Os, Processor, Task, Version,
-    Work, any, record,
+    Coproc, Event, Fact, Gpu, Group, HostEvent, Inventory, Machine, Os, Processor, Room, Task,
+    Version, Work, any, record,
 };
 use crate::source::Span;
 
@@ -10,6 +10,7 @@ use crate::source::Span;
 pub struct Host {
     pub machine: Machine,
     pub work: Work,
+    pub room: Room,
     /// What the client reports, in request order.
     pub coprocs: Vec<Coproc>,
     /// The groups for which `coprocs` is the whole truth.

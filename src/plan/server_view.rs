@@ -6,7 +6,7 @@ use super::Server;
 use super::check::{Memory, Quantity, Selector};
 use crate::client::{is_plausible, nvidia_cores};
 use crate::host::{
-    Coproc, Fact, Group, Host, MB, OpenCl, Preferences, Rough, dotted, dotted_prefix,
+    Config, Coproc, Fact, Group, Host, MB, OpenCl, Preferences, Rough, dotted, dotted_prefix,
     opencl_revision,
 };
 use crate::source::prefix;
@@ -21,6 +21,18 @@ pub struct Context {
     pub top_flops: Option<f64>,
     pub prefers_primary_platform: bool,
     pub preferences: Preferences,
+    pub config: Config,
+    pub job: Job,
+}
+
+/// The bounds of a job, as far as the user gave them.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Job {
+    pub memory: Option<f64>,
+    pub disk: Option<f64>,
+    pub operations: Option<f64>,
+    pub seconds: Option<f64>,
+    pub bandwidth: Option<f64>,
 }
 
 /// A figure that lies between two ends. `value` is NaN when nothing singles out one in between.
@@ -130,8 +142,10 @@ impl<'a> ServerView<'a> {
     pub fn cpus(&self) -> Fact<Interval> {
         let machine = &self.host.machine;
         let preferred = self.context.preferences.number("max_cpus").filter(|&most| most >= 1.0);
+        let most =
+            self.context.config.number("max_ncpus").filter(|&most| most >= 1.0).unwrap_or(64.0);
         let limited =
-            |cpus: f64| cpus.floor().clamp(1.0, 64.0).min(preferred.unwrap_or(64.0).floor());
+            |cpus: f64| cpus.floor().clamp(1.0, most).min(preferred.unwrap_or(most).floor());
         machine.cpus.map(|&count| match (count as f64, machine.max_cpus_percent.value()) {
             (count, Some(percent)) if percent != 0.0 && percent < 100.0 => {
                 limited(count * percent / 100.0).into()

@@ -172,7 +172,8 @@ pub fn read(bytes: &[u8]) -> Result<Vec<AppVersion>> {
     // The query itself may stand above the table, and names some of the columns.
     let mut headers = lines.clone().filter_map(Header::of);
     let whole = headers.clone().find(|header| header.missing().is_none());
-    let expected = format!("Expected the columns {}, from:\n{QUERY}", COLUMNS[..REQUIRED].join(", "));
+    let expected =
+        format!("Expected the columns {}, from:\n{QUERY}", COLUMNS[..REQUIRED].join(", "));
     if whole.is_none() {
         other_kind::refuse(bytes, Kind::AppVersions, &expected)?;
     }
@@ -199,7 +200,10 @@ pub fn read(bytes: &[u8]) -> Result<Vec<AppVersion>> {
     Ok(versions)
 }
 
-fn version(row: &[String], places: [Option<usize>; COLUMNS.len()]) -> std::result::Result<AppVersion, String> {
+fn version(
+    row: &[String],
+    places: [Option<usize>; COLUMNS.len()],
+) -> std::result::Result<AppVersion, String> {
     let cell = |column: usize| {
         let cell = places[column].and_then(|place| row.get(place)).map_or("", String::as_str);
         if ["NULL", "\\N"].contains(&cell) { "" } else { cell }
@@ -240,14 +244,26 @@ fn version(row: &[String], places: [Option<usize>; COLUMNS.len()]) -> std::resul
 
 /// The rows as `mysql -B` would print them.
 pub fn write(versions: &[AppVersion]) -> String {
-    let row = |v: &AppVersion| {
-        let (beta, deprecated) = (u8::from(v.is_beta), u8::from(v.is_deprecated));
-        format!(
-            "{}\t{}\t{}\t{}\t{}\t{}\t{beta}\t{deprecated}\n",
-            v.app, v.platform, v.version_num, v.plan_class, v.min_client, v.max_client
-        )
-    };
-    versions.iter().map(row).fold(COLUMNS.join("\t") + "\n", |table, row| table + &row)
+    let mut table = COLUMNS.join("\t") + "\n";
+    for version in versions {
+        let settings = version.settings;
+        let numbers = [
+            version.min_client,
+            version.max_client,
+            version.is_beta.into(),
+            version.is_deprecated.into(),
+            settings.id.unwrap_or_default(),
+            settings.is_beta.into(),
+            settings.min_version,
+            settings.redundancy,
+            settings.keeps_one_version.into(),
+            settings.is_non_cpu_intensive.into(),
+        ];
+        let AppVersion { app, platform, version_num, plan_class, .. } = version;
+        let numbers = numbers.map(|number: i64| number.to_string()).join("\t");
+        table += &format!("{app}\t{platform}\t{version_num}\t{plan_class}\t{numbers}\n");
+    }
+    table
 }
 
 #[cfg(test)]
@@ -261,10 +277,10 @@ mod tests {
             | sieve | arm | 100 |  | 0 |\n| sieve | arm | 110 | mt | 1 |\n+---+\n2 rows in set (0.00 sec)\n";
         let csv = "\u{feff}Versions\r\n\"App\";\"Beta\";platform;version_num;plan_class\r\n\"sieve\";0;arm;100;NULL\r\n;;;;\r\nsieve;TRUE;arm;110;\"mt\"\r\n";
         let rows = |text: &str| write(&read(text.as_bytes()).unwrap());
-        assert!(
-            rows(tabs)
-                .ends_with("sieve\tarm\t100\t\t0\t0\t0\t0\nsieve\tarm\t110\tmt\t0\t0\t1\t0\n")
-        );
+        let defaults = "\t0".repeat(6);
+        assert!(rows(tabs).ends_with(&format!(
+            "sieve\tarm\t100\t\t0\t0\t0\t0{defaults}\nsieve\tarm\t110\tmt\t0\t0\t1\t0{defaults}\n"
+        )));
         assert_eq!([rows(boxed), rows(csv)], [rows(tabs), rows(tabs)]);
     }
 

@@ -47,8 +47,12 @@ pub fn coprocs(list: Element) -> Result<Vec<Coproc>> {
     Ok(coprocs)
 }
 
+pub fn group_of(coproc: Element) -> Option<Group> {
+    group_among(COPROC_TAGS, coproc)
+}
+
 fn coproc(element: Element) -> Coproc {
-    let group = group_among(COPROC_TAGS, element).unwrap_or_default();
+    let group = group_of(element).unwrap_or_default();
     let type_name = if group == Group::Other { element.string("type") } else { None };
     let mut coproc = Coproc::new(group, &type_name.unwrap_or_default());
     let properties = element.child("coproc_opencl");

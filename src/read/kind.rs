@@ -25,6 +25,7 @@ pub enum Kind {
     Spec,
     AppVersions,
     Preferences,
+    ServerConfig,
 }
 
 impl Kind {
@@ -56,6 +57,7 @@ impl Kind {
             Self::Spec => "plan class spec",
             Self::AppVersions => "app versions",
             Self::Preferences => "project preferences",
+            Self::ServerConfig => "a project's config.xml",
         }
     }
 }

@@ -101,7 +101,7 @@ pub fn refuse_written_report(text: &str) -> Result<()> {
         "Detected (stop",
         "Detected (unknown)",
         "Detected (not checked)",
-        ", unchanged, with default options",
+        ", unchanged, with ",
     ];
     if SIGNS.iter().any(|sign| text.contains(sign)) || has_finding(text) {
         return Err(Error::wrong_kind(

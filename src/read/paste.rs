@@ -21,6 +21,9 @@ pub struct Found {
     pub documents: Vec<Document>,
     pub logged_requests: Vec<LoggedRequest>,
     pub files: ProjectFiles<ProjectFile>,
+    pub configs: Vec<Vec<u8>>,
+    /// The host's venue, from a reply.
+    pub venue: Option<String>,
     /// The parts of the text that later readers must not see.
     pub taken: Vec<Range<usize>>,
     /// The original bytes were read, so no repair applies.

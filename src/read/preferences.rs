@@ -9,12 +9,21 @@ use crate::host::Preferences;
 use crate::source::{Lines, SourceId, Text, prefix};
 
 /// The preferences that the scheduler itself acts on.
-pub const SWITCHES: [&str; 7] =
-    ["allow_beta_work", "no_cpu", "no_gpus", "no_cuda", "no_ati", "no_intel_gpu", "no_apple_gpu"];
+pub const SWITCHES: [&str; 8] = [
+    "allow_beta_work",
+    "allow_non_preferred_apps",
+    "no_cpu",
+    "no_gpus",
+    "no_cuda",
+    "no_ati",
+    "no_intel_gpu",
+    "no_apple_gpu",
+];
 
 const EXPECTED: &str = "Expected <project_preferences>, the project_prefs column of the user table";
 
-pub fn read(bytes: &[u8]) -> Result<Preferences> {
+/// A venue's preferences replace the others whole. A venue without its own has those outside all venues.
+pub fn read(bytes: &[u8], venue: Option<&str>) -> Result<Preferences> {
     Limit::PREFERENCES.check(bytes.len())?;
     let text = Text::clean(SourceId::Spec, bytes).readable()?;
     if is_unset(text.as_str()) {
@@ -28,6 +37,7 @@ pub fn read(bytes: &[u8]) -> Result<Preferences> {
         ))
     };
     let xml = text.as_str();
+    let own = venue.and_then(|venue| in_venue(xml, venue));
     let mut reader = Reader::from_str(xml);
     reader.config_mut().allow_dangling_amp = true;
     reader.config_mut().expand_empty_elements = true;
@@ -39,8 +49,12 @@ pub fn read(bytes: &[u8]) -> Result<Preferences> {
         match reader.read_event() {
             Ok(Event::Start(tag)) => {
                 let name = tag.name().0;
-                let is_hidden =
-                    name == "venue" || open.last().is_some_and(|(index, _)| index.is_none());
+                let is_hidden = match &own {
+                    Some(range) => !range.contains(&at),
+                    None => {
+                        name == "venue" || open.last().is_some_and(|(index, _)| index.is_none())
+                    }
+                };
                 open.push(((!is_hidden).then_some(found.len()), reader.buffer_position() as usize));
                 if !is_hidden {
                     found.push((name.to_owned(), String::new()));
@@ -90,9 +104,17 @@ fn is_unset(text: &str) -> bool {
     matches!(cells[..], ["project_prefs"] | ["NULL" | "\\N"] | ["project_prefs", "NULL" | "\\N"])
 }
 
+/// From its start tag, which the server looks for letter by letter.
+fn in_venue(xml: &str, venue: &str) -> Option<std::ops::Range<usize>> {
+    let start = xml.find(&format!("<venue name=\"{venue}\">"))?;
+    Some(start..start + xml[start..].find("</venue>")?)
+}
+
 #[cfg(test)]
 mod tests {
-    use super::read;
+    fn read(bytes: &[u8]) -> crate::error::Result<super::Preferences> {
+        super::read(bytes, None)
+    }
 
     #[test]
     fn a_venue_does_not_count() {

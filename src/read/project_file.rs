@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::paste::{self, Found, Paste};
+use super::xml::Element;
 use super::{Document, Kind};
 use crate::error::{Limit, Result};
 use crate::source::{SourceId, Span, Text};
@@ -110,8 +111,13 @@ pub fn preferences(paste: &Paste) -> Result<Found> {
     let roots = || paste.roots("project_preferences");
     let mut found =
         paste::read_each(roots(), |root| Ok(Document::new(Kind::Preferences, root.span())))?;
-    found.files.preferences =
-        roots().last().map(|root| ProjectFile::cut_from(paste.text, &[root.range()]));
+    let cut_out = |element: Element| ProjectFile::cut_from(paste.text, &[element.range()]);
+    // Every ordinary reply holds them too. There, damage must not stop the analysis.
+    let reply = paste.roots("scheduler_reply").last();
+    found.venue = reply.and_then(|reply| reply.string("host_venue"));
+    let in_reply = reply.and_then(|reply| reply.child("project_preferences")).map(cut_out);
+    let in_reply = in_reply.filter(|file| super::preferences::read(&file.bytes, None).is_ok());
+    found.files.preferences = roots().last().map(cut_out).or(in_reply);
     Ok(found)
 }
 

@@ -3,8 +3,8 @@
 
 use super::paste::{Found, Paste};
 use super::{
-    Kind, client_files, clinfo, clinfo_list, coproc_xml, event_log, host_page, project_file,
-    request, saved_probe, scheduler_log, system_profiler, task_output,
+    Kind, client_files, clinfo, clinfo_list, config, coproc_xml, event_log, host_page,
+    project_file, request, saved_probe, scheduler_log, system_profiler, task_output,
 };
 use crate::error::Result;
 use Needs::{OuterText, TaskText, Text, Xml};
@@ -41,6 +41,7 @@ const fn row(needs: Needs, kinds: &'static [Kind], read: fn(&Paste) -> Result<Fo
 pub const READERS: &[Reader] = &[
     row(OuterText, &[Kind::Spec], project_file::spec),
     row(OuterText, &[Kind::AppVersions], project_file::app_versions),
+    row(OuterText, &[Kind::ServerConfig], config::in_paste),
     row(Xml, &[Kind::Request], |paste| paste.read_roots("scheduler_request", request::whole)),
     row(Xml, &[Kind::ClientState], |paste| paste.read_roots("client_state", client_files::client_state)),
     row(Xml, &[Kind::InitData], |paste| paste.read_roots("app_init_data", client_files::init_data)),

@@ -17,6 +17,9 @@ pub struct Reading {
     /// The requests of a scheduler log, of which one is analysed.
     pub logged_requests: Vec<LoggedRequest>,
     pub files: ProjectFiles<ProjectFile>,
+    pub configs: Vec<Vec<u8>>,
+    /// It picks among the preferences, and is never reported.
+    pub venue: Option<String>,
     /// Where an account key or password stands.
     pub secret: Option<Span>,
     /// Of a request in the input. It is never reported.
@@ -111,6 +114,8 @@ impl Reading {
         own.spec = new.spec.or(own.spec.take());
         own.app_versions = new.app_versions.or(own.app_versions.take());
         own.preferences = new.preferences.or(own.preferences.take());
+        self.configs.extend(found.configs);
+        self.venue = found.venue.or(self.venue.take());
         self.logged_requests.extend(found.logged_requests);
         self.documents.extend(found.documents);
         Limit::DOCUMENTS.check(self.documents.len())

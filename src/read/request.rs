@@ -10,7 +10,9 @@ use crate::host::{
 use crate::source::{SourceId, Text};
 
 pub fn whole(request: Element) -> Result<Document> {
-    read(request, Kind::Request)
+    let mut document = read(request, Kind::Request)?;
+    document.host.room = super::room::read(request);
+    Ok(document)
 }
 
 fn read(request: Element, kind: Kind) -> Result<Document> {
@@ -216,5 +218,5 @@ pub fn saved_request(bytes: &[u8]) -> Result<(Host, Identity)> {
             requests_so_far: request.integer("rpc_seqno").value().unwrap_or(0),
         },
     };
-    Ok((whole(request)?.host, identity))
+    Ok((read(request, Kind::Request)?.host, identity))
 }

@@ -27,7 +27,6 @@ const PERSONAL_TAGS: &[&str] = &[
     "product_name",
     "project_dir",
     "boinc_dir",
-    "host_venue",
 ];
 const KEY_LENGTH: usize = 32;
 

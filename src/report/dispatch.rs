@@ -9,15 +9,6 @@ use crate::host::Attachment;
 use crate::plan::{Resource, Server};
 use crate::words::{self, Audience};
 
-const UNSEEN: [&str; 6] = [
-    "the job cache: whether it holds jobs of these apps, and what each job needs",
-    "the host's history: quota, tasks in progress, reliability and measured speeds",
-    "chance: the server picks at random among versions of similar speed",
-    "the project's other hosts, whose speeds cap this one's",
-    "a feeder that has not yet reread the app versions",
-    "venues, config.xml, app settings and local changes to the scheduler",
-];
-
 pub fn describe(diagnosis: &Diagnosis) -> Option<Dispatch> {
     let case = diagnosis.case;
     let dispatch = case.dispatch.as_ref()?;
@@ -41,7 +32,7 @@ pub fn describe(diagnosis: &Diagnosis) -> Option<Dispatch> {
         rows,
         resources: served(diagnosis, |_, conclusion| *conclusion),
         no_rsc_apps: dispatch.no_rsc_apps(case.view).into_iter().map(str::to_owned).collect(),
-        unseen: UNSEEN.map(str::to_owned).to_vec(),
+        unseen: super::unseen::gates(case),
     })
 }
 
@@ -61,7 +52,9 @@ fn bears_on_gpus(diagnosis: &Diagnosis, row: &Row) -> bool {
 
 fn version(row: &Row, dispatch: &dispatch::Dispatch, bears_on_gpus: bool) -> AppVersion {
     let status = match (row.stopped, row.doubt) {
-        (Some(Gate::Deprecated | Gate::Hidden(_)), _) => VersionStatus::Hidden,
+        (Some(Gate::Deprecated | Gate::BelowMinVersion | Gate::Hidden(_)), _) => {
+            VersionStatus::Hidden
+        }
         (Some(Gate::Outranked(_) | Gate::PrimaryPlatformFirst), _) => VersionStatus::Outranked,
         (Some(_), _) => VersionStatus::Rejected,
         (None, Some(_)) => VersionStatus::Unknown,

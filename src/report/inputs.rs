@@ -77,15 +77,17 @@ pub fn requests(intake: &Intake, places: &Places) -> Vec<Request> {
 }
 
 pub fn assumptions(case: &Case) -> Vec<String> {
+    let options =
+        if case.project.config.is_some() { "the given options" } else { "default options" };
     let mut assumed =
-        vec![format!("The server is version {}, unchanged, with default options.", case.server)];
+        vec![format!("The server is version {}, unchanged, with {options}.", case.server)];
     if case.project.spec.is_none() {
         assumed.push(
             "The project has no plan_class_spec.xml, so the built-in classes apply.".to_owned(),
         );
     }
     if case.project.preferences.is_some() {
-        assumed.push("The host has no venue.".to_owned());
+        assumed.push("The preferences are those of the venue that a reply or a setting names, or else the default ones.".to_owned());
     } else if case.has_host() {
         assumed.push("The volunteer has set no project preference.".to_owned());
     }

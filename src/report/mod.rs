@@ -18,6 +18,7 @@ mod projects;
 pub(crate) mod render;
 mod reply;
 pub(crate) mod states;
+mod unseen;
 mod verdict;
 
 pub(crate) use build::{Depth, analyze, describe, saved_report};

@@ -97,7 +97,7 @@ fn without_host(case: &Case, findings: &[Finding]) -> Verdict {
     let (actor, sentence) = match gravest.filter(|finding| finding.severity > Severity::Note) {
         Some(finding) => (Actor::Admin, format!("{}. {}", and_list(&counts), finding.message)),
         None => {
-            let files = if case.spec.is_some() { "the spec" } else { "the app versions" };
+            let files = if case.spec.is_some() { "the spec" } else { "the files" };
             (
                 Actor::Nobody,
                 format!("No errors or warnings. Server {} reads {files} as written.", case.server),

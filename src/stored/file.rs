@@ -19,6 +19,8 @@ pub struct Facts {
     pub host: Option<Host>,
     pub attachments: Vec<Attachment>,
     pub files: ProjectFiles<String>,
+    /// The known options of the server's configuration, as XML.
+    pub config: Option<String>,
     /// The kinds of document that were cut off, by name.
     pub cut_off: Vec<String>,
     pub left_out: Vec<LeftOut>,
@@ -58,6 +60,8 @@ struct File {
     #[serde(skip_serializing_if = "is_default")]
     cut_off: Vec<String>,
     #[serde(skip_serializing_if = "is_default")]
+    config: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
     left_out: Vec<LeftOut>,
 }
 
@@ -75,6 +79,7 @@ impl Facts {
             app_versions: self.files.app_versions,
             preferences: self.files.preferences,
             cut_off: self.cut_off,
+            config: self.config,
             left_out: self.left_out,
         };
         outline(&serde_json::to_value(file).unwrap_or_default(), 0)
@@ -104,6 +109,7 @@ impl Facts {
             host,
             attachments,
             cut_off: file.cut_off,
+            config: file.config,
             left_out: file.left_out,
             files: ProjectFiles {
                 spec: file.spec,

@@ -11,6 +11,8 @@ use crate::host;
 pub struct Host<Event> {
     machine: Machine,
     work: Work,
+    #[serde(skip_serializing_if = "is_default")]
+    room: Room,
     coprocs: Vec<Coproc>,
     listed: Vec<Group>,
     gpus: Vec<Gpu>,
@@ -33,6 +35,7 @@ impl<Event> Host<Event> {
         Self {
             machine: Mirror::freeze(&host.machine),
             work: Mirror::freeze(&host.work),
+            room: Mirror::freeze(&host.room),
             coprocs: Mirror::freeze(&host.coprocs),
             listed: Mirror::freeze(&host.listed),
             gpus: Mirror::freeze(&host.gpus),
@@ -48,6 +51,7 @@ impl<Event> Host<Event> {
         let host = host::Host {
             machine: self.machine.thaw(),
             work: self.work.thaw(),
+            room: self.room.thaw(),
             coprocs: self.coprocs.thaw(),
             listed: self.listed.thaw(),
             gpus: self.gpus.thaw(),
@@ -85,6 +89,31 @@ record! { Machine = host::Machine {
     "wsl_switched_off" wsl_switched_off: Option<bool>,
     "wsl" wsl: Option<Vec<Distro>>,
     "opencl_cpus" opencl_cpus: Option<Vec<OpenClCpu>>,
+} }
+
+record! { Room = host::Room {
+    "disk_free" disk_free: Option<f64>,
+    "disk_total" disk_total: Option<f64>,
+    "disk_used_by_boinc" disk_used_by_boinc: Option<f64>,
+    "disk_to_leave" disk_to_leave: Option<f64>,
+    "disk_most" disk_most: Option<f64>,
+    "disk_most_percent" disk_most_percent: Option<f64>,
+    "download_speed" download_speed: Option<f64>,
+    "cpu_share" cpu_share: Option<f64>,
+    "gpu_share" gpu_share: Option<f64>,
+    "backlogs" backlogs: Option<Vec<Backlog>>,
+    "tasks" tasks: Option<Vec<HeldTasks>>,
+} }
+
+record! { Backlog = host::Backlog {
+    "group" group: Option<Group>,
+    "seconds" seconds: f64,
+} }
+
+record! { HeldTasks = host::HeldTasks {
+    "version" version: Option<i64>,
+    "plan_class" plan_class: String,
+    "count" count: i64,
 } }
 
 record! { Work = host::Work {

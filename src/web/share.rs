@@ -31,7 +31,7 @@ pub fn open_links(store: Store) {
                 let [spec, versions, preferences] =
                     [files.spec, files.app_versions, files.preferences]
                         .map(|text| text.unwrap_or_default().into_bytes());
-                let host = if stored.host.is_some() {
+                let host = if stored.host.is_some() || stored.config.is_some() {
                     stored.into_json().into_bytes()
                 } else {
                     Vec::new()

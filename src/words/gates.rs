@@ -1,7 +1,7 @@
 //! Why an app version is not sent.
 
 use super::three_parts;
-use crate::dispatch::{Dispatch, Gate, Row};
+use crate::dispatch::{Dispatch, Gate, HostGate, Row};
 
 pub fn version(row: &Row) -> String {
     let version = &row.version;
@@ -17,6 +17,17 @@ pub fn aborted(interface: &str) -> String {
     format!("the task is sent, but the client aborts it, taking the class name to need {interface}")
 }
 
+pub(super) fn host_gate(gate: HostGate) -> &'static str {
+    match gate {
+        HostGate::BrokenConfig => "the server cannot read its configuration",
+        HostGate::ClientTooOld => "the client is older than the project allows",
+        HostGate::OsBanned => "the project bans the operating system",
+        HostGate::CpuBanned => "the project bans the CPU",
+        HostGate::SendsNoJobs => "the project sends no jobs",
+        HostGate::NoDiskRoom => "the host has no disk space to spare",
+    }
+}
+
 /// As a clause.
 pub fn gate(gate: Gate, row: &Row, dispatch: &Dispatch) -> String {
     let version = &row.version;
@@ -27,6 +38,25 @@ pub fn gate(gate: Gate, row: &Row, dispatch: &Dispatch) -> String {
     };
     let resource = row.resource.label();
     match gate {
+        Gate::Host(gate) => host_gate(gate).to_owned(),
+        Gate::BelowMinVersion => {
+            format!("the app needs version {} or later", version.settings.min_version)
+        }
+        Gate::UnknownApp => format!("the project has no app called {}", version.app),
+        Gate::KeepsOneVersion => "the app is not sent to the anonymous platform".to_owned(),
+        Gate::NoSpeed => format!("class {} gives the host no speed", version.plan_class),
+        Gate::Needs64Bit => "the job needs a 64-bit version".to_owned(),
+        Gate::InProgress { limit } => format!(
+            "the host has reached the limit of {} in progress",
+            super::count(limit as usize, "task")
+        ),
+        Gate::BetaApp => "the app is beta and the volunteer has not opted in".to_owned(),
+        Gate::AppNotSelected => "the volunteer has not selected the app".to_owned(),
+        Gate::Redundancy => "homogeneous redundancy has no class for the host".to_owned(),
+        Gate::Memory => "the job needs more memory".to_owned(),
+        Gate::Disk => "the job needs more disk space".to_owned(),
+        Gate::Bandwidth => "the job needs a faster connection".to_owned(),
+        Gate::Deadline => "the job would miss its deadline".to_owned(),
         Gate::Deprecated => "it is deprecated".to_owned(),
         Gate::Hidden(by) => format!("the newer {} hides it from every host", other(by)),
         Gate::Platform => format!("the host does not offer platform {}", version.platform),

@@ -7,6 +7,7 @@ mod figures;
 mod gates;
 mod holds;
 mod host_stops;
+mod limits;
 mod phrases;
 mod predictions;
 mod refusals;

@@ -99,6 +99,7 @@ fn why(case: &Case, conclusion: &Conclusion, prediction: Prediction, terms: &Ter
             format!("Its server version, {}, does not know Apple GPUs.", case.server),
             "Upgrade the server to 1.6.",
         ),
+        Prediction::TurnedAway(gate) => super::limits::turned_away(case, gate, terms),
         Prediction::Preference => holds::switched_off(terms),
         Prediction::NotInAppInfo => Why::new(
             "not in app_info.xml",
@@ -262,6 +263,8 @@ fn stopped(case: &Case, row: &Row, gate: Gate, cause: Option<Cause>, terms: &Ter
             ),
             "In that class, set gpu_type to nvidia, amd, intel_gpu or apple_gpu.".to_owned(),
         ),
+        _ if let Some(words) = super::limits::cause_and_step(case, row, gate, terms) => words,
+        Gate::Host(gate) => return super::limits::turned_away(case, gate, terms),
         Gate::Preference(_) => return holds::switched_off(terms),
         Gate::Platform => (
             format!("It has no app version for this GPU on {platform}."),
@@ -301,11 +304,7 @@ fn stopped(case: &Case, row: &Row, gate: Gate, cause: Option<Cause>, terms: &Ter
                 row.resource.key()
             ),
         ),
-        Gate::Deprecated
-        | Gate::Hidden(_)
-        | Gate::PlanClass
-        | Gate::PrimaryPlatformFirst
-        | Gate::Outranked(_) => (
+        _ => (
             format!("It does not send {version}, because {}.", gate_clause(case, row, gate)),
             "Publish a newer app version for this GPU, or deprecate the one in its way.".to_owned(),
         ),

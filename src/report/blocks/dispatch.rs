@@ -21,12 +21,19 @@ pub fn dispatch(report: &Report, extent: Extent) -> Vec<Block> {
     if !rows.is_empty() {
         blocks.push(table(&["Version", "Platform", "Class", "Status", "Why"], rows));
     }
-    if extent == Extent::All {
-        blocks.extend([
-            Block::Paragraph("No input shows:".to_owned()),
-            Block::List(dispatch.unseen.clone()),
-        ]);
-    }
+    let topics: Vec<_> =
+        dispatch
+            .unseen
+            .iter()
+            .map(|gate| {
+                if extent == Extent::All {
+                    gate
+                } else {
+                    gate.split(':').next().unwrap_or_default()
+                }
+            })
+            .collect();
+    blocks.push(Block::Paragraph(format!("Not seen: {}.", topics.join("; "))));
     blocks
 }
 

@@ -1,0 +1,77 @@
+//! What can stop an app version.
+
+use super::{Dispatch, HostGate};
+
+/// What stops a version, in the scheduler's order.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Gate {
+    Deprecated,
+    BelowMinVersion,
+    /// By the version in this row.
+    Hidden(usize),
+    Platform,
+    Host(HostGate),
+    /// The anonymous platform names an app that the project lacks.
+    UnknownApp,
+    /// With `homogeneous_app_version`, the anonymous platform gets nothing.
+    KeepsOneVersion,
+    Beta,
+    PlanClass,
+    Preference(&'static str),
+    NotRequested,
+    ClientTooOld,
+    ClientTooNew,
+    /// The class accepts the host, and gives it a speed of 0 or none.
+    NoSpeed,
+    Needs64Bit,
+    InProgress {
+        limit: i64,
+    },
+    PrimaryPlatformFirst,
+    /// By the version in this row.
+    Outranked(usize),
+    /// It is chosen, but no class name suggests its resource, so nothing is sent.
+    NoAppsForResource,
+    BetaApp,
+    AppNotSelected,
+    Redundancy,
+    Memory,
+    Disk,
+    Bandwidth,
+    Deadline,
+}
+
+impl Gate {
+    /// What reports call it.
+    pub fn id(self, dispatch: &Dispatch) -> &'static str {
+        match self {
+            Self::Deprecated => "deprecated",
+            Self::Hidden(_) => "hidden",
+            Self::Platform => "platform",
+            Self::BelowMinVersion => "app_min_version",
+            Self::UnknownApp => "unknown_app",
+            Self::KeepsOneVersion => "homogeneous_app_version",
+            Self::NoSpeed => "no_speed",
+            Self::Needs64Bit => "needs_64_bit",
+            Self::InProgress { .. } => "jobs_in_progress",
+            Self::BetaApp => "app_beta",
+            Self::AppNotSelected => "app_not_selected",
+            Self::Redundancy => "homogeneous_redundancy",
+            Self::Memory => "memory",
+            Self::Disk => "disk",
+            Self::Bandwidth => "bandwidth",
+            Self::Deadline => "deadline",
+            Self::Host(gate) => gate.id(),
+            Self::Beta => "beta",
+            Self::PlanClass => "plan_class",
+            Self::Preference(_) => "preference",
+            Self::NotRequested if dispatch.wants_work == Some(false) => "no_work_wanted",
+            Self::NotRequested => "not_requested",
+            Self::ClientTooOld => "min_core_version",
+            Self::ClientTooNew => "max_core_version",
+            Self::PrimaryPlatformFirst => "prefer_primary_platform",
+            Self::Outranked(_) => "outranked",
+            Self::NoAppsForResource => "no_apps_for_resource",
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! Whether a job of the chosen version may go to the host: `get_score` and `wu_is_infeasible_fast`.
+
+use super::admission::has_redundancy_class;
+use super::{Gate, Row};
+use crate::host::{GB, Os};
+use crate::plan::ServerView;
+
+pub fn try_job(row: &mut Row, view: &ServerView) {
+    let (context, app) = (view.context, row.version.settings);
+    let selected = context.preferences.selected_apps();
+    let redundancy = match app.redundancy {
+        0 => context.config.number("homogeneous_redundancy").unwrap_or_default() as i64,
+        own => own,
+    };
+    row.pass(Gate::BetaApp, Some(!app.is_beta || context.preferences.is_on("allow_beta_work")));
+    if !selected.is_empty() {
+        row.pass(Gate::AppNotSelected, app.id.map(|id| selected.contains(&id)));
+    }
+    row.pass(Gate::Redundancy, has_redundancy_class(view, redundancy));
+    if let Some(needed) = context.job.memory {
+        let usable = view.usable_ram().value();
+        let is_decided = usable.filter(|usable| needed <= usable.low || needed > usable.high);
+        row.pass(Gate::Memory, is_decided.map(|usable| needed <= usable.low));
+    }
+    if let Some(needed) = context.job.disk {
+        row.pass(Gate::Disk, disk_room(view).map(|room| needed <= room));
+    }
+    if let Some(needed) = context.job.bandwidth {
+        row.pass(
+            Gate::Bandwidth,
+            view.host.room.download_speed.value().map(|speed| speed == 0.0 || needed <= speed),
+        );
+    }
+    let has_deadline =
+        !context.config.is_on("ignore_delay_bound") && !is_non_cpu_intensive(row, view);
+    if let (Some(allowed), Some(_), true) =
+        (context.job.seconds, context.job.operations, has_deadline)
+    {
+        // An idle processor always gets a first job.
+        let is_idle = backlog(row, view).map(|seconds| seconds == 0.0);
+        let is_in_time = run_seconds(row, view).map(|seconds| seconds <= allowed);
+        row.pass(Gate::Deadline, crate::host::any([is_idle, is_in_time]));
+    }
+}
+
+pub fn is_non_cpu_intensive(row: &Row, view: &ServerView) -> bool {
+    row.version.settings.is_non_cpu_intensive || view.context.config.is_on("non_cpu_intensive")
+}
+
+/// Whether a version for this platform can address the job's memory.
+pub fn can_address(platform: &str, view: &ServerView) -> bool {
+    let most = match Os::named_in(platform) {
+        _ if platform.contains("64") => return true,
+        Some(Os::Windows) => 2.0 * GB,
+        Some(Os::Linux) => 3.0 * GB,
+        _ => 4.0 * GB,
+    };
+    view.context.job.memory.is_none_or(|needed| needed <= most)
+}
+
+/// The bytes that the server lets a job use.
+pub fn disk_room(view: &ServerView) -> Option<f64> {
+    let room = &view.host.room;
+    let by_server = view.context.config.number("default_disk_min_free_gb").unwrap_or(1.0) * GB;
+    let mut bytes =
+        room.disk_free.value()? - room.disk_to_leave.value().unwrap_or_default().max(by_server);
+    if let Some(used) = room.disk_used_by_boinc.value().filter(|&used| used > 0.0) {
+        let by_share = room
+            .disk_most_percent
+            .value()
+            .zip(room.disk_total.value())
+            .map(|(percent, total)| total * percent / 100.0);
+        for most in
+            [by_share, room.disk_most.value()].into_iter().flatten().filter(|&most| most > 0.0)
+        {
+            bytes = bytes.min(most - used);
+        }
+    }
+    Some(bytes.max(0.0))
+}
+
+fn backlog(row: &Row, view: &ServerView) -> Option<f64> {
+    let own =
+        view.host.room.backlogs.get()?.iter().find(|backlog| backlog.group == row.resource.group());
+    Some(own.map_or(0.0, |backlog| backlog.seconds))
+}
+
+/// Until a job would be done, by the estimate for a version that has no statistics yet. That takes
+/// any GPU to be ten times as fast as a CPU.
+pub fn run_seconds(row: &Row, view: &ServerView) -> Option<f64> {
+    let (room, is_gpu) = (&view.host.room, row.resource.group().is_some());
+    let speed = match row.decision.map(|decision| decision.usage(view)) {
+        Some(usage) => {
+            view.host.machine.cpu_flops.value()?
+                * (usage.cpus + if is_gpu { 10.0 * usage.gpus } else { 0.0 })
+        }
+        None => row.flops,
+    };
+    let share = if is_gpu { &room.gpu_share } else { &room.cpu_share }.value()?.clamp(0.1, 1.0);
+    Some(backlog(row, view)? + view.context.job.operations? / speed / share)
+        .filter(|seconds| seconds.is_finite())
+}

@@ -1,0 +1,22 @@
+//! From a request and the project's app versions to what the scheduler sends.
+//!
+//! `rows` takes each version through the gates: those of `admission`, which hold for the whole host,
+//! then its own, then those of `task_limits`. `rank` picks among what is left, and `job` tries the job.
+
+mod admission;
+mod client;
+mod gate;
+mod job;
+mod rank;
+mod requests;
+mod row;
+mod rows;
+mod task_limits;
+
+pub use admission::{HostGate, host_gates, min_client};
+pub use client::{interface_named_in, missing_interface};
+pub use gate::Gate;
+pub use job::{disk_room, run_seconds};
+pub use requests::refusing_switches;
+pub use row::{Dispatch, Row};
+pub use rows::{guessed_resources, hidden_by, run};

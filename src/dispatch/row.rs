@@ -1,0 +1,77 @@
+//! What becomes of each app version.
+
+use super::Gate;
+use super::requests::scheduled;
+use crate::host::{AppVersion, Group, any};
+use crate::plan::{Decision, Resource, ServerView};
+
+#[derive(Clone)]
+pub struct Row<'a> {
+    pub version: AppVersion,
+    pub resource: Resource,
+    pub decision: Option<Decision<'a>>,
+    /// The speed that it is ranked by; NaN if unknown.
+    pub flops: f64,
+    pub stopped: Option<Gate>,
+    /// The first gate that the input cannot decide.
+    pub doubt: Option<Gate>,
+    /// Another version is so close that either may be chosen.
+    pub is_chance: bool,
+    /// The interface that the client takes the class name to need, and the GPU lacks.
+    pub client_misses: Option<&'static str>,
+}
+
+impl Row<'_> {
+    pub(super) fn new(version: AppVersion, resource: Resource, flops: f64) -> Self {
+        Self {
+            version,
+            resource,
+            decision: None,
+            flops,
+            stopped: None,
+            doubt: None,
+            is_chance: false,
+            client_misses: None,
+        }
+    }
+
+    pub fn is_front_runner(&self) -> bool {
+        self.stopped.is_none() && self.doubt.is_none()
+    }
+
+    /// Stopped, in doubt, or sent.
+    pub fn is_sent(&self) -> Option<bool> {
+        (self.stopped.is_some() || self.doubt.is_none()).then(|| self.stopped.is_none())
+    }
+
+    pub(super) fn pass(&mut self, gate: Gate, passes: Option<bool>) {
+        match passes {
+            Some(false) => self.stopped = self.stopped.or(Some(gate)),
+            None => self.doubt = self.doubt.or(Some(gate)),
+            Some(true) => {}
+        }
+    }
+}
+
+pub struct Dispatch<'a> {
+    pub rows: Vec<Row<'a>>,
+    pub wants_work: Option<bool>,
+    /// The resources that the project's class names suggest. Empty if its versions are not known.
+    pub guessed: Vec<Resource>,
+}
+
+impl Dispatch<'_> {
+    pub fn is_eligible(&self) -> Option<bool> {
+        any(self.rows.iter().map(Row::is_sent))
+    }
+
+    /// The types in the reply's `<no_rsc_apps>`, for which the client then stops asking.
+    pub fn no_rsc_apps(&self, view: &ServerView) -> Vec<&'static str> {
+        let own = std::iter::once(Resource::Cpu)
+            .chain(scheduled(view).map(|gpu| Resource::of(gpu.group)));
+        let (with_apps, without): (Vec<_>, Vec<_>) =
+            own.partition(|resource| self.guessed.contains(resource));
+        let name = |resource: Resource| resource.group().map_or("CPU", Group::type_name);
+        if with_apps.is_empty() { Vec::new() } else { without.into_iter().map(name).collect() }
+    }
+}

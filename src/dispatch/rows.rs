@@ -1,0 +1,207 @@
+//! Takes each app version through the gates, in the scheduler's order.
+
+use std::collections::BTreeMap;
+
+use super::job::{can_address, is_non_cpu_intensive, try_job};
+use super::rank::{platform_rank, rank};
+use super::requests::{is_requested, names_resources, refusing_switches};
+use super::task_limits::{all_limits, try_limits};
+use super::{Dispatch, Gate, HostGate, Row, host_gates, missing_interface};
+use crate::host::{AppVersion, Group, OwnVersion, all, any};
+use crate::plan::{Decision, Device, Resource, Server, ServerView, Verdict};
+
+/// `None` if there are no versions to choose from.
+pub fn run<'a>(
+    view: &ServerView<'a>,
+    versions: Option<&[AppVersion]>,
+    classes: &[Decision<'a>],
+) -> Option<Dispatch<'a>> {
+    let host = view.host;
+    let wants_some = any([names_resources(view), host.work.wants_any_seconds.value()]);
+    let wants_work = all([wants_some, Some(!host.work.declines_all.is_true())]);
+    let mut rows = match versions {
+        _ if host.is_anonymous() => own_rows(view, versions),
+        Some(versions) => project_rows(view, versions, classes),
+        None => return None,
+    };
+    let limits = all_limits(view);
+    for row in &mut rows {
+        try_limits(row, &limits, view);
+    }
+    rank(&mut rows, view);
+    let guessed =
+        versions.map(|versions| guessed_resources(versions, view.server)).unwrap_or_default();
+    for row in &mut rows {
+        row.pass(
+            Gate::NoAppsForResource,
+            Some(host.is_anonymous() || guessed.contains(&row.resource)),
+        );
+        try_job(row, view);
+        let gpu = row.resource.group().and_then(|group| host.coproc(group));
+        row.client_misses = gpu.and_then(|gpu| missing_interface(&row.version.plan_class, gpu));
+    }
+    Some(Dispatch { rows, wants_work, guessed })
+}
+
+fn admit(row: &mut Row, gates: &[(HostGate, Option<bool>)]) {
+    for &(gate, passes) in gates {
+        row.pass(Gate::Host(gate), passes);
+    }
+}
+
+/// The anonymous platform brings its own versions.
+fn own_rows<'a>(view: &ServerView, projects: Option<&[AppVersion]>) -> Vec<Row<'a>> {
+    let Some(own) = view.host.work.own_versions.get() else {
+        let mut unseen = Row::new(AppVersion::default(), Resource::Cpu, f64::NAN);
+        unseen.pass(Gate::Platform, None);
+        return vec![unseen];
+    };
+    let gates = host_gates(view);
+    let mut rows = Vec::new();
+    for own in own {
+        let mut row = own_row(own, view.server);
+        admit(&mut row, &gates);
+        if let Some(versions) = projects {
+            let of_app = versions.iter().find(|version| version.app == own.app);
+            let app = of_app.map(|version| version.settings).unwrap_or_default();
+            row.version.settings = app;
+            row.pass(Gate::UnknownApp, Some(of_app.is_some()));
+            row.pass(Gate::KeepsOneVersion, Some(!app.keeps_one_version));
+            row.pass(Gate::BelowMinVersion, Some(own.version_num >= app.min_version));
+        }
+        row.pass(Gate::NotRequested, is_requested(view, row.resource));
+        rows.push(row);
+    }
+    rows
+}
+
+/// A type that the server does not know counts as CPU.
+fn own_row<'a>(own: &OwnVersion, server: Server) -> Row<'a> {
+    let resource = own.gpu_type.as_deref().map(|name| Resource::of(Group::of_type(name)));
+    let version = AppVersion {
+        app: own.app.clone(),
+        platform: own.platform.clone(),
+        version_num: own.version_num,
+        plan_class: own.plan_class.clone(),
+        ..AppVersion::default()
+    };
+    Row::new(
+        version,
+        resource.filter(|&resource| server.schedules(resource)).unwrap_or(Resource::Cpu),
+        own.flops,
+    )
+}
+
+/// For each version, the row that hides it. That is decided before any host is looked at.
+pub fn hidden_by(versions: &[AppVersion]) -> Vec<Option<usize>> {
+    fn key(version: &AppVersion) -> [&str; 3] {
+        [&version.app, &version.platform, &version.plan_class]
+    }
+    let mut newest = BTreeMap::new();
+    for (index, version) in
+        versions.iter().enumerate().filter(|(_, version)| !version.is_deprecated)
+    {
+        let best = newest.entry(key(version)).or_insert(index);
+        if version.version_num > versions[*best].version_num {
+            *best = index;
+        }
+    }
+    let hider = |version: &AppVersion| {
+        newest.get(&key(version)).copied().filter(|&best| {
+            // An app with a min_version keeps every version from there on.
+            let can_be_hidden = !version.is_deprecated && version.settings.min_version == 0;
+            can_be_hidden && versions[best].version_num > version.version_num
+        })
+    };
+    versions.iter().map(hider).collect()
+}
+
+fn project_rows<'a>(
+    view: &ServerView<'a>,
+    versions: &[AppVersion],
+    classes: &[Decision<'a>],
+) -> Vec<Row<'a>> {
+    let by_name: BTreeMap<_, _> =
+        classes.iter().map(|decision| (decision.rules.name.as_str(), decision)).collect();
+    let gates = host_gates(view);
+    let mut rows = Vec::new();
+    for (version, hider) in versions.iter().zip(hidden_by(versions)) {
+        let decision =
+            by_name.get(version.plan_class.as_str()).filter(|_| !version.plan_class.is_empty());
+        let mut row = match decision {
+            Some(&&decision) => {
+                let usage = decision.usage(view);
+                Row {
+                    decision: Some(decision),
+                    ..Row::new(version.clone(), usage.resource, usage.projected_flops)
+                }
+            }
+            None => Row::new(
+                version.clone(),
+                Resource::Cpu,
+                view.host.machine.cpu_flops.value().unwrap_or(f64::NAN),
+            ),
+        };
+        row.pass(Gate::Deprecated, Some(!version.is_deprecated));
+        row.pass(Gate::BelowMinVersion, Some(version.version_num >= version.settings.min_version));
+        row.pass(Gate::Hidden(hider.unwrap_or_default()), Some(hider.is_none()));
+        row.pass(
+            Gate::Platform,
+            platform_rank(view.host, &version.platform).map(|rank| rank.is_some()),
+        );
+        admit(&mut row, &gates);
+        try_version(&mut row, version, view);
+        rows.push(row);
+    }
+    rows
+}
+
+fn try_version(row: &mut Row, version: &AppVersion, view: &ServerView) {
+    let preferences = &view.context.preferences;
+    row.pass(Gate::Beta, Some(!version.is_beta || preferences.is_on("allow_beta_work")));
+    row.pass(
+        Gate::PlanClass,
+        row.decision.map_or(Verdict::Accepted, |decision| decision.verdict).accepts(),
+    );
+    if let Some(switch) = preferences.refusal(refusing_switches(row.resource)) {
+        row.pass(Gate::Preference(switch), Some(false));
+    }
+    // Such an app is sent even to a host that asks for nothing.
+    let comes_unasked = is_non_cpu_intensive(row, view) && names_resources(view) == Some(false);
+    row.pass(Gate::NotRequested, any([is_requested(view, row.resource), Some(comes_unasked)]));
+    let client = view.host.machine.client.value().map(|client| client.number());
+    if version.min_client != 0 {
+        row.pass(Gate::ClientTooOld, client.map(|client| client >= version.min_client as f64));
+    }
+    if version.max_client != 0 {
+        row.pass(Gate::ClientTooNew, client.map(|client| client <= version.max_client as f64));
+    }
+    row.pass(
+        Gate::NoSpeed,
+        Some(!row.decision.is_some_and(|decision| has_no_speed(&decision, view))),
+    );
+    row.pass(Gate::Needs64Bit, Some(can_address(&version.platform, view)));
+}
+
+/// NaN also stands for a speed that the input does not tell, so it counts only where it would.
+fn has_no_speed(decision: &Decision, view: &ServerView) -> bool {
+    let usage = decision.usage(view);
+    let knows_memory = matches!(decision.device, Device::Found(gpu) if gpu.memory().is_some());
+    usage.projected_flops == 0.0
+        || usage.gpus.is_nan() && knows_memory && view.host.requested().is_some()
+}
+
+/// One flag for each resource, for the whole project, from class names alone.
+pub fn guessed_resources(versions: &[AppVersion], server: Server) -> Vec<Resource> {
+    let mut guessed = Vec::new();
+    let is_loaded = |version: &&AppVersion| {
+        !version.is_deprecated && version.version_num >= version.settings.min_version
+    };
+    for version in versions.iter().filter(is_loaded) {
+        let (resource, _) = server.guess(&version.plan_class);
+        if !guessed.contains(&resource) {
+            guessed.push(resource);
+        }
+    }
+    guessed
+}

@@ -1,0 +1,108 @@
+//! Why the project's configuration, an app's settings or a job's size stop the work.
+
+use super::{Terms, Why, count, duration, figure, gates, megabytes, refusals, three_parts};
+use crate::case::Case;
+use crate::dispatch::{Gate, HostGate, Row, disk_room, min_client, run_seconds};
+use crate::host::ServerMessage;
+
+const IN_PREFERENCES: &str = "in BOINC Manager under Options, Computing preferences.";
+
+pub fn turned_away(case: &Case, gate: HostGate, terms: &Terms) -> Why {
+    let as_told = |message| refusals::server_message(&message, case.host, None, terms);
+    let brief = gates::host_gate(gate);
+    match gate {
+        HostGate::BrokenConfig => Why::new(
+            brief,
+            "A configuration file of the server has no </config>, so the scheduler stops on every request.",
+            "Correct config.xml or config_aux.xml.",
+        ),
+        HostGate::ClientTooOld => {
+            let least = three_parts(min_client(&case.view.context.config).unwrap_or_default());
+            Why::new(
+                brief,
+                format!("It needs BOINC {least} or later."),
+                "Install the current BOINC from boinc.berkeley.edu.",
+            )
+        }
+        HostGate::OsBanned => as_told(ServerMessage::OsBanned),
+        HostGate::CpuBanned => as_told(ServerMessage::CpuBanned),
+        HostGate::SendsNoJobs => Why::new(
+            brief,
+            "It is set to send no tasks to anybody.",
+            "Remove dont_send_jobs from config.xml.",
+        ),
+        HostGate::NoDiskRoom => {
+            let free = megabytes(case.host.room.disk_free.value().unwrap_or_default());
+            let cause = format!(
+                "The server finds no disk space that BOINC may use. {} has {free} free, and a stock server leaves 1 GB untouched.",
+                terms.computer.start
+            );
+            Why::new(brief, cause, format!("Free some space, or allow more {IN_PREFERENCES}"))
+        }
+    }
+}
+
+/// The cause and the step. `None` for the gates of the version itself.
+pub fn cause_and_step(
+    case: &Case,
+    row: &Row,
+    gate: Gate,
+    terms: &Terms,
+) -> Option<(String, String)> {
+    let (view, app, computer) = (case.view, &row.version.app, &terms.computer);
+    let job = view.context.job;
+    let amount = |bytes: Option<f64>| megabytes(bytes.unwrap_or(f64::NAN));
+    let own_apps =
+        "Correct app_info.xml, or delete it to use the project's own apps. Then restart BOINC."
+            .to_owned();
+    Some(match gate {
+        Gate::UnknownApp => (format!("The app_info.xml file names the app {app}, which the project does not have."), own_apps),
+        Gate::KeepsOneVersion => (format!("It does not send {app} to computers with an app_info.xml."), own_apps),
+        Gate::BelowMinVersion => {
+            let step = if case.host.is_anonymous() { own_apps } else { "Publish a newer version for this GPU, or lower the app's min_version.".to_owned() };
+            (format!("The app {app} needs version {} or later, and this GPU's is {}.", row.version.settings.min_version, row.version.version_num), step)
+        }
+        Gate::NoSpeed => (
+            format!("Plan class {} accepts the GPU but gives it no speed, and the server never picks such a version.", row.version.plan_class),
+            "Check the class's scale factors and ngpus, and the speed that the GPU reports.".to_owned(),
+        ),
+        Gate::Needs64Bit => (format!("A task needs {} of memory, which a 32-bit version cannot use.", amount(job.memory)), "Publish a 64-bit version.".to_owned()),
+        Gate::InProgress { limit } => (
+            format!("{} has reached the limit of {} in progress.", computer.start, count(limit as usize, "task")),
+            "More will come as tasks are finished and reported.".to_owned(),
+        ),
+        Gate::BetaApp => (format!("Its app for this GPU, {app}, is in beta test."), "Tick \"Run test applications?\" in the project preferences, then update the project.".to_owned()),
+        Gate::AppNotSelected => (
+            format!("The project preferences do not select {app}, its app for this GPU."),
+            "Select it on the project's web site under Project preferences, then update the project.".to_owned(),
+        ),
+        Gate::Redundancy => (
+            format!("The app {app} uses homogeneous redundancy, which has no class for {computer}. It has none for any Apple Silicon Mac."),
+            "Switch homogeneous redundancy off for this app, or add a class to the scheduler.".to_owned(),
+        ),
+        Gate::Memory => (
+            format!("A task needs {} of memory, and BOINC may use {}.", amount(job.memory), amount(view.usable_ram().value().map(|usable| usable.high))),
+            format!("Allow more memory {IN_PREFERENCES}"),
+        ),
+        Gate::Disk => (
+            format!("A task needs {} of disk space, and BOINC may use {}.", amount(job.disk), amount(disk_room(view))),
+            format!("Free some space, or allow more {IN_PREFERENCES}"),
+        ),
+        Gate::Bandwidth => {
+            let kilobytes = |speed: Option<f64>| figure(speed.unwrap_or(f64::NAN) / 1024.0, 0);
+            let measured = case.host.room.download_speed.value();
+            (
+                format!("A task needs a download speed of {} KB/s, and BOINC measured {} KB/s.", kilobytes(job.bandwidth), kilobytes(measured)),
+                format!("Remove any download limit {IN_PREFERENCES}"),
+            )
+        }
+        Gate::Deadline => {
+            let time = |seconds: Option<f64>| duration(seconds.unwrap_or_default() as i64);
+            (
+                format!("Until it has run times for this version, the server expects a task to be done in {}, and the deadline is {}.", time(run_seconds(row, view)), time(job.seconds)),
+                format!("Store fewer days of work {IN_PREFERENCES}"),
+            )
+        }
+        _ => return None,
+    })
+}
