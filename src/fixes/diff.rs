@@ -115,10 +115,13 @@ mod tests {
     #[test]
     fn a_line_that_an_edit_keeps_is_context() {
         assert_eq!(
-            replacing("a\nb\nc\nd\n", 2..7, "B\nc\nD"),
-            "@@ line 2 @@\n-b\n+B\n c\n-d\n+D\n"
+            replacing("<plan_class>\n<b/>\n<c/>\n<d/>\n", 13..27, "<B/>\n<c/>\n<D/>"),
+            "@@ line 2 @@\n-<b/>\n+<B/>\n <c/>\n-<d/>\n+<D/>\n"
         );
-        assert_eq!(replacing("a\r\nb\r\n", 4..4, "\r\nc"), "@@ line 2 @@\n b\n+c\n");
+        assert_eq!(
+            replacing("<plan_class>\r\n<b/>\r\n", 18..18, "\r\n<c/>"),
+            "@@ line 2 @@\n <b/>\n+<c/>\n"
+        );
     }
 
     #[test]

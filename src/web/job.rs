@@ -110,5 +110,5 @@ pub fn compute_in_worker(options: &str, texts: Vec<js_sys::Uint8Array>) -> Strin
     });
     let options = options.parse::<serde_json::Value>().and_then(serde_json::from_value);
     let computed = compute(&input(&texts, &options.unwrap_or_default()), Depth::Full);
-    serde_json::to_string(&computed).unwrap_or_default()
+    report::render::json(&computed)
 }
