@@ -21,7 +21,9 @@ pub fn request(reading: &Reading, settings: &Settings) -> Result<RequestChoice> 
     let last_from = |host_id| logged.iter().rposition(|request| request.host_id == Some(host_id));
     let last = count.saturating_sub(1);
 
+    let has_row = reading.documents.iter().any(|document| document.kind == Kind::HostRow);
     let asked_for = match settings.host_id {
+        Some(_) if has_row && logged.is_empty() => settings.request,
         Some(host_id) => Some(last_from(host_id).ok_or_else(|| {
             Error::bad_option("no request in a scheduler log is from the host that was asked for")
         })?),

@@ -185,6 +185,7 @@ impl Input {
     pub(crate) fn read_any(&self) -> Result<(Scenario, Intake)> {
         Limit::DOCUMENTS.check(self.documents.len())?;
         let (mut reading, mut stored) = (Reading::default(), Facts::default());
+        reading.wanted_host = Settings::new(self.settings.iter())?.host_id;
         for (index, (name, bytes)) in self.documents.iter().enumerate() {
             let source = SourceId::Paste(index as u16);
             let Some(facts) =

@@ -44,7 +44,7 @@ pub const KEYS: &[(&str, &str, &str)] = &[
     ("fpops_p95", "1e10", "its 95th percentile, which caps CPU speed"),
     ("prefer_primary_platform", "1", "that option of config.xml"),
     ("request", "2", "which of several requests to analyse"),
-    ("host", "1234", "the host id to pick from a scheduler log"),
+    ("host", "1234", "the host id to pick from a scheduler log or host table"),
     ("app_device", "0", "the app's --device argument"),
     ("nbody_bodies", "40000", "bodies in a MilkyWay@home N-body job"),
     ("nbody_single", "1", "N-body is a single-precision build"),

@@ -11,6 +11,8 @@ mod document;
 mod enclosed;
 mod event_log;
 mod host_page;
+mod host_summary;
+mod host_table;
 mod kind;
 mod model_name;
 mod other_kind;

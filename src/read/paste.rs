@@ -14,6 +14,8 @@ pub struct Paste<'a> {
     pub text: &'a Text<'a>,
     /// The text as XML, if the reader needs that and the text has any.
     pub top: Option<Element<'a>>,
+    /// The id of the host to take from a table of several.
+    pub wanted_host: Option<i64>,
 }
 
 #[derive(Default)]
@@ -26,6 +28,8 @@ pub struct Found {
     pub venue: Option<String>,
     /// The parts of the text that later readers must not see.
     pub taken: Vec<Range<usize>>,
+    /// The id in a row of the host table.
+    pub host_id: Option<i64>,
     /// The original bytes were read, so no repair applies.
     pub is_verbatim: bool,
 }

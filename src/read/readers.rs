@@ -3,7 +3,7 @@
 
 use super::paste::{Found, Paste};
 use super::{
-    Kind, client_files, clinfo, clinfo_list, config, coproc_xml, event_log, host_page,
+    Kind, client_files, clinfo, clinfo_list, config, coproc_xml, event_log, host_page, host_table,
     project_file, request, saved_probe, scheduler_log, system_profiler, task_output,
 };
 use crate::error::Result;
@@ -42,6 +42,7 @@ pub const READERS: &[Reader] = &[
     row(OuterText, &[Kind::Spec], project_file::spec),
     row(OuterText, &[Kind::AppVersions], project_file::app_versions),
     row(OuterText, &[Kind::ServerConfig], config::in_paste),
+    row(OuterText, &[Kind::HostRow], host_table::read),
     row(Xml, &[Kind::Request], |paste| paste.read_roots("scheduler_request", request::whole)),
     row(Xml, &[Kind::ClientState], |paste| paste.read_roots("client_state", client_files::client_state)),
     row(Xml, &[Kind::InitData], |paste| paste.read_roots("app_init_data", client_files::init_data)),

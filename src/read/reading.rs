@@ -22,8 +22,10 @@ pub struct Reading {
     pub venue: Option<String>,
     /// Where an account key or password stands.
     pub secret: Option<Span>,
-    /// Of a request in the input. It is never reported.
+    /// Of a request or a row of the host table. It is never reported.
     pub host_id: Option<i64>,
+    /// The id of the host to take from a table of several. It is set before anything is added.
+    pub wanted_host: Option<i64>,
     pub repairs: Vec<(SourceId, Vec<&'static str>)>,
     /// The lines that have lost their end, in order.
     pub cut_short: Vec<Span>,
@@ -91,7 +93,12 @@ impl Reading {
                 view.to_mut().restore(&untouched, &task_output);
             }
             let tree = if needs == Needs::Xml { Tree::parse_if_xml(&view)? } else { None };
-            let paste = Paste { original, text: &view, top: tree.as_ref().map(Tree::top) };
+            let paste = Paste {
+                original,
+                text: &view,
+                top: tree.as_ref().map(Tree::top),
+                wanted_host: self.wanted_host,
+            };
             let mut taken = tree.as_ref().map(Tree::known_ranges).unwrap_or_default();
             let mut is_verbatim = false;
             for reader in readers {
@@ -116,6 +123,7 @@ impl Reading {
         own.preferences = new.preferences.or(own.preferences.take());
         self.configs.extend(found.configs);
         self.venue = found.venue.or(self.venue.take());
+        self.host_id = self.host_id.or(found.host_id);
         self.logged_requests.extend(found.logged_requests);
         self.documents.extend(found.documents);
         Limit::DOCUMENTS.check(self.documents.len())

@@ -1,74 +1,23 @@
-//! The page's table, which copies as a label, a tab or spaces, and a value. Only the rows that are
-//! listed here are read, so the owner's address, domain name and location never are.
+//! The page's table as facts. Only the rows that have a [`Label`] are read, so the owner's address,
+//! domain name and location never are.
 
-use super::gpu_line::{self, GpuLine};
+use super::lines::{self, Label, Line};
+use super::{forms, gpu_line, order};
 use crate::error::{Limit, Result};
-use crate::host::{Fact, Group, Machine, Os, Version};
+use crate::host::{Fact, Group, Machine, Os};
+use crate::read::host_summary::{self, GpuSummary};
 use crate::read::paste::{Found, Paste};
 use crate::read::{Document, Kind};
 use crate::source::{Span, Text, offset_in, prefix};
 
-#[derive(Clone, Copy, PartialEq)]
-enum Label {
-    CpuType,
-    /// As server 1.4 words it.
-    Processors,
-    Cores,
-    Coprocessors,
-    Virtualization,
-    Docker,
-    OperatingSystem,
-    Client,
-    Memory,
-    Speed,
-}
-
-const LABELS: [(&str, Label); 10] = [
-    ("CPU type", Label::CpuType),
-    ("Number of processors", Label::Processors),
-    ("Number of cores", Label::Cores),
-    ("Coprocessors", Label::Coprocessors),
-    ("Virtualization", Label::Virtualization),
-    ("Docker", Label::Docker),
-    ("Operating System", Label::OperatingSystem),
-    ("BOINC version", Label::Client),
-    ("Memory", Label::Memory),
-    ("Measured floating point speed", Label::Speed),
-];
-
-struct Line<'a> {
-    whole: &'a str,
-    label: Option<Label>,
-    /// The whole line, if it has no label.
-    value: &'a str,
-}
-
-impl<'a> Line<'a> {
-    fn new(whole: &'a str) -> Self {
-        for (words, label) in LABELS {
-            if let Some(rest) =
-                whole.strip_prefix(words).filter(|rest| rest.starts_with([' ', '\t']))
-            {
-                return Self { whole, label: Some(label), value: rest.trim_start() };
-            }
-        }
-        Self { whole, label: None, value: whole }
-    }
-
-    fn gpus(&self) -> Option<Vec<GpuLine<'a>>> {
-        let may_hold_gpus = matches!(self.label, None | Some(Label::Coprocessors));
-        if may_hold_gpus && self.value.len() <= 2000 { gpu_line::parse(self.value) } else { None }
-    }
-}
-
 pub fn read(paste: &Paste) -> Result<Found> {
     let text = paste.text;
-    let signs = ["Coprocessors", "BOINC version", "MB)", "B RAM;"];
+    let signs = ["Coprocessors", "BOINC version", "MB)", "B RAM", "; Driver: ", "\t---", " ---"];
     if !signs.iter().any(|sign| text.as_str().contains(sign)) {
         return Ok(Found::default());
     }
-    let lines = text.as_str().lines().map(str::trim).filter(|line| !line.is_empty());
-    let lines: Vec<_> = lines.map(Line::new).collect();
+    let mut lines = lines::split(text.as_str());
+    order::label_translated_rows(&mut lines);
     let mut page = Page::default();
     for index in 0..lines.len() {
         page.add(text, &lines[index..])?;
@@ -86,6 +35,9 @@ struct Page<'a> {
     /// No line but the GPUs' has come since the `Coprocessors` label.
     is_in_gpus: bool,
     lists_all_gpus: bool,
+    /// Some GPU's group is a guess.
+    hides_group: bool,
+    is_from_later_server: bool,
 }
 
 impl<'a> Page<'a> {
@@ -96,10 +48,10 @@ impl<'a> Page<'a> {
             // Of two computers' pages, the first is read.
             self.is_in_gpus = !self.labels.contains(&Label::Coprocessors);
         }
-        let is_wanted = |gpus: &Vec<GpuLine>| {
+        let is_wanted = |gpus: &Vec<GpuSummary>| {
             self.is_in_gpus
                 || !self.labels.contains(&Label::Coprocessors)
-                    && gpus.iter().all(GpuLine::is_unmistakable)
+                    && gpus.iter().all(GpuSummary::is_unmistakable)
         };
         let is_understood = if let Some(gpus) = line.gpus().filter(is_wanted) {
             for gpu in gpus {
@@ -107,6 +59,8 @@ impl<'a> Page<'a> {
                 Limit::DEVICES.check(self.devices)?;
                 self.host.coprocs.push(gpu.coproc(text.span_of(line.value), lines.len() > 1));
             }
+            self.hides_group |= gpu_line::hides_group(line.value);
+            self.is_from_later_server |= gpu_line::is_from_later_server(line.value);
             true
         } else if line.label == Some(Label::Coprocessors) {
             self.is_in_gpus &= line.value == "---";
@@ -118,6 +72,7 @@ impl<'a> Page<'a> {
             is_new && describe(text, lines, &mut self.host.machine).is_some()
         };
         if is_understood {
+            self.is_from_later_server |= matches!(line.label, Some(Label::Cores | Label::Docker));
             self.labels.extend(line.label);
             self.lines.push(line.whole);
         }
@@ -132,18 +87,23 @@ impl<'a> Page<'a> {
         if self.host.coprocs.is_empty() && self.labels.len() < FEWEST_ROWS_WITHOUT_A_GPU {
             return Found::default();
         }
-        if self.lists_all_gpus {
-            // Server 1.4 does not know the Apple group, and shows no such GPU.
-            let shows_apple = self.labels.contains(&Label::Cores)
-                || self.host.os().is_some_and(|os| os != Os::Macos);
-            let groups = Group::ALL.into_iter();
-            self.host.listed =
-                groups.filter(|&group| group != Group::AppleGpu || shows_apple).collect();
-        }
         let mut document =
             Document::new(Kind::HostPage, text.span_of(first).to(text.span_of(last)));
+        // A server that has no summary of the host shows dashes, and no client version.
+        let lacks_summary = self.host.coprocs.is_empty()
+            && self.labels.contains(&Label::Memory)
+            && !self.labels.contains(&Label::Client);
+        if lacks_summary {
+            (self.host.machine.virtualbox, self.host.machine.docker) = Default::default();
+        } else if self.lists_all_gpus {
+            host_summary::list_all(&mut self.host, self.is_from_later_server);
+        }
+        if self.hides_group {
+            self.host.listed.retain(|group| matches!(group, Group::AppleGpu | Group::Other));
+            document.remarks.push("does not name the vendor of every GPU".to_owned());
+        }
         document.host = self.host;
-        document.remarks.push("lists only the best GPU of each named group".to_owned());
+        host_summary::complete(&mut document);
         let range = |line: &&str| {
             let start = offset_in(text.as_str(), line);
             start..start + line.len()
@@ -183,7 +143,9 @@ fn describe(text: &Text, lines: &[Line], machine: &mut Machine) -> Option<()> {
     let first_word = value.split(' ').next()?;
     match lines.first()?.label? {
         Label::CpuType => {
-            machine.cpu_vendor = seen(first_word);
+            if forms::is_cpu_vendor(first_word) || value.chars().all(char::is_alphanumeric) {
+                machine.cpu_vendor = seen(first_word);
+            }
             let model = second_line(&[Label::Processors, Label::Cores]);
             if model.get().is_some_and(|model| CPU_WORDS.iter().any(|word| model.contains(word))) {
                 machine.cpu_model = model;
@@ -200,27 +162,14 @@ fn describe(text: &Text, lines: &[Line], machine: &mut Machine) -> Option<()> {
                 machine.os_version = version;
             }
         }
-        Label::Client => {
-            let version =
-                Version::parse(first_word).filter(|_| first_word.matches('.').count() == 2);
-            machine.client = Fact::seen(version?, at);
-        }
-        Label::Memory => machine.memory = Fact::seen(gpu_line::memory(value)?, at),
-        Label::Speed => {
-            let (number, unit) = value.split_once(' ')?;
-            let unit = match unit {
-                "billion ops/sec" => 1e9,
-                "million ops/sec" => 1e6,
-                _ => return None,
-            };
-            let flops = number.replace(',', "").parse::<f64>().ok()? * unit;
-            machine.cpu_flops = Fact::seen(Some(flops).filter(|flops| flops.is_finite())?, at);
-        }
+        Label::Client => machine.client = Fact::seen(forms::client(first_word)?, at),
+        Label::Memory => machine.memory = Fact::seen(forms::memory(value)?, at),
+        Label::Speed => machine.cpu_flops = Fact::seen(forms::speed(value)?, at),
         Label::Virtualization => machine.virtualbox = installed(value, &["Virtualbox "], at)?,
         Label::Docker => {
             machine.docker = installed(value, &["Docker version ", "Podman version "], at)?
         }
-        Label::Coprocessors => return None,
+        Label::Coprocessors | Label::Other => return None,
     }
     Some(())
 }
@@ -231,6 +180,13 @@ fn installed(value: &str, openings: &[&str], at: Span) -> Option<Fact<String>> {
         return Some(Fact::seen(String::new(), at));
     }
     let rest = openings.iter().find_map(|opening| value.strip_prefix(opening))?;
-    let version = rest.split(' ').next()?.trim_matches(['(', ')']);
+    // Server 1.4 has the version in brackets, and a clause behind it.
+    let version = match rest.strip_prefix('(') {
+        Some(rest) => rest.split_once(')')?.0,
+        None if rest.starts_with(|letter: char| letter.is_ascii_digit()) => {
+            rest.split(' ').next()?
+        }
+        None => return None,
+    };
     Some(Fact::seen(prefix(version, 80).to_owned(), at))
 }

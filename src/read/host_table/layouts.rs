@@ -1,0 +1,141 @@
+//! The three ways in which `mysql` prints rows: with tabs, boxed, and one column a line.
+
+use std::ops::Range;
+
+use super::row::{Column, Row};
+use crate::error::{Error, Result};
+use crate::source::offset_in;
+
+pub struct Table<'a> {
+    pub range: Range<usize>,
+    pub rows: Vec<Row<'a>>,
+}
+
+/// Values hold bars too, but without spaces around them.
+const BAR: &str = " | ";
+
+pub fn find(text: &str) -> Result<Option<Table<'_>>> {
+    if !["misc", "serialnum", "os_name", "p_model"].iter().any(|name| text.contains(name)) {
+        return Ok(None);
+    }
+    let first_mark = text.lines().find(|line| is_row_mark(line));
+    if let Some(table) = first_mark.and_then(|mark| vertical(text, mark)) {
+        return Ok(Some(table));
+    }
+    for line in text.lines() {
+        if let Some(header) = header(line.split('\t')) {
+            return Ok(Some(with_tabs(text, line, &header)));
+        }
+        if let Some(header) = inside_box(line).and_then(|inside| header(inside.split(BAR))) {
+            return Ok(Some(boxed(text, line, &header)));
+        }
+        let is_names = line.bytes().all(|byte| byte.is_ascii_lowercase() || b"_ ".contains(&byte));
+        if is_names && line.contains("os_name") && header(line.split(' ')).is_some() {
+            return Err(Error::damaged(
+                "the host table has lost its tabs. Give it as a file, or end the query with \\G",
+            ));
+        }
+    }
+    Ok(None)
+}
+
+fn header<'a>(names: impl Iterator<Item = &'a str> + Clone) -> Option<Vec<Option<Column>>> {
+    Column::are_of_host_table(names.clone().filter_map(Column::named))
+        .then(|| names.map(Column::named).collect())
+}
+
+fn end_of(text: &str, part: &str) -> usize {
+    offset_in(text, part) + part.len()
+}
+
+/// `None` unless there is a cell for each column: otherwise a personal one could take its place.
+fn row<'a>(header: &[Option<Column>], mut cells: impl Iterator<Item = &'a str>) -> Option<Row<'a>> {
+    let mut row = Row::default();
+    for column in header {
+        let cell = cells.next()?;
+        if let Some(column) = *column {
+            // The header again, from a second query.
+            if Column::named(cell) == Some(column) {
+                return None;
+            }
+            row.set(column, cell);
+        }
+    }
+    cells.next().is_none().then_some(row)
+}
+
+impl<'a> Table<'a> {
+    fn starting_with(text: &str, line: &str) -> Self {
+        Self { range: offset_in(text, line)..end_of(text, line), rows: Vec::new() }
+    }
+}
+
+fn with_tabs<'a>(text: &'a str, first: &str, header: &[Option<Column>]) -> Table<'a> {
+    let mut table = Table::starting_with(text, first);
+    for line in text[table.range.end..].lines() {
+        if let Some(row) = row(header, line.split('\t')) {
+            table.rows.push(row);
+            table.range.end = end_of(text, line);
+        }
+    }
+    table
+}
+
+fn inside_box(lines: &str) -> Option<&str> {
+    lines.trim().strip_prefix("| ")?.strip_suffix(" |")
+}
+
+/// A row runs over several lines, since `misc` does.
+fn boxed<'a>(text: &'a str, first: &str, header: &[Option<Column>]) -> Table<'a> {
+    let mut table = Table::starting_with(text, first);
+    let mut start = None;
+    for line in text[table.range.end..].lines().map(str::trim) {
+        if line.starts_with("| ") {
+            start = Some(offset_in(text, line));
+        }
+        if line.ends_with(" |")
+            && let Some(start) = start.take()
+            && let Some(inside) = inside_box(&text[start..end_of(text, line)])
+            && let Some(row) = row(header, inside.split(BAR))
+        {
+            table.rows.push(row);
+            table.range.end = end_of(text, line);
+        }
+    }
+    table
+}
+
+/// `*** 1. row ***`
+fn is_row_mark(line: &str) -> bool {
+    let line = line.trim();
+    line.starts_with('*') && line.trim_matches(['*', ' ']).ends_with(". row")
+}
+
+fn vertical<'a>(text: &'a str, first: &str) -> Option<Table<'a>> {
+    let mut table = Table::starting_with(text, first);
+    let (mut row, mut row_start, mut row_end) = (Row::default(), table.range.start, 0);
+    let mut json_start = None;
+    // A last mark closes the last row.
+    for line in text[table.range.end..].lines().chain(["* 0. row *"]) {
+        if is_row_mark(line) {
+            if Column::are_of_host_table(row.columns()) {
+                let start = if table.rows.is_empty() { row_start } else { table.range.start };
+                table.range = start..row_end;
+                table.rows.push(row);
+            }
+            (row, row_start, json_start) = (Row::default(), offset_in(text, line), None);
+        } else if let Some(start) = json_start.filter(|_| line.trim() == "}") {
+            // The last brace is the outer one.
+            row_end = end_of(text, line);
+            row.set(Column::Misc, &text[start..row_end]);
+        } else if let Some((name, value)) = line.split_once(':')
+            && let Some(column) = Column::named(name)
+            && row.get(column).is_none()
+        {
+            row.set(column, value);
+            row_end = end_of(text, line);
+            json_start = (column == Column::Misc).then(|| offset_in(text, value));
+        }
+    }
+    (!table.rows.is_empty()).then_some(table)
+}
