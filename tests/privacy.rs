@@ -56,6 +56,11 @@ fn documents() -> Vec<String> {
         "dispatch/specs/type-apple.xml",
         "client/machines/apple-m2.system_profiler.txt",
         "faults/scheduler-prompt.log",
+        "site/hosts/1.6-02-owner.html",
+        "site/hosts/1.6-09-de.txt",
+        "site/hosts/master-05-owner.txt",
+        "site/host-row.tsv",
+        "site/host-row-vertical.txt",
         "../formats/probe-1.txt",
         "../formats/facts-1.json",
         "../formats/link-1.txt",
@@ -166,4 +171,29 @@ fn other_columns_of_app_versions_are_not_quoted() {
     let input = Input::new().app_versions(versions);
     assert!(codes(&analyze(&input)).contains(&"class-undefined"));
     assert_eq!(leak(&input), None);
+}
+
+#[test]
+fn the_personal_fields_of_an_owners_page_and_a_host_row_reach_no_output() {
+    let personal = [
+        "example-host",
+        "host-a",
+        "box-af89",
+        "Example Phone",
+        "192.0.2.",
+        "127.0.1.1",
+        "a05fc4a4",
+    ];
+    for file in [
+        "site/hosts/1.6-02-owner.html",
+        "site/hosts/1.6-29-owner.txt",
+        "site/hosts/master-05-owner.txt",
+        "site/host-row.tsv",
+        "site/host-row-vertical.txt",
+    ] {
+        let marked = personal.iter().fold(text(file), |text, field| text.replace(field, "quokka"));
+        let input = paste(marked.as_str()).spec(bytes("site/plan_class_spec.xml"));
+        assert!(marked.contains("quokka") && schedlens::analyze(&input).is_ok(), "{file}");
+        assert_eq!(leak(&input), None, "{file}");
+    }
 }

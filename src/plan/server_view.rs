@@ -317,8 +317,10 @@ pub fn measure_opencl(quantity: Quantity, opencl: &OpenCl) -> Fact<Interval> {
     if quantity == Quantity::OpenClVersion {
         return opencl.version().map(|&version| version.into());
     }
-    // A log cuts the text at 64 characters, and the revision stands at its end.
-    let may_be_cut = |text: &str| text.len() >= 63 && opencl.extensions.is_unknown();
+    // A log cuts the text at 64 characters, and the revision stands at its end. A project's
+    // database keeps only the start.
+    let may_be_cut =
+        |text: &str| (text.len() >= 63 || text.ends_with("...")) && opencl.extensions.is_unknown();
     opencl.device_version.and_then(|text| (!may_be_cut(text)).then(|| opencl_revision(text).into()))
 }
 

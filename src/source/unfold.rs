@@ -43,6 +43,10 @@ impl<'a> Edge<'a> {
             let next = following.next().unwrap_or_default();
             let length = line.chars().count();
             if length == width {
+                // The lines of a boxed table are equally long by nature.
+                if line.trim_start_matches(['>', ' ']).starts_with("+--") && line.ends_with("--+") {
+                    return None;
+                }
                 let after_next = following.next().unwrap_or_default();
                 edge.lines.push(FullLine { line, next, after_next });
                 continue;

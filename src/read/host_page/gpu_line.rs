@@ -39,7 +39,8 @@ fn with_vendor(line: &str) -> Option<GpuSummary<'_>> {
     let (group, line) =
         VENDORS.iter().find_map(|(word, group)| Some((*group, line.strip_prefix(word)?)))?;
     let (head, tail) = line.split_once("MB)")?;
-    let (model, megabytes) = head.rsplit_once(" (")?;
+    let (model, megabytes) = head.rsplit_once('(')?;
+    let model = model.trim_end();
     let (tail, opencl) = tail.split_once(" OpenCL: ").map_or((tail, None), |(a, b)| (a, Some(b)));
     let driver = if tail.is_empty() { None } else { Some(tail.strip_prefix(" driver: ")?) };
     let memory = Some(whole_megabytes(megabytes)?);
@@ -60,13 +61,13 @@ fn with_semicolons(line: &str) -> Option<GpuSummary<'_>> {
         return None;
     }
     // These servers name no group. A generic GPU has its device version for a driver, and of the
-    // others only AMD's go by a bare code name.
+    // others only AMD's go by a bare code name. Server 1.6 can lack the name of Intel's.
     let group = match vendor_group(model) {
         _ if driver.is_some_and(|driver| driver.starts_with("OpenCL")) => Group::Other,
         Some(group) => group,
         None if driver.is_some_and(|driver| driver.parse::<u32>().is_ok()) => Group::Nvidia,
-        None if opencl.is_some() || driver.is_some() => Group::Amd,
-        None => Group::Other,
+        None if model.is_empty() => Group::IntelGpu,
+        None => Group::Amd,
     };
     GpuSummary { group, count, model, memory, driver, opencl }.if_plausible()
 }
@@ -87,9 +88,8 @@ pub fn memory(text: &str) -> Option<Rough> {
 
 /// Whether a later server's line shows neither a vendor nor that the GPU is a generic one.
 pub fn hides_group(line: &str) -> bool {
-    with_semicolons(line).is_some_and(|gpu| {
-        vendor_group(gpu.model).is_none() && (gpu.group != Group::Other || gpu.driver.is_none())
-    })
+    with_semicolons(line)
+        .is_some_and(|gpu| vendor_group(gpu.model).is_none() && gpu.group != Group::Other)
 }
 
 /// Whether the line is from server 1.6 or later.

@@ -97,6 +97,14 @@ fn the_driver_tells_the_apple_group_from_a_generic_gpu() {
 }
 
 #[test]
+fn a_gpu_without_a_vendors_name_rules_out_no_vendor() {
+    for line in ["1 ; 25523MB RAM; OpenCL: 300", "1 Tahiti; 3072MB RAM; OpenCL: 102"] {
+        let host = host(&format!("Coprocessors\t{line}\nVirtualization\t---"));
+        assert!(host.coprocs.len() == 1 && !host.is_settled(Group::Nvidia));
+    }
+}
+
+#[test]
 fn a_model_may_hold_brackets_and_commas() {
     let model = "AMD Radeon RX 580 Series (polaris10, LLVM 15.0.6)";
     for line in [

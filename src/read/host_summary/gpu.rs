@@ -38,7 +38,9 @@ pub fn opencl_version(text: &str) -> Option<[f64; 2]> {
 
 impl GpuSummary<'_> {
     pub fn if_plausible(self) -> Option<Self> {
-        (self.count > 0 && (1..=LONGEST_MODEL).contains(&self.model.len())).then_some(self)
+        // A generic GPU's model is its type.
+        let has_type = self.group != Group::Other || !self.model.is_empty();
+        (self.count > 0 && has_type && self.model.len() <= LONGEST_MODEL).then_some(self)
     }
 
     pub fn count(&self) -> usize {
@@ -54,12 +56,13 @@ impl GpuSummary<'_> {
     pub fn coproc(&self, at: Span, is_whole: bool) -> Coproc {
         let mut card = Coproc { at: Some(at), ..Coproc::new(self.group, self.model) };
         let driver = self.driver.map(|driver| crate::source::prefix(driver, LONGEST_MODEL));
-        card.model = Fact::seen(self.model.to_owned(), at);
+        card.model = Fact::seen((!self.model.is_empty()).then(|| self.model.to_owned()), at);
         card.count = Fact::seen(self.count, at);
         if self.opencl.is_some() || is_whole {
             card.has_opencl = Fact::seen(self.opencl.is_some(), at);
         }
-        let version = self.opencl.map(|[major, minor]| format!("OpenCL {major}.{minor}"));
+        // The dots stand for the vendor's part of the text, which holds the driver's revision.
+        let version = self.opencl.map(|[major, minor]| format!("OpenCL {major}.{minor} ..."));
         card.opencl.device_version = Fact::seen(version, at);
         let number = driver.and_then(|driver| driver.parse::<i64>().ok());
         match self.group {
