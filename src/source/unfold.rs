@@ -71,7 +71,9 @@ impl<'a> Edge<'a> {
         let runs_on = |FullLine { line, next, .. }: &&FullLine| {
             let is_quoted = line.starts_with('>') && next.starts_with('>');
             let is_unusual = 4.0 * self.openings.share(next) < behind_full.share(next);
-            !next.is_empty() && !is_quoted && (is_unusual || closes_bracket(next))
+            let tabs = line.matches('\t').count();
+            let is_next_row = tabs > 1 && tabs == next.matches('\t').count();
+            !next.is_empty() && !is_quoted && !is_next_row && (is_unusual || closes_bracket(next))
         };
         let broken: Vec<_> = self.lines.iter().filter(runs_on).collect();
         let Some(first) = broken.first() else { return false };

@@ -58,7 +58,9 @@ impl GpuSummary<'_> {
         let driver = self.driver.map(|driver| crate::source::prefix(driver, LONGEST_MODEL));
         card.model = Fact::seen((!self.model.is_empty()).then(|| self.model.to_owned()), at);
         card.count = Fact::seen(self.count, at);
-        if self.opencl.is_some() || is_whole {
+        // Without CAL, OpenCL found an AMD GPU, and the server could not read its version.
+        let may_hide_opencl = self.group == Group::Amd && driver.is_none();
+        if self.opencl.is_some() || is_whole && !may_hide_opencl {
             card.has_opencl = Fact::seen(self.opencl.is_some(), at);
         }
         // The dots stand for the vendor's part of the text, which holds the driver's revision.
