@@ -3,6 +3,7 @@
 mod columns;
 mod dates;
 mod devices;
+mod features;
 mod host_info;
 mod messages;
 mod project_line;

@@ -106,13 +106,12 @@ fn describe(
             )
         }
         Topic::Features => {
-            let is_feature = |word: &&str| {
-                word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte))
-            };
-            let features: Vec<_> = rest.split(' ').take_while(is_feature).collect();
-            machine.cpu_features = Fact::seen(features.join(" "), at);
+            let features = super::features::certain_part(rest);
+            machine.cpu_features = Fact::seen(features.to_owned(), at);
+            let has_lost_words = features.len() < rest.trim_end().len();
             // The client cuts a message at about a kilobyte.
-            machine.cpu_features_cut = Fact::inferred(is_last || rest.len() > 980);
+            machine.cpu_features_cut =
+                Fact::inferred(is_last || has_lost_words || rest.len() > 980);
         }
         Topic::Os => {
             let (name, version) = operating_system(rest)?;
