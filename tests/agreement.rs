@@ -28,7 +28,10 @@ fn hosts() -> Vec<String> {
         files.extend(listing(&folder));
     }
     files.retain(|file| {
-        !file.ends_with(".json") && !file.ends_with(".ini") && !bytes(file).is_empty()
+        path(file).is_file()
+            && !file.ends_with(".json")
+            && !file.ends_with(".ini")
+            && !bytes(file).is_empty()
     });
     files
 }

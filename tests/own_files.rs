@@ -130,7 +130,8 @@ fn the_reader_of_a_link_gets_the_senders_verdict() {
     let scenarios = listing("planted").into_iter().filter(|name| !name.ends_with(".tsv"));
     let folders =
         ["pastes", "field", "h200", "dispatch/logs", "dispatch/replies"].map(str::to_owned);
-    for file in folders.into_iter().chain(scenarios).flat_map(|folder| listing(&folder)) {
+    let entries = folders.into_iter().chain(scenarios).flat_map(|folder| listing(&folder));
+    for file in entries.filter(|entry| path(entry).is_file()) {
         assert_reader_sees_the_same(&paste(bytes(&file)), &file);
     }
     let request = bytes("dispatch/requests/m2-8.0-both.xml");

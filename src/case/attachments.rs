@@ -1,7 +1,7 @@
 //! The host's projects, from all documents, and the one that the user means.
 
 use crate::error::{Error, Limit, Result};
-use crate::host::{Attachment, Host, site};
+use crate::host::{Attachment, HoldReason, Host, site};
 use crate::read::{Document, Kind};
 
 #[derive(Clone, Default)]
@@ -77,6 +77,10 @@ impl Attachments {
             && last.asked.is_none()
         {
             last.asked = host.requested();
+            let declines = &host.work.declines_all;
+            if declines.value() == Some(true) {
+                project.hold(None, HoldReason::NoNewTasks, declines.span());
+            }
         }
     }
 }

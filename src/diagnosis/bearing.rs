@@ -111,8 +111,10 @@ fn hold(reason: HoldReason) -> Bearing {
 fn server_message(message: &ServerMessage) -> Bearing {
     use ServerMessage::*;
     let (cause, actor) = match message {
-        GpuMemory { .. } => return refused(Stage::PlanClass, Cause::PlanClass, Admin),
-        DriverTooOld { .. } | ClassNeedsNewerClient | ClassNeedsContainer => {
+        GpuMemory { .. } | SpecUnreadable => {
+            return refused(Stage::PlanClass, Cause::PlanClass, Admin);
+        }
+        DriverTooOld { .. } | ClassNeedsNewerClient | ClassNeedsContainer | AppleGpuUnreported => {
             return refused(Stage::PlanClass, Cause::PlanClass, Volunteer);
         }
         Maintenance => (Cause::ServerDown, Nobody),
@@ -124,19 +126,24 @@ fn server_message(message: &ServerMessage) -> Bearing {
         PlatformUnsupported { .. } => (Cause::PlatformUnsupported, Admin),
         AppInfoMalformed | AppInfoUnknownApp | AppInfoLacksVersion => (Cause::AppInfo, Volunteer),
         TooRecent { .. } => (Cause::TooRecent, Nobody),
-        GpuRequired { .. } => (Cause::NoGpuApps, Admin),
+        GpuRequired { .. } | NoAppForHardware => (Cause::NoGpuApps, Admin),
         NoRedundancyClass => (Cause::HomogeneousRedundancy, Admin),
         CommittedElsewhere => (Cause::HomogeneousRedundancy, Nobody),
         DailyQuota { tasks: ..=0 } => (Cause::DailyQuota, Admin),
         DailyQuota { tasks: ..=LOW_QUOTA } => (Cause::DailyQuota, Volunteer),
-        DailyQuota { .. } => (Cause::DailyQuota, Nobody),
+        DailyQuota { .. } | QuotaUsed => (Cause::DailyQuota, Nobody),
         InProgressLimit => (Cause::InProgressLimit, Nobody),
-        Disk { .. } => (Cause::Disk, Volunteer),
+        Disk { .. } | NoDiskSpace => (Cause::Disk, Volunteer),
         Memory { .. } => (Cause::Memory, Volunteer),
         Bandwidth { .. } => (Cause::Bandwidth, Volunteer),
-        Deadline { .. } => (Cause::Deadline, Volunteer),
+        Deadline { .. } | DeadlineMissed { .. } => (Cause::Deadline, Volunteer),
         SwitchedOff { .. } => (Cause::GpuOffInPreferences, Volunteer),
-        RuledOutByKeywords | NoJobsForSelectedApps => (Cause::AppNotSelected, Volunteer),
+        BetaNotAllowed => (Cause::BetaNotAllowed, Volunteer),
+        ClientTooNew => (Cause::PlanClass, Admin),
+        Needs64Bits | SearchSkipped => (Cause::Unstated, Admin),
+        RuledOutByKeywords | NoJobsForSelectedApps | AppNotSelected => {
+            (Cause::AppNotSelected, Volunteer)
+        }
         NoJobs => (Cause::NoJobs, Admin),
         Unrecognised | Harmless => (Cause::Unstated, Volunteer),
     };

@@ -1,8 +1,9 @@
 //! What a project's replies show for one GPU.
 
+use super::logged::Logged;
 use super::{Reason, Silence};
 use crate::host::{
-    Answer, Attachment, Coproc, Detail, Exchange, Group, HoldReason, Processor, Seen, ServerMessage,
+    Answer, Attachment, Coproc, Detail, Exchange, HoldReason, Processor, Seen, ServerMessage,
 };
 
 /// The last request failed, or the server would not deal with the host at all.
@@ -122,6 +123,10 @@ impl<'a> Reply<'a, '_> {
         })
     }
 
+    fn logged(&self) -> Logged<'a, '_> {
+        Logged { exchange: self.exchange, gpu: self.gpu }
+    }
+
     fn may_ask_for_gpu(&self) -> bool {
         self.exchange.asks_for(self.gpu) != Some(false)
     }
@@ -178,22 +183,10 @@ impl<'a> Reply<'a, '_> {
         }
     }
 
-    /// Whether a class may be for this GPU, by its name.
-    fn may_be_own(&self, class: &str) -> bool {
-        let Some(group) = Group::of_class_name(class) else { return true };
-        match (self.gpu, &self.exchange.asked) {
-            (Some(gpu), _) => gpu.group == group || gpu.is_apple() && group == Group::AppleGpu,
-            (None, Some(asked)) if asked.iter().any(|processor| processor.is(None)) => {
-                asked.contains(&Processor::Gpu(group))
-            }
-            (None, _) => true,
-        }
-    }
-
     fn class_without_gpu(&self, tasks_came: bool) -> Option<Seen<Reason<'a>>> {
         for detail in &self.exchange.details {
             if let Detail::ReservesNoGpu { class, gpu_type } = &detail.what
-                && self.may_be_own(class)
+                && self.logged().may_be_own(class)
             {
                 return Some(Seen {
                     what: Reason::ReservesNoGpu { class, gpu_type, tasks_came },
@@ -202,19 +195,28 @@ impl<'a> Reply<'a, '_> {
             }
         }
         let queue = self.attachment.queue.as_ref().filter(|_| tasks_came)?;
-        let class =
-            queue.what.gpu_class_on_cpu.as_deref().filter(|class| self.may_be_own(class))?;
+        let class = queue
+            .what
+            .gpu_class_on_cpu
+            .as_deref()
+            .filter(|class| self.logged().may_be_own(class))?;
         Some(Seen { what: Reason::ReservesNoGpu { class, gpu_type: "", tasks_came }, at: queue.at })
     }
 
     /// A scheduler's log is more exact than a vague message, and less than a precise one.
     fn stated_reason(&self, delivery: &Delivery) -> Option<Seen<Reason<'a>>> {
-        let message = gravest_message(self.exchange, |message| self.bears_on_gpu(message));
+        let logged = self.logged();
+        if let Some(withheld) = logged.withheld() {
+            return Some(withheld);
+        }
+        let message = gravest_message(self.exchange, |message| {
+            self.bears_on_gpu(message) && !logged.is_about_others(message)
+        });
         if message.as_ref().is_some_and(|message| !message.what.is_vague()) {
             return message;
         }
         let is_of_interest = *delivery == Delivery::Nothing || self.may_ask_for_gpu();
-        self.rejection().filter(|_| is_of_interest).or(message)
+        logged.rejection().filter(|_| is_of_interest).or(message)
     }
 
     fn bears_on_gpu(&self, message: &ServerMessage) -> bool {
@@ -228,18 +230,5 @@ impl<'a> Reply<'a, '_> {
             // The others explain why the request as a whole brought nothing.
             _ => self.may_ask_for_gpu() && self.exchange.tasks().unwrap_or(0) == 0,
         }
-    }
-
-    /// A class that is named for the GPU comes before one that may be for the CPU.
-    fn rejection(&self) -> Option<Seen<Reason<'a>>> {
-        let rejections = self.exchange.details.iter().filter_map(|detail| match &detail.what {
-            Detail::ClassRejected { class, reason } if self.may_be_own(class) => {
-                Some((class, reason, detail.at))
-            }
-            _ => None,
-        });
-        let (class, reason, at) =
-            rejections.min_by_key(|(class, ..)| Group::of_class_name(class).is_none())?;
-        Some(Seen { what: Reason::LoggedRejection { class, reason }, at })
     }
 }

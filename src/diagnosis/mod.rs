@@ -8,6 +8,7 @@ mod conclusion;
 mod exchanges;
 mod holds;
 mod host_stop;
+mod logged;
 mod prediction;
 mod question;
 mod reason;

@@ -70,9 +70,7 @@ impl Reason<'_> {
 
     /// Whether it says so little that a certain prediction explains it better.
     pub fn is_vague(&self) -> bool {
-        use ServerMessage::{
-            ClassNeedsNewerClient, GpuRequired, NoJobsForSelectedApps, Unrecognised,
-        };
+        use ServerMessage::*;
         match self {
             Self::Silence(_)
             | Self::MixedTasks { .. }
@@ -84,7 +82,13 @@ impl Reason<'_> {
             Self::Idle { reason, had_tasks } => !had_tasks && !reason.is_enough_work(),
             Self::ServerSaid(message) => matches!(
                 message,
-                GpuRequired { .. } | NoJobsForSelectedApps | ClassNeedsNewerClient | Unrecognised
+                GpuRequired { .. }
+                    | NoJobsForSelectedApps
+                    | ClassNeedsNewerClient
+                    | NoAppForHardware
+                    | Needs64Bits
+                    | SearchSkipped
+                    | Unrecognised
             ),
             _ => false,
         }

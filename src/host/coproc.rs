@@ -88,6 +88,17 @@ impl Group {
         }
     }
 
+    /// Whether a class's name has a word that is usual for CPU classes, and none for a GPU.
+    pub(crate) fn is_cpu_class_name(name: &str) -> bool {
+        const WORDS: [&str; 11] =
+            ["mt", "cpu", "nci", "sse", "ssse", "avx", "fma", "neon", "vbox", "docker", "wsl"];
+        let name = name.to_ascii_lowercase();
+        let mut words = name.split(|c: char| !c.is_ascii_alphabetic());
+        Self::of_class_name(&name).is_none()
+            && !name.contains("gpu")
+            && words.any(|word| WORDS.contains(&word))
+    }
+
     pub(crate) fn of_log_name(name: &str) -> Self {
         match name {
             // Older clients and `boinccmd --get_host_info` use shorter names.

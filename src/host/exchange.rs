@@ -54,9 +54,18 @@ pub enum Detail {
         class: String,
         gpu_type: String,
     },
+    /// A scheduler log gives this reason for one processor, whatever the others got.
+    Withheld {
+        processor: Processor,
+        reason: ServerMessage,
+    },
+    /// A scheduler log shows that an app version suits the host.
+    VersionFor(Processor),
+    /// A scheduler log shows that the request holds no GPU of this kind.
+    GpuAbsent(Group),
 }
 
-/// What a scheduler tells the volunteer, with its numbers. Names of apps are left behind.
+/// What a scheduler tells the volunteer or its log, with its numbers. Names of apps are left behind.
 /// Of several messages, the one that is declared first is the cause.
 #[derive(Debug, Clone, PartialEq, PartialOrd)]
 pub enum ServerMessage {
@@ -76,6 +85,9 @@ pub enum ServerMessage {
     TooRecent {
         seconds: Option<i64>,
     },
+    SpecUnreadable,
+    /// No class name suggests any of the host's processors.
+    NoAppForHardware,
     GpuRequired {
         groups: Vec<Group>,
     },
@@ -83,10 +95,13 @@ pub enum ServerMessage {
     DailyQuota {
         tasks: i64,
     },
+    /// The daily quota, where its size is not told.
+    QuotaUsed,
     InProgressLimit,
     Disk {
         missing_mb: f64,
     },
+    NoDiskSpace,
     Memory {
         needed_mb: f64,
         available_mb: f64,
@@ -94,6 +109,10 @@ pub enum ServerMessage {
     Bandwidth {
         needed_kb: f64,
         measured_kb: f64,
+    },
+    DeadlineMissed {
+        needed_seconds: i64,
+        allowed_seconds: i64,
     },
     Deadline {
         on_percent: f64,
@@ -109,6 +128,11 @@ pub enum ServerMessage {
     DriverTooOld {
         processor: Processor,
     },
+    BetaNotAllowed,
+    AppNotSelected,
+    ClientTooNew,
+    /// A class wants `apple_gpu`, which a client before 8.0 never reports.
+    AppleGpuUnreported,
     AppInfoUnknownApp,
     AppInfoLacksVersion,
     RuledOutByKeywords,
@@ -118,6 +142,10 @@ pub enum ServerMessage {
     ClassNeedsNewerClient,
     /// A class failed for lack of VirtualBox, Docker or WSL. It is seldom the GPU's.
     ClassNeedsContainer,
+    /// A job needs a 64-bit version, and the server found no version.
+    Needs64Bits,
+    /// The server saw no need to look for jobs.
+    SearchSkipped,
     /// It stands where the server's messages do, and is none of a stock server's in English.
     Unrecognised,
     /// A heading, or a notice that blocks nothing.
@@ -157,6 +185,10 @@ impl Exchange {
 
     pub fn note(&mut self, detail: Detail, at: Option<Span>) {
         record(&mut self.details, detail, at);
+    }
+
+    pub fn has(&self, detail: &Detail) -> bool {
+        self.details.iter().any(|own| own.what == *detail)
     }
 
     pub fn messages(&self) -> impl Iterator<Item = (&ServerMessage, Option<Span>)> {

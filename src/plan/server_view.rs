@@ -281,18 +281,24 @@ impl<'a> ServerView<'a> {
         let number = |fact: &Fact<i64>| fact.value().map(|number| number as f64);
         let opencl = &gpu.opencl;
         let unit_hertz = || Some(number(&opencl.compute_units)? * number(&opencl.clock_mhz)? * 1e6);
-        let per_clock = |major: i64, minor: i64| {
-            nvidia_cores(major, minor, self.server.traits().has_older_nvidia_table)
-                * if major == 1 { 3.0 } else { 2.0 }
+        // Each part of the compute capability is OpenCL's, unless that is 0.
+        let part = |of_opencl: &Fact<i64>, of_cuda: &Fact<i64>| {
+            of_opencl.value().filter(|&part| part != 0).or(of_cuda.value()).or(of_opencl.value())
+        };
+        let per_clock = || {
+            let major = part(&opencl.nv_major, &gpu.cuda.major)?;
+            let minor = part(&opencl.nv_minor, &gpu.cuda.minor)?;
+            let cores = nvidia_cores(major, minor, self.server.traits().has_older_nvidia_table);
+            Some(cores * if major == 1 { 3.0 } else { 2.0 })
         };
         Some(match gpu.group {
             Group::Nvidia if number(&gpu.cuda.clock_khz)? != 0.0 => {
                 let hertz = number(&gpu.cuda.clock_khz)? * 1e3 * number(&gpu.cuda.multiprocessors)?;
-                hertz * per_clock(gpu.cuda.major.value()?, gpu.cuda.minor.value()?)
+                hertz * per_clock()?
             }
             Group::Nvidia => match opencl.nv_major.value()? {
                 0 => unit_hertz()? * 96.0,
-                major => unit_hertz()? * per_clock(major, opencl.nv_minor.value()?),
+                _ => unit_hertz()? * per_clock()?,
             },
             Group::Amd if number(&gpu.cal.simds)? != 0.0 => {
                 number(&gpu.cal.simds)?

@@ -1,7 +1,6 @@
 //! Recognises the documents in a paste and reads each into facts.
 
 pub mod app_versions;
-mod class_reason;
 mod client_files;
 mod clinfo;
 mod clinfo_list;
@@ -9,6 +8,7 @@ pub mod config;
 mod coproc_xml;
 mod document;
 mod enclosed;
+mod error_page;
 mod event_log;
 mod host_page;
 mod host_summary;

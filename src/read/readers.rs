@@ -3,8 +3,8 @@
 
 use super::paste::{Found, Paste};
 use super::{
-    Kind, client_files, clinfo, clinfo_list, config, coproc_xml, event_log, host_page, host_table,
-    project_file, request, saved_probe, scheduler_log, system_profiler, task_output,
+    Kind, client_files, clinfo, clinfo_list, config, coproc_xml, error_page, event_log, host_page,
+    host_table, project_file, request, saved_probe, scheduler_log, system_profiler, task_output,
 };
 use crate::error::Result;
 use Needs::{OuterText, TaskText, Text, Xml};
@@ -60,6 +60,7 @@ pub const READERS: &[Reader] = &[
     row(Text, &[Kind::SystemProfiler], |paste| system_profiler::read(paste.text).map(Found::from)),
     row(Text, &[Kind::EventLog, Kind::HostInfo], |paste| event_log::read(paste.text).map(Found::from)),
     row(Text, &[Kind::SchedulerLog], scheduler_log::read),
+    row(Text, &[Kind::Reply], error_page::read),
     row(TaskText, &[Kind::TaskOutput], task_output::read),
 ];
 

@@ -165,7 +165,7 @@ pub fn is_platform(word: &str) -> bool {
     word.bytes().all(is_plain) && (is_triple || is_windows)
 }
 
-fn platform(text: &str) -> ServerMessage {
+pub fn platform(text: &str) -> ServerMessage {
     let word = text.split(' ').next().unwrap_or_default().trim_end_matches('.');
     PlatformUnsupported {
         platform: (is_platform(word) || word == "anonymous").then(|| word.to_owned()),

@@ -183,9 +183,12 @@ choice! { Detail = host::Detail {
     "nothing_for" NothingFor(value: Processor),
     "class_rejected" ClassRejected { "class" class: String, "reason" reason: String },
     "reserves_no_gpu" ReservesNoGpu { "class" class: String, "gpu_type" gpu_type: String },
+    "withheld" Withheld { "processor" processor: Processor, "reason" reason: ServerMessage },
+    "version_for" VersionFor(value: Processor),
+    "gpu_absent" GpuAbsent(value: Group),
 } }
 
-choice! { ServerMessage = host::ServerMessage {
+choice! { #[derive(Default)] ServerMessage = host::ServerMessage {
     "maintenance" Maintenance,
     "server_error" ServerError,
     "bad_account_key" BadAccountKey,
@@ -217,6 +220,17 @@ choice! { ServerMessage = host::ServerMessage {
     "no_jobs_for_selected_apps" NoJobsForSelectedApps,
     "class_needs_newer_client" ClassNeedsNewerClient,
     "class_needs_container" ClassNeedsContainer,
-    "unrecognised" Unrecognised,
+    "spec_unreadable" SpecUnreadable,
+    "no_app_for_hardware" NoAppForHardware,
+    "quota_used" QuotaUsed,
+    "no_disk_space" NoDiskSpace,
+    "beta_not_allowed" BetaNotAllowed,
+    "app_not_selected" AppNotSelected,
+    "client_too_new" ClientTooNew,
+    "apple_gpu_unreported" AppleGpuUnreported,
+    "needs_64_bits" Needs64Bits,
+    "search_skipped" SearchSkipped,
+    "deadline_missed" DeadlineMissed { "needed_seconds" needed_seconds: i64, "allowed_seconds" allowed_seconds: i64 },
+    #[default] "unrecognised" Unrecognised,
     "harmless" Harmless,
 } }

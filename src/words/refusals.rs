@@ -105,6 +105,21 @@ pub fn server_message(
         ),
         ClassNeedsNewerClient => Why::new("a newer BOINC may be needed", "It says that some of its tasks need a newer BOINC.", upgrade),
         ClassNeedsContainer => Why::new("needs VirtualBox or Docker", "Some of its tasks need VirtualBox, Docker or WSL.", "Install what its message names, then restart BOINC."),
+        SpecUnreadable => Why::new("spec unreadable", "Its server cannot read plan_class_spec.xml, so every plan class fails.", "Check that file with schedlens, and correct it.").for_volunteer(format!("The fault is on the server. {TRIES_AGAIN}")),
+        NoAppForHardware => Why::new("no app for this GPU", format!("Its server found no app version for the hardware of {computer}."), "If it has an app for this GPU, put the vendor's word in the plan class name.").for_volunteer(ANOTHER_PROJECT),
+        QuotaUsed => Why::new("daily quota used", format!("{} has used its daily quota.", computer.start), "More should come tomorrow. If only a few came, see whether its tasks are failing."),
+        NoDiskSpace => Why::new("not enough disk space", "BOINC has no disk space left that it may use. By default, a server keeps 1 GB free.", "Free some space, or allow more in BOINC Manager under Options, Computing preferences."),
+        DeadlineMissed { needed_seconds, allowed_seconds } => Why::new(
+            "would miss the deadline",
+            format!("It expects that a task would be done in {}, and the deadline is {}.", duration(*needed_seconds), duration(*allowed_seconds)),
+            "Store fewer days of work, or let BOINC compute for more of the day. Both are in BOINC Manager under Options, Computing preferences.",
+        ),
+        BetaNotAllowed => Why::new("test applications not allowed", "The application is a test application, and the project preferences do not allow those.", "Switch on \"Run test applications?\" under Project preferences on the project's web site."),
+        AppNotSelected => Why::new("application not selected", "It has tasks for an application that the project preferences do not select.", "Select the GPU application under Project preferences on the project's web site."),
+        ClientTooNew => Why::new("BOINC too new", format!("{client} is newer than its app version allows."), "Raise or clear max_core_version of that app version.").for_volunteer(ANOTHER_PROJECT),
+        AppleGpuUnreported => Why::new("BOINC too old for Apple GPUs", format!("Its plan class needs the GPU type apple_gpu, which {client} does not report."), "On an Apple Silicon Mac, upgrade BOINC to 8.0.2 or later."),
+        Needs64Bits => Why::new("no 64-bit version found", format!("Its tasks need so much memory that only a 64-bit app version will do. It found none for {computer}."), "Check that the app has a 64-bit version for this platform, and that it is not a beta version.").for_volunteer(ANOTHER_PROJECT),
+        SearchSkipped => Why::new("did not look for tasks", "Its server did not look for GPU tasks. Either no plan class name suggests this GPU, or the limit on GPU tasks in progress is reached.", "Turn on debug_quota in config.xml to see the limit, and check the names of the plan classes.").for_volunteer(format!("If {computer} has no GPU tasks in progress, tell {}.", terms.admins())),
         Unrecognised | Harmless => Why::new("see its message", "It added a message of its own, which may give the reason.", "Read that message in the event log."),
     }
 }

@@ -264,6 +264,9 @@ impl<'a> Parser<'a> {
         let is_meant = value.is_meant_as_value(opening, self.items.get(self.next));
         let text = if is_meant { &value.text } else { STRAY };
         let number = match tag.kind() {
+            Kind::Integer if tag.has_64_bits() => {
+                c_integer(&value.text).map(|number| number as f64)
+            }
             Kind::Integer | Kind::Flag => {
                 c_integer(&value.text).map(|number| f64::from(number as i32))
             }

@@ -79,6 +79,8 @@ pub struct Row {
     pub default: f64,
     /// A repeat adds to the earlier ones instead of overwriting them.
     pub is_repeatable: bool,
+    /// Other integers are cut to 32 bits.
+    pub has_64_bits: bool,
 }
 
 pub const fn row(name: &'static str, kind: Kind) -> Row {
@@ -92,6 +94,7 @@ pub const fn row(name: &'static str, kind: Kind) -> Row {
         last_server: Server::Master,
         default: 0.0,
         is_repeatable: false,
+        has_64_bits: false,
     }
 }
 
@@ -126,6 +129,10 @@ impl Row {
 
     pub const fn or(self, default: f64) -> Self {
         Self { default, ..self }
+    }
+
+    pub const fn long(self) -> Self {
+        Self { has_64_bits: true, ..self }
     }
 
     pub const fn repeatable(self) -> Self {

@@ -35,10 +35,10 @@ tags! {
     Name => row("name", Name),
     InfeasibleRandom => row("infeasible_random", Real),
     UserId => row("user_id", Integer).bound(Bound::Equal),
-    MinWuId => row("min_wu_id", Integer).min(Plain),
-    MaxWuId => row("max_wu_id", Integer).max(Plain),
-    MinBatch => row("min_batch", Integer).min(Plain),
-    MaxBatch => row("max_batch", Integer).max(Plain),
+    MinWuId => row("min_wu_id", Integer).long().min(Plain),
+    MaxWuId => row("max_wu_id", Integer).long().max(Plain),
+    MinBatch => row("min_batch", Integer).long().min(Plain),
+    MaxBatch => row("max_batch", Integer).long().max(Plain),
     CpuFeature => row("cpu_feature", Word).repeatable(),
     MinNcpus => row("min_ncpus", Real).min(Plain),
     HostSummaryRegex => row("host_summary_regex", Regex).until(V1_4),
@@ -142,6 +142,10 @@ impl Tag {
 
     pub fn is_repeatable(self) -> bool {
         self.row().is_repeatable
+    }
+
+    pub fn has_64_bits(self) -> bool {
+        self.row().has_64_bits
     }
 
     pub fn default_number(self) -> f64 {

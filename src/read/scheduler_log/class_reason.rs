@@ -1,8 +1,8 @@
 //! Why a plan class rejected a host, as `scheduler.log` tells it with `debug_version_select`.
 //! Only the numbers are taken from a line, since its texts can be a user's id or preferences.
 
-use super::template::{self, Form, Values};
 use crate::host::MB;
+use crate::read::template::{self, Form, Values};
 
 #[rustfmt::skip]
 const FORMS: &[Form<String>] = &[
@@ -55,6 +55,12 @@ const FORMS: &[Form<String>] = &[
 /// As a clause. `words` follow `[version]`.
 pub fn recognise(words: &str) -> Option<String> {
     template::recognise(FORMS, words.trim_start_matches("plan_class_spec:"))
+}
+
+/// Whether the class failed because the request has no GPU of its type.
+pub fn finds_no_gpu(words: &str) -> bool {
+    let words = words.trim_start_matches("plan_class_spec:").trim_start();
+    words.starts_with("No ") && words.contains(" found")
 }
 
 fn limit(tag: &str, values: &Values, required: usize, own: usize) -> Option<String> {
