@@ -182,3 +182,10 @@ fn a_task_for_the_gpu_outweighs_a_limit_that_it_then_reaches() {
     let limit = "[quota] reached limit on NVIDIA GPU jobs in progress";
     assert_eq!(verdict(&log(&[task, limit, CPU_TASK], 2))["outcome"], "eligible");
 }
+
+#[test]
+fn an_apple_gpu_named_by_its_model_is_a_fault_only_from_client_8() {
+    let log = text("planted/s36/pulsar-quest/scheduler.log");
+    assert!(analyze(&paste(log.as_str())).verdict.sentence.contains("write the type apple_gpu"));
+    assert_ne!(cause(&verdict(&paste(log.replace("client 8.2.15", "client 7.24.1")))), "app_info");
+}

@@ -60,7 +60,7 @@ pub fn server_message(
     let upgrade = "Install the current BOINC from boinc.berkeley.edu.";
     match message {
         Maintenance => Why::new("down for maintenance", "It is shut down for maintenance.", TRIES_AGAIN),
-        ServerError => Why::new("server error", "Its server reported an error of its own.", "Check that the feeder and the database are running, and read scheduler.log.").for_volunteer(format!("The fault is on the server. {TRIES_AGAIN}")),
+        ServerError => Why::new("server error", "Its server reported an error of its own.", "Check that the feeder and the database are running, and that config.xml and config_aux.xml can be parsed. Then read scheduler.log.").for_volunteer(format!("The fault is on the server. {TRIES_AGAIN}")),
         BadAccountKey => Why::new("account key refused", "It does not accept the account key.", ADD_AGAIN),
         SecurityKeyChanged => Why::new("security key changed", "It has changed its security key.", ADD_AGAIN),
         BadRequest => Why::new("request unreadable", "Its server could not read the request.", "Update the project again. If the error stays, look for a proxy or virus scanner that alters requests."),

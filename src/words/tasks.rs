@@ -60,8 +60,12 @@ fn missing_type(name: Option<&str>, is_in_app_info: bool, host: &Host) -> Why {
         }
         None => format!("{source} needs a GPU that BOINC does not find."),
     };
+    let is_outdated_apple_type = name.is_some_and(|name| name.starts_with("Apple M"))
+        && host.machine.client.value() >= Some(crate::host::Version(8, 0, 0));
     let step = if is_listed {
         "Restart BOINC. If the message stays, upgrade it.".to_owned()
+    } else if is_in_app_info && own.is_empty() && is_outdated_apple_type {
+        "In app_info.xml, write the type apple_gpu. Then restart BOINC.".to_owned()
     } else if own.is_empty() || !is_in_app_info && name.is_some_and(is_vendors_type) {
         "The tasks will run once BOINC finds the GPU again. Check the driver, then restart BOINC."
             .to_owned()
