@@ -38,10 +38,13 @@ impl Scenario {
         let resolved = resolved.unwrap_or_default();
         let view = ServerView::new(&resolved.host, project.server, &context);
         let decisions: Vec<_> = rules.iter().map(|rules| rules.decide(&view)).collect();
-        let dispatch = match self.host {
+        let mut dispatch = match self.host {
             Some(_) => dispatch::run(&view, project.versions.as_deref(), &decisions),
             None => None,
         };
+        if let Some(dispatch) = &mut dispatch {
+            super::doubts::admit(dispatch, project, &resolved.host);
+        }
         Ok(look(&Case {
             scenario: self,
             project,

@@ -58,7 +58,7 @@ impl Input {
         self
     }
 
-    /// The project's app versions, as `mysql` prints them or as CSV.
+    /// The project's app versions, as `mysql` prints them, as CSV, or as its web site lists them.
     #[must_use]
     pub fn app_versions(mut self, bytes: impl Into<Vec<u8>>) -> Self {
         self.files.app_versions = Some(bytes.into());

@@ -3,6 +3,7 @@
 mod attachments;
 mod choice;
 mod decided;
+mod doubts;
 pub mod gallery;
 mod input;
 mod merge;

@@ -1,7 +1,7 @@
 //! One project: its server and its files.
 
 use crate::error::{Limit, Result};
-use crate::host::{AppVersion, Config, Preferences};
+use crate::host::{AppVersion, Config, Listing, Preferences};
 use crate::plan::{self, Rules, Server, Spec, builtin};
 
 #[derive(Clone, Default)]
@@ -37,6 +37,34 @@ impl Project {
         self.versions.iter().flatten().filter(|version| !version.is_deprecated)
     }
 
+    pub fn listing(&self) -> Listing {
+        self.versions.iter().flatten().next().map_or(Listing::Database, |version| version.listing)
+    }
+
+    /// Whoever gives the database's table would give the spec too. Public pages come without it.
+    pub fn is_spec_unknown(&self) -> bool {
+        self.spec.is_none() && self.listing() != Listing::Database
+    }
+
+    pub fn lacks_some_apps(&self) -> bool {
+        self.listing() == Listing::SomeApps
+    }
+
+    /// BUDA apps share one wrapper, and keep their own classes outside the table.
+    pub fn may_use_buda(&self) -> bool {
+        let (mut has_wrapper, mut has_other) = (false, false);
+        for version in self.live_versions() {
+            let app = version.app.to_ascii_lowercase();
+            if app.split(|c: char| !c.is_ascii_alphabetic()).any(|word| word == "buda") {
+                return true;
+            }
+            let is_wrapper = app.contains("docker") || version.plan_class.contains("docker");
+            has_wrapper |= is_wrapper;
+            has_other |= !is_wrapper;
+        }
+        has_wrapper && !has_other
+    }
+
     pub fn compile(&self, spec: Option<&Spec>) -> Result<Compiled> {
         let mut names: Vec<&str> = self.classes.iter().map(String::as_str).collect();
         if let Some(spec) = spec
@@ -49,7 +77,11 @@ impl Project {
         if !self.names_classes() {
             names.extend(builtin::USUAL);
         }
-        let rules = plan::rules(names.into_iter(), spec, self.server);
+        let rules = if self.is_spec_unknown() {
+            plan::unseen_rules(names.into_iter())
+        } else {
+            plan::rules(names.into_iter(), spec, self.server)
+        };
         Limit::CLASSES.check(rules.len())?;
         let is_shown = |one: &&Rules| self.classes.is_empty() || self.classes.contains(&one.name);
         Ok(Compiled { shown: rules.iter().take_while(is_shown).count(), rules })

@@ -95,7 +95,7 @@ pub struct Project {
     /// Evaluate this class, defined or not (repeatable)
     #[arg(long = "class", value_name = "NAME")]
     pub classes: Vec<String>,
-    /// The project's app versions, as mysql prints them or as CSV
+    /// The project's app versions, as mysql prints them, as CSV, or its apps.php page
     #[arg(long, value_name = "FILE")]
     pub app_versions: Option<PathBuf>,
     /// The server's config.xml or config_aux.xml (repeatable)

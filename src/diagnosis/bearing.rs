@@ -169,7 +169,7 @@ fn prediction(prediction: Prediction) -> Bearing {
         P::Eligible => ELIGIBLE,
         P::BookedAsCpu => booked_as_cpu(),
         P::GpusUnlisted => unknown(Stage::Detected),
-        P::ClassUndecided(_) | P::ClassesUnknown => unknown(Stage::PlanClass),
+        P::ClassUndecided(_) | P::ClassesUnknown | P::Unseen(_) => unknown(Stage::PlanClass),
         P::GateUndecided(..) => unknown(Stage::Dispatched),
         P::Ungrouped(Ungrouped::OldMac | Ungrouped::UnusualMacBuild) => {
             refused(Stage::Grouped, Cause::PlanClass, Volunteer)

@@ -13,6 +13,7 @@ mod prediction;
 mod question;
 mod reason;
 mod tasks;
+mod unseen;
 mod vocabulary;
 mod whole;
 
@@ -23,5 +24,6 @@ pub use host_stop::{HostStop, Undetected, host_stops};
 pub use prediction::Prediction;
 pub use reason::{Reason, Silence};
 pub use tasks::{TaskFault, library_misses, missing_types};
+pub use unseen::{Unseen, is_offered};
 pub use vocabulary::{Actor, Cause, GpuWork, Outcome, Stage};
 pub use whole::{Diagnosis, ProjectDiagnosis};

@@ -1,6 +1,6 @@
 //! What a stock server would do for a GPU, going by the project's files.
 
-use super::library_misses;
+use super::{Unseen, library_misses, unseen};
 use crate::apps::Lookup;
 use crate::case::{Case, Prospect, Route};
 use crate::dispatch::{Gate, HostGate, Row, host_gates, refusing_switches};
@@ -16,6 +16,7 @@ pub enum Prediction<'a> {
     GateUndecided(&'a Row<'a>, Gate),
     /// BOINC's usual classes do not take the GPU, and the project's own are not known.
     ClassesUnknown,
+    Unseen(Unseen<'a>),
     Ungrouped(Ungrouped),
     ServerDropsApple,
     TurnedAway(HostGate),
@@ -73,7 +74,10 @@ pub fn predict<'a>(case: &'a Case<'a>, route: &Route<'a>, has_preferences: bool)
         Prospect::Nothing if !case.project.names_classes() && !is_anonymous => {
             Prediction::ClassesUnknown
         }
-        Prospect::Nothing | Prospect::Unknown => obstacle(case, route),
+        Prospect::Nothing | Prospect::Unknown => match unseen::find(case, gpu) {
+            Some(unseen) => Prediction::Unseen(unseen),
+            None => obstacle(case, route),
+        },
     }
 }
 
@@ -123,6 +127,7 @@ fn obstacle<'a>(case: &'a Case<'a>, route: &Route<'a>) -> Prediction<'a> {
 fn undecided_cpu_class<'a>(case: &'a Case<'a>) -> Option<Prediction<'a>> {
     let has_answer = case.decisions.iter().any(|decision| decision.verdict == Verdict::Accepted);
     if !case.project.names_classes()
+        || case.project.is_spec_unknown()
         || has_answer
         || case.routes().iter().any(|route| route.decision.is_some())
     {

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::conclusion::is_slower;
 use super::question::Question;
-use super::{Actor, Cause, Conclusion, GpuWork, Outcome, Reason, host_stops};
+use super::{Actor, Cause, Conclusion, GpuWork, Outcome, Prediction, Reason, Unseen, host_stops};
 use crate::case::Case;
 use crate::host::{Attachment, Exchange, Group, Processor};
 
@@ -35,6 +35,8 @@ enum News {
     /// The project was never meant for this GPU.
     Unserved,
     Unknown,
+    /// A public page lists an app for the GPU.
+    HasApp,
     Eligible,
     Idle,
     UnexplainedStop,
@@ -58,6 +60,7 @@ impl News {
             Reason::MixedTasks { .. } => Self::MaybeFed,
             Reason::Idle { .. } => Self::Idle,
             _ if conclusion.outcome == Outcome::Eligible => Self::Eligible,
+            Reason::Predicted(Prediction::Unseen(Unseen::Limits(_))) => Self::HasApp,
             _ if conclusion.outcome == Outcome::Unknown => Self::Unknown,
             Reason::Predicted(_) if is_meant => Self::FaultInFiles,
             Reason::Predicted(_)

@@ -110,7 +110,7 @@ fn rule_for_prediction(
         case.spec.is_some() && decision.is_some_and(|decision| decision.rules.books_gpu_as_cpu());
     Some(match prediction {
         Eligible | GpusUnlisted | ClassUndecided(_) | GateUndecided(..) | ClassesUnknown
-        | Ungrouped(_) | SpecRefused => return None,
+        | Unseen(_) | Ungrouped(_) | SpecRefused => return None,
         BookedAsCpu if is_fault_of_spec => return None,
         BookedAsCpu => &spec::booked_as_cpu::RULE,
         ClassRejects(_) => &exchange::class_rejected::RULE,

@@ -31,7 +31,7 @@ pub use inventory::{
     Device, DeviceExtras, DeviceKind, DisplayAdapter, FailedQuery, Inventory, Platform,
 };
 pub use machine::{Distro, Machine, OpenClCpu, Os, OwnVersion, Task, Work, WslGpu};
-pub use project::{AppSettings, AppVersion, Preferences, ProjectFiles};
+pub use project::{AppSettings, AppVersion, Listing, Preferences, ProjectFiles};
 pub use room::{Backlog, HeldTasks, Room};
 pub use version::{
     Version, dotted, dotted_prefix, leading_integer, opencl_revision, opencl_version,

@@ -53,7 +53,22 @@ pub struct AppVersion {
     pub is_beta: bool,
     pub is_deprecated: bool,
     pub settings: AppSettings,
+    pub listing: Listing,
+    /// `platform` is a long name that the project has edited, so the short one is not known.
+    pub is_platform_unknown: bool,
     pub at: Option<Span>,
+}
+
+/// What a version was read from. All but the first are public pages, which show no class's limits.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub enum Listing {
+    #[default]
+    Database,
+    AllApps,
+    /// The page of one app, or a part of a page.
+    SomeApps,
+    /// Every pair of platform and class, without apps or version numbers.
+    ClassesOnly,
 }
 
 /// From the version's row of the `app` table. Where the input lacks them, they are the defaults.

@@ -128,6 +128,7 @@ impl<'a> ServerView<'a> {
             Test::Chance(odds) => {
                 Answer::plain(Fact::maybe((*odds <= 0.0 || *odds >= 1.0).then_some(*odds <= 0.0)))
             }
+            Test::Unseen => Answer::plain(Fact::default()),
             Test::Never => Answer::plain(Fact::inferred(false)),
         }
     }

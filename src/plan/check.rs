@@ -54,6 +54,8 @@ pub enum Test {
     When(Condition, Box<Test>),
     Chance(f64),
     Never,
+    /// Whatever a class asks for whose definition was not seen.
+    Unseen,
 }
 
 #[derive(Debug, Clone, Copy)]

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Rules, Server, Spec, builtin, compile};
+use super::{Rules, Server, Spec, builtin, compile, unseen};
 
 /// The classes of these names, each once. A spec file switches the built-in classes off.
 pub fn rules<'a>(
@@ -27,4 +27,10 @@ pub fn rules<'a>(
         None => builtin::never(name, "unknown_class", None),
     };
     names.map(compile).collect()
+}
+
+/// The same, for a project that may or may not have a spec.
+pub fn unseen_rules<'a>(names: impl Iterator<Item = &'a str>) -> Vec<Rules> {
+    let mut seen = BTreeSet::new();
+    names.filter(|name| seen.insert(*name)).map(unseen::class).collect()
 }

@@ -10,11 +10,12 @@ pub mod regex;
 mod server;
 mod server_view;
 pub mod spec;
+pub mod unseen;
 mod usage;
 
 pub use answer::{Actual, Answer};
 pub use check::{Check, Rules, Selector};
-pub use classes::rules;
+pub use classes::{rules, unseen_rules};
 pub use decision::{Decision, Verdict};
 pub use server::{Resource, Server};
 pub use server_view::{Context, Device, ServerView};

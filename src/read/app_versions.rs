@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::{Kind, other_kind};
+use super::{Kind, other_kind, public_versions};
 use crate::error::{Error, Limit, Result};
-use crate::host::{AppSettings, AppVersion};
+use crate::host::{AppSettings, AppVersion, Listing};
 use crate::source::{Lines, SourceId, Text, offset_in};
 
 pub const QUERY: &str = "\
@@ -164,6 +164,9 @@ pub fn find(text: &str) -> Option<Range<usize>> {
 pub fn read(bytes: &[u8]) -> Result<Vec<AppVersion>> {
     Limit::DOCUMENT.check(bytes.len())?;
     let text = Text::clean(SourceId::AppVersions, bytes).readable()?;
+    if let Some(listed) = public_versions::read(&text)? {
+        return Ok(listed.versions);
+    }
     let fail = |line: &str, cause: String| {
         let number = Lines::new(bytes).number(text.span_of(line).start);
         Error::damaged(format!("line {number}: {cause}"))
@@ -238,12 +241,15 @@ fn version(
             keeps_one_version: number(12)? != 0,
             is_non_cpu_intensive: number(13)? != 0,
         },
-        at: None,
+        ..AppVersion::default()
     })
 }
 
-/// The rows as `mysql -B` would print them.
+/// The rows as `mysql -B` would print them, or as a public page if that is where they are from.
 pub fn write(versions: &[AppVersion]) -> String {
+    if versions.first().is_some_and(|version| version.listing != Listing::Database) {
+        return public_versions::write(versions);
+    }
     let mut table = COLUMNS.join("\t") + "\n";
     for version in versions {
         let settings = version.settings;

@@ -21,6 +21,7 @@ mod paste;
 pub mod preferences;
 mod project_file;
 mod project_state;
+mod public_versions;
 mod readers;
 mod reading;
 mod request;

@@ -107,6 +107,19 @@ pub fn app_versions(paste: &Paste) -> Result<Found> {
     Ok(found)
 }
 
+pub fn public_versions(paste: &Paste) -> Result<Found> {
+    let (text, mut found) = (paste.text, Found::default());
+    let Some(listed) = super::public_versions::read(text)? else { return Ok(found) };
+    if let (Some(first), Some(last)) = (listed.parts.first(), listed.parts.last()) {
+        let whole = first.start..last.end;
+        let mut document = Document::new(Kind::AppVersions, text.span(whole.clone()));
+        document.remarks.push("from a public page".to_owned());
+        found.documents.push(document);
+        found.files.app_versions = Some(ProjectFile::cut_from(text, &[whole]));
+    }
+    Ok(Found { taken: listed.parts, ..found })
+}
+
 pub fn preferences(paste: &Paste) -> Result<Found> {
     let roots = || paste.roots("project_preferences");
     let mut found =

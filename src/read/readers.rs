@@ -40,6 +40,7 @@ const fn row(needs: Needs, kinds: &'static [Kind], read: fn(&Paste) -> Result<Fo
 #[rustfmt::skip]
 pub const READERS: &[Reader] = &[
     row(OuterText, &[Kind::Spec], project_file::spec),
+    row(OuterText, &[Kind::AppVersions], project_file::public_versions),
     row(OuterText, &[Kind::AppVersions], project_file::app_versions),
     row(OuterText, &[Kind::ServerConfig], config::in_paste),
     row(OuterText, &[Kind::HostRow], host_table::read),

@@ -81,7 +81,8 @@ pub fn assumptions(case: &Case) -> Vec<String> {
         if case.project.config.is_some() { "the given options" } else { "default options" };
     let mut assumed =
         vec![format!("The server is version {}, unchanged, with {options}.", case.server)];
-    if case.project.spec.is_none() {
+    assumed.extend(words::public_assumptions(case.project));
+    if case.project.spec.is_none() && !case.project.is_spec_unknown() {
         assumed.push(
             "The project has no plan_class_spec.xml, so the built-in classes apply.".to_owned(),
         );

@@ -96,6 +96,12 @@ fn without_host(case: &Case, findings: &[Finding]) -> Verdict {
     let gravest = findings.iter().rev().max_by_key(|finding| finding.severity);
     let (actor, sentence) = match gravest.filter(|finding| finding.severity > Severity::Note) {
         Some(finding) => (Actor::Admin, format!("{}. {}", and_list(&counts), finding.message)),
+        None if case.project.is_spec_unknown() => (
+            Actor::Nobody,
+            "This page lists the project's app versions. Their limits are not public. \
+            Add a host's page or event log to see whether one is for its GPU."
+                .to_owned(),
+        ),
         None => {
             let files = if case.spec.is_some() { "the spec" } else { "the files" };
             (

@@ -22,9 +22,11 @@ pub fn wording(slot: Slot) -> [&'static str; 3] {
         Slot::Spec => {
             ["spec", "plan_class_spec.xml", "Optional. Without it, BOINC's built-in classes apply."]
         }
-        Slot::AppVersions => {
-            ["versions", "App versions", "The output of the query below, from mysql or as CSV."]
-        }
+        Slot::AppVersions => [
+            "versions",
+            "App versions",
+            "The project's applications page, or the output of the query below.",
+        ],
         Slot::Preferences => [
             "preferences",
             "Volunteer's project preferences",

@@ -149,6 +149,7 @@ pub fn requirement(check: &Check, selector: &Selector) -> String {
         Test::Chance(odds) => {
             format!("luck: {}% of requests are turned down", figure(odds * 100.0, 1))
         }
+        Test::Unseen => "whatever the project has set, which is not public".to_owned(),
         _ if check.id == "spec_refused" => "a spec file that the server can read".to_owned(),
         _ => "a class of this name on the server".to_owned(),
     }
@@ -201,6 +202,7 @@ pub fn check_title(id: &str) -> &str {
     match id {
         "no_gpu" | "gpu_type_regex" => "GPU type",
         "spec_refused" => "Spec file",
+        "not_public" => "Limits",
         "unknown_class" => "Class name",
         "os_version_unknown" => "OS version",
         "not_android" => "Operating system",
@@ -289,6 +291,7 @@ pub fn what_settles(
         _ => Term::default(),
     };
     let words = match (inner(&check.test), &answer.actual) {
+        (Test::Unseen, _) => "Only the project's plan_class_spec.xml tells.".to_owned(),
         (Test::Chance(_), _) => {
             "The scheduler decides that by chance, so no input settles it.".to_owned()
         }

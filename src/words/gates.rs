@@ -2,9 +2,13 @@
 
 use super::three_parts;
 use crate::dispatch::{Dispatch, Gate, HostGate, Row};
+use crate::host::Listing;
 
 pub fn version(row: &Row) -> String {
     let version = &row.version;
+    if version.listing != Listing::Database && version.version_num == 0 {
+        return version.app.clone();
+    }
     let class = if version.plan_class.is_empty() {
         String::new()
     } else {

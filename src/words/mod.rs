@@ -14,6 +14,7 @@ mod refusals;
 mod sharing;
 mod tasks;
 mod terms;
+mod unseen;
 
 pub use account::{Account, Why, account};
 pub use checks::{actual, check_passed, check_title, requirement, short_reason, what_settles};
@@ -27,3 +28,4 @@ pub use refusals::{failure, logged_rejection, reserves_no_gpu};
 pub use sharing::left_out;
 pub use tasks::task_fault;
 pub use terms::{Audience, Terms, Voice};
+pub use unseen::assumptions as public_assumptions;

@@ -2,7 +2,8 @@
 
 use super::account::POST_THE_LOG;
 use super::{
-    Account, Audience, Terms, Why, actual, checks, gates, holds, requirement, tasks, three_parts,
+    Account, Audience, Terms, Why, actual, checks, gates, holds, requirement, sentences, tasks,
+    three_parts, unseen,
 };
 use crate::apps::Lookup;
 use crate::case::Case;
@@ -23,6 +24,7 @@ pub fn account(
 ) -> Account {
     let Terms { project, gpu, .. } = terms;
     let answer = match (prediction, conclusion.outcome) {
+        (Prediction::Unseen(what), _) => return unseen::account(what, terms),
         (Prediction::GpusUnlisted, _) => {
             format!("The text does not list the GPUs of {}.", terms.computer)
         }
@@ -91,8 +93,11 @@ fn why(case: &Case, conclusion: &Conclusion, prediction: Prediction, terms: &Ter
             "BOINC's usual built-in classes do not accept it, but a project can have its own.",
             "Add the project's plan_class_spec.xml.",
         ),
+        Prediction::Unseen(what) => unseen::account(what, terms).why,
         Prediction::Ungrouped(why) => {
-            conclusion.gpu.map(|card| ungrouped(why, card, case.host)).unwrap_or_default()
+            let Some(card) = conclusion.gpu else { return Why::default() };
+            let why = ungrouped(why, card, case.host);
+            Why { cause: sentences(&[why.cause, unseen::apple_app(case, card, terms)]), ..why }
         }
         Prediction::ServerDropsApple => Why::new(
             "the server drops Apple GPUs",

@@ -27,8 +27,9 @@ pub static RULE: Rule = Rule {
 fn check(case: &Case, out: &mut Findings) {
     let host = case.host;
     let project = Subject::Project(case.scenario.attachments.bound().unwrap_or_default());
+    let lists_all_versions = !host.is_anonymous() && !case.project.lacks_some_apps();
     let rows =
-        case.dispatch.iter().filter(|_| !host.is_anonymous()).flat_map(|dispatch| &dispatch.rows);
+        case.dispatch.iter().filter(|_| lists_all_versions).flat_map(|dispatch| &dispatch.rows);
     let mut gates = rows.map(|row| row.stopped).peekable();
     let has_no_version =
         gates.peek().is_some() && gates.all(|gate| gate.is_some_and(|gate| gate <= Gate::Platform));

@@ -35,7 +35,7 @@ struct Problem {
 }
 
 fn check(case: &Case, out: &mut Findings) {
-    if !case.project.names_classes() {
+    if !case.project.names_classes() || case.project.is_spec_unknown() {
         return;
     }
     let mut in_use = BTreeMap::new();

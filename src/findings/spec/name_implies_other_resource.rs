@@ -103,7 +103,7 @@ fn candidates<'a>(case: &Case<'a>) -> Vec<Candidate<'a>> {
             in_spec: Some(class),
         });
     }
-    if case.spec.is_none() && case.project.names_classes() {
+    if case.spec.is_none() && case.project.names_classes() && !case.project.is_spec_unknown() {
         for decision in case.decisions.iter().filter(|decision| !decision.rules.is_undefined()) {
             all.push(Candidate {
                 name: &decision.rules.name,

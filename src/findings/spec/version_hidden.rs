@@ -29,6 +29,8 @@ sieve,windows_x86_64,110,opencl_nvidia_beta,1,0
 
 fn check(case: &Case, out: &mut Findings) {
     let Some(versions) = &case.project.versions else { return };
+    // Whoever has only the public page cannot act on it.
+    let severity = if case.project.is_spec_unknown() { Note } else { Warning };
     for (old, hider) in versions.iter().zip(crate::dispatch::hidden_by(versions)) {
         let Some(new) = hider.map(|index| &versions[index]) else { continue };
         let losers = if new.is_beta && !old.is_beta {
@@ -44,7 +46,7 @@ fn check(case: &Case, out: &mut Findings) {
             "Version {} of {} for {} hides its older versions. {losers} get none of them.",
             new.version_num, new.app, new.platform
         );
-        out.raise(Warning, app_version(new), message)
+        out.raise(severity, app_version(new), message)
             .at(new.at)
             .at(old.at)
             .advice("Give the newer version a class name of its own, or deprecate it.");
