@@ -148,7 +148,7 @@ fn an_edited_platform_name_is_unknown() {
 
 #[test]
 fn an_old_mac_is_still_told_what_boinc_reports() {
-    let report = analyze(&host("captured_7.24.3_apple-m2").app_versions(page("1.6/apps.txt")));
+    let report = analyze(&host("mac_m2_c7_24").app_versions(page("1.6/apps.txt")));
     for words in ["reports it as \"Apple M2\"", "has an app for Apple GPUs", "Upgrade BOINC"] {
         assert!(report.verdict.sentence.contains(words), "{}", report.verdict.sentence);
     }

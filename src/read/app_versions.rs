@@ -164,8 +164,8 @@ pub fn find(text: &str) -> Option<Range<usize>> {
 pub fn read(bytes: &[u8]) -> Result<Vec<AppVersion>> {
     Limit::DOCUMENT.check(bytes.len())?;
     let text = Text::clean(SourceId::AppVersions, bytes).readable()?;
-    if let Some(listed) = public_versions::read(&text)? {
-        return Ok(listed.versions);
+    if let Some(versions) = public_versions::read_file(bytes, &text)? {
+        return Ok(versions);
     }
     let fail = |line: &str, cause: String| {
         let number = Lines::new(bytes).number(text.span_of(line).start);

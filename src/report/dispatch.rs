@@ -120,7 +120,9 @@ fn served<'a>(
             resources.extend(gpu(case, project.attachment, &choose(index, conclusion)));
         }
     }
-    resources.extend(case.dispatch.as_ref().map(cpu));
+    if let Some(dispatch) = &case.dispatch {
+        resources.push(cpu(dispatch, case.project.lacks_some_apps() && !dispatch.is_anonymous));
+    }
     resources
 }
 
@@ -138,7 +140,7 @@ fn gpu(case: &Case, attachment: &Attachment, conclusion: &Conclusion) -> Option<
     })
 }
 
-fn cpu(dispatch: &dispatch::Dispatch) -> Served {
+fn cpu(dispatch: &dispatch::Dispatch, lacks_some_apps: bool) -> Served {
     let is_offered = |row: &&Row| {
         row.resource == Resource::Cpu && row.stopped.is_none_or(|gate| gate > Gate::Platform)
     };
@@ -148,6 +150,7 @@ fn cpu(dispatch: &dispatch::Dispatch) -> Served {
         .filter(is_offered)
         .max_by_key(|row| (row.is_front_runner(), row.stopped.is_none(), row.stopped));
     let service = match best.map(|row| (row, row.is_sent())) {
+        None if lacks_some_apps => Service::Unknown,
         None | Some((_, Some(false))) => Service::Nothing,
         Some((_, None)) => Service::Unknown,
         Some((row, _))
@@ -159,6 +162,7 @@ fn cpu(dispatch: &dispatch::Dispatch) -> Served {
     };
     let reason = match best {
         Some(row) => obstacle(row, dispatch).unwrap_or_else(|| words::version(row)),
+        None if lacks_some_apps => "only some apps seen".to_owned(),
         None => "the project has no CPU version for this host".to_owned(),
     };
     Served { resource: "CPU".to_owned(), outcome: service.to_string(), reason }

@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use crate::error::{Error, Limit, Result};
 use crate::host::AppVersion;
-use crate::source::Text;
+use crate::source::{SourceId, Text};
 
 pub use xml::write;
 
@@ -34,6 +34,19 @@ pub fn read(text: &Text) -> Result<Option<Listed>> {
         ));
     }
     Ok(listed)
+}
+
+/// A table's cells are often equally long, which the repairs can take for folded lines. So the
+/// file is also read as it stands, and the reading with more rows wins.
+pub fn read_file(bytes: &[u8], repaired: &Text) -> Result<Option<Vec<AppVersion>>> {
+    let versions = |listed: Listed| listed.versions;
+    let with_repairs = read(repaired)?.map(versions);
+    if repaired.repairs.is_empty() {
+        return Ok(with_repairs);
+    }
+    let plain = page::read(&Text::decode(SourceId::AppVersions, bytes))?.map(versions);
+    let has_more = plain.as_ref().map(Vec::len) > with_repairs.as_ref().map(Vec::len);
+    Ok(if has_more { plain } else { with_repairs })
 }
 
 fn add(versions: &mut Vec<AppVersion>, version: AppVersion) -> Result<()> {

@@ -94,7 +94,8 @@ impl Page {
         if let Some(part) = self.parts.last_mut() {
             part.end = line.range.end;
         }
-        self.is_partial |= row.has_id || self.has_gap;
+        let holds_more_rows = line.words.matches(" UTC").count() > 1;
+        self.is_partial |= row.has_id || self.has_gap || holds_more_rows;
         let mut version = row.version;
         version.app = self.app.clone();
         version.settings.is_beta = self.is_app_beta;
