@@ -2,11 +2,18 @@
 
 use super::Project;
 use crate::dispatch::{Dispatch, Gate, Row};
-use crate::host::{Group, Host, Os};
+use crate::host::{Group, Host, Listing, Os};
 use crate::plan::Resource;
 
 pub fn admit(dispatch: &mut Dispatch, project: &Project, host: &Host) {
-    if dispatch.is_anonymous {
+    if host.is_anonymous() {
+        // A public page may give an app only by its long name, or not at all.
+        let has_all_names = project.listing() == Listing::Database;
+        for row in &mut dispatch.rows {
+            if row.stopped == Some(Gate::UnknownApp) && !has_all_names {
+                reopen(row, Gate::UnknownApp);
+            }
+        }
         return;
     }
     let is_spec_unknown = project.is_spec_unknown();

@@ -21,7 +21,7 @@ pub enum Unseen<'a> {
 
 pub fn find<'a>(case: &'a Case<'a>, gpu: &'a Coproc) -> Option<Unseen<'a>> {
     let (project, dispatch) = (case.project, case.dispatch.as_ref()?);
-    if dispatch.is_anonymous {
+    if case.host.is_anonymous() {
         return None;
     }
     let mut best = None;

@@ -121,7 +121,7 @@ fn served<'a>(
         }
     }
     if let Some(dispatch) = &case.dispatch {
-        resources.push(cpu(dispatch, case.project.lacks_some_apps() && !dispatch.is_anonymous));
+        resources.push(cpu(dispatch, case.project.lacks_some_apps() && !case.host.is_anonymous()));
     }
     resources
 }
