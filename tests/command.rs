@@ -7,28 +7,11 @@ mod common;
 use std::fs;
 use std::io::Write;
 use std::path::Path;
-use std::process::{Command, Output, Stdio};
+use std::process::Stdio;
 
+use common::command::*;
 use common::*;
 use serde_json::Value;
-
-fn command(words: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_schedlens"));
-    command.args(words.split(' ')).current_dir(path("")).stdin(Stdio::null());
-    command
-}
-
-fn run(words: &str) -> (i32, String, String) {
-    split(command(words).output().unwrap())
-}
-
-fn split(output: Output) -> (i32, String, String) {
-    (
-        output.status.code().unwrap(),
-        String::from_utf8(output.stdout).unwrap(),
-        String::from_utf8(output.stderr).unwrap(),
-    )
-}
 
 #[test]
 fn exit_statuses() {
@@ -221,110 +204,5 @@ fn generated_docs_are_current() {
             fs::read_to_string(file).unwrap() == content,
             "docs/{name} is out of date; run UPDATE=1 cargo test"
         );
-    }
-}
-
-fn fleet_folder() -> tempfile::TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    let request = |name: &str, id: u32, now: u32| {
-        let text = text(&format!("plan-classes/hosts/{name}.xml"));
-        let set = |text: String, tag: &str, value: u32| {
-            let (head, rest) = text.split_once(&format!("<{tag}>")).unwrap();
-            format!("{head}<{tag}>{value}{}", &rest[rest.find('<').unwrap()..])
-        };
-        set(set(text, "hostid", id), "now", now)
-    };
-    let mut zipped = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    zipped.write_all(request("win_rtx3080", 777_003, 1).as_bytes()).unwrap();
-    let files = [
-        ("9_1_sched_request.xml", request("mac_m1_c7_20", 777_001, 1).into_bytes()),
-        ("1_1_sched_request.xml", request("mac_m1_c8_0", 777_001, 2).into_bytes()),
-        ("2_1_sched_request.xml", request("mac_m2_c7_24", 0, 1).into_bytes()),
-        ("2_2_sched_request.xml", request("mac_m2_c7_24", 0, 1).into_bytes()),
-        ("3_1_sched_request.xml.gz", zipped.finish().unwrap()),
-        (
-            "4_1_sched_request.xml",
-            request("android_mali", 777_004, 1).replace("Mali-G710 r0p0", "=cmd()").into_bytes(),
-        ),
-        ("5_1_sched_request.xml", request("win_rtx3080", 777_005, 1).as_bytes()[..900].to_vec()),
-        ("1_1_sched_reply.xml", bytes("dispatch/replies/recipe-8x-both.1.6.xml")),
-        ("1_1_sched_log", Vec::new()),
-    ];
-    files.into_iter().for_each(|(name, bytes)| fs::write(folder.path().join(name), bytes).unwrap());
-    folder
-}
-
-fn fleet(folder: &Path, words: &str) -> (i32, String, String) {
-    split(command(&format!("fleet {words}")).arg(folder).output().unwrap())
-}
-
-#[test]
-fn a_fleet_counts_each_host_once_by_its_newest_request() {
-    let folder = fleet_folder();
-    let (status, out, _) = fleet(folder.path(), "--spec dispatch/specs/recipe.xml --format json");
-    let summary: Value = serde_json::from_str(&out).unwrap();
-    assert_eq!(
-        (
-            status,
-            ["hosts", "requests", "unreadable", "skipped", "macs_needing_upgrade"]
-                .map(|key| summary[key].as_u64().unwrap())
-        ),
-        (0, [5, 6, 1, 2, 2])
-    );
-    assert_eq!(
-        summary["classes"][0],
-        serde_json::json!({"name": "opencl_apple_gpu", "accepted": 1, "rejected": 4, "unknown": 0, "reasons": [{"name": "no_gpu", "hosts": 4}]})
-    );
-    assert_eq!(summary["unserved"][0], serde_json::json!({"name": "Apple M2", "hosts": 2}));
-    assert!(
-        summary["unreadable_files"][0]["file"].as_str().unwrap().ends_with("5_1_sched_request.xml")
-    );
-    assert!(fleet(folder.path(), "--format csv").1.contains("model,'=cmd(),,,1"));
-}
-
-#[test]
-fn a_comparison_names_the_hosts_and_gates_a_deployment() {
-    let folder = fleet_folder();
-    let compare = |new: &str, rest: &str| {
-        fleet(folder.path(), &format!("--spec dispatch/specs/{new}.xml --format csv {rest}"))
-    };
-    let changes = |out: &str| {
-        out.lines()
-            .filter(|line| ["gains", "loses", "rebooks"].iter().any(|word| line.starts_with(word)))
-            .map(|line| line.replace(folder.path().to_str().unwrap(), ""))
-            .collect::<Vec<_>>()
-    };
-    let (status, out, _) =
-        compare("type-apple", "--against dispatch/specs/type-apple_gpu-half.xml");
-    assert_eq!(
-        (status, changes(&out)),
-        (
-            1,
-            vec![
-                "gains,mac_opencl,on cpu,/1_1_sched_request.xml,1".to_owned(),
-                "rebooks,opencl_apple_gpu,from apple_gpu to cpu,/1_1_sched_request.xml,1"
-                    .to_owned()
-            ]
-        )
-    );
-    assert!(!out.contains("777001"));
-    let (status, out, _) = compare("recipe", "--against-server 1.4 --host-ids");
-    assert_eq!(
-        (status, changes(&out)),
-        (0, vec!["gains,opencl_apple_gpu,on apple_gpu,host 777001,1".to_owned()])
-    );
-    assert_eq!(compare("recipe", "--server 1.4 --against-server 1.6").0, 1);
-    assert_eq!(changes(&compare("recipe", "--against dispatch/specs/recipe.xml").1), [""; 0]);
-}
-
-#[test]
-fn a_fleet_is_the_same_for_any_thread_count() {
-    for format in ["text", "json", "csv"] {
-        let with = |threads: u8| {
-            run(&format!(
-                "fleet plan-classes/hosts client/captures --spec plan-classes/specs/gpu.xml --against-server 1.4 --format {format} --threads {threads}"
-            ))
-        };
-        assert!(with(1) == with(2) && with(1) == with(7) && with(1).1.len() > 1000);
     }
 }

@@ -9,7 +9,7 @@ use crate::apps::{self, Apps};
 use crate::dispatch::{self, Dispatch};
 use crate::error::Result;
 use crate::host::Host;
-use crate::plan::{Decision, Server, ServerView, Spec};
+use crate::plan::{Context, Decision, Server, ServerView, Spec};
 
 pub struct Case<'a> {
     pub scenario: &'a Scenario,
@@ -24,46 +24,58 @@ pub struct Case<'a> {
     pub decisions: &'a [Decision<'a>],
     pub shown: usize,
     pub dispatch: Option<Dispatch<'a>>,
+    has_host: bool,
     apps: OnceCell<Apps>,
 }
 
 impl Scenario {
     /// A case borrows from much that is made on the way, so it is lent rather than returned.
     pub fn decide<T>(&self, look: impl FnOnce(&Case) -> T) -> Result<T> {
-        let (project, context) = (&self.project, self.context());
-        let spec = project.parse_spec()?;
-        let Compiled { rules, shown } = project.compile(spec.as_ref())?;
         let attachment = self.attachments.bound().map(|index| &self.attachments.all[index]);
         let resolved = self.host.as_ref().map(|host| resolve(host, attachment, &self.settings));
-        let resolved = resolved.unwrap_or_default();
-        let view = ServerView::new(&resolved.host, project.server, &context);
-        let decisions: Vec<_> = rules.iter().map(|rules| rules.decide(&view)).collect();
-        let mut dispatch = match self.host {
-            Some(_) => dispatch::run(&view, project.versions.as_deref(), &decisions),
-            None => None,
+        Ok(self.decide_for(resolved.as_ref(), &self.project.compile()?, &self.context(), look))
+    }
+
+    /// Puts any host to this scenario's project, whose classes and context were made beforehand.
+    pub fn decide_for<T>(
+        &self,
+        host: Option<&Resolved>,
+        compiled: &Compiled,
+        context: &Context,
+        look: impl FnOnce(&Case) -> T,
+    ) -> T {
+        let project = &self.project;
+        let resolved = match host {
+            Some(resolved) => resolved,
+            None => &Resolved::default(),
         };
+        let view = ServerView::new(&resolved.host, project.server, context);
+        let decisions: Vec<_> = compiled.rules.iter().map(|rules| rules.decide(&view)).collect();
+        let mut dispatch =
+            host.and_then(|_| dispatch::run(&view, project.versions.as_deref(), &decisions));
         if let Some(dispatch) = &mut dispatch {
             super::doubts::admit(dispatch, project, &resolved.host);
         }
-        Ok(look(&Case {
+        look(&Case {
             scenario: self,
             project,
             server: project.server,
-            resolved: &resolved,
+            resolved,
             host: &resolved.host,
-            spec: spec.as_ref(),
+            has_host: host.is_some(),
+            spec: compiled.spec.as_ref(),
             view: &view,
             decisions: &decisions,
-            shown,
+            shown: compiled.shown,
             dispatch,
             apps: OnceCell::new(),
-        }))
+        })
     }
 }
 
 impl Case<'_> {
     pub fn has_host(&self) -> bool {
-        self.scenario.host.is_some()
+        self.has_host
     }
 
     pub fn apps(&self) -> &Apps {

@@ -1,6 +1,7 @@
 //! What the user gives, and reading it into a scenario.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use super::choice::{self, RequestChoice};
 use super::{Attachments, Project, Scenario, Settings, merge};
@@ -8,19 +9,26 @@ use crate::error::{Error, ErrorKind, Limit, Result};
 use crate::host::{Config, ProjectFiles};
 use crate::plan::Server;
 use crate::read::own_files::{self, Saved};
-use crate::read::{self, Document, Kind, ProjectFile, Reading};
-use crate::source::{SourceId, Span, inflated};
+use crate::read::{self, Document, Folder, Kind, ProjectFile, Reading};
+use crate::source::{Offset, SourceId, Span, inflated};
 use crate::stored::{self, Facts};
 
 /// Everything that one analysis is given. Only a host's text or a spec is needed.
 #[derive(Clone, Default, PartialEq)]
 pub struct Input {
     pub(crate) documents: Vec<(String, Vec<u8>)>,
+    /// Where a document is only a part of its file, by the document's index.
+    pub(crate) offsets: BTreeMap<usize, Offset>,
     pub(crate) files: ProjectFiles<Vec<u8>>,
     pub(crate) configs: Vec<Vec<u8>>,
     pub(crate) classes: Vec<String>,
     pub(crate) server: Option<Server>,
     pub(crate) settings: Vec<(String, String)>,
+    /// Supplies whichever of the project's files are not given otherwise.
+    pub(crate) folder: Option<Folder>,
+    /// Asks for the checks that need all of the project's files.
+    pub(crate) is_whole_project: bool,
+    pub(crate) allowed: Vec<String>,
 }
 
 // The documents hold an account key, so a derived `Debug` would leak it into logs.
@@ -99,6 +107,23 @@ impl Input {
         self.settings.push((key.into(), value.into()));
         self
     }
+
+    /// Accepts the findings of a code, or with `CODE:CLASS` those about one class. They are still
+    /// reported, and do not count for the exit status.
+    #[must_use]
+    pub fn allow(mut self, finding: impl Into<String>) -> Self {
+        self.allowed.push(finding.into());
+        self
+    }
+
+    /// Takes a project's folder, for the files that were not given one by one.
+    pub(crate) fn with_folder(mut self, folder: Folder) -> Self {
+        self.files.spec = self.files.spec.or(folder.spec().cloned());
+        if self.configs.is_empty() {
+            self.configs = folder.configs().cloned().collect();
+        }
+        Self { folder: Some(folder), ..self }
+    }
 }
 
 impl Input {
@@ -118,7 +143,9 @@ impl Input {
             || !self.configs.is_empty()
             || !self.classes.is_empty()
             || self.server.is_some()
-            || !self.settings.is_empty();
+            || !self.settings.is_empty()
+            || self.folder.is_some()
+            || !self.allowed.is_empty();
         self.documents.first().filter(|_| self.documents.len() == 1 && !has_options)
     }
 }
@@ -215,8 +242,18 @@ impl Input {
             Some(host) => Attachments::merge(&documents, host, settings.project.as_deref())?,
             None => Attachments::default(),
         };
-        let versions =
-            reading.files.app_versions.as_ref().map(|file| read::app_versions::read(&file.bytes));
+        let (versions, folder_faults) = match (&reading.files.app_versions, &self.folder) {
+            (Some(file), _) => {
+                let versions = read::app_versions::read(&file.bytes);
+                (Some(versions.map_err(|error| error.within("app versions"))?), Vec::new())
+            }
+            (None, Some(folder)) => {
+                let tree = folder.apps()?;
+                let is_empty = tree.versions.is_empty() && tree.faults.is_empty();
+                ((!is_empty).then_some(tree.versions), tree.faults)
+            }
+            (None, None) => (None, Vec::new()),
+        };
         let preferences = reading.files.preferences.as_ref().map(|file| {
             read::preferences::read(
                 &file.bytes,
@@ -226,7 +263,9 @@ impl Input {
         let project = Project {
             server: self.server.or(stored.server.parse().ok()).unwrap_or_default(),
             spec: reading.files.spec.as_ref().map(|file| file.bytes.clone()),
-            versions: versions.transpose().map_err(|error| error.within("app versions"))?,
+            versions,
+            folder_faults,
+            is_whole: self.is_whole_project,
             preferences: preferences.transpose().map_err(|error| error.within("preferences"))?,
             config: read_config(stored.config, &reading.configs, &self.configs)?,
             classes: [stored.classes, self.classes.clone()].concat(),

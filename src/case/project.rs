@@ -1,7 +1,7 @@
 //! One project: its server and its files.
 
 use crate::error::{Limit, Result};
-use crate::host::{AppVersion, Config, Listing, Preferences};
+use crate::host::{AppVersion, Config, FolderFault, Listing, Preferences};
 use crate::plan::{self, Rules, Server, Spec, builtin};
 
 #[derive(Clone, Default)]
@@ -14,10 +14,15 @@ pub struct Project {
     pub config: Option<Config>,
     /// The classes that the user asked for by name.
     pub classes: Vec<String>,
+    /// What `update_versions` would stumble over in the project's folder.
+    pub folder_faults: Vec<FolderFault>,
+    /// All its files are given, to be checked as a whole.
+    pub is_whole: bool,
 }
 
 /// A project's classes as the server runs them.
 pub struct Compiled {
+    pub spec: Option<Spec>,
     /// The classes to show, and after them any others that app versions use.
     pub rules: Vec<Rules>,
     pub shown: usize,
@@ -65,9 +70,10 @@ impl Project {
         has_wrapper && !has_other
     }
 
-    pub fn compile(&self, spec: Option<&Spec>) -> Result<Compiled> {
+    pub fn compile(&self) -> Result<Compiled> {
+        let spec = self.parse_spec()?;
         let mut names: Vec<&str> = self.classes.iter().map(String::as_str).collect();
-        if let Some(spec) = spec
+        if let Some(spec) = &spec
             && self.classes.is_empty()
         {
             names.extend(spec.classes.iter().map(|class| class.name()));
@@ -80,10 +86,10 @@ impl Project {
         let rules = if self.is_spec_unknown() {
             plan::unseen_rules(names.into_iter())
         } else {
-            plan::rules(names.into_iter(), spec, self.server)
+            plan::rules(names.into_iter(), spec.as_ref(), self.server)
         };
         Limit::CLASSES.check(rules.len())?;
         let is_shown = |one: &&Rules| self.classes.is_empty() || self.classes.contains(&one.name);
-        Ok(Compiled { shown: rules.iter().take_while(is_shown).count(), rules })
+        Ok(Compiled { shown: rules.iter().take_while(is_shown).count(), rules, spec })
     }
 }

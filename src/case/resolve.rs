@@ -149,6 +149,13 @@ fn take_request_from(attachment: &Attachment, host: &mut Host) {
     }
 }
 
+/// A host that has run out of tasks, and asks for all kinds.
+pub fn make_idle(host: &mut Host) {
+    ask_for_work(host, true);
+    host.room.tasks = Fact::assumed(Vec::new());
+    host.room.backlogs = Fact::assumed(Vec::new());
+}
+
 fn ask_for_work(host: &mut Host, asks: bool) {
     let wish = || Fact::assumed(asks);
     let work = &mut host.work;

@@ -2,7 +2,7 @@
 
 use super::Case;
 use crate::dispatch::{Gate, Row};
-use crate::host::{Coproc, Group, Version};
+use crate::host::{Coproc, Group, Version, any};
 use crate::plan::check::{Bound, Property, Quantity, Test};
 use crate::plan::{Decision, Resource, Rules, Server, Verdict};
 
@@ -89,13 +89,38 @@ impl<'a> Case<'a> {
         rows.filter(is_for_gpu).map(|(_, row)| row)
     }
 
+    /// Whether the project would send a task that reserves a GPU of this group. This is what the
+    /// GPU's route comes to, without the search for the class to blame.
+    pub fn sends_task_for(&'a self, group: Group) -> Option<bool> {
+        let gpu = self.host.coproc(group);
+        if self.host.is_anonymous() {
+            return match gpu.map(|gpu| self.route(gpu).prospect) {
+                Some(Prospect::Unknown) => None,
+                prospect => Some(prospect == Some(Prospect::GpuJob)),
+            };
+        }
+        if gpu.is_none() && self.host.is_settled(group) {
+            return Some(false);
+        }
+        let books_it = |resource: Resource| resource.group() == Some(group);
+        match &self.dispatch {
+            Some(dispatch) => {
+                any(dispatch.rows.iter().filter(|row| books_it(row.resource)).map(Row::is_run))
+            }
+            None => {
+                let classes =
+                    self.decisions.iter().filter(|class| books_it(class.rules.booking.resource()));
+                any(classes.map(|class| class.verdict.accepts()))
+            }
+        }
+    }
+
     /// Among equals the first wins, and among failures the one that got furthest.
     fn route(&'a self, gpu: &'a Coproc) -> Route<'a> {
         let nothing = Route { gpu, prospect: Prospect::Nothing, decision: None, row: None };
         let candidates: Vec<_> = if self.dispatch.is_some() {
             let route = |row: &'a Row<'a>| {
-                let is_given =
-                    if row.client_misses.is_some() { Some(false) } else { row.is_sent() };
+                let is_given = row.is_run();
                 // On the anonymous platform the client books the GPU, whatever the server thinks.
                 let is_own = self.host.is_anonymous() && is_given == Some(true);
                 let prospect =

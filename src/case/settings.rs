@@ -93,6 +93,10 @@ impl Settings {
         Ok(settings)
     }
 
+    pub fn with_client(client: Version) -> Self {
+        Self { client: Some(client), ..Self::default() }
+    }
+
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
         let Some((_, example, meaning)) = KEYS.iter().find(|(known, ..)| *known == key) else {
             let known: Vec<_> = KEYS.iter().map(|(key, ..)| *key).collect();

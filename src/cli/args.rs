@@ -11,7 +11,8 @@ Examples:
   schedlens analyze sched_request.xml --spec plan_class_spec.xml
   schedlens analyze event_log.txt --set project=Einstein --reply --format bbcode
   schedlens lint plan_class_spec.xml --app-versions versions.tsv --fix
-  schedlens fleet requests/ --spec new.xml --against old.xml
+  schedlens check ~/projects/mine --against /tmp/deployed --hosts hosts.tsv
+  schedlens fleet host.gz --spec plan_class_spec.xml
   schedlens probe --save probe.txt
   schedlens explain booked-as-cpu
 
@@ -37,6 +38,15 @@ fn settings_help() -> String {
     )
 }
 
+fn hosts_help() -> String {
+    format!(
+        "The host table comes from this query, without misc on server 1.4:\n{}\n\n\
+        With --against or --against-server, the exit status is 1 if a host loses work, may lose it or is\n\
+        booked otherwise, if lint finds an error, or if hosts could not be read.\n\n{EXAMPLES}",
+        crate::read::host_table::QUERY
+    )
+}
+
 #[derive(Subcommand)]
 pub enum Command {
     /// Follow one host through the scheduler
@@ -56,7 +66,7 @@ pub enum Command {
     #[command(after_help = EXAMPLES)]
     Lint {
         /// plan_class_spec.xml; - for standard input
-        #[arg(value_name = "SPEC", required_unless_present_any = ["spec", "app_versions"], conflicts_with = "spec")]
+        #[arg(value_name = "SPEC", required_unless_present_any = ["spec", "app_versions", "folder"], conflicts_with = "spec")]
         file: Option<PathBuf>,
         /// Rewrite the file with the edits that restore its plain meaning
         #[arg(long)]
@@ -66,10 +76,11 @@ pub enum Command {
         #[command(flatten)]
         output: Output,
     },
-    /// Try a spec on many saved requests
-    #[command(
-        after_help = "With --against or --against-server, the exit status is 1 if any host loses a class or gets another reservation.\n\nExample:\n  schedlens fleet requests/ --spec new.xml --against old.xml"
-    )]
+    /// Check a project's folder before it is deployed
+    #[command(after_help = hosts_help())]
+    Check(Check),
+    /// Try a project on its host table, its export or many saved requests
+    #[command(after_help = hosts_help())]
     Fleet(Fleet),
     /// Explain a finding's code, or list them all
     Explain {
@@ -89,6 +100,9 @@ pub enum Command {
 
 #[derive(Args, Clone)]
 pub struct Project {
+    /// A project's folder: its spec, configuration, project.xml and apps/. The other options override it
+    #[arg(long = "project", value_name = "DIR")]
+    pub folder: Option<PathBuf>,
     /// plan_class_spec.xml, byte for byte; without it the built-in classes apply
     #[arg(long, value_name = "FILE")]
     pub spec: Option<PathBuf>,
@@ -110,6 +124,9 @@ pub struct Project {
     /// What the input cannot say, or a what-if (repeatable); analyze --help lists the keys
     #[arg(long = "set", value_name = "KEY=VALUE", value_parser = key_and_value)]
     pub settings: Vec<(String, String)>,
+    /// Accept a known finding, or in a comparison "loses" or "rebooks" (repeatable)
+    #[arg(long = "allow", value_name = "CODE[:CLASS]")]
+    pub allowed: Vec<String>,
 }
 
 fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
@@ -152,26 +169,60 @@ pub struct Probe {
 }
 
 #[derive(Args)]
+pub struct Check {
+    /// The project's folder, as it is before update_versions
+    #[arg(required_unless_present = "folder", conflicts_with = "folder")]
+    pub dir: Option<PathBuf>,
+    /// The host table, host.gz or a folder of requests, in place of the simulated hosts (repeatable)
+    #[arg(long, value_name = "PATH")]
+    pub hosts: Vec<PathBuf>,
+    #[command(flatten)]
+    pub against: Against,
+    #[command(flatten)]
+    pub counting: Counting,
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+    #[command(flatten)]
+    pub project: Project,
+}
+
+#[derive(Args)]
 pub struct Fleet {
-    /// Requests, plain or gzipped, or folders of them such as debug_req_reply_dir
+    /// Host tables, exports or requests, plain or gzipped, or folders of requests; - for standard input
     #[arg(required = true)]
     pub paths: Vec<PathBuf>,
-    /// Compare with this spec
-    #[arg(long, value_name = "OLD_SPEC")]
-    pub against: Option<PathBuf>,
-    /// Compare with this server version
-    #[arg(long, value_name = "VERSION")]
-    pub against_server: Option<Server>,
-    /// Name hosts by their id rather than by their file
-    #[arg(long)]
-    pub host_ids: bool,
-    /// [default: all cores]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    pub threads: Option<u16>,
+    #[command(flatten)]
+    pub against: Against,
+    #[command(flatten)]
+    pub counting: Counting,
     #[arg(long, value_enum, default_value_t)]
     pub format: FleetFormat,
     #[command(flatten)]
     pub project: Project,
+}
+
+#[derive(Args)]
+#[group(skip)]
+pub struct Against {
+    /// Compare with this project folder, or with this spec
+    #[arg(long, value_name = "OLD")]
+    pub against: Option<PathBuf>,
+    /// Compare with this server version
+    #[arg(long, value_name = "VERSION")]
+    pub against_server: Option<Server>,
+}
+
+#[derive(Args)]
+pub struct Counting {
+    /// Count the rows with a contact in this many last days of the data; 0 counts all
+    #[arg(long, value_name = "DAYS", default_value_t = crate::fleet::ACTIVE_DAYS)]
+    pub active_days: u32,
+    /// Name hosts by their id rather than by their file
+    #[arg(long)]
+    pub host_ids: bool,
+    /// For folders of requests [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]

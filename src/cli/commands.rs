@@ -8,7 +8,7 @@ use clap::{CommandFactory, Parser};
 
 use super::args::{Arguments, Command, Project};
 use super::output::report;
-use super::{explain, files, fleet, lint};
+use super::{check, explain, files, fleet, lint};
 use crate::Report;
 use crate::error::{Error, Result};
 use crate::report::render;
@@ -36,12 +36,13 @@ fn run(command: Command) -> Result<u8> {
             if files.is_empty() {
                 files.push(PathBuf::from("-"));
             }
-            report(&files::add_documents(files::project_input(&project)?, &files)?, &output)
+            report(&super::documents::add(super::project::input(&project)?, &files)?, &output)
         }
         Command::Lint { file, fix, project, output } => {
             lint::run(Project { spec: file.or(project.spec), ..project }, fix, &output)
         }
         Command::Fleet(arguments) => fleet::run(&arguments),
+        Command::Check(arguments) => check::run(arguments),
         Command::Explain { code, format } => {
             files::print(&explain::text(code.as_deref(), format.into())?).map(|()| 0)
         }

@@ -5,13 +5,15 @@ use super::output::show;
 use super::{files, write};
 use crate::error::{Error, Result};
 use crate::fixes;
+use crate::read::Folder;
 use crate::report::blocks::Block;
 
 pub fn run(project: Project, should_fix: bool, output: &Output) -> Result<u8> {
-    let (mut input, mut preface) = (files::project_input(&project)?, Vec::new());
+    let (mut input, mut preface) = (super::project::input(&project)?, Vec::new());
     if should_fix {
         let path = project
             .spec
+            .or(project.folder.map(|folder| folder.join(Folder::SPEC)).filter(|path| path.exists()))
             .filter(|path| path.as_os_str() != "-")
             .ok_or_else(|| Error::bad_option("--fix needs a spec file to rewrite"))?;
         let (fixed, edits) = fixes::fix_automatically(&input.read()?.0)?;

@@ -2,14 +2,19 @@
 
 mod args;
 mod carets;
+mod check;
 mod commands;
+mod documents;
 mod explain;
 mod files;
 mod fleet;
+mod folder;
+mod hosts;
 mod lint;
 mod output;
 #[cfg(feature = "opencl")]
 mod probe;
+mod project;
 #[cfg(feature = "opencl")]
 mod save;
 mod write;

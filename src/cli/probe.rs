@@ -11,8 +11,8 @@ use crate::error::{Error, Limit, Result};
 use crate::host::Host;
 
 pub fn run(arguments: &Probe) -> Result<u8> {
-    let project = files::project_input(&arguments.project)?;
-    let mut input = files::add_documents(project, &arguments.files)?;
+    let project = super::project::input(&arguments.project)?;
+    let mut input = super::documents::add(project, &arguments.files)?;
     // Checked first, since the drivers may take long to answer.
     let file = arguments.save.as_deref().filter(|path| path.as_os_str() != "-");
     let destination = file.map(Destination::check).transpose()?;

@@ -44,6 +44,11 @@ impl Row<'_> {
         (self.stopped.is_some() || self.doubt.is_none()).then(|| self.stopped.is_none())
     }
 
+    /// Sent, and not aborted by the client.
+    pub fn is_run(&self) -> Option<bool> {
+        if self.client_misses.is_some() { Some(false) } else { self.is_sent() }
+    }
+
     pub(super) fn pass(&mut self, gate: Gate, passes: Option<bool>) {
         match passes {
             Some(false) => self.stopped = self.stopped.or(Some(gate)),

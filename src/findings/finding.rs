@@ -58,6 +58,11 @@ pub enum Subject {
     /// A part of the spec that lies in no class, such as `"root"`.
     Spec(&'static str),
     Class(String),
+    /// A folder under `apps/`, and what is wrong with it.
+    Folder {
+        path: String,
+        part: &'static str,
+    },
     /// The tag is as written, since it may be one that no server knows.
     Tag {
         class: String,
@@ -115,6 +120,8 @@ pub struct Finding {
     pub proposal: Option<Proposal>,
     /// The verdict already says what this says.
     pub is_in_verdict: bool,
+    /// The user knows of it, so it does not count.
+    pub is_accepted: bool,
 }
 
 impl Finding {
@@ -211,6 +218,7 @@ impl Findings {
             evidence: Vec::new(),
             proposal: None,
             is_in_verdict: false,
+            is_accepted: false,
         })
     }
 

@@ -1,5 +1,6 @@
 //! The rules. Each has its own file: code, explanation, check, fix and tests.
 
+pub mod allowed;
 mod app;
 mod config;
 mod diagnosed;
@@ -16,7 +17,9 @@ mod rule;
 mod spec;
 #[cfg(test)]
 mod testing;
+mod whole;
 
+pub use allowed::Allowed;
 pub use edit::{Edit, Proposal, apply};
 pub use finding::{Evidence, Finding, Severity, Subject};
 pub use registry::{RULES, check, check_diagnosis, rule};

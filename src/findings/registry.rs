@@ -1,7 +1,7 @@
 //! Every rule, and running them all.
 
 use super::finding::Findings;
-use super::{Finding, Rule, Severity, app, config, diagnosed, exchange, host, input, spec};
+use super::{Finding, Rule, Severity, app, config, diagnosed, exchange, host, input, spec, whole};
 use crate::case::Case;
 use crate::diagnosis::Diagnosis;
 
@@ -45,6 +45,10 @@ pub static RULES: &[&Rule] = &[
     &spec::class_undefined::RULE,
     &spec::name_implies_other_resource::RULE,
     &spec::version_hidden::RULE,
+    &whole::folder_misread::RULE,
+    &whole::class_unreachable::RULE,
+    &whole::version_misplaced::RULE,
+    &whole::class_unused::RULE,
     &config::quota_unset::RULE,
     &config::redundancy_excludes_macs::RULE,
     &exchange::request_failed::RULE,
@@ -85,11 +89,11 @@ pub fn check_diagnosis(diagnosis: &Diagnosis) -> Vec<Finding> {
 
 #[test]
 fn each_example_raises_its_finding_and_what_to_write_instead_does_not() {
-    use super::testing::{Server, findings, text};
+    use super::testing::{Server, example, findings};
     let mut failures = Vec::new();
     for rule in RULES {
-        let raises = |example: &str, server| {
-            findings(&text(example).server(server))
+        let raises = |text: &str, server| {
+            findings(&example(text).server(server))
                 .iter()
                 .any(|finding| finding.rule.code == rule.code)
         };

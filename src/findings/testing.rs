@@ -4,10 +4,24 @@ use super::{Finding, Rule, apply, check};
 pub use crate::case::Input;
 pub use crate::fixtures::data;
 pub use crate::plan::Server;
+use crate::read::Folder;
 use crate::source::SourceId;
 
 pub fn text(paste: &str) -> Input {
     Input::new().document("paste", paste)
+}
+
+pub fn whole(input: Input) -> Input {
+    Input { is_whole_project: true, ..input }
+}
+
+/// A rule's example, which is a paste or the paths of a project's folder.
+pub fn example(example: &str) -> Input {
+    if !example.starts_with("apps/") {
+        return whole(text(example));
+    }
+    let listing = example.lines().map(str::to_owned).collect();
+    Input::new().with_folder(Folder { listing, ..Folder::default() })
 }
 
 pub fn paste(name: &str) -> Input {

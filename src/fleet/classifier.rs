@@ -10,10 +10,9 @@ use crate::source::inflated;
 /// It runs the same checks as [`crate::analyze`], without the explanations.
 #[derive(Debug, Clone)]
 pub struct Classifier {
-    pub(super) server: Server,
-    pub(super) context: Context,
-    pub(super) rules: Vec<Rules>,
-    pub(super) is_refused: bool,
+    server: Server,
+    context: Context,
+    rules: Vec<Rules>,
 }
 
 impl Classifier {
@@ -27,15 +26,12 @@ impl Classifier {
     }
 
     pub(crate) fn of(scenario: &Scenario) -> Result<Self> {
-        let spec = scenario.project.parse_spec()?;
-        let mut compiled = scenario.project.compile(spec.as_ref())?;
+        let mut compiled = scenario.project.compile()?;
         compiled.rules.truncate(compiled.shown);
-        let is_refused = spec.is_some_and(|spec| spec.refusal().is_some());
         Ok(Self {
             server: scenario.project.server,
             context: scenario.context(),
             rules: compiled.rules,
-            is_refused,
         })
     }
 

@@ -1,15 +1,26 @@
-//! Many requests against one spec, or against two. No request's text is kept.
+//! Many hosts against one project, or against the project before and after a change.
+//!
+//! A `Survey` makes a `Profile` of each host, a `Tally` counts each host once, and a `Summary` adds
+//! them up. No host's text is kept.
 
+mod changes;
 mod classifier;
+mod comparison;
+mod counts;
+mod csv_table;
 mod files;
+mod headline;
+mod hidden_gpu;
+mod layout;
 mod profile;
 mod summary;
 mod survey;
 mod tally;
 
 pub use classifier::Classifier;
-pub use files::may_be_request;
-pub use profile::Profile;
+pub use counts::Count;
+pub use files::{may_be_list, may_be_request};
+pub use layout::{MOST_LISTED, more_than_listed, weight};
 pub use summary::Summary;
 pub use survey::Survey;
-pub use tally::Tally;
+pub use tally::{ACTIVE_DAYS, Tally};

@@ -1,25 +1,44 @@
-//! What is kept of one host.
+//! What is kept of one host. Many hosts share each half of it.
 
+use super::changes::Change;
 use crate::host::{Group, Version};
-use crate::plan::{Resource, Verdict};
+use crate::plan::Verdict;
 
-/// All that the summary needs of one host. Many hosts share one.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Profile {
-    pub(super) client: Option<Version>,
-    pub(super) gpus: Vec<ProfiledGpu>,
-    pub(super) is_old_mac: bool,
-    /// One for each class.
-    pub(super) answers: Vec<ClassAnswer>,
-    pub(super) shifts: Vec<ClassShift>,
+    pub(super) hardware: Hardware,
+    pub(super) outcome: Outcome,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Hardware {
+    pub client: Option<Version>,
+    pub gpus: Vec<ProfiledGpu>,
+    /// It may have GPUs beyond those.
+    pub has_unknown_gpus: bool,
+    pub has_inferred_gpu: bool,
+    pub is_mac: bool,
+    pub is_old_mac: bool,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct ProfiledGpu {
     pub group: Group,
-    pub model: String,
-    /// Some class may book it.
+    pub model: Box<str>,
+    /// Some task may reserve it.
     pub is_served: bool,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord, Default)]
+pub struct Outcome {
+    /// One for each class.
+    pub answers: Vec<ClassAnswer>,
+    pub gets_gpu_tasks: Option<bool>,
+    /// A Mac that would get them with client 8.
+    pub needs_upgrade: bool,
+    /// Whether one of its GPUs gets tasks only after the change.
+    pub gains_gpu_tasks: Option<bool>,
+    pub class_changes: Vec<Change>,
+    pub task_changes: Vec<Change>,
 }
 
 /// A [`Verdict`] in few bytes, since a fleet has very many.
@@ -40,25 +59,4 @@ impl From<Verdict> for ClassAnswer {
             }
         }
     }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct ClassShift {
-    /// The index among the survey's compared classes.
-    pub class: u16,
-    pub shift: Shift,
-}
-
-/// What a class's answer becomes from the old side to the new.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Shift {
-    Loses,
-    Moves {
-        from: Resource,
-        to: Resource,
-    },
-    /// GPUs, CPUs, memory or the command line.
-    Resizes,
-    BecomesUnknown,
-    Gains(Resource),
 }

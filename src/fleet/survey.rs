@@ -1,115 +1,187 @@
-//! Makes a profile of each request, under one spec or two.
+//! Makes a profile of each host, under one project or under its state before and after a change.
 
-use std::collections::BTreeMap;
-
-use super::Classifier;
-use super::profile::{ClassShift, Profile, ProfiledGpu, Shift};
-use crate::error::Result;
-use crate::host::{Coproc, Host};
-use crate::plan::{Decision, ServerView, Usage};
+use super::changes::{self, ComparedClass};
+use super::hidden_gpu;
+use super::profile::{Hardware, Outcome, Profile, ProfiledGpu};
+use crate::case::{self, Case, Compiled, Input, Resolved, Scenario, Settings};
+use crate::error::{Error, ErrorKind, Result};
+use crate::findings::{self, Allowed, Finding, Severity};
+use crate::host::{Coproc, Group, Host, Os, Version, all, any};
+use crate::plan::{Context, Rules};
+use crate::read::host_table::Row;
 use crate::read::{Identity, saved_request};
 use crate::source::prefix;
 
-/// The classes to try, and the ones to compare them with.
-pub struct Survey {
-    pub(super) now: Classifier,
-    pub(super) before: Option<Classifier>,
-    pub(super) compared: Vec<ComparedClass>,
+const MOST_GPUS: usize = 8;
+
+/// A project, ready for any number of hosts.
+pub(super) struct Side {
+    pub scenario: Scenario,
+    compiled: Compiled,
+    context: Context,
 }
 
-/// A class's name, and its index on each side that has it.
-pub(super) struct ComparedClass {
-    pub name: String,
-    old: Option<usize>,
-    new: Option<usize>,
+impl Side {
+    fn new(input: &Input) -> Result<Self> {
+        let (scenario, _) = input.read_any()?;
+        Ok(Self { compiled: scenario.project.compile()?, context: scenario.context(), scenario })
+    }
+
+    pub fn classes(&self) -> &[Rules] {
+        &self.compiled.rules[..self.compiled.shown]
+    }
+
+    fn class_names(&self) -> impl Iterator<Item = &str> {
+        self.classes().iter().map(|rules| rules.name.as_str())
+    }
+
+    pub fn is_refused(&self) -> bool {
+        self.compiled.spec.as_ref().is_some_and(|spec| spec.refusal().is_some())
+    }
+
+    pub fn has_versions(&self) -> bool {
+        self.scenario.project.versions.is_some()
+    }
+
+    /// What lint calls an error.
+    pub fn errors(&self) -> Vec<Finding> {
+        let mut found =
+            self.scenario.decide_for(None, &self.compiled, &self.context, findings::check);
+        found.retain(|finding| finding.severity == Severity::Error);
+        found
+    }
+
+    fn decide<T>(&self, host: &Resolved, look: impl FnOnce(&Case) -> T) -> T {
+        self.scenario.decide_for(Some(host), &self.compiled, &self.context, look)
+    }
+}
+
+pub struct Survey {
+    pub(super) now: Side,
+    pub(super) before: Option<Side>,
+    pub(super) allowed: Allowed,
+    /// Of the old folder's versions, how many the new folder lacks.
+    pub(super) folders_removed: usize,
+    compared: Vec<ComparedClass>,
 }
 
 impl Survey {
-    pub fn new(now: Classifier, before: Option<Classifier>) -> Self {
-        let compared =
-            before.as_ref().map(|before| compared_classes(before, &now)).unwrap_or_default();
-        Self { now, before, compared }
-    }
-
-    pub fn examine(&self, request: &[u8]) -> Result<(Identity, Profile)> {
-        let (host, identity) = saved_request(request)?;
-        let view = ServerView::new(&host, self.now.server, &self.now.context);
-        let decisions: Vec<_> = self.now.rules.iter().map(|rules| rules.decide(&view)).collect();
-        let profiled = |gpu: &Coproc| {
-            let books_it = |decision: &Decision| {
-                decision.verdict.accepts() != Some(false)
-                    && decision.rules.booking.resource().group() == Some(gpu.group)
-            };
-            ProfiledGpu {
-                group: gpu.group,
-                model: prefix(gpu.name(), 80).to_owned(),
-                is_served: decisions.iter().any(books_it),
-            }
-        };
-        let profile = Profile {
-            client: host.machine.client.value(),
-            gpus: host.coprocs.iter().take(8).map(profiled).collect(),
-            is_old_mac: host.is_old_mac(),
-            answers: decisions.iter().map(|decision| decision.verdict.into()).collect(),
-            shifts: self.shifts(&host, &view, &decisions),
-        };
-        Ok((identity, profile))
-    }
-
-    fn shifts(&self, host: &Host, view: &ServerView, decisions: &[Decision]) -> Vec<ClassShift> {
-        let Some(before) = &self.before else { return Vec::new() };
-        let old_view = ServerView::new(host, before.server, &before.context);
-        let shift = |class: &ComparedClass| {
-            let old = class.old.map(|index| before.rules[index].decide(&old_view));
-            let new = class.new.map(|index| decisions[index]);
-            let accepts = |decision: Option<Decision>| {
-                decision.map_or(Some(false), |decision| decision.verdict.accepts())
-            };
-            match (accepts(old), accepts(new)) {
-                (Some(false), Some(false)) | (None, None) => None,
-                (_, Some(false)) => Some(Shift::Loses),
-                (_, None) => Some(Shift::BecomesUnknown),
-                (Some(true), Some(true)) => rebooking(&old?.usage(&old_view), &new?.usage(view)),
-                (_, Some(true)) => Some(Shift::Gains(new?.rules.booking.resource())),
-            }
-        };
-        let mut shifts = Vec::new();
-        for (index, class) in self.compared.iter().enumerate() {
-            if let Some(shift) = shift(class) {
-                shifts.push(ClassShift { class: index as u16, shift });
-            }
+    pub fn new(now_input: &Input, before: Option<&Input>) -> Result<Self> {
+        let now = Side::new(now_input)?;
+        let before =
+            before.map(Side::new).transpose().map_err(|error| error.within("the old files"))?;
+        let (mut compared, mut folders_removed) = (Vec::new(), 0);
+        if let Some(before) = &before {
+            compared = changes::pair_classes(before.class_names(), now.class_names());
+            let is_kept =
+                |old: &&_| now.scenario.project.live_versions().any(|new| new.is_same_row(old));
+            folders_removed =
+                before.scenario.project.live_versions().filter(|old| !is_kept(old)).count();
         }
-        shifts
+        Ok(Self {
+            now,
+            before,
+            allowed: Allowed::parse(&now_input.allowed)?,
+            folders_removed,
+            compared,
+        })
+    }
+
+    pub(super) fn compares_tasks(&self) -> bool {
+        self.now.has_versions() && self.before.as_ref().is_some_and(Side::has_versions)
+    }
+
+    pub fn examine_request(&self, request: &[u8]) -> Result<(Identity, Profile)> {
+        let (host, identity) = saved_request(request).map_err(|error| match error.kind() {
+            ErrorKind::WrongKind(_) => Error::wrong_kind(
+                "not a scheduler request, a host table with its header row, or an export",
+            ),
+            _ => error,
+        })?;
+        Ok((identity, self.examine(host)))
+    }
+
+    pub(super) fn examine_row(&self, row: &Row) -> Result<Profile> {
+        let mut host = row.host()?;
+        let has_inferred_gpu = hidden_gpu::infer(&mut host);
+        let mut profile = self.examine(host);
+        profile.hardware.has_inferred_gpu = has_inferred_gpu;
+        Ok(profile)
+    }
+
+    /// What a host asks for and holds changes by the minute, so each is taken to be idle.
+    pub(super) fn examine(&self, mut host: Host) -> Profile {
+        case::make_idle(&mut host);
+        let settings = &self.now.scenario.settings;
+        let resolved = match settings.shown().next() {
+            Some(_) => case::resolve(&host, None, settings),
+            None => Resolved { host, ..Resolved::default() },
+        };
+        self.now.decide(&resolved, |case| {
+            let gets_gpu_tasks = gets_gpu_tasks(case);
+            let mut outcome = Outcome {
+                answers: case.decisions[..case.shown]
+                    .iter()
+                    .map(|class| class.verdict.into())
+                    .collect(),
+                gets_gpu_tasks,
+                needs_upgrade: gets_gpu_tasks == Some(false) && self.gains_by_upgrade(case.host),
+                ..Outcome::default()
+            };
+            if let Some(before) = &self.before {
+                before.decide(&resolved, |old| self.compare(old, case, &mut outcome));
+            }
+            Profile { hardware: hardware(case), outcome }
+        })
+    }
+
+    fn gains_by_upgrade(&self, host: &Host) -> bool {
+        if !host.is_old_mac() {
+            return false;
+        }
+        let upgraded = case::resolve(host, None, &Settings::with_client(Version::NEWEST_CLIENT));
+        self.now.decide(&upgraded, |case| case.sends_task_for(Group::AppleGpu) == Some(true))
+    }
+
+    fn compare<'a>(&self, old: &'a Case<'a>, new: &'a Case<'a>, outcome: &mut Outcome) {
+        outcome.class_changes = changes::of_classes(old, new, &self.compared);
+        let mut changes = &outcome.class_changes;
+        if self.compares_tasks() {
+            outcome.task_changes = changes::of_tasks(old, new);
+            changes = &outcome.task_changes;
+        }
+        let gains = |group| {
+            let has_change = changes
+                .iter()
+                .any(|change| change.resource.group() == Some(group) && change.may_be_gain());
+            if !has_change {
+                return Some(false);
+            }
+            all([old.sends_task_for(group).map(|did| !did), new.sends_task_for(group)])
+        };
+        outcome.gains_gpu_tasks = any(Group::NAMED.map(gains));
     }
 }
 
-/// Every class of either side, in the order of their names.
-fn compared_classes(before: &Classifier, now: &Classifier) -> Vec<ComparedClass> {
-    let (old, new) = (indices(before), indices(now));
-    let mut names: Vec<_> = old.keys().chain(new.keys()).copied().collect();
-    names.sort_unstable();
-    names.dedup();
-    let compared = |name: &str| ComparedClass {
-        name: name.to_owned(),
-        old: old.get(name).copied(),
-        new: new.get(name).copied(),
+fn gets_gpu_tasks(case: &Case) -> Option<bool> {
+    any(Group::NAMED.into_iter().map(|group| case.sends_task_for(group)))
+}
+
+fn hardware(case: &Case) -> Hardware {
+    let host = case.host;
+    let profiled = |gpu: &Coproc| ProfiledGpu {
+        group: gpu.group,
+        model: prefix(gpu.name(), 80).into(),
+        is_served: case.sends_task_for(gpu.group) != Some(false),
     };
-    names.into_iter().map(compared).collect()
-}
-
-fn indices(classifier: &Classifier) -> BTreeMap<&str, usize> {
-    classifier.classes().zip(0..).collect()
-}
-
-fn rebooking(old: &Usage, new: &Usage) -> Option<Shift> {
-    if old.resource != new.resource {
-        return Some(Shift::Moves { from: old.resource, to: new.resource });
+    Hardware {
+        client: host.machine.client.value(),
+        gpus: host.coprocs.iter().take(MOST_GPUS).map(profiled).collect(),
+        has_unknown_gpus: !host.lists_all(),
+        has_inferred_gpu: false,
+        is_mac: host.os() == Some(Os::Macos),
+        is_old_mac: host.is_old_mac(),
     }
-    let amounts = |usage: &Usage| {
-        [usage.gpus, usage.cpus, usage.gpu_ram, usage.memory]
-            .map(|amount| (!amount.is_nan()).then_some(amount))
-    };
-    (amounts(old) != amounts(new) || old.command_line != new.command_line).then_some(Shift::Resizes)
 }
 
 #[test]
@@ -123,8 +195,8 @@ fn a_mac_with_a_new_client_needs_no_upgrade_whatever_it_calls_its_gpu() {
             <coprocs><coproc><type>Apple M2</type><count>1</count></coproc></coprocs>
             </scheduler_request>"
         );
-        let survey = Survey::new(Classifier::new(&crate::case::Input::default()).unwrap(), None);
-        survey.examine(request.as_bytes()).unwrap().1.is_old_mac
+        let survey = Survey::new(&Input::default(), None).unwrap();
+        survey.examine_request(request.as_bytes()).unwrap().1.hardware.is_old_mac
     };
     assert_eq!([7, 8].map(is_old_mac), [true, false]);
 }

@@ -1,62 +1,196 @@
-//! Counts each host once. The result does not depend on the order in which files arrive.
+//! Counts each host once. The result does not depend on the order in which requests arrive.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::Profile;
-use crate::error::Result;
+use super::Survey;
+use super::profile::{Hardware, Outcome, Profile};
+use crate::case::gallery::gallery;
+use crate::error::{Error, ErrorKind, Result};
+use crate::read::host_table::Row;
 use crate::read::{Identity, Recency};
+
+pub const ACTIVE_DAYS: u32 = 30;
+const DAY: u32 = 24 * 60 * 60;
+
+/// The numbers of a profile's halves.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Kind {
+    pub hardware: u32,
+    pub outcome: u32,
+}
 
 /// Compared field by field, so that the greatest is the newest.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Entry {
+struct Request {
     recency: Recency,
     modified: u64,
-    pub file: Box<str>,
-    pub host_id: Option<i64>,
-    pub profile: usize,
+    name: Box<str>,
+    kind: Kind,
+}
+
+/// A row of a table or an export. There may be millions, so this is small.
+struct Listed {
+    /// 0 without a column for it.
+    id: i64,
+    /// The greatest number without a column for it, so that the host counts as active.
+    last_contact: u32,
+    credit: f32,
+    kind: Kind,
+}
+
+pub(super) struct Counted<'a> {
+    pub id: Option<i64>,
+    /// Of its request's file, or of a simulated host.
+    pub name: Option<&'a str>,
+    pub credit: f64,
+    pub kind: Kind,
 }
 
 #[derive(Default)]
 pub struct Tally {
-    /// Each distinct profile, with its number.
-    pub(super) profiles: BTreeMap<Profile, usize>,
-    by_id: BTreeMap<i64, Entry>,
-    without_id: Vec<Entry>,
+    /// Each distinct half of a profile, with its number.
+    pub(super) hardware: BTreeMap<Hardware, u32>,
+    pub(super) outcomes: BTreeMap<Outcome, u32>,
+    by_id: BTreeMap<i64, Request>,
+    without_id: Vec<Request>,
+    listed: Vec<Listed>,
+    /// `None` counts every row.
+    pub(super) active_days: Option<u32>,
+    newest_contact: u32,
+    pub(super) is_simulated: bool,
     pub(super) requests: usize,
+    pub(super) rows: usize,
+    pub(super) inactive_rows: usize,
+    pub(super) undated_rows: usize,
+    pub(super) damaged_rows: usize,
     pub(super) unreadable: BTreeMap<String, String>,
+    /// A folder, file or table could not be read, so hosts are missing in unknown numbers.
+    pub(super) is_partial: bool,
     pub skipped: usize,
 }
 
 impl Tally {
+    /// A row counts if its last contact is at most this many days before the newest of all rows.
+    pub fn new(active_days: Option<u32>) -> Self {
+        Self { active_days, ..Self::default() }
+    }
+
+    pub fn of_simulated_hosts(survey: &Survey) -> Self {
+        let mut tally = Self { is_simulated: true, ..Self::default() };
+        for simulated in gallery() {
+            let kind = tally.kind_of(survey.examine(simulated.host.clone()));
+            let name = simulated.name.as_str().into();
+            tally.without_id.push(Request { recency: Recency::default(), modified: 0, name, kind });
+        }
+        tally
+    }
+
     /// `modified` breaks a tie between requests that do not tell which is newer.
-    pub fn add(&mut self, file: &str, modified: u64, examined: Result<(Identity, Profile)>) {
+    pub fn add_request(
+        &mut self,
+        file: &str,
+        modified: u64,
+        examined: Result<(Identity, Profile)>,
+    ) {
         let (identity, profile) = match examined {
             Ok(found) => found,
             Err(error) => {
+                self.is_partial |= matches!(error.kind(), ErrorKind::Io(_));
                 self.unreadable.insert(file.to_owned(), error.to_string());
                 return;
             }
         };
         self.requests += 1;
-        let count = self.profiles.len();
-        let profile = *self.profiles.entry(profile).or_insert(count);
-        let entry = Entry {
-            recency: identity.recency,
-            modified,
-            file: file.into(),
-            host_id: identity.host_id,
-            profile,
-        };
+        let kind = self.kind_of(profile);
+        let request = Request { recency: identity.recency, modified, name: file.into(), kind };
         match identity.host_id {
-            Some(id) if self.by_id.get(&id).is_some_and(|known| *known > entry) => {}
-            Some(id) => {
-                self.by_id.insert(id, entry);
-            }
-            None => self.without_id.push(entry),
+            Some(id) if self.by_id.get(&id).is_some_and(|known| *known > request) => {}
+            Some(id) => _ = self.by_id.insert(id, request),
+            None => self.without_id.push(request),
         }
     }
 
-    pub(super) fn hosts(&self) -> impl Iterator<Item = &Entry> {
-        self.by_id.values().chain(&self.without_id)
+    /// `None` is a damaged row.
+    pub fn add_row(&mut self, survey: &Survey, row: Option<&Row>) {
+        let Some(row) = row else {
+            self.damaged_rows += 1;
+            return;
+        };
+        self.rows += 1;
+        match row.last_contact() {
+            Some(time) => self.newest_contact = self.newest_contact.max(time),
+            None => self.undated_rows += 1,
+        }
+        let last_contact = row.last_contact().unwrap_or(u32::MAX);
+        // The newest contact only grows, so a row that is too old now stays so.
+        if last_contact < self.earliest_active() {
+            self.inactive_rows += 1;
+            return;
+        }
+        match survey.examine_row(row) {
+            Ok(profile) => {
+                let (id, credit) =
+                    (row.id().unwrap_or_default(), row.recent_credit().unwrap_or_default());
+                let kind = self.kind_of(profile);
+                self.listed.push(Listed { id, last_contact, credit, kind });
+            }
+            Err(_) => self.damaged_rows += 1,
+        }
     }
+
+    /// A table or an export broke off.
+    pub fn add_failure(&mut self, file: &str, error: &Error) {
+        self.is_partial = true;
+        self.unreadable.insert(file.to_owned(), error.to_string());
+    }
+
+    fn earliest_active(&self) -> u32 {
+        self.active_days
+            .map_or(0, |days| self.newest_contact.saturating_sub(days.saturating_mul(DAY)))
+    }
+
+    fn kind_of(&mut self, profile: Profile) -> Kind {
+        Kind {
+            hardware: number(&mut self.hardware, profile.hardware),
+            outcome: number(&mut self.outcomes, profile.outcome),
+        }
+    }
+
+    /// Drops the rows that turned out too old, and all but the newest of each host.
+    pub(super) fn close(&mut self) {
+        let (earliest, before) = (self.earliest_active(), self.listed.len());
+        self.listed.retain(|row| row.last_contact >= earliest);
+        self.inactive_rows += before - self.listed.len();
+        self.listed.sort_unstable_by_key(|row| (row.id, Reverse(row.last_contact), row.kind));
+        self.listed.dedup_by(|row, newer| row.id == newer.id && row.id != 0);
+    }
+
+    /// Once closed. A request tells more than a row of the same host, which only adds the credit.
+    pub(super) fn hosts(&self) -> impl Iterator<Item = Counted<'_>> {
+        let listed =
+            self.listed.iter().filter(|row| !self.by_id.contains_key(&row.id)).map(|row| Counted {
+                id: (row.id != 0).then_some(row.id),
+                name: None,
+                credit: row.credit.into(),
+                kind: row.kind,
+            });
+        let with_id = self.by_id.iter().map(|(&id, request)| {
+            let row = self.listed.binary_search_by_key(&id, |row| row.id);
+            let credit = row.map_or(0.0, |index| self.listed[index].credit.into());
+            Counted { id: Some(id), credit, ..request.counted() }
+        });
+        listed.chain(with_id).chain(self.without_id.iter().map(Request::counted))
+    }
+}
+
+impl Request {
+    fn counted(&self) -> Counted<'_> {
+        Counted { id: None, name: Some(&self.name), credit: 0.0, kind: self.kind }
+    }
+}
+
+fn number<T: Ord>(known: &mut BTreeMap<T, u32>, value: T) -> u32 {
+    let next = known.len() as u32;
+    *known.entry(value).or_insert(next)
 }

@@ -8,6 +8,7 @@ mod coproc;
 mod event;
 mod exchange;
 mod fact;
+mod folder;
 mod inventory;
 mod machine;
 mod project;
@@ -27,6 +28,7 @@ pub use event::{
 };
 pub use exchange::{Answer, Detail, Exchange, Failure, ServerMessage};
 pub use fact::{Fact, Fill, Origin, Rough, all, any};
+pub use folder::{FolderFault, FolderProblem};
 pub use inventory::{
     Device, DeviceExtras, DeviceKind, DisplayAdapter, FailedQuery, Inventory, Platform,
 };

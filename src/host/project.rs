@@ -59,6 +59,16 @@ pub struct AppVersion {
     pub at: Option<Span>,
 }
 
+impl AppVersion {
+    /// The database has one row for each app, platform, class and number.
+    pub fn is_same_row(&self, other: &Self) -> bool {
+        self.version_num == other.version_num
+            && self.plan_class == other.plan_class
+            && self.platform == other.platform
+            && self.app == other.app
+    }
+}
+
 /// What a version was read from. All but the first are public pages, which show no class's limits.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub enum Listing {

@@ -16,7 +16,7 @@ pub struct Rules {
 }
 
 /// How a class finds its device, which is a separate step from booking it.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub enum Selector {
     None,
     Group(Group),
@@ -33,7 +33,7 @@ pub struct Check {
     pub at: Option<Span>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub enum Test {
     Limit(Limit),
     Holds(Condition),
@@ -58,7 +58,7 @@ pub enum Test {
     Unseen,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Limit {
     pub quantity: Quantity,
     pub bound: Bound,
@@ -171,6 +171,25 @@ impl Test {
         match self {
             Self::Limit(limit) => Self::Limit(Limit { zero_passes: true, ..limit }),
             other => other,
+        }
+    }
+
+    /// Whether every host that passes this passes the other too.
+    pub fn implies(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Limit(own), Self::Limit(other))
+                if *own == (Limit { value: own.value, ..*other }) =>
+            {
+                match own.bound {
+                    Bound::Min => own.value >= other.value,
+                    Bound::Max => own.value <= other.value,
+                    Bound::Equal | Bound::Not => own.value == other.value,
+                }
+            }
+            (Self::When(condition, own), Self::When(same, other)) if condition == same => {
+                own.implies(other)
+            }
+            _ => self == other,
         }
     }
 

@@ -14,6 +14,12 @@ pub struct Pattern {
     compiled: OnceLock<Option<Regex>>,
 }
 
+impl PartialEq for Pattern {
+    fn eq(&self, other: &Self) -> bool {
+        self.source == other.source
+    }
+}
+
 type Refused = &'static str;
 
 impl Pattern {

@@ -12,7 +12,7 @@ pub enum Booking {
 }
 
 /// For a class that found a device, even one that is then booked on the CPU.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct GpuBooking {
     pub resource: Resource,
     pub memory: Memory,
@@ -28,7 +28,7 @@ pub struct GpuBooking {
     pub is_builtin: bool,
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct CpuBooking {
     /// 0 lets the server work it out.
     pub fixed_cpus: f64,
@@ -57,6 +57,22 @@ pub struct Usage {
     pub command_line: Option<String>,
 }
 
+impl Usage {
+    /// What a version without a class reserves. Its speed is left unknown.
+    pub fn one_cpu() -> Self {
+        Self {
+            resource: Resource::Cpu,
+            gpus: 0.0,
+            cpus: 1.0,
+            gpu_ram: 0.0,
+            memory: 0.0,
+            projected_flops: f64::NAN,
+            peak_flops: f64::NAN,
+            command_line: Some(String::new()),
+        }
+    }
+}
+
 fn value(figure: Fact<Interval>) -> f64 {
     figure.value().map_or(f64::NAN, |figure| figure.value)
 }
@@ -71,6 +87,20 @@ impl Booking {
         match self {
             Self::Gpu(booking) => booking.resource,
             Self::Cpu(_) => Resource::Cpu,
+        }
+    }
+
+    /// Whether the two reserve the same on any host. The speed that they project is no reservation.
+    pub fn reserves_like(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Gpu(own), Self::Gpu(other)) => {
+                *own == GpuBooking { projection_scale: own.projection_scale, ..other.clone() }
+            }
+            (Self::Cpu(own), Self::Cpu(other)) => {
+                let CpuBooking { projection_scale, peak_scale, .. } = *own;
+                *own == CpuBooking { projection_scale, peak_scale, ..*other }
+            }
+            _ => false,
         }
     }
 

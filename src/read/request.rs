@@ -190,7 +190,7 @@ pub struct Identity {
 }
 
 /// Compared field by field, so that the greatest is the newest.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
 pub struct Recency {
     clients_clock: i64,
     requests_so_far: i64,

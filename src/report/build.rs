@@ -6,7 +6,7 @@ use super::{classes, dispatch, findings, host, inputs, path, projects, reply, ve
 use crate::case::{Case, Input, Intake, Prospect, Route, Scenario};
 use crate::diagnosis::Diagnosis;
 use crate::error::Result;
-use crate::findings::check_diagnosis;
+use crate::findings::{Allowed, check_diagnosis};
 use crate::fixes;
 use crate::read::own_files::{self, Saved};
 
@@ -43,9 +43,13 @@ pub fn describe(
     depth: Depth,
 ) -> Result<Report> {
     let places = Places::new(input, scenario, intake);
+    let allowed = Allowed::parse(&input.allowed)?;
     scenario.decide(|case| {
         let diagnosis = Diagnosis::of(case);
-        let found = check_diagnosis(&diagnosis);
+        let mut found = check_diagnosis(&diagnosis);
+        for finding in &mut found {
+            finding.is_accepted = allowed.accepts(finding);
+        }
         let (failed, is_full) = (failed_route(&diagnosis), depth == Depth::Full);
         let remedies =
             failed.filter(|_| is_full).map_or_else(Vec::new, |route| remedies(case, &route));
@@ -72,7 +76,7 @@ pub fn describe(
                 Vec::new()
             },
             apps: case.apps().clone(),
-            inputs: inputs::documents(intake, &places),
+            inputs: inputs::documents(input, intake, &places),
             requests: inputs::requests(intake, &places),
             assumptions: inputs::assumptions(case),
             aside: Vec::new(),

@@ -1,7 +1,7 @@
 //! The findings, each with its evidence and its checked fix.
 
 use super::places::Places;
-use super::{Depth, Effect, Finding, Fix, Replacement, Severity, verdict};
+use super::{Depth, Effect, Finding, Fix, Replacement, verdict};
 use crate::case::Case;
 use crate::diagnosis::Diagnosis;
 use crate::findings::{self, Edit, Ruling};
@@ -33,11 +33,10 @@ pub fn describe(
             fix,
             in_verdict: ruling.as_ref().is_some_and(|ruling| ruling.states(finding)),
             aside: findings::is_aside(finding, case),
+            accepted: finding.is_accepted,
         });
     }
-    described.sort_by_key(|finding| {
-        (finding.aside, finding.severity == Severity::Note, !finding.in_verdict)
-    });
+    described.sort_by_key(|finding| (finding.aside, !finding.counts(), !finding.in_verdict));
     described
 }
 

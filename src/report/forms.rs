@@ -1,7 +1,7 @@
 //! What a program can do with a report: show it, reopen it, and act on it.
 
 use super::blocks::{self, Block, Extent};
-use super::{Fix, Replacement, Report, SCHEMA, Severity, Voice, render};
+use super::{Finding, Fix, Replacement, Report, SCHEMA, Severity, Voice, render};
 use crate::diagnosis::Outcome;
 use crate::error::{Error, ErrorKind, Result};
 use crate::findings::{self, Edit};
@@ -86,7 +86,7 @@ impl Report {
 
     /// 0: nothing worse than a note. 1: a warning or error. 3: neither, but the verdict is unknown.
     pub fn exit_status(&self) -> u8 {
-        if self.findings.iter().any(|finding| finding.severity > Severity::Note) {
+        if self.findings.iter().any(Finding::counts) {
             1
         } else if self.verdict.state() == Outcome::Unknown {
             3
@@ -102,6 +102,13 @@ fn paragraphs(reply: &[String], format: Format) -> String {
     }
     let blocks: Vec<_> = reply.iter().cloned().map(Block::Paragraph).collect();
     render::blocks(&blocks, format, false)
+}
+
+impl Finding {
+    /// A warning or error that was not accepted.
+    pub(crate) fn counts(&self) -> bool {
+        self.severity > Severity::Note && !self.accepted
+    }
 }
 
 impl Fix {

@@ -2,11 +2,12 @@
 
 use super::places::Places;
 use super::{Reading, Request};
-use crate::case::{Case, Intake};
+use crate::case::{Case, Input, Intake};
 use crate::read::{Document, Kind};
+use crate::source::SourceId;
 use crate::words;
 
-pub fn documents(intake: &Intake, places: &Places) -> Vec<Reading> {
+pub fn documents(input: &Input, intake: &Intake, places: &Places) -> Vec<Reading> {
     let reading = &intake.reading;
     let mut logged = intake.request.logged.map(|index| reading.logged_requests[index].document());
     if let Some(document) = &mut logged {
@@ -28,7 +29,14 @@ pub fn documents(intake: &Intake, places: &Places) -> Vec<Reading> {
             reading.skipped.iter().find(|(own, _)| *own == source).map(|(_, lines)| *lines);
         for document in of_source {
             let Some(at) = places.place(Some(document.at)) else { continue };
-            let remarks = remarks(document, skipped.take());
+            let mut remarks = remarks(document, skipped.take());
+            if matches!(source, SourceId::Paste(index) if input.offsets.contains_key(&index.into()))
+            {
+                remarks.push(
+                    "the log is huge, so requests are counted only in the part around this one"
+                        .to_owned(),
+                );
+            }
             described.push(Reading {
                 kind: document.kind.name().to_owned(),
                 at,

@@ -163,6 +163,9 @@ records! {
         /// A note that does not bear on the verdict.
         #[serde(default)]
         pub aside: bool,
+        /// It was allowed, and does not count for the exit status.
+        #[serde(default)]
+        pub accepted: bool,
     }
 
     /// Something that the input shows.

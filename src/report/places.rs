@@ -6,17 +6,23 @@ use crate::findings;
 use crate::host::AppVersion;
 use crate::plan::spec::quotable;
 use crate::read::ProjectFile;
-use crate::source::{Lines, SourceId, Span, prefix};
+use crate::source::{Lines, Offset, SourceId, Span, prefix};
 
 struct Source<'a> {
     name: &'a str,
     length: u32,
     lines: Lines,
+    offset: Offset,
 }
 
 impl<'a> Source<'a> {
     fn new(name: &'a str, bytes: &[u8]) -> Self {
-        Self { name, length: bytes.len() as u32, lines: Lines::new(bytes) }
+        Self {
+            name,
+            length: bytes.len() as u32,
+            lines: Lines::new(bytes),
+            offset: Offset::default(),
+        }
     }
 }
 
@@ -40,8 +46,13 @@ impl<'a> Places<'a> {
         let file = |name, given: &'a Option<ProjectFile>| {
             given.as_ref().map(|given| File { given, source: Source::new(name, &given.bytes) })
         };
+        let mut pastes: Vec<_> =
+            input.documents.iter().map(|(name, bytes)| Source::new(name, bytes)).collect();
+        for (&index, &offset) in &input.offsets {
+            pastes[index].offset = offset;
+        }
         Self {
-            pastes: input.documents.iter().map(|(name, bytes)| Source::new(name, bytes)).collect(),
+            pastes,
             spec: file("spec", &intake.reading.files.spec),
             versions: file("app versions", &intake.reading.files.app_versions),
             quotable_spec: scenario.project.spec.as_deref().map(quotable).unwrap_or_default(),
@@ -66,7 +77,14 @@ impl<'a> Places<'a> {
             _ => &file?.source,
         };
         let (start, end) = (span.start.min(source.length), span.end.min(source.length));
-        Some(Place { source: source.name.to_owned(), line: source.lines.number(start), start, end })
+        let shifted =
+            |number: u32, by: u64| u32::try_from(u64::from(number) + by).unwrap_or(u32::MAX);
+        Some(Place {
+            source: source.name.to_owned(),
+            line: shifted(source.lines.number(start), source.offset.lines),
+            start: shifted(start, source.offset.bytes),
+            end: shifted(end, source.offset.bytes),
+        })
     }
 
     pub fn evidence(&self, evidence: &findings::Evidence) -> Evidence {

@@ -86,6 +86,8 @@ fn other_projects(diagnosis: &Diagnosis, lead: &ProjectDiagnosis) -> Vec<String>
 }
 
 fn without_host(case: &Case, findings: &[Finding]) -> Verdict {
+    let (accepted, findings): (Vec<_>, Vec<_>) =
+        findings.iter().partition(|finding| finding.is_accepted);
     let mut counts = Vec::new();
     for severity in [Severity::Error, Severity::Warning] {
         let number = findings.iter().filter(|finding| finding.severity == severity).count();
@@ -96,6 +98,13 @@ fn without_host(case: &Case, findings: &[Finding]) -> Verdict {
     let gravest = findings.iter().rev().max_by_key(|finding| finding.severity);
     let (actor, sentence) = match gravest.filter(|finding| finding.severity > Severity::Note) {
         Some(finding) => (Actor::Admin, format!("{}. {}", and_list(&counts), finding.message)),
+        None if !accepted.is_empty() => (
+            Actor::Nobody,
+            format!(
+                "No errors or warnings, apart from {}.",
+                count(accepted.len(), "accepted finding")
+            ),
+        ),
         None if case.project.is_spec_unknown() => (
             Actor::Nobody,
             "This page lists the project's app versions. Their limits are not public. \

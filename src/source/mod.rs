@@ -12,14 +12,16 @@ mod quoted_printable;
 mod rewrite;
 mod slices;
 mod span;
+mod stream;
 mod text;
 mod unfold;
 
-pub use gzip::inflated;
+pub use gzip::{inflated, is_gzip};
 pub use lines::Lines;
 pub use numbers::{c_integer, c_real};
 pub use phrases::Phrases;
 pub use slices::{may_be_wrapped, offset_in, prefix, unwrapped};
-pub use span::{SourceId, Span};
+pub use span::{Offset, SourceId, Span};
+pub use stream::TextStream;
 pub use text::Text;
 pub use unfold::stops_in_bracket;

@@ -16,6 +16,13 @@ pub struct Span {
     pub end: u32,
 }
 
+/// How much of a file lies before the part that was read.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub struct Offset {
+    pub lines: u64,
+    pub bytes: u64,
+}
+
 impl Span {
     pub fn new(source: SourceId, range: std::ops::Range<usize>) -> Self {
         Self { source, start: range.start as u32, end: range.end.max(range.start) as u32 }

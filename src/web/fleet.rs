@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::fleet::{Summary, Survey, Tally, may_be_request};
 use crate::host::ProjectFiles;
 use crate::report::render;
-use crate::{Classifier, Input, Server};
+use crate::{Input, Server};
 
 #[derive(Clone)]
 enum Progress {
@@ -45,7 +45,7 @@ pub fn view(store: Store) -> AnyView {
             let summary = match survey {
                 Ok(survey) => Ok(Arc::new(Summary::new(
                     &survey,
-                    &tally(&survey, &files, &report).await,
+                    tally(&survey, &files, &report).await,
                     false,
                 ))),
                 Err(error) => Err(error),
@@ -115,14 +115,12 @@ pub fn view(store: Store) -> AnyView {
 }
 
 fn survey(now: Input, old_spec: Option<Vec<u8>>, old_server: Option<Server>) -> Result<Survey> {
-    let before = (old_spec.is_some() || old_server.is_some()).then(|| {
-        Classifier::new(&Input {
-            files: ProjectFiles { spec: old_spec, ..Default::default() }.or(now.files.clone()),
-            server: old_server.or(now.server),
-            ..now.clone()
-        })
+    let before = (old_spec.is_some() || old_server.is_some()).then(|| Input {
+        files: ProjectFiles { spec: old_spec, ..Default::default() }.or(now.files.clone()),
+        server: old_server.or(now.server),
+        ..now.clone()
     });
-    Ok(Survey::new(Classifier::new(&now)?, before.transpose()?))
+    Survey::new(&now, before.as_ref())
 }
 
 /// Stops early once `report` says that a newer run has begun.
@@ -134,10 +132,10 @@ async fn tally(survey: &Survey, files: &[File], report: &dyn Fn(Progress) -> boo
         }
         if may_be_request(&file.name()) {
             let raw: &web_sys::File = file.as_ref();
-            tally.add(
+            tally.add_request(
                 &file.name(),
                 raw.last_modified() as u64,
-                browser::read(file).await.and_then(|bytes| survey.examine(&bytes)),
+                browser::read(file).await.and_then(|bytes| survey.examine_request(&bytes)),
             );
         } else {
             tally.skipped += 1;
@@ -168,27 +166,7 @@ fn outcome(progress: Progress) -> AnyView {
         Progress::Done(Err(error)) => return leaf("p", "remark", error.to_string()),
         Progress::Done(Ok(summary)) => summary,
     };
-    let bar = |name: &str, hosts: usize, more: Vec<String>| {
-        let start = [
-            leaf("td", "", name),
-            node("td", "bar", [meter("meter", hosts, summary.hosts), text(hosts.to_string())]),
-        ];
-        node("tr", "", start.into_iter().chain(more.into_iter().map(|cell| leaf("td", "", cell))))
-    };
-    let classes = summary.classes.iter().take(500).map(|class| {
-        bar(&class.name, class.accepted, vec![class.unknown.to_string(), class.commonest_reasons()])
-    });
-    let mut parts = vec![
-        ui::blocks(&summary.overview(20)),
-        ui::table(&["Class", "Accepts", "Unknown", "Commonest reasons against"], classes),
-    ];
-    for (title, counts) in summary.breakdowns().into_iter().filter(|(_, counts)| !counts.is_empty())
-    {
-        parts.push(ui::table(
-            &[title, "Hosts"],
-            counts.iter().take(20).map(|count| bar(&count.name, count.hosts, Vec::new())),
-        ));
-    }
+    let mut parts = vec![ui::blocks(&summary.blocks())];
     let (for_json, for_csv) = (summary.clone(), summary.clone());
     let save_csv = move || {
         let mut bytes = Vec::new();

@@ -49,10 +49,10 @@ pub fn input(texts: &Texts, options: &Options) -> Input {
     Input {
         documents: Vec::from_iter(host.map(|bytes| (PASTE.to_owned(), bytes))),
         files: ProjectFiles { spec, app_versions, preferences },
-        configs: Vec::new(),
-        classes: Vec::new(),
+
         server: options.server.as_ref().and_then(|server| server.parse().ok()),
         settings: options.settings.clone(),
+        ..Input::default()
     }
 }
 

@@ -32,9 +32,7 @@ pub fn simulated(
 ) -> Vec<Column> {
     let files = ProjectFiles { spec, app_versions, preferences: None };
     let input = Input { files, server: Some(server), ..Input::default() };
-    let compiled = input
-        .read_any()
-        .and_then(|(Scenario { project, .. }, _)| project.compile(project.parse_spec()?.as_ref()));
+    let compiled = input.read_any().and_then(|(Scenario { project, .. }, _)| project.compile());
     let rules = compiled.map(|compiled| compiled.rules).unwrap_or_default();
     let context = Context::default();
     let column = |simulated: &crate::case::gallery::Simulated| {

@@ -3,6 +3,8 @@
 // Each of them uses only some of it.
 #![allow(dead_code, clippy::unwrap_used)]
 
+pub mod command;
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 

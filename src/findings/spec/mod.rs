@@ -25,3 +25,6 @@ mod idle_tags;
 mod plain_number;
 mod skipped_tags;
 mod unknown_tags;
+
+pub(super) use example::one_class;
+pub(super) use subjects::{app_version, whole_class};

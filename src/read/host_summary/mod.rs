@@ -18,6 +18,10 @@ pub fn list_all(host: &mut Host, knows_apple_group: bool) {
     host.listed = groups.filter(|&group| group != Group::AppleGpu || shows_apple).collect();
 }
 
+pub fn infer_platform(host: &mut Host) {
+    host.machine.platform = Fact::maybe(platform::infer(host).map(str::to_owned));
+}
+
 /// Adds what follows from the summary, and says what it leaves out.
 pub fn complete(document: &mut Document) {
     let Document { host, remarks, .. } = document;
@@ -25,8 +29,8 @@ pub fn complete(document: &mut Document) {
     if !host.listed.is_empty() && !host.is_settled(Group::AppleGpu) {
         remarks.push("server 1.4 does not show the Apple GPU of a client from 8.0".to_owned());
     }
-    if let Some(name) = platform::infer(host) {
-        host.machine.platform = Fact::inferred(name.to_owned());
+    infer_platform(host);
+    if !host.machine.platform.is_unknown() {
         remarks.push("the platform is inferred from the OS and CPU".to_owned());
     }
 }

@@ -39,7 +39,7 @@ pub fn find(text: &str) -> Result<Option<Table<'_>>> {
     Ok(None)
 }
 
-fn header<'a>(names: impl Iterator<Item = &'a str> + Clone) -> Option<Vec<Option<Column>>> {
+pub fn header<'a>(names: impl Iterator<Item = &'a str> + Clone) -> Option<Vec<Option<Column>>> {
     Column::are_of_host_table(names.clone().filter_map(Column::named))
         .then(|| names.map(Column::named).collect())
 }
@@ -49,7 +49,10 @@ fn end_of(text: &str, part: &str) -> usize {
 }
 
 /// `None` unless there is a cell for each column: otherwise a personal one could take its place.
-fn row<'a>(header: &[Option<Column>], mut cells: impl Iterator<Item = &'a str>) -> Option<Row<'a>> {
+pub fn row<'a>(
+    header: &[Option<Column>],
+    mut cells: impl Iterator<Item = &'a str>,
+) -> Option<Row<'a>> {
     let mut row = Row::default();
     for column in header {
         let cell = cells.next()?;

@@ -1,14 +1,24 @@
-//! One row of a project's `host` table, as `mysql` prints it.
+//! A project's `host` table: one row of a paste, or all rows of a table or an export as a stream.
 
+mod delimited;
+mod export;
 mod layouts;
+mod list;
 mod row;
 
-use self::row::{Column, Row};
+pub use self::list::{HostList, QUERY};
+use self::row::Column;
+pub use self::row::Row;
 use super::paste::{Found, Paste};
 use crate::error::{Error, Result};
 
 pub fn read(paste: &Paste) -> Result<Found> {
     let text = paste.text;
+    if export::starts(text.as_str()) {
+        return Err(Error::wrong_kind(
+            "this is an export of many hosts. Give it to fleet, or to Fleet in the page",
+        ));
+    }
     let Some(table) = layouts::find(text.as_str())? else { return Ok(Found::default()) };
     let row = choose(&table.rows, paste.wanted_host)?;
     Ok(Found {
@@ -31,7 +41,7 @@ fn choose<'a>(rows: &'a [Row<'a>], wanted: Option<i64>) -> Result<&'a Row<'a>> {
         }),
         ([row], _) => Ok(row),
         _ => Err(Error::bad_option(format!(
-            "the host table has {} rows. Give only one, or {}name one with --set host=ID",
+            "the host table has {} rows. Give them all to fleet, or {}name one with --set host=ID",
             rows.len(),
             if has_ids { "" } else { "add the column id and " },
         ))),

@@ -1,41 +1,43 @@
 //! A row as facts. Only the listed columns are kept, so names, addresses and the venue never are.
 
+use std::borrow::Cow;
+
+use strum::{EnumCount, EnumIter, EnumString, IntoEnumIterator};
+
 use crate::error::{Limit, Result};
-use crate::host::{Fact, Rough};
+use crate::host::{Fact, Host, Rough};
 use crate::read::host_summary::{self, misc, serialnum};
 use crate::read::{Document, Kind};
-use crate::source::{Span, Text, prefix};
+use crate::source::{SourceId, Span, Text, prefix};
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, EnumCount, EnumIter, EnumString)]
+#[strum(serialize_all = "snake_case")]
 pub enum Column {
     Id,
+    #[strum(serialize = "rpc_time")]
+    LastContact,
+    #[strum(serialize = "expavg_credit")]
+    RecentCredit,
     OsName,
     OsVersion,
+    #[strum(serialize = "p_vendor")]
     CpuVendor,
+    #[strum(serialize = "p_model")]
     CpuModel,
+    /// The export has the shorter name.
+    #[strum(serialize = "p_ncpus", serialize = "ncpus")]
     Cpus,
+    #[strum(serialize = "p_fpops")]
     CpuFlops,
+    #[strum(serialize = "m_nbytes")]
     Memory,
     Serialnum,
     Misc,
 }
 
-const COLUMNS: [(&str, Column); 10] = [
-    ("id", Column::Id),
-    ("os_name", Column::OsName),
-    ("os_version", Column::OsVersion),
-    ("p_vendor", Column::CpuVendor),
-    ("p_model", Column::CpuModel),
-    ("p_ncpus", Column::Cpus),
-    ("p_fpops", Column::CpuFlops),
-    ("m_nbytes", Column::Memory),
-    ("serialnum", Column::Serialnum),
-    ("misc", Column::Misc),
-];
-
 impl Column {
     pub fn named(name: &str) -> Option<Self> {
-        COLUMNS.iter().find(|(known, _)| *known == name.trim()).map(|&(_, column)| column)
+        name.trim().parse().ok()
     }
 
     /// Other tables have an id too, and prose may have one of the names.
@@ -51,70 +53,88 @@ impl Column {
 
 #[derive(Default)]
 pub struct Row<'a> {
-    cells: [Option<&'a str>; COLUMNS.len()],
+    cells: [Option<&'a str>; Column::COUNT],
 }
 
 impl<'a> Row<'a> {
     pub fn set(&mut self, column: Column, cell: &'a str) {
-        self.cells[column as usize] = Some(cell.trim());
+        self.cells[column as usize] = Some(cell.trim_ascii());
     }
 
     pub fn get(&self, column: Column) -> Option<&'a str> {
-        self.cells[column as usize].filter(|cell| !["", "NULL"].contains(cell))
+        self.cells[column as usize].filter(|cell| !["", "NULL", "\\N"].contains(cell))
     }
 
     pub fn columns(&self) -> impl Iterator<Item = Column> {
-        let all = COLUMNS.into_iter().map(|(_, column)| column);
-        all.filter(|&column| self.cells[column as usize].is_some())
+        Column::iter().filter(|&column| self.cells[column as usize].is_some())
     }
 
     pub fn id(&self) -> Option<i64> {
         self.get(Column::Id)?.parse().ok()
     }
 
-    fn fact(&self, text: &Text, column: Column) -> Fact<String> {
-        match self.get(column) {
-            Some(cell) if !cell.contains('\n') => {
-                Fact::seen(prefix(cell, 255).to_owned(), text.span_of(cell))
-            }
-            _ => Fact::default(),
-        }
+    /// In seconds since 1970.
+    pub fn last_contact(&self) -> Option<u32> {
+        self.get(Column::LastContact)?.parse().ok()
+    }
+
+    pub fn recent_credit(&self) -> Option<f32> {
+        let credit: f32 = self.get(Column::RecentCredit)?.parse().ok()?;
+        (credit.is_finite() && credit >= 0.0).then_some(credit)
     }
 
     pub fn document(&self, text: &Text, at: Span) -> Result<Document> {
         let mut document = Document::new(Kind::HostRow, at);
-        let host = &mut document.host;
-        let fact = |column| self.fact(text, column);
-        let number = |column| {
-            fact(column).and_then(|cell| cell.parse::<f64>().ok().filter(|n| n.is_finite()))
-        };
-        host.machine.os_name = fact(Column::OsName);
-        host.machine.os_version = fact(Column::OsVersion);
-        host.machine.cpu_vendor = fact(Column::CpuVendor);
-        host.machine.cpu_model = fact(Column::CpuModel);
-        host.machine.cpus = fact(Column::Cpus).and_then(|cell| cell.parse().ok());
-        host.machine.cpu_flops = number(Column::CpuFlops);
-        host.machine.memory = number(Column::Memory).map(|&bytes| Rough::exact(bytes));
-
-        // A later server keeps `serialnum`, but no longer updates it.
-        let summary = if let Some(cell) = self.get(Column::Misc) {
-            // `mysql -B` writes a line break as `\n`.
-            misc::read(&cell.replace("\\n", " "), text.span_of(cell), host)
-        } else if let Some(cell) = self.get(Column::Serialnum) {
-            serialnum::read(cell, text.span_of(cell), host)
-        } else {
-            None
-        };
-        let mut devices = 0_usize;
-        for count in host.coprocs.iter().filter_map(|card| card.count.value()) {
-            devices = devices.saturating_add(usize::try_from(count).unwrap_or(usize::MAX));
-        }
-        Limit::DEVICES.check(devices)?;
-        if summary.is_none() {
+        document.host = self.read(|cell| text.span_of(cell))?;
+        if document.host.machine.client.is_unknown() && document.host.coprocs.is_empty() {
             let remark = "has no readable misc or serialnum, so the GPUs are unknown";
             document.remarks.push(remark.to_owned());
         }
         host_summary::complete(&mut document);
         Ok(document)
     }
+
+    /// For a row among very many, whose place nobody will ask for.
+    pub fn host(&self) -> Result<Host> {
+        let mut host = self.read(|_| Span::new(SourceId::Paste(0), 0..0))?;
+        host_summary::infer_platform(&mut host);
+        Ok(host)
+    }
+
+    fn read(&self, span_of: impl Fn(&str) -> Span) -> Result<Host> {
+        let cell = |column| match self.get(column) {
+            Some(cell) if !cell.contains('\n') => Fact::seen(prefix(cell, 255), span_of(cell)),
+            _ => Fact::default(),
+        };
+        let text = |column| cell(column).map(|&cell: &&str| cell.to_owned());
+        let number = |column| {
+            cell(column).and_then(|cell| cell.parse::<f64>().ok().filter(|n| n.is_finite()))
+        };
+        let mut host = Host::default();
+        host.machine.os_name = text(Column::OsName);
+        host.machine.os_version = text(Column::OsVersion);
+        host.machine.cpu_vendor = text(Column::CpuVendor);
+        host.machine.cpu_model = text(Column::CpuModel);
+        host.machine.cpus = cell(Column::Cpus).and_then(|cell| cell.parse().ok());
+        host.machine.cpu_flops = number(Column::CpuFlops);
+        host.machine.memory = number(Column::Memory).map(|&bytes| Rough::exact(bytes));
+
+        // A later server keeps `serialnum`, but no longer updates it.
+        if let Some(cell) = self.get(Column::Misc) {
+            misc::read(&without_escaped_breaks(cell), span_of(cell), &mut host);
+        } else if let Some(cell) = self.get(Column::Serialnum) {
+            serialnum::read(cell, span_of(cell), &mut host);
+        }
+        let mut devices = 0_usize;
+        for count in host.coprocs.iter().filter_map(|card| card.count.value()) {
+            devices = devices.saturating_add(usize::try_from(count).unwrap_or(usize::MAX));
+        }
+        Limit::DEVICES.check(devices)?;
+        Ok(host)
+    }
+}
+
+/// `mysql -B` writes a line break as `\n`.
+fn without_escaped_breaks(cell: &str) -> Cow<'_, str> {
+    if cell.contains('\\') { cell.replace("\\n", " ").into() } else { cell.into() }
 }

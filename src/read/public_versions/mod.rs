@@ -6,6 +6,8 @@ mod page_row;
 mod platforms;
 mod xml;
 
+pub use platforms::stock_platforms;
+
 use std::ops::Range;
 
 use crate::error::{Error, Limit, Result};

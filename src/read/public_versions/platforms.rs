@@ -26,6 +26,10 @@ const STOCK: [(&str, &str); 19] = [
     ("aarch64-unknown-linux-gnu", "Linux running on ARM64"),
 ];
 
+pub fn stock_platforms<'a>() -> impl Iterator<Item = &'a str> {
+    STOCK.iter().map(|&(name, _)| name)
+}
+
 /// A version with nothing but its platform. An edited name is kept as it stands.
 pub fn version_for(long_name: &str) -> AppVersion {
     let stock = STOCK.iter().find(|(_, long)| long.eq_ignore_ascii_case(long_name));

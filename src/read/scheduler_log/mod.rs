@@ -2,6 +2,7 @@
 
 mod class_reason;
 mod entries;
+pub mod excerpt;
 mod gate_reason;
 mod request;
 #[cfg(test)]

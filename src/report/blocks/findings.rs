@@ -24,6 +24,9 @@ impl Finding {
 
 fn finding(finding: &Finding, excerpts: Excerpts) -> Vec<Block> {
     let lead = format!("{}[{}]: {}", finding.severity.word(), finding.code, finding.heading());
+    if finding.accepted {
+        return vec![Block::Lead(None, format!("accepted {lead}"))];
+    }
     let mut blocks = vec![Block::Lead(Some(finding.severity), lead)];
     let mut lines = Vec::new();
     for evidence in &finding.evidence {

@@ -2,6 +2,8 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod streams;
+
 use std::fs;
 use std::hint::black_box;
 use std::path::Path;
@@ -194,6 +196,12 @@ fn main() {
     }
     if is_wanted("fix") {
         fixing(scratch.path());
+    }
+    if is_wanted("export") {
+        streams::export(&spec, scratch.path());
+    }
+    if is_wanted("log") {
+        streams::scheduler_log(&data, scratch.path());
     }
     if is_wanted("fleet") {
         fleet(&requests, &spec, scratch.path());

@@ -1,0 +1,55 @@
+//! `schedlens check`: a project's folder before it is deployed.
+
+use serde::Serialize;
+
+use super::args::{Check, Project};
+use super::carets::Sources;
+use super::{files, hosts, project};
+use crate::error::Result;
+use crate::fleet::{Summary, Survey, Tally};
+use crate::report::blocks::{self, Block, Extent};
+use crate::report::render;
+use crate::{Format, Input, Report};
+
+/// It opens again as lint's report.
+#[derive(Serialize)]
+struct Json<'a> {
+    #[serde(flatten)]
+    report: &'a Report,
+    fleet: &'a Summary,
+}
+
+pub fn run(arguments: Check) -> Result<u8> {
+    let options =
+        Project { folder: arguments.dir.or(arguments.project.folder), ..arguments.project };
+    let now = Input { is_whole_project: true, ..project::input(&options)? };
+    let report = crate::analyze(&now)?;
+    let survey = Survey::new(&now, project::before(&options, &now, &arguments.against)?.as_ref())?;
+    let summary = if arguments.hosts.is_empty() {
+        Summary::new(&survey, Tally::of_simulated_hosts(&survey), false)
+    } else {
+        hosts::summarise(&survey, &arguments.hosts, &arguments.counting)?
+    };
+    let format = arguments.format.into();
+    files::print(&match format {
+        Format::Json => render::json(&Json { report: &report, fleet: &summary }),
+        _ => render::blocks(&layout(&now, &report, &summary, format), format, true),
+    })?;
+    Ok(u8::from(report.exit_status() == 1 || summary.blocks_deployment() || summary.is_partial()))
+}
+
+fn layout(input: &Input, report: &Report, summary: &Summary, format: Format) -> Vec<Block> {
+    let sources = Sources::new(input);
+    let findings = blocks::findings(report, Extent::All, &|evidence| {
+        sources.excerpt(evidence).filter(|_| format == Format::Text)
+    });
+    let mut blocks = vec![summary.lead(), Block::Lead(None, report.verdict.sentence.clone())];
+    if !findings.is_empty() {
+        blocks.push(Block::Heading("Findings".to_owned()));
+        blocks.extend(findings);
+    }
+    blocks.extend(summary.changes());
+    blocks.extend([Block::Heading("Classes".to_owned()), summary.class_table()]);
+    blocks.extend(summary.footnotes());
+    blocks
+}

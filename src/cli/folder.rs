@@ -1,0 +1,49 @@
+//! Reads a project's folder, and opens nothing in it but what the core asks for.
+
+use std::io::ErrorKind;
+use std::path::Path;
+
+use walkdir::{DirEntry, WalkDir};
+
+use super::files;
+use crate::error::{Error, Limit, Result};
+use crate::read::Folder;
+
+pub fn read(root: &Path) -> Result<Folder> {
+    let place = root.display().to_string();
+    if !root.metadata().map_err(|error| files::failure(root, error))?.is_dir() {
+        return Err(
+            Error::wrong_kind("this is a file, and a project's folder is expected").within(&place)
+        );
+    }
+    let mut folder = Folder::default();
+    list_apps(root, &mut folder)?;
+    let top =
+        Folder::TOP_FILES.into_iter().filter(|name| root.join(name).symlink_metadata().is_ok());
+    for path in
+        top.chain(folder.listing.iter().map(String::as_str).filter(|path| Folder::needs(path)))
+    {
+        folder.files.insert(path.to_owned(), files::read(&root.join(path), Limit::SPEC)?);
+    }
+    folder.checked().map_err(|error| error.within(&place))
+}
+
+fn list_apps(root: &Path, folder: &mut Folder) -> Result<()> {
+    let relative = |entry: &DirEntry| {
+        let parts = entry.path().strip_prefix(root).unwrap_or(entry.path()).iter();
+        let path = parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
+        if entry.file_type().is_dir() { path + "/" } else { path }
+    };
+    let walk =
+        WalkDir::new(root.join(Folder::APPS)).follow_links(true).max_depth(Folder::DEPTH - 1);
+    for entry in walk.into_iter().filter_entry(|entry| Folder::lists(&relative(entry))) {
+        match entry {
+            Ok(entry) => _ = folder.listing.insert(relative(&entry)),
+            // There is no apps/, or a link leads nowhere.
+            Err(error)
+                if error.io_error().is_some_and(|cause| cause.kind() == ErrorKind::NotFound) => {}
+            Err(error) => return Err(Error::io(error.to_string())),
+        }
+    }
+    Ok(())
+}

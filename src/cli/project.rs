@@ -1,0 +1,56 @@
+//! From the options about a project to an input.
+
+use std::path::PathBuf;
+
+use super::args::{Against, Project};
+use super::{files, folder};
+use crate::Input;
+use crate::error::{Limit, Result};
+use crate::host::ProjectFiles;
+
+pub fn input(project: &Project) -> Result<Input> {
+    let optional = |path: &Option<PathBuf>, limit| {
+        path.as_deref().map(|path| files::read(path, limit)).transpose()
+    };
+    let input = Input {
+        files: ProjectFiles {
+            spec: optional(&project.spec, Limit::SPEC)?,
+            app_versions: optional(&project.app_versions, Limit::DOCUMENT)?,
+            preferences: optional(&project.prefs, Limit::PREFERENCES)?,
+        },
+        configs: project
+            .configs
+            .iter()
+            .map(|path| files::read(path, Limit::SPEC))
+            .collect::<Result<_>>()?,
+        classes: project.classes.clone(),
+        server: project.server,
+        settings: project.settings.clone(),
+        allowed: project.allowed.clone(),
+        ..Input::default()
+    };
+    Ok(match &project.folder {
+        Some(path) => input.with_folder(folder::read(path)?),
+        None => input,
+    })
+}
+
+/// The project as it was, if a comparison is asked for.
+pub fn before(project: &Project, now: &Input, against: &Against) -> Result<Option<Input>> {
+    let mut before = now.clone();
+    before.server = against.against_server.or(now.server);
+    match &against.against {
+        Some(path) if path.is_dir() => {
+            // `--spec` stands for the new spec, while the other options hold for both sides.
+            before.files.spec = None;
+            if project.configs.is_empty() {
+                before.configs.clear();
+            }
+            before = before.with_folder(folder::read(path)?);
+        }
+        Some(path) => before.files.spec = Some(files::read(path, Limit::SPEC)?),
+        None if against.against_server.is_none() => return Ok(None),
+        None => {}
+    }
+    Ok(Some(before))
+}

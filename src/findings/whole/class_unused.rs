@@ -1,0 +1,61 @@
+use std::collections::BTreeSet;
+
+use crate::findings::prelude::*;
+use crate::findings::spec::whole_class;
+
+pub static RULE: Rule = Rule {
+    code: "class-unused",
+    actor: Actor::Admin,
+    title: "A class has no app version",
+    explanation: "\
+        The spec defines a class that no app version names, so it sends nothing. Often the \
+        version's folder lacks the two underscores and the class behind its platform. A GPU \
+        program is then sent to every host of that platform as a CPU task.\n\n\
+        Only check looks for this. BUDA apps name their classes elsewhere, so with BUDA it is a \
+        note.",
+    example: Example {
+        wrong: "\
+<plan_classes><plan_class><name>mt</name><max_threads>8</max_threads></plan_class></plan_classes>
+
+app,platform,version_num,plan_class
+sieve,windows_x86_64,100,
+",
+        right: "\
+<plan_classes><plan_class><name>mt</name><max_threads>8</max_threads></plan_class></plan_classes>
+
+app,platform,version_num,plan_class
+sieve,windows_x86_64,100,mt
+",
+    },
+    source: "parse_platform_name in tools/update_versions",
+    check,
+};
+
+fn check(case: &Case, out: &mut Findings) {
+    let project = case.project;
+    if !project.is_whole || project.versions.is_none() {
+        return;
+    }
+    let used: BTreeSet<_> =
+        project.live_versions().map(|version| version.plan_class.as_str()).collect();
+    let severity = if project.may_use_buda() { Note } else { Warning };
+    for class in
+        classes(case).filter(|class| !class.name().is_empty() && !used.contains(class.name()))
+    {
+        let name = class.name();
+        out.raise(
+            severity,
+            whole_class(class),
+            format!("Class {name} sends nothing, because no app version names it."),
+        )
+        .at(class.name_at())
+        .advice(format!(
+            "Publish one under apps/APP/VERSION/PLATFORM__{name}/, or remove the class."
+        ));
+    }
+}
+
+#[test]
+fn without_any_app_versions_nothing_is_known() {
+    RULE.spares(whole(class("mt max_threads=8")));
+}

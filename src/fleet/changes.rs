@@ -1,0 +1,257 @@
+//! What a change of the project does to one host.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::case::Case;
+use crate::dispatch::{Gate, Row};
+use crate::host::{MB, any};
+use crate::plan::{Decision, Resource, ServerView, Usage};
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Change {
+    pub shift: Shift,
+    /// Where tasks are compared rather than classes.
+    pub app: Option<String>,
+    pub class: String,
+    /// The one that is lost, or else the one that is reserved afterwards.
+    pub resource: Resource,
+}
+
+impl Change {
+    pub fn may_be_gain(&self) -> bool {
+        matches!(self.shift, Shift::Gains | Shift::MayGain | Shift::Moves { .. })
+    }
+}
+
+/// The worst comes first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Shift {
+    Loses,
+    Moves { from: Resource },
+    MayLose,
+    Resizes { before: Amounts, after: Amounts },
+    Gains,
+    MayGain,
+}
+
+/// Rounded, so that hosts fall into few groups. `None` is unknown.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Amounts {
+    pub gpu_percent: Option<i64>,
+    pub cpu_percent: Option<i64>,
+    pub gpu_megabytes: Option<i64>,
+    pub megabytes: Option<i64>,
+}
+
+fn exact_amounts(usage: &Usage) -> [Option<f64>; 4] {
+    let amounts = [usage.gpus * 100.0, usage.cpus * 100.0, usage.gpu_ram / MB, usage.memory / MB];
+    amounts.map(|amount| (!amount.is_nan()).then_some(amount))
+}
+
+impl From<&Usage> for Amounts {
+    fn from(usage: &Usage) -> Self {
+        let [gpu_percent, cpu_percent, gpu_megabytes, megabytes] =
+            exact_amounts(usage).map(|amount| Some(amount?.round() as i64));
+        Self { gpu_percent, cpu_percent, gpu_megabytes, megabytes }
+    }
+}
+
+/// A class's answer on one side. A version without a class has none.
+#[derive(Clone, Copy)]
+struct Offer<'a> {
+    decision: Option<Decision<'a>>,
+    view: &'a ServerView<'a>,
+}
+
+impl Offer<'_> {
+    fn usage(self) -> Usage {
+        self.decision.map_or_else(Usage::one_cpu, |decision| decision.usage(self.view))
+    }
+
+    /// Whether something that the data leaves open could fail here, and pass in the other.
+    fn asks_more_than(self, other: Self) -> bool {
+        let Some(own) = self.decision.filter(|own| own.verdict.accepts().is_none()) else {
+            return false;
+        };
+        let Some(other) = other.decision.filter(|other| other.rules.selector == own.rules.selector)
+        else {
+            return true;
+        };
+        own.rules.checks.iter().any(|check| {
+            !other.rules.checks.iter().any(|known| known.test.implies(&check.test))
+                && self.view.answer(&check.test, own.device).passes.is_none()
+        })
+    }
+
+    fn rebooked_as(self, new: Self) -> Option<Shift> {
+        let (before, after) = (self.usage(), new.usage());
+        if before.resource != after.resource {
+            return Some(Shift::Moves { from: before.resource });
+        }
+        let is_same_rule = || {
+            self.decision
+                .zip(new.decision)
+                .is_none_or(|(old, new)| old.rules.booking.reserves_like(&new.rules.booking))
+        };
+        let is_same = exact_amounts(&before) == exact_amounts(&after)
+            && before.command_line == after.command_line
+            && (!exact_amounts(&after).contains(&None) || is_same_rule());
+        (!is_same).then(|| Shift::Resizes { before: (&before).into(), after: (&after).into() })
+    }
+}
+
+/// `None` where the two answers are alike.
+fn turn(was_given: Option<bool>, is_given: Option<bool>) -> Option<Shift> {
+    match (was_given, is_given) {
+        (Some(true), Some(false)) => Some(Shift::Loses),
+        (Some(false), Some(true)) => Some(Shift::Gains),
+        (Some(true), None) | (None, Some(false)) => Some(Shift::MayLose),
+        (Some(false), None) | (None, Some(true)) => Some(Shift::MayGain),
+        _ => None,
+    }
+}
+
+/// A class's index on each side that has it.
+pub struct ComparedClass {
+    old: Option<usize>,
+    new: Option<usize>,
+}
+
+pub fn pair_classes<'a>(
+    old: impl Iterator<Item = &'a str>,
+    new: impl Iterator<Item = &'a str>,
+) -> Vec<ComparedClass> {
+    let (old, new): (BTreeMap<_, _>, BTreeMap<_, _>) =
+        (old.zip(0..).collect(), new.zip(0..).collect());
+    let names: BTreeSet<_> = old.keys().chain(new.keys()).collect();
+    names
+        .into_iter()
+        .map(|name| ComparedClass { old: old.get(name).copied(), new: new.get(name).copied() })
+        .collect()
+}
+
+pub fn of_classes<'a>(
+    old: &'a Case<'a>,
+    new: &'a Case<'a>,
+    classes: &[ComparedClass],
+) -> Vec<Change> {
+    let mut changes = Vec::new();
+    for class in classes {
+        let before =
+            Offer { decision: class.old.map(|index| old.decisions[index]), view: old.view };
+        let after = Offer { decision: class.new.map(|index| new.decisions[index]), view: new.view };
+        let accepts =
+            |offer: Offer| offer.decision.map_or(Some(false), |own| own.verdict.accepts());
+        let shift = match turn(accepts(before), accepts(after)) {
+            None if accepts(after) == Some(false) => continue,
+            None if after.asks_more_than(before) => Some(Shift::MayLose),
+            None => {
+                before.rebooked_as(after).or(before.asks_more_than(after).then_some(Shift::MayGain))
+            }
+            turned => turned,
+        };
+        let Some(shift) = shift else { continue };
+        let side = if matches!(shift, Shift::Loses | Shift::MayLose) { before } else { after };
+        if let Some(Decision { rules, .. }) = side.decision {
+            changes.push(Change {
+                shift,
+                app: None,
+                class: rules.name.clone(),
+                resource: rules.booking.resource(),
+            });
+        }
+    }
+    changes
+}
+
+/// The versions of one app that could be sent for one resource.
+struct Contest<'a> {
+    rows: Vec<&'a Row<'a>>,
+    view: &'a ServerView<'a>,
+}
+
+impl<'a> Contest<'a> {
+    fn of(case: &'a Case<'a>, app: &str, resource: Resource) -> Self {
+        let rows =
+            contenders(case).filter(|row| row.version.app == app && row.resource == resource);
+        Self { rows: rows.collect(), view: case.view }
+    }
+
+    fn is_run(&self) -> Option<bool> {
+        any(self.rows.iter().map(|row| row.is_run()))
+    }
+
+    fn winner(&self) -> Option<&'a Row<'a>> {
+        self.rows
+            .iter()
+            .copied()
+            .filter(|row| row.stopped.is_none())
+            .min_by_key(|row| row.doubt.is_some())
+    }
+
+    fn offer(&self, row: &Row<'a>) -> Offer<'a> {
+        Offer { decision: row.decision, view: self.view }
+    }
+
+    /// Whether a host that one of these may reach could be out of reach of all the other's.
+    fn reaches_further_than(&self, other: &Self) -> bool {
+        self.rows.iter().any(|own| {
+            !other.rows.iter().any(|row| {
+                row.version.platform == own.version.platform
+                    && !other.offer(row).asks_more_than(self.offer(own))
+            })
+        })
+    }
+}
+
+fn contenders<'a>(case: &'a Case<'a>) -> impl Iterator<Item = &'a Row<'a>> {
+    let rows = case.dispatch.iter().flat_map(|dispatch| &dispatch.rows);
+    rows.filter(|row| matches!(row.stopped, None | Some(Gate::Outranked(_))))
+}
+
+/// A host has the same work as long as each app still sends it tasks for each resource.
+pub fn of_tasks<'a>(old: &'a Case<'a>, new: &'a Case<'a>) -> Vec<Change> {
+    let rows = contenders(old).chain(contenders(new));
+    let contests: BTreeSet<_> = rows.map(|row| (row.version.app.as_str(), row.resource)).collect();
+    let mut changes = Vec::new();
+    for (app, resource) in contests {
+        let (before, after) = (Contest::of(old, app, resource), Contest::of(new, app, resource));
+        let is_open = after.is_run().is_none();
+        let shift =
+            match (turn(before.is_run(), after.is_run()), before.winner().zip(after.winner())) {
+                (Some(turned), _) => Some(turned),
+                (None, None) => None,
+                (None, _) if is_open && before.reaches_further_than(&after) => Some(Shift::MayLose),
+                (None, Some((was, is))) => {
+                    let may_gain = is_open && after.reaches_further_than(&before);
+                    before
+                        .offer(was)
+                        .rebooked_as(after.offer(is))
+                        .or(may_gain.then_some(Shift::MayGain))
+                }
+            };
+        let Some(shift) = shift else { continue };
+        let side = if matches!(shift, Shift::Loses | Shift::MayLose) { &before } else { &after };
+        let Some(row) = side.winner() else { continue };
+        changes.push(Change {
+            shift,
+            app: Some(app.to_owned()),
+            class: row.version.plan_class.clone(),
+            resource,
+        });
+    }
+    without_moves_to_a_gpu(changes)
+}
+
+/// A class that reserved the CPU by mistake, and now reserves the GPU, costs the host nothing.
+fn without_moves_to_a_gpu(changes: Vec<Change>) -> Vec<Change> {
+    let has_moved = |lost: &Change| {
+        let is_its_gain = |other: &Change| {
+            other.shift == Shift::Gains && other.app == lost.app && other.class == lost.class
+        };
+        lost.shift == Shift::Loses
+            && lost.resource == Resource::Cpu
+            && changes.iter().any(is_its_gain)
+    };
+    changes.iter().filter(|change| !has_moved(change)).cloned().collect()
+}

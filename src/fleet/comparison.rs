@@ -1,0 +1,252 @@
+//! Who gains, loses or is booked otherwise, added up.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::Survey;
+use super::changes::{Amounts, Change, Shift};
+use super::counts::{Cohort, Counter, Population, Weight};
+use super::profile::Outcome;
+use crate::findings::Allowed;
+use crate::findings::allowed::{LOSES, REBOOKS};
+use crate::plan::Resource;
+use crate::words::{self, figure};
+
+const MOST_EXAMPLES: usize = 3;
+
+#[derive(Clone, PartialEq, Serialize)]
+pub struct Comparison {
+    pub against_server: String,
+    pub against_spec_refused: bool,
+    /// App versions whose folder is gone, and which are taken to be deprecated.
+    pub versions_removed: usize,
+    pub hosts_gaining_gpu_tasks: usize,
+    pub macs_gaining_gpu_tasks: usize,
+    pub hosts_perhaps_gaining_gpu_tasks: usize,
+    #[serde(flatten)]
+    pub classes: Changes,
+    /// With app versions on both sides: the same for what is sent, which is then what counts.
+    pub tasks: Option<Changes>,
+}
+
+#[derive(Clone, PartialEq, Serialize)]
+pub struct Changes {
+    pub hosts_changed: usize,
+    /// Those that lose something, may do so, or are booked otherwise, unless that is accepted.
+    pub hosts_harmed: usize,
+    /// These three count each host once, by the worst that happens to it.
+    pub hosts_losing: usize,
+    pub hosts_perhaps_losing: usize,
+    pub hosts_rebooked: usize,
+    /// The worst first.
+    pub totals: Vec<Total>,
+    pub groups: Vec<Group>,
+}
+
+/// All hosts to which one thing happens.
+#[derive(Clone, PartialEq, Serialize)]
+pub struct Total {
+    #[serde(flatten)]
+    pub change: Described,
+    pub hosts: usize,
+    pub credit_share: Option<f64>,
+    /// Hosts by their names, or else their commonest GPUs.
+    pub examples: Vec<String>,
+}
+
+/// Hosts to which exactly the same things happen.
+#[derive(Clone, PartialEq, Serialize)]
+pub struct Group {
+    pub changes: Vec<Described>,
+    pub count: usize,
+    /// The names of those that have one.
+    pub hosts: Vec<String>,
+}
+
+#[derive(Clone, PartialEq, Serialize)]
+pub struct Described {
+    pub app: Option<String>,
+    pub class: String,
+    pub change: &'static str,
+    pub detail: String,
+    /// What `undecided` stands for, and otherwise the same as `change`.
+    pub effect: &'static str,
+    pub accepted: bool,
+}
+
+/// From bad to worse.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Harm {
+    Rebooking,
+    PossibleLoss,
+    Loss,
+}
+
+impl Comparison {
+    pub fn new(survey: &Survey, all: &Population) -> Option<Self> {
+        let before = survey.before.as_ref()?;
+        let gains = |cohort: &Cohort| cohort.outcome.gains_gpu_tasks == Some(true);
+        Some(Self {
+            against_server: before.scenario.project.server.to_string(),
+            against_spec_refused: before.is_refused(),
+            versions_removed: survey.folders_removed,
+            hosts_gaining_gpu_tasks: all.hosts_with(gains),
+            macs_gaining_gpu_tasks: all
+                .hosts_with(|cohort| gains(cohort) && cohort.hardware.is_mac),
+            hosts_perhaps_gaining_gpu_tasks: all
+                .hosts_with(|cohort| cohort.outcome.gains_gpu_tasks.is_none()),
+            classes: Changes::new(all, &survey.allowed, |outcome| &outcome.class_changes),
+            tasks: survey
+                .compares_tasks()
+                .then(|| Changes::new(all, &survey.allowed, |outcome| &outcome.task_changes)),
+        })
+    }
+
+    pub fn deciding(&self) -> &Changes {
+        self.tasks.as_ref().unwrap_or(&self.classes)
+    }
+
+    pub fn blocks_deployment(&self) -> bool {
+        self.against_spec_refused || self.deciding().hosts_harmed > 0
+    }
+}
+
+impl Changes {
+    fn new(all: &Population, allowed: &Allowed, changes_of: fn(&Outcome) -> &[Change]) -> Self {
+        let (mut by_change, mut by_changes) =
+            (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
+        for cohort in &all.cohorts {
+            let changes = changes_of(cohort.outcome);
+            for change in changes {
+                by_change.entry(change).or_default().push(cohort);
+            }
+            if !changes.is_empty() {
+                by_changes.entry(changes).or_default().push(cohort);
+            }
+        }
+        let with_worst = |worst| {
+            all.hosts_with(|cohort| {
+                changes_of(cohort.outcome).iter().filter_map(harm).max() == Some(worst)
+            })
+        };
+        let is_harm = |change: &Change| harm(change).is_some() && !is_accepted(change, allowed);
+        let group = |(changes, cohorts): (&[Change], Vec<&Cohort>)| Group {
+            changes: changes.iter().map(|change| describe(change, allowed)).collect(),
+            count: weight(&cohorts).hosts,
+            hosts: names(&cohorts).into_iter().map(str::to_owned).collect(),
+        };
+        let total = |(change, cohorts): (&Change, Vec<&Cohort>)| Total {
+            change: describe(change, allowed),
+            hosts: weight(&cohorts).hosts,
+            credit_share: all.share(weight(&cohorts)),
+            examples: examples(all, change, &cohorts),
+        };
+        Self {
+            hosts_changed: all.hosts_with(|cohort| !changes_of(cohort.outcome).is_empty()),
+            hosts_harmed: all.hosts_with(|cohort| changes_of(cohort.outcome).iter().any(is_harm)),
+            hosts_losing: with_worst(Harm::Loss),
+            hosts_perhaps_losing: with_worst(Harm::PossibleLoss),
+            hosts_rebooked: with_worst(Harm::Rebooking),
+            totals: by_change.into_iter().map(total).collect(),
+            groups: by_changes.into_iter().map(group).collect(),
+        }
+    }
+}
+
+fn weight(cohorts: &[&Cohort]) -> Weight {
+    let mut weight = Weight::default();
+    for cohort in cohorts {
+        weight += cohort.weight;
+    }
+    weight
+}
+
+fn names<'a>(cohorts: &[&'a Cohort]) -> Vec<&'a str> {
+    let mut names: Vec<_> =
+        cohorts.iter().flat_map(|cohort| &cohort.names).map(String::as_str).collect();
+    names.sort_unstable();
+    names
+}
+
+fn examples(all: &Population, change: &Change, cohorts: &[&Cohort]) -> Vec<String> {
+    let names = names(cohorts);
+    if !names.is_empty() {
+        return names.into_iter().take(MOST_EXAMPLES).map(str::to_owned).collect();
+    }
+    let mut models = Counter::default();
+    for cohort in cohorts {
+        for gpu in
+            cohort.hardware.gpus.iter().filter(|gpu| Some(gpu.group) == change.resource.group())
+        {
+            models.add(&gpu.model, cohort.weight);
+        }
+    }
+    all.commonest_first(models).into_iter().take(MOST_EXAMPLES).map(|count| count.name).collect()
+}
+
+fn harm(change: &Change) -> Option<Harm> {
+    match change.shift {
+        Shift::Loses => Some(Harm::Loss),
+        Shift::Moves { from } if from != Resource::Cpu => Some(Harm::Loss),
+        Shift::MayLose => Some(Harm::PossibleLoss),
+        Shift::Moves { .. } | Shift::Resizes { .. } => Some(Harm::Rebooking),
+        Shift::Gains | Shift::MayGain => None,
+    }
+}
+
+fn is_accepted(change: &Change, allowed: &Allowed) -> bool {
+    let code = match change.shift {
+        Shift::Loses | Shift::MayLose => LOSES,
+        Shift::Moves { .. } | Shift::Resizes { .. } => REBOOKS,
+        Shift::Gains | Shift::MayGain => return false,
+    };
+    allowed.covers(code, Some(&change.class))
+}
+
+fn describe(change: &Change, allowed: &Allowed) -> Described {
+    let resource = change.resource.key();
+    let (word, effect) = match change.shift {
+        Shift::Loses => (LOSES, LOSES),
+        Shift::Gains => ("gains", "gains"),
+        Shift::MayLose => ("undecided", "may lose"),
+        Shift::MayGain => ("undecided", "may gain"),
+        Shift::Moves { .. } | Shift::Resizes { .. } => (REBOOKS, REBOOKS),
+    };
+    let detail = match change.shift {
+        Shift::Moves { from } => format!("from {} to {resource}", from.key()),
+        Shift::Resizes { before, after } => resizing(before, after),
+        _ => format!("on {resource}"),
+    };
+    Described {
+        app: change.app.clone(),
+        class: change.class.clone(),
+        change: word,
+        detail,
+        effect,
+        accepted: is_accepted(change, allowed),
+    }
+}
+
+fn resizing(before: Amounts, after: Amounts) -> String {
+    let amounts = [
+        (before.gpu_percent, after.gpu_percent, 100.0, "GPUs"),
+        (before.cpu_percent, after.cpu_percent, 100.0, "CPUs"),
+        (before.gpu_megabytes, after.gpu_megabytes, 1.0, "MB of GPU memory"),
+        (before.megabytes, after.megabytes, 1.0, "MB of memory"),
+    ];
+    let mut parts = Vec::new();
+    for (was, is, scale, unit) in amounts {
+        let shown = |amount: Option<i64>| {
+            figure(amount.map_or(f64::NAN, |amount| amount as f64 / scale), 2)
+        };
+        if was != is {
+            parts.push(format!("from {} to {} {unit}", shown(was), shown(is)));
+        }
+    }
+    if parts.is_empty() {
+        "with another command line or share of a CPU".to_owned()
+    } else {
+        words::and_list(&parts)
+    }
+}

@@ -1,0 +1,100 @@
+//! A summary as one long table: `section,name,detail,host,count`.
+
+use std::io;
+
+use super::Summary;
+use super::comparison::Changes;
+use crate::report::render::printable;
+
+struct Table<W: io::Write>(csv::Writer<W>);
+
+impl<W: io::Write> Table<W> {
+    fn row(&mut self, cells: [&str; 4], count: impl ToString) -> io::Result<()> {
+        Ok(self.0.write_record(cells.map(defused).iter().chain([&count.to_string()]))?)
+    }
+
+    fn credit(&mut self, section: &str, name: &str, share: Option<f64>) -> io::Result<()> {
+        share.map_or(Ok(()), |share| self.row(["credit_share", name, section, ""], share))
+    }
+
+    /// Hosts without a name stand in one row.
+    fn changes(&mut self, changes: &Changes, prefix: &str) -> io::Result<()> {
+        for group in &changes.groups {
+            for change in &group.changes {
+                let section = format!("{prefix}{}", change.change);
+                let name = change
+                    .app
+                    .as_ref()
+                    .map_or(change.class.clone(), |app| format!("{app}:{}", change.class));
+                let detail = match change.effect == change.change {
+                    true => change.detail.clone(),
+                    false => format!("{} {}", change.effect, change.detail),
+                };
+                for host in &group.hosts {
+                    self.row([&section, &name, &detail, host], 1)?;
+                }
+                if group.count > group.hosts.len() {
+                    self.row([&section, &name, &detail, ""], group.count - group.hosts.len())?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Summary {
+    pub fn write_csv(&self, out: impl io::Write) -> io::Result<()> {
+        let mut table = Table(csv::Writer::from_writer(out));
+        table.row(["section", "name", "detail", "host"], "count")?;
+        for (name, count) in [
+            ("hosts", self.hosts),
+            ("requests", self.requests),
+            ("unreadable", self.unreadable),
+            ("macs_needing_upgrade", self.macs_needing_upgrade),
+            ("rows", self.rows),
+            ("inactive_rows", self.inactive_rows),
+            ("gpu_tasks_eligible", self.gpu_tasks.eligible),
+            ("gpu_tasks_unknown", self.gpu_tasks.unknown),
+        ] {
+            table.row(["total", name, "", ""], count)?;
+        }
+        for breakdown in self.breakdowns() {
+            for count in breakdown.counts {
+                table.row([breakdown.section, &count.name, "", ""], count.hosts)?;
+                table.credit(breakdown.section, &count.name, count.credit_share)?;
+            }
+        }
+        for class in &self.classes {
+            for (verdict, count) in [
+                ("accepted", class.accepted),
+                ("rejected", class.rejected),
+                ("unknown", class.unknown),
+            ] {
+                table.row(["class", &class.name, verdict, ""], count)?;
+            }
+            table.credit("class", &class.name, class.accepted_credit_share)?;
+            for reason in &class.reasons {
+                table.row(["reason", &class.name, &reason.name, ""], reason.hosts)?;
+            }
+        }
+        if let Some(comparison) = &self.comparison {
+            table.changes(&comparison.classes, "")?;
+            if let Some(tasks) = &comparison.tasks {
+                table.changes(tasks, "task_")?;
+            }
+        }
+        for error in &self.errors {
+            table.row(["error", error.code, &error.message, ""], 1)?;
+        }
+        for bad in &self.unreadable_files {
+            table.row(["unreadable", "", &bad.cause, &bad.file], 1)?;
+        }
+        table.0.flush()
+    }
+}
+
+/// A spreadsheet runs a cell that starts like a formula.
+fn defused(cell: &str) -> String {
+    let cell = printable(cell);
+    if cell.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{cell}") } else { cell }
+}

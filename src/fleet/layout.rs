@@ -1,0 +1,147 @@
+//! A summary as blocks.
+
+use super::Summary;
+use super::comparison::Total;
+use super::headline::percent;
+use super::summary::{Breakdown, ClassCount};
+use crate::report::Severity;
+use crate::report::blocks::{Block, table};
+
+/// The JSON and the CSV hold all.
+pub const MOST_LISTED: usize = 20;
+
+impl Summary {
+    pub fn lead(&self) -> Block {
+        Block::Lead(self.blocks_deployment().then_some(Severity::Warning), self.headline())
+    }
+
+    pub fn blocks(&self) -> Vec<Block> {
+        let mut blocks = vec![self.lead()];
+        blocks.extend(self.lint_errors());
+        blocks.extend(self.changes());
+        blocks.push(Block::Heading("Classes".to_owned()));
+        blocks.push(self.class_table());
+        blocks.push(Block::Heading("Hosts".to_owned()));
+        for breakdown in self.breakdowns().iter().filter(|breakdown| !breakdown.counts.is_empty()) {
+            blocks.extend(self.breakdown_table(breakdown));
+        }
+        blocks.extend(self.footnotes());
+        blocks
+    }
+
+    pub fn lint_errors(&self) -> Vec<Block> {
+        let mut blocks = Vec::new();
+        for error in self.errors.iter().take(MOST_LISTED) {
+            let line = format!("error[{}]: {}", error.code, error.message);
+            blocks.push(match error.accepted {
+                true => Block::Lead(None, format!("accepted {line}")),
+                false => Block::Lead(Some(Severity::Error), line),
+            });
+        }
+        blocks.extend(more_than_listed(self.errors.len()));
+        blocks
+    }
+
+    pub fn changes(&self) -> Vec<Block> {
+        let Some(comparison) =
+            self.comparison.as_ref().filter(|comparison| !comparison.against_spec_refused)
+        else {
+            return Vec::new();
+        };
+        let totals = &comparison.deciding().totals;
+        if totals.is_empty() {
+            return Vec::new();
+        }
+        let row = |total: &Total| {
+            let mut examples = total.examples.join(", ");
+            if self.rows == 0 && total.hosts > total.examples.len() {
+                examples += &format!(" and {} more", total.hosts - total.examples.len());
+            }
+            vec![change_in_words(total), weight(total.hosts, total.credit_share), examples]
+        };
+        let rows = totals.iter().take(2 * MOST_LISTED).map(row).collect();
+        let mut blocks = vec![
+            Block::Heading("Changes".to_owned()),
+            table(&["Change", self.hosts_title(), "Such as"], rows),
+        ];
+        blocks.extend(more_than_listed(totals.len().saturating_sub(MOST_LISTED)));
+        blocks
+    }
+
+    pub fn class_table(&self) -> Block {
+        let row = |class: &ClassCount| {
+            let reasons = class
+                .reasons
+                .iter()
+                .take(3)
+                .map(|reason| format!("{} ({})", reason.name, reason.hosts));
+            vec![
+                class.name.clone(),
+                weight(class.accepted, class.accepted_credit_share),
+                class.rejected.to_string(),
+                class.unknown.to_string(),
+                reasons.collect::<Vec<_>>().join(", "),
+            ]
+        };
+        let accepted = if self.has_credit() { "Accepted (credit)" } else { "Accepted" };
+        table(
+            &["Class", accepted, "Rejected", "Unknown", "Commonest reasons against"],
+            self.classes.iter().map(row).collect(),
+        )
+    }
+
+    fn breakdown_table(&self, breakdown: &Breakdown) -> Vec<Block> {
+        let listed = breakdown.counts.iter().take(MOST_LISTED);
+        let rows =
+            listed.map(|count| vec![count.name.clone(), weight(count.hosts, count.credit_share)]);
+        let mut blocks = vec![table(&[breakdown.title, self.hosts_title()], rows.collect())];
+        blocks.extend(more_than_listed(breakdown.counts.len()));
+        blocks
+    }
+
+    /// The files that could not be read, and what the figures rest on.
+    pub fn footnotes(&self) -> Vec<Block> {
+        let mut blocks = Vec::new();
+        if self.unreadable > 0 {
+            let files = self.unreadable_files.iter().take(MOST_LISTED);
+            blocks.push(Block::Heading("Unreadable".to_owned()));
+            blocks.push(Block::List(
+                files.map(|bad| format!("{}: {}", bad.file, bad.cause)).collect(),
+            ));
+            blocks.extend(more_than_listed(self.unreadable));
+        }
+        blocks.extend([Block::Heading("Counted".to_owned()), Block::List(self.basis())]);
+        blocks
+    }
+
+    fn has_credit(&self) -> bool {
+        self.gpu_tasks.eligible_credit_share.is_some()
+    }
+
+    pub fn hosts_title(&self) -> &'static str {
+        if self.has_credit() { "Hosts (credit)" } else { "Hosts" }
+    }
+}
+
+pub fn weight(hosts: usize, credit_share: Option<f64>) -> String {
+    match credit_share.filter(|_| hosts > 0) {
+        Some(share) => format!("{hosts} ({})", percent(share)),
+        None => hosts.to_string(),
+    }
+}
+
+pub fn more_than_listed(all: usize) -> Option<Block> {
+    (all > MOST_LISTED)
+        .then(|| Block::Paragraph(format!("The JSON lists {} more.", all - MOST_LISTED)))
+}
+
+fn change_in_words(total: &Total) -> String {
+    let change = &total.change;
+    let subject = match (&change.app, change.class.as_str()) {
+        (Some(app), "") => app.clone(),
+        (Some(app), class) => format!("{app} ({class})"),
+        (None, class) => class.to_owned(),
+    };
+    let accepted = if change.accepted { "accepted: " } else { "" };
+    format!("{accepted}{} {subject} {}", change.effect, change.detail)
+}

@@ -1,0 +1,62 @@
+//! A small, well-formed XML file as the texts in its root's children.
+
+use std::collections::BTreeMap;
+
+use quick_xml::Reader;
+use quick_xml::events::Event;
+
+use crate::source::{SourceId, Text, prefix};
+
+/// A child of the root, such as `<app>` or `<beta/>`.
+#[derive(Default)]
+pub struct Entry {
+    pub name: String,
+    pub text: String,
+    /// The text of each of its own children.
+    pub fields: BTreeMap<String, String>,
+}
+
+impl Entry {
+    pub fn number(&self, field: &str) -> Option<i64> {
+        self.fields.get(field)?.parse().ok()
+    }
+
+    pub fn has_flag(&self, field: &str) -> bool {
+        self.fields.get(field).is_some_and(|text| is_on(text))
+    }
+}
+
+pub fn is_on(flag: &str) -> bool {
+    flag.is_empty() || flag.parse::<f64>().is_ok_and(|number| number > 0.0)
+}
+
+/// `None` unless the file is well-formed.
+pub fn read(bytes: &[u8]) -> Option<Vec<Entry>> {
+    let text = Text::decode(SourceId::Spec, bytes);
+    let mut reader = Reader::from_str(text.as_str());
+    reader.config_mut().expand_empty_elements = true;
+    let (mut entries, mut entry) = (Vec::new(), Entry::default());
+    let (mut depth, mut content) = (0, String::new());
+    loop {
+        match reader.read_event().ok()? {
+            Event::Start(_) => {
+                depth += 1;
+                content.clear();
+            }
+            Event::Text(part) => content += &part,
+            Event::End(tag) => {
+                let (name, text) =
+                    (tag.name().0.to_owned(), prefix(content.trim(), 255).to_owned());
+                match depth {
+                    1 => return Some(entries),
+                    2 => entries.push(Entry { name, text, ..std::mem::take(&mut entry) }),
+                    3 => _ = entry.fields.insert(name, text),
+                    _ => {}
+                }
+                depth -= 1;
+            }
+            Event::Eof => return None,
+            _ => {}
+        }
+    }
+}

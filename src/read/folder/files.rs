@@ -1,0 +1,63 @@
+//! Which files of a project's folder matter. A shell opens no others, least of all its keys.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::apps_tree::{self, Tree};
+use super::project_list::ProjectList;
+use crate::error::{Error, Result};
+
+const CONFIGS: [&str; 2] = ["config.xml", "config_aux.xml"];
+const PROJECT_LIST: &str = "project.xml";
+pub(super) const VERSION_FILE: &str = "version.xml";
+
+/// All paths start inside the project's folder, with `/` between their parts.
+#[derive(Clone, Default, PartialEq)]
+pub struct Folder {
+    /// The files that [`Folder::needs`].
+    pub files: BTreeMap<String, Vec<u8>>,
+    /// The paths under `apps/`. That of a folder ends in `/`.
+    pub listing: BTreeSet<String>,
+}
+
+impl Folder {
+    pub const SPEC: &str = "plan_class_spec.xml";
+    pub const TOP_FILES: [&str; 4] = [Self::SPEC, CONFIGS[0], CONFIGS[1], PROJECT_LIST];
+    pub const APPS: &str = "apps";
+    /// `apps/APP/VERSION/PLATFORM/FILE`
+    pub const DEPTH: usize = 5;
+
+    pub fn needs(path: &str) -> bool {
+        let parts: Vec<_> = path.split('/').collect();
+        Self::TOP_FILES.contains(&path) || matches!(parts[..], [Self::APPS, _, _, _, VERSION_FILE])
+    }
+
+    /// `update_versions` passes over every name that starts with a dot.
+    pub fn lists(path: &str) -> bool {
+        path.starts_with("apps/") && !path.contains("/.")
+    }
+
+    /// Refuses a folder that holds nothing of a project.
+    pub fn checked(self) -> Result<Self> {
+        if self.files.is_empty() && self.listing.is_empty() {
+            return Err(Error::wrong_kind(format!(
+                "this is not a project's folder. It has no {}, and no apps/",
+                Self::TOP_FILES.join(", ")
+            )));
+        }
+        Ok(self)
+    }
+
+    pub fn spec(&self) -> Option<&Vec<u8>> {
+        self.files.get(Self::SPEC)
+    }
+
+    pub fn configs(&self) -> impl Iterator<Item = &Vec<u8>> {
+        CONFIGS.into_iter().filter_map(|name| self.files.get(name))
+    }
+
+    pub fn apps(&self) -> Result<Tree> {
+        let list = self.files.get(PROJECT_LIST).map(|bytes| ProjectList::read(bytes));
+        let list = list.transpose().map_err(|error| error.within(PROJECT_LIST))?;
+        apps_tree::read(self, &list.unwrap_or_default())
+    }
+}

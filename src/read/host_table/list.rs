@@ -1,0 +1,90 @@
+//! All hosts of a table or an export, one after the other, whatever its size.
+
+use super::delimited::Delimited;
+use super::{Row, export, layouts};
+use crate::error::{Error, Result};
+use crate::source::{TextStream, prefix};
+
+/// It holds no name, address or account. Server 1.4 has no column `misc`.
+pub const QUERY: &str = "\
+SELECT id, rpc_time, expavg_credit, os_name, os_version, p_vendor, p_model,
+       p_ncpus, p_fpops, m_nbytes, serialnum, misc
+FROM host;";
+
+/// Takes each row, or `None` for one that is damaged.
+pub type Rows<'a> = &'a mut dyn FnMut(Option<&Row>);
+
+enum Layout {
+    Export,
+    Delimited(Delimited),
+    /// Boxed, or one column a line. Those are for reading on a screen, and never huge.
+    Whole,
+}
+
+pub struct HostList {
+    text: TextStream,
+    layout: Layout,
+}
+
+impl HostList {
+    /// How much of a file [`HostList::starting_with`] wants to see.
+    pub const HEAD: usize = 64 << 10;
+
+    /// `None` if the file is something else. `head` is only looked at, and must still be pushed.
+    pub fn starting_with(head: &[u8]) -> Result<Option<Self>> {
+        let mut trial = TextStream::new(head);
+        for piece in head.chunks(1024) {
+            if trial.pending().len() >= Self::HEAD || trial.push(piece, &mut |_| Ok(0)).is_err() {
+                break;
+            }
+        }
+        let layout = Layout::of(prefix(trial.pending(), Self::HEAD))?;
+        Ok(layout.map(|layout| Self { text: TextStream::new(head), layout }))
+    }
+
+    pub fn push(&mut self, bytes: &[u8], rows: Rows) -> Result<()> {
+        self.text.push(bytes, &mut |text| match &mut self.layout {
+            Layout::Export => Ok(export::read_whole_hosts(text, rows)),
+            Layout::Delimited(table) => Ok(table.read_whole_rows(text, rows)),
+            Layout::Whole => Ok(0),
+        })
+    }
+
+    pub fn finish(mut self, rows: Rows) -> Result<()> {
+        let rest = self.text.pending();
+        let mut is_cut_off = false;
+        match &mut self.layout {
+            Layout::Export => {
+                is_cut_off = !rest[export::read_whole_hosts(rest, rows)..].contains("</hosts>")
+            }
+            Layout::Delimited(table) => table.read(rest, rows),
+            Layout::Whole => {
+                for row in layouts::find(rest)?.iter().flat_map(|table| &table.rows) {
+                    rows(Some(row));
+                }
+            }
+        }
+        if is_cut_off {
+            return Err(Error::damaged("the export is cut off, so some hosts are missing"));
+        }
+        self.text.end()
+    }
+}
+
+impl Layout {
+    fn of(head: &str) -> Result<Option<Self>> {
+        if export::is_garbled(head) {
+            return Err(Error::damaged(format!(
+                "this export is from server 1.6.2, which garbles it and leaves out every GPU. \
+                Give the output of this query instead, as mysql -B prints it:\n{QUERY}"
+            )));
+        }
+        if export::starts(head) {
+            return Ok(Some(Self::Export));
+        }
+        if let Some(table) = Delimited::find(head) {
+            return Ok(Some(Self::Delimited(table)));
+        }
+        Ok(layouts::find(head)?.map(|_| Self::Whole))
+    }
+}
