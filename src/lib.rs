@@ -42,6 +42,7 @@ pub mod report;
 mod source;
 mod stored;
 mod words;
+mod workbench;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use proc_macro2::{TokenStream, TokenTree};
 
 /// `lib` stands for what the crate's root defines or re-exports.
-const LAYERS: [&str; 22] = [
+const LAYERS: [&str; 23] = [
     "fixtures",
     "error",
     "source",
@@ -24,6 +24,7 @@ const LAYERS: [&str; 22] = [
     "fixes",
     "report",
     "fleet",
+    "workbench",
     "lib",
     "probe",
     "cli",

@@ -69,8 +69,10 @@ need_node_packages() {
     npm ci --prefix tests/browser --no-audit --no-fund --silent
 }
 
-need_browser() {
+need_browsers() {
   need_node_packages
   [ -n "${CHROMIUM:-}" ] || have chromium || have chromium-browser || have google-chrome ||
     [ -d "/Applications/Google Chrome.app" ] || install_debian_packages chromium
+  [ -n "${FIREFOX:-}" ] || have firefox || have firefox-esr ||
+    [ -d /Applications/Firefox.app ] || install_debian_packages firefox-esr
 }

@@ -22,4 +22,4 @@ pub use project::{Compiled, Project};
 pub use resolve::{Comparison, Resolved, make_idle, resolve};
 pub use route::{Prospect, Route, serves};
 pub use scenario::Scenario;
-pub use settings::{KEYS, Settings};
+pub use settings::{KEYS, Settings, is_what_if};

@@ -58,6 +58,15 @@ pub const KEYS: &[(&str, &str, &str)] = &[
 /// These identify a person or a computer, and are never written out again.
 const PERSONAL_KEYS: [&str; 2] = ["user_id", "host"];
 
+/// Whether the key makes the host other than its documents say.
+pub fn is_what_if(key: &str) -> bool {
+    let example =
+        KEYS.iter().find(|(known, ..)| *known == key).map_or("", |(_, example, _)| example);
+    ["client", "os", "asks_for_work"].contains(&key)
+        || override_fact(key, example, &mut Host::default()).is_some()
+        || override_gpu(key, example, &mut Coproc::default()).is_some()
+}
+
 #[derive(Debug, Clone, Default)]
 pub struct Settings {
     pub project: Option<String>,

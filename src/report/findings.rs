@@ -1,7 +1,7 @@
 //! The findings, each with its evidence and its checked fix.
 
 use super::places::Places;
-use super::{Depth, Effect, Finding, Fix, Replacement, verdict};
+use super::{Depth, Effect, Finding, Fix, Renaming, Replacement, verdict};
 use crate::case::Case;
 use crate::diagnosis::Diagnosis;
 use crate::findings::{self, Edit, Ruling};
@@ -54,6 +54,10 @@ fn checked_fix(case: &Case, all: &[findings::Finding], finding: &findings::Findi
         edits: proposal.edits.iter().map(replacement).collect(),
         effects: flips.into_iter().map(effect).collect(),
         verdict_after,
+        renames: proposal
+            .rename
+            .clone()
+            .map(|rename| Renaming { from: rename.old, to: rename.new }),
     })
 }
 

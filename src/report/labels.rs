@@ -1,7 +1,7 @@
 //! What the report's values are called and how they are coloured, in every view.
 
 use super::states::{ClassAnswer, Service, StepStatus, VersionStatus};
-use super::{Actor, GpuWork, PlanClass, Project, Severity, Stage, Verdict};
+use super::{Actor, GpuWork, Grouping, PlanClass, Project, Severity, Stage, Verdict};
 use crate::diagnosis::Outcome;
 use crate::words::capitalised;
 
@@ -13,6 +13,12 @@ pub enum Tone {
     Unknown,
     Warning,
     Error,
+}
+
+impl Tone {
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
 }
 
 impl Verdict {
@@ -63,6 +69,16 @@ impl PlanClass {
             ClassAnswer::Rejected if self.for_other_hosts => Tone::Note,
             ClassAnswer::Rejected => Tone::Error,
             ClassAnswer::Unknown => Tone::Unknown,
+        }
+    }
+}
+
+impl Grouping {
+    pub(crate) fn tone(&self) -> Tone {
+        match &self.seen_as {
+            _ if self.bookable => Tone::Good,
+            Some(_) => Tone::Warning,
+            None => Tone::Error,
         }
     }
 }

@@ -202,6 +202,17 @@ records! {
         pub effects: Vec<Effect>,
         /// The host's verdict once the fix is made.
         pub verdict_after: Option<String>,
+        /// The class whose app versions must then be published under its new name.
+        #[serde(default)]
+        pub renames: Option<Renaming>,
+    }
+
+    /// A class's name before and after a fix.
+    pub struct Renaming {
+        /// Before.
+        pub from: String,
+        /// After.
+        pub to: String,
     }
 
     /// Text to put in place of a range of bytes.

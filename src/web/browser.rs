@@ -4,58 +4,77 @@
 #![allow(unsafe_code)]
 
 use gloo::file::{Blob, File, ObjectUrl};
-use leptos::prelude::{document, window};
+use leptos::prelude::{document, request_animation_frame, window};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{DataTransfer, HtmlElement};
 
+use crate::error::{Error, Limit, Result};
+
 #[wasm_bindgen(js_namespace = schedlensShell)]
 extern "C" {
-    fn compute(options: &str, texts: js_sys::Array) -> js_sys::Promise;
+    fn compute(desk: &str, texts: js_sys::Array) -> js_sys::Promise;
     #[wasm_bindgen(js_name = filesOf)]
     fn files_of(transfer: &DataTransfer) -> js_sys::Promise;
+    #[wasm_bindgen(js_name = pathOf)]
+    fn path_of(file: &web_sys::File) -> String;
     pub fn fail(cause: &str);
 }
 
-pub async fn run_in_worker(options: &str, texts: &[&[u8]]) -> Option<String> {
-    let texts = texts.iter().map(|&bytes| js_sys::Uint8Array::from(bytes)).collect();
-    JsFuture::from(compute(options, texts)).await.ok()?.as_string()
+pub async fn run_in_worker(desk: &str, texts: js_sys::Array) -> Option<String> {
+    JsFuture::from(compute(desk, texts)).await.ok()?.as_string()
 }
 
-/// The browser forgets a drop once its event is over, so this starts at once.
-pub fn dropped_files(
-    event: &web_sys::DragEvent,
-) -> Option<impl Future<Output = Vec<File>> + use<>> {
-    let transfer = event
-        .data_transfer()
-        .filter(|transfer| transfer.files().is_some_and(|files| files.length() > 0))?;
-    event.prevent_default();
-    let promise = files_of(&transfer);
-    Some(async move {
-        let list = JsFuture::from(promise)
+/// A file that the user has handed over. Nothing of it has been read.
+#[derive(Clone)]
+pub struct Picked {
+    /// From the folder that was picked, with that folder's name.
+    pub path: String,
+    pub file: File,
+}
+
+impl Picked {
+    fn new(file: web_sys::File) -> Self {
+        Self { path: path_of(&file), file: file.into() }
+    }
+
+    pub fn modified(&self) -> u64 {
+        AsRef::<web_sys::File>::as_ref(&self.file).last_modified() as u64
+    }
+
+    /// As bytes: a text reader would drop the byte order mark that a server trips over.
+    pub async fn read_part(&self, start: u64, length: u64) -> Result<Vec<u8>> {
+        let part = self.file.slice(start, start + length);
+        gloo::file::futures::read_as_bytes(&part)
             .await
-            .map(|list| js_sys::Array::from(&list))
-            .unwrap_or_default();
-        list.iter().map(|file| File::from(file.unchecked_into::<web_sys::File>())).collect()
-    })
+            .map_err(|_| Error::io("the browser could not read the file"))
+    }
+
+    pub async fn read(&self) -> Result<Vec<u8>> {
+        Limit::DOCUMENT.check(usize::try_from(self.file.size()).unwrap_or(usize::MAX))?;
+        Ok(crate::source::inflated(&self.read_part(0, self.file.size()).await?)?.into_owned())
+    }
 }
 
-pub fn chosen_files(event: &web_sys::Event) -> Vec<File> {
+/// The browser forgets a drop once its event is over, so this starts at once. It ends in `None` if
+/// the browser does not list a folder.
+pub fn dropped_files(transfer: &DataTransfer) -> impl Future<Output = Option<Vec<Picked>>> + use<> {
+    let promise = files_of(transfer);
+    async move {
+        let list = js_sys::Array::from(&JsFuture::from(promise).await.ok()?);
+        Some(list.iter().map(|file| Picked::new(file.unchecked_into())).collect())
+    }
+}
+
+pub fn chosen_files(event: &web_sys::Event) -> Vec<Picked> {
     let input: web_sys::HtmlInputElement = leptos::prelude::event_target(event);
-    let files =
-        input.files().map(|list| gloo::file::FileList::from(list).to_vec()).unwrap_or_default();
+    let mut picked = Vec::new();
+    if let Some(list) = input.files() {
+        picked.extend((0..list.length()).filter_map(|index| list.get(index)).map(Picked::new));
+    }
     // Choosing the same file again must count as a change.
     input.set_value("");
-    files
-}
-
-/// As bytes: a text reader would drop the byte order mark that a server trips over.
-pub async fn read(file: &File) -> crate::error::Result<Vec<u8>> {
-    crate::error::Limit::DOCUMENT.check(usize::try_from(file.size()).unwrap_or(usize::MAX))?;
-    let bytes = gloo::file::futures::read_as_bytes(file)
-        .await
-        .map_err(|_| crate::Error::io("the browser could not read the file"))?;
-    Ok(crate::source::inflated(&bytes)?.into_owned())
+    picked
 }
 
 pub fn download(name: &str, bytes: &[u8]) {
@@ -81,7 +100,23 @@ pub fn focus(id: &str) {
     let _ = element(id).map(|element| element.focus());
 }
 
+/// For an element that a change is about to show.
+pub fn focus_soon(id: &'static str) {
+    request_animation_frame(move || focus(id));
+}
+
+/// Whether the event comes from a place where text is typed.
+pub fn is_in_field(event: &web_sys::Event) -> bool {
+    let target = event.target().and_then(|target| target.dyn_into::<web_sys::Element>().ok());
+    target.is_some_and(|target| ["TEXTAREA", "INPUT"].contains(&target.tag_name().as_str()))
+}
+
 pub fn address() -> String {
     let address = window().location().href().unwrap_or_default();
     address.split(['#', '?']).next().unwrap_or_default().to_owned()
+}
+
+/// Whether the documents stand beside the result, as the style sheet has it.
+pub fn is_wide() -> bool {
+    window().inner_width().ok().and_then(|width| width.as_f64()) >= Some(800.0)
 }

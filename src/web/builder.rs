@@ -1,128 +1,158 @@
-//! Writes a spec from an application's needs.
+//! Writes classes from an application's needs, and adds them to the spec.
 
 use std::sync::Arc;
 
 use leptos::prelude::*;
 
-use super::store::{Slot, Store, Tab};
-use super::ui::{self, button, checkbox, leaf, live, node};
-use super::{browser, matrix, what_if};
-use crate::fixes::builder::{Needs, build};
+use super::blocks::{Code, Remarks};
+use super::controls::{Checkbox, Choice, Select, TextField};
+use super::result::{MatrixView, ServerChoice};
+use super::store::{Tab, use_store};
+use super::{browser, navigation};
+use crate::fixes::builder::{Built, Interface, Needs, build};
 use crate::host::Group;
+use crate::workbench::matrix::Matrix;
+use crate::workbench::{Role, Step};
 
-pub fn view(store: Store) -> AnyView {
-    let is_shown =
-        Memo::new(move |was_shown| was_shown == Some(&true) || store.tab.get() == Tab::Build);
-    live(move || if is_shown.get() { form(store) } else { ui::nothing() })
-}
+const INTERFACES: [(&str, &[Interface]); 4] = [
+    ("OpenCL", &[Interface::OpenCl]),
+    ("Metal", &[Interface::Metal]),
+    ("Both, and Metal wins", &[Interface::Metal, Interface::OpenCl]),
+    ("Both, and OpenCL wins", &[Interface::OpenCl, Interface::Metal]),
+];
 
-fn form(store: Store) -> AnyView {
-    let needs = RwSignal::new(Needs { groups: vec![Group::AppleGpu], ..Needs::default() });
+#[component]
+pub fn Builder() -> impl IntoView {
+    let store = use_store();
+    let needs = RwSignal::new(Needs {
+        groups: vec![Group::AppleGpu],
+        interfaces: vec![Interface::OpenCl],
+        ..Needs::default()
+    });
     let server = Memo::new(move |_| store.server());
     let built = Memo::new(move |_| needs.with(|needs| build(needs, server.get())));
-    let spec = move || built.with(|built| built.spec.clone().into_bytes());
-    let vendor = move |group: Group| {
-        checkbox(
-            group.vendor(),
-            Signal::derive(move || needs.with(|needs| needs.groups.contains(&group))),
-            move |is_on| {
-                needs.update(|needs| {
-                    if is_on {
-                        needs.groups.push(group)
-                    } else {
-                        needs.groups.retain(|&other| other != group)
-                    }
-                });
-            },
-        )
-    };
-    let switch = move |label: &str, field: fn(&mut Needs) -> &mut bool| {
-        checkbox(label, Signal::derive(move || *field(&mut needs.get())), move |is_on| {
-            needs.update(|needs| *field(needs) = is_on)
-        })
-    };
-    let interfaces = ["OpenCL", "Metal"].map(|name| (name.to_owned(), name.to_owned())).to_vec();
-    let interface =
-        Signal::derive(move || if needs.get().uses_metal { "Metal" } else { "OpenCL" }.to_owned());
-    let memory = view! {
-        <input type="number" min="0" step="256" placeholder="none" on:input=move |event| needs.update(|needs| needs.memory_mb = event_target_value(&event).parse().unwrap_or(0))/>
-    };
-    let fields = [
-        ui::select("Interface", interfaces, interface, move |name| {
-            needs.update(|needs| needs.uses_metal = name == "Metal")
-        }),
-        node("label", "field", [leaf("span", "", "GPU memory, MB"), memory.into_any()]),
-        what_if::server(store),
-    ];
-    let columns = Memo::new(move |_| Arc::new(matrix::simulated(Some(spec()), None, server.get())));
-    let has_classes = Memo::new(move |_| !spec().is_empty());
-    let outcome = live(move || {
-        if !has_classes.get() {
-            return leaf("p", "", "No class can meet these needs. Choose a vendor, or relax them.");
-        }
-        let try_it = button("Put it in the spec box", "primary", move || {
-            store.put(Slot::Spec, untrack(spec));
-            store.tab.set(Tab::Result);
-        });
-        let actions = node(
-            "div",
-            "actions",
-            [
-                try_it,
-                button("Download", "", move || {
-                    browser::download("plan_class_spec.xml", &untrack(spec))
-                }),
-            ],
-        );
-        let naming = leaf(
-            "p",
-            "quiet",
-            "Publish each app version under its class's name. A spec file replaces all built-in classes, so add any others that you use.",
-        );
-        let table = matrix::table(store, "built", columns, Signal::stored(None));
-        node(
-            "div",
-            "stack",
-            [
-                live(move || ui::code(&built.get().spec)),
-                actions,
-                naming,
-                leaf("h3", "", "Who is eligible"),
-                table,
-            ],
-        )
+    let remarks = Signal::derive(move || {
+        built.get().remarks.into_iter().map(str::to_owned).collect::<Vec<_>>()
     });
-    node(
-        "section",
-        "stack",
-        [
-            leaf("h2", "", "Build a class"),
-            node(
-                "fieldset",
-                "actions",
-                std::iter::once(leaf("legend", "", "The app runs on"))
-                    .chain(Group::NAMED.map(vendor)),
-            ),
-            node("div", "actions", fields),
-            node(
-                "div",
-                "actions",
-                [
-                    switch("It needs double precision", |needs| &mut needs.needs_doubles),
-                    switch(
-                        "Also serve Macs whose GPU cannot be reserved, as a CPU task",
-                        |needs| &mut needs.includes_old_macs,
-                    ),
-                ],
-            ),
-            live(move || {
-                node(
-                    "div",
-                    "",
-                    built.get().remarks.into_iter().map(|remark| leaf("p", "remark", remark)),
-                )
-            }),
-            outcome,
-        ],
-    )
+    let matrix = Signal::derive(move || {
+        Arc::new(Matrix::of_spec(built.get().spec().as_bytes(), server.get()))
+    });
+    let folders = move || {
+        built
+            .get()
+            .classes
+            .into_iter()
+            .flat_map(|class| class.folders)
+            .collect::<Vec<_>>()
+            .join("\n")
+    };
+    let is_empty = move || built.with(|built| built.classes.is_empty());
+    view! {
+        <section class="stack">
+            <h2 class="page-title">"Build a class"</h2>
+            <Form needs/>
+            <div role="alert"><Remarks texts=Signal::derive(move || built.get().problems)/></div>
+            <div><Remarks texts=remarks/></div>
+            <p hidden=move || !is_empty() || !built.get().problems.is_empty()>"No class can meet these needs. Choose a vendor, or relax them."</p>
+            <div class="stack" hidden=is_empty>
+                {move || view! { <Code text=built.get().spec()/> }}
+                <AddToSpec built/>
+                <section>
+                    <h3>"Publish the programs under"</h3>
+                    {move || view! { <Code text=folders()/> }}
+                </section>
+                <MatrixView id="built" trace_id="built-trace" title="Who is eligible" matrix/>
+            </div>
+        </section>
+    }
+}
+
+#[component]
+fn Form(needs: RwSignal<Needs>) -> impl IntoView {
+    let text = |field: fn(&mut Needs) -> &mut String| {
+        Callback::new(move |typed| needs.update(|needs| *field(needs) = typed))
+    };
+    let vendor = |group: Group| {
+        let on_change = Callback::new(move |is_on| {
+            needs.update(|needs| {
+                if is_on {
+                    needs.groups.push(group)
+                } else {
+                    needs.groups.retain(|&other| other != group)
+                }
+            });
+        });
+        view! { <Checkbox label=group.vendor().to_owned() is_on=Signal::derive(move || needs.get().groups.contains(&group)) on_change/> }
+    };
+    let interface = Signal::derive(move || {
+        INTERFACES
+            .iter()
+            .find(|(_, own)| *own == needs.get().interfaces)
+            .map(|(name, _)| (*name).to_owned())
+            .unwrap_or_default()
+    });
+    let on_interface = Callback::new(move |chosen: String| {
+        let interfaces =
+            INTERFACES.iter().find(|(name, _)| *name == chosen).map(|(_, own)| own.to_vec());
+        needs.update(|needs| needs.interfaces = interfaces.unwrap_or_default());
+    });
+    view! {
+        <div class="card stack">
+            <fieldset><legend>"The app runs on"</legend>{Group::NAMED.into_iter().map(vendor).collect_view()}</fieldset>
+            <div class="form-grid">
+                <Select label="Interface" choices=INTERFACES.map(|(name, _)| Choice::plain(name)).to_vec() current=interface on_change=on_interface/>
+                <TextField label="GPU memory, MB" placeholder="no limit" on_input=text(|needs| &mut needs.memory_mb)/>
+                <TextField label="Share of work on the CPU (cpu_frac)" placeholder="0.1" on_input=text(|needs| &mut needs.cpu_fraction)/>
+                <TextField label="App's name" placeholder="sieve" on_input=text(|needs| &mut needs.app)/>
+                <TextField label="Class's own name" placeholder="none" on_input=text(|needs| &mut needs.name)/>
+                <ServerChoice/>
+            </div>
+            <div>
+                <Checkbox label="It needs double precision".to_owned() is_on=Signal::derive(move || needs.get().needs_doubles)
+                    on_change=Callback::new(move |is_on| needs.update(|needs| needs.needs_doubles = is_on))/>
+                <Checkbox label="Also serve Macs whose GPU cannot be reserved, as a CPU task".to_owned()
+                    is_on=Signal::derive(move || needs.get().includes_old_macs)
+                    on_change=Callback::new(move |is_on| needs.update(|needs| needs.includes_old_macs = is_on))/>
+            </div>
+        </div>
+    }
+}
+
+#[component]
+fn AddToSpec(built: Memo<Built>) -> impl IntoView {
+    let store = use_store();
+    // The spec in force may also lie inside a paste.
+    let spec = move || {
+        let own = store.desk.with(|desk| desk.in_force(Role::Spec).map(|spec| spec.bytes.to_vec()));
+        own.or_else(|| store.computed()?.spec.clone())
+            .filter(|bytes| !bytes.trim_ascii().is_empty())
+    };
+    let joined = Memo::new(move |_| match spec() {
+        Some(spec) => built.get().added_to(&spec, store.server()),
+        None => Ok(built.get().spec().into_bytes()),
+    });
+    let add = move |_| {
+        let Ok(bytes) = joined.get() else { return };
+        let notice = Some("Added to the spec. Download saves the file.".to_owned());
+        store.change(|desk| Step {
+            document: Some(desk.change_spec(bytes)),
+            is_typing: false,
+            notice,
+        });
+        navigation::go_to(store, Tab::Result);
+        browser::focus_soon("verdict");
+    };
+    let note = move || match joined.get() {
+        Err(problem) => problem,
+        Ok(_) if spec().is_none() => {
+            "A spec replaces all built-in classes, so add any others that you use.".to_owned()
+        }
+        Ok(_) => "The rest of your spec stays as it is.".to_owned(),
+    };
+    view! {
+        <div class="actions">
+            <button type="button" class="primary" disabled=move || joined.with(Result::is_err) on:click=add>"Add to the spec"</button>
+            <span class=move || if joined.with(Result::is_err) { "problem" } else { "quiet" }>{note}</span>
+        </div>
+    }
 }

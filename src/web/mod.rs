@@ -1,22 +1,20 @@
-//! The page: gathers text and draws the report. No view decides anything.
+//! The page: Leptos components over one store. Each shows data that the core made.
 
 mod app;
-mod boxes;
+mod blocks;
 mod browser;
 mod builder;
-mod evidence;
-mod findings;
+mod controls;
+mod examples;
+mod files;
 mod fleet;
-mod job;
-mod matrix;
-mod projects;
-mod reply;
+mod header;
+mod inputs;
+mod navigation;
+mod reference;
 mod result;
 mod share;
-mod start;
 mod store;
-mod trace;
-mod ui;
-mod what_if;
+mod worker;
 
 pub use app::main;

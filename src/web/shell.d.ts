@@ -4,14 +4,15 @@
 declare const PACKED_MODULE: string;
 
 interface Bindings {
-  (options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
-  compute_in_worker(options: string, texts: Uint8Array[]): string;
+  (options: { module_or_path: ArrayBuffer }): Promise<unknown>;
+  compute_in_worker(desk: string, texts: Uint8Array[]): string;
 }
 
 declare function loadBindings(): Bindings;
 
 declare var schedlensShell: {
-  compute(options: string, texts: Uint8Array[]): Promise<string>;
+  compute(desk: string, texts: Uint8Array[]): Promise<string>;
   filesOf(transfer: DataTransfer): Promise<File[]>;
+  pathOf(file: File): string;
   fail(cause: string): void;
 };

@@ -7,22 +7,23 @@ try {
   // Storage can be switched off; the system's theme then applies.
 }
 
-/** @returns {Promise<WebAssembly.Module>} */
-async function compileModule() {
-  const packed = Uint8Array.from(atob(PACKED_MODULE), (character) => character.charCodeAt(0));
-  const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return WebAssembly.compile(await new Response(unpacked).arrayBuffer());
+/** @returns {Promise<ArrayBuffer>} */
+function unpackModule() {
+  const packed = atob(PACKED_MODULE);
+  const bytes = new Uint8Array(packed.length);
+  for (let at = 0; at < packed.length; at++) bytes[at] = packed.charCodeAt(at);
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
 }
 
-const compiled = compileModule();
+const moduleBytes = unpackModule();
 
 /** The worker's whole program. @returns {void} */
 function serveOneJob() {
-  self.onmessage = async ({ data: { module, options, texts } }) => {
+  self.onmessage = async ({ data: { module, desk, texts } }) => {
     try {
       const bindings = loadBindings();
       await bindings({ module_or_path: module });
-      self.postMessage(bindings.compute_in_worker(options, texts));
+      self.postMessage(bindings.compute_in_worker(desk, texts));
     } catch {
       self.postMessage(null);
     }
@@ -34,30 +35,48 @@ let worker;
 // A module worker fails from file://; a classic one from a blob works.
 const workerSource = URL.createObjectURL(new Blob([`${loadBindings}\n(${serveOneJob})()`], { type: "text/javascript" }));
 
+/** The paths of files inside dropped folders, which a File does not hold. @type {WeakMap<File, string>} */
+const droppedPaths = new WeakMap();
+
+/**
+ * @param {FileSystemDirectoryEntry} folder
+ * @returns {Promise<FileSystemEntry[]>}
+ */
+async function entriesOf(folder) {
+  const reader = folder.createReader();
+  /** @type {FileSystemEntry[]} */
+  const entries = [];
+  for (;;) {
+    /** @type {FileSystemEntry[]} */
+    const batch = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
+    if (batch.length === 0) return entries;
+    entries.push(...batch);
+  }
+}
+
 /**
  * @param {FileSystemEntry} entry
  * @returns {Promise<File[]>}
  */
 async function filesUnder(entry) {
   if (entry.isFile) {
-    const file = /** @type {FileSystemFileEntry} */ (entry);
-    return [await new Promise((resolve, reject) => file.file(resolve, reject))];
+    /** @type {File} */
+    const file = await new Promise((resolve, reject) => /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject));
+    droppedPaths.set(file, entry.fullPath.slice(1));
+    return [file];
   }
-  const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
-  /** @type {File[][]} */
-  const found = [];
-  for (;;) {
-    /** @type {FileSystemEntry[]} */
-    const batch = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
-    if (batch.length === 0) return found.flat();
-    found.push(...(await Promise.all(batch.map(filesUnder))));
-  }
+  const entries = await entriesOf(/** @type {FileSystemDirectoryEntry} */ (entry));
+  // A project's other folders hold its keys, and millions of files.
+  const isProject = entries.some(({ name }) => name === "config.xml" || name === "project.xml");
+  const wanted = entries.filter(({ isFile, name }) => isFile || !isProject || name === "apps");
+  return (await Promise.all(wanted.map(filesUnder))).flat();
 }
 
 globalThis.schedlensShell = {
   // A new job ends the one before it.
-  async compute(options, texts) {
-    const module = await compiled;
+  async compute(desk, texts) {
+    // As bytes, since Safari may refuse to post a compiled module.
+    const module = await moduleBytes;
     worker?.terminate();
     const own = (worker = new Worker(workerSource));
     return new Promise((resolve, reject) => {
@@ -66,7 +85,7 @@ globalThis.schedlensShell = {
         (data === null ? reject : resolve)(data);
       };
       own.onerror = reject;
-      own.postMessage({ module, options, texts });
+      own.postMessage({ module, desk, texts });
     });
   },
 
@@ -74,6 +93,10 @@ globalThis.schedlensShell = {
     const entries = [...transfer.items].flatMap((item) => item.webkitGetAsEntry() ?? []);
     if (!entries.some((entry) => entry.isDirectory)) return [...transfer.files];
     return (await Promise.all(entries.map(filesUnder))).flat();
+  },
+
+  pathOf(file) {
+    return droppedPaths.get(file) ?? (file.webkitRelativePath || file.name);
   },
 
   fail(cause) {
@@ -85,7 +108,7 @@ globalThis.schedlensShell = {
 };
 
 addEventListener("DOMContentLoaded", () => {
-  compiled
+  moduleBytes
     .then((module) => loadBindings()({ module_or_path: module }))
     .catch(() => schedlensShell.fail("this browser could not start WebAssembly"));
 });

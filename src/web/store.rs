@@ -6,25 +6,20 @@ use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::browser;
-use super::job::{self, Computed, Options, Texts};
-use crate::Server;
+use super::files::Batch;
+use super::{browser, navigation, worker};
 use crate::report::{Depth, Place};
+use crate::workbench::analysis::Computed;
+use crate::workbench::{Desk, Document, History, Origin, Role, Side, Step};
+use crate::{Report, Server};
 
-/// Beyond this many bytes a text is kept out of its box, and analysed in a worker.
-pub const LARGE: usize = 200_000;
+const FIXES_AFTER_MS: u32 = 120;
+const TYPING_PAUSE_MS: u32 = 1500;
+const NOTICE_MS: u32 = 9000;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Slot {
-    Host,
-    Spec,
-    AppVersions,
-    Preferences,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, strum::EnumString, strum::IntoStaticStr)]
 pub enum Tab {
-    /// Only on a narrow screen, where the boxes do not stand beside the rest.
+    /// On a wide screen the documents always stand beside the rest, and this is the same as `Result`.
     Input,
     Result,
     Build,
@@ -36,117 +31,231 @@ pub enum Tab {
 pub enum Analysis {
     #[default]
     Empty,
+    /// In the worker. No earlier result stands in for it.
+    Reading,
     Failed(String),
     Done(Arc<Computed>),
 }
 
+/// What an editor shows.
+#[derive(Clone, PartialEq, Default)]
+pub enum Shown {
+    /// The host's last document, or the spec.
+    #[default]
+    Usual,
+    Blank,
+    Named(String),
+}
+
 #[derive(Clone, Copy)]
 pub struct Store {
-    pub texts: RwSignal<Texts>,
-    pub options: RwSignal<Options>,
+    history: RwSignal<History<Desk>>,
+    pub desk: Memo<Desk>,
     pub analysis: RwSignal<Analysis>,
-    pub is_busy: RwSignal<bool>,
-    /// The evidence to underline.
-    pub chosen: RwSignal<Vec<Place>>,
-    pub history: RwSignal<Vec<(Texts, Options)>>,
+    shown_of_host: RwSignal<Shown>,
+    shown_of_project: RwSignal<Shown>,
+    /// The evidence to underline. The first is brought into view.
+    pub marked: RwSignal<Vec<Place>>,
     pub tab: RwSignal<Tab>,
     pub notice: RwSignal<String>,
+    /// Only handles: the files are read again when the project changes.
+    pub fleet: RwSignal<Vec<Batch>, LocalStorage>,
+    downloaded_spec: StoredValue<Arc<Vec<u8>>>,
+    typing_pause: StoredValue<Option<Timeout>, LocalStorage>,
+}
+
+pub fn use_store() -> Store {
+    expect_context()
 }
 
 impl Store {
     pub fn new() -> Self {
+        let history = RwSignal::new(History::<Desk>::default());
         Self {
-            texts: RwSignal::default(),
-            options: RwSignal::default(),
+            history,
+            desk: Memo::new(move |_| history.with(|history| history.present().clone())),
             analysis: RwSignal::default(),
-            is_busy: RwSignal::new(false),
-            chosen: RwSignal::default(),
-            history: RwSignal::default(),
+            shown_of_host: RwSignal::default(),
+            shown_of_project: RwSignal::default(),
+            marked: RwSignal::default(),
             tab: RwSignal::new(Tab::Input),
             notice: RwSignal::default(),
+            fleet: RwSignal::new_local(Vec::new()),
+            downloaded_spec: StoredValue::default(),
+            typing_pause: StoredValue::new_local(None),
         }
     }
 
-    pub fn text(self, slot: Slot) -> Arc<Vec<u8>> {
-        self.texts.with(|texts| texts[slot as usize].clone())
+    /// The only way to change the desk, so that everything can be undone.
+    pub fn change(self, action: impl FnOnce(&mut Desk) -> Step) {
+        let mut desk = self.desk.get_untracked();
+        let step = action(&mut desk);
+        self.record(desk, step);
     }
 
-    pub fn computed(self) -> Option<Arc<Computed>> {
-        self.analysis.with(|outcome| {
-            if let Analysis::Done(computed) = outcome { Some(computed.clone()) } else { None }
-        })
-    }
-
-    /// The one that was chosen, or else the one that a saved file names.
-    pub fn server(self) -> Server {
-        let name = self
-            .options
-            .with(|options| options.server.clone())
-            .or_else(|| Some(self.computed()?.report.server.clone()));
-        name.and_then(|name| name.parse().ok()).unwrap_or_default()
-    }
-
-    /// For typing, which the box can undo by itself.
-    pub fn type_in(self, slot: Slot, bytes: Vec<u8>) {
-        self.texts.update(|texts| texts[slot as usize] = Arc::new(bytes));
-        // Another host has other projects.
-        if slot == Slot::Host && untrack(|| self.setting("project")).is_some() {
-            self.set("project", None);
+    fn record(self, desk: Desk, step: Step) {
+        // The project's editor stays with the spec, unless the user chooses another document.
+        match step.document.as_deref().and_then(|name| desk.named(name)) {
+            Some(document)
+                if matches!(document.role, Role::Host | Role::Spec) || step.is_typing =>
+            {
+                self.shown(document.role.side()).set(Shown::Named(document.name.clone()));
+            }
+            _ => {}
+        }
+        let typing_in = step.document.filter(|_| step.is_typing);
+        self.history.update(|history| history.record(desk, typing_in));
+        let pause = move || self.history.update_untracked(History::pause);
+        self.typing_pause.set_value(Some(Timeout::new(TYPING_PAUSE_MS, pause)));
+        navigation::forget_link();
+        if let Some(notice) = step.notice {
+            self.tell(&notice);
         }
     }
 
-    /// Keeps the present state for [`Store::undo`].
-    pub fn remember(self) {
-        self.history.update(|history| {
-            history.drain(..history.len().saturating_sub(19));
-            history.push((self.texts.get_untracked(), self.options.get_untracked()));
-        });
-    }
-
-    pub fn put(self, slot: Slot, bytes: Vec<u8>) {
-        self.remember();
-        self.type_in(slot, bytes);
-    }
-
-    pub fn replace_all(self, texts: [Vec<u8>; 4], options: Options) {
-        self.remember();
-        self.texts.set(texts.map(Arc::new));
-        self.options.set(options);
-    }
-
-    pub fn undo(self) {
-        if let Some((texts, options)) = self.history.try_update(Vec::pop).flatten() {
-            self.texts.set(texts);
-            self.options.set(options);
-            self.tell("Undone.");
-        }
-    }
-
-    pub fn setting(self, key: &str) -> Option<String> {
-        self.options.with(|options| {
-            options.settings.iter().find(|(known, _)| known == key).map(|(_, value)| value.clone())
-        })
+    pub fn open(self, desk: Desk) {
+        let has_own = self
+            .desk
+            .with_untracked(|old| old.documents.iter().any(|one| one.origin != Origin::Example));
+        self.show_the_usual();
+        self.record(
+            desk,
+            Step {
+                notice: has_own.then(|| "Undo brings your documents back.".to_owned()),
+                ..Step::default()
+            },
+        );
     }
 
     /// `None` takes the setting away.
     pub fn set(self, key: &str, value: Option<String>) {
-        self.options.update(|options| {
-            options.settings.retain(|(known, _)| known != key);
-            options.settings.extend(value.map(|value| (key.to_owned(), value)));
+        self.change(|desk| {
+            desk.set(key, value);
+            Step::default()
         });
+    }
+
+    pub fn setting(self, key: &str) -> Option<String> {
+        self.desk.with(|desk| desk.setting(key).map(str::to_owned))
+    }
+
+    pub fn can_undo(self) -> bool {
+        self.history.with(History::can_undo)
+    }
+
+    pub fn can_redo(self) -> bool {
+        self.history.with(History::can_redo)
+    }
+
+    pub fn undo(self) {
+        self.travel(History::undo);
+    }
+
+    pub fn redo(self) {
+        self.travel(History::redo);
+    }
+
+    fn travel(self, step: fn(&mut History<Desk>)) {
+        self.history.update(step);
+        navigation::forget_link();
+        for side in [Side::Host, Side::Project] {
+            if untrack(|| self.document_on(side)).is_none() {
+                self.shown(side).set(Shown::Usual);
+            }
+        }
+    }
+
+    fn show_the_usual(self) {
+        self.shown_of_host.set(Shown::Usual);
+        self.shown_of_project.set(Shown::Usual);
+    }
+
+    pub fn shown(self, side: Side) -> RwSignal<Shown> {
+        if side == Side::Host { self.shown_of_host } else { self.shown_of_project }
+    }
+
+    pub fn document_on(self, side: Side) -> Option<Document> {
+        let shown = self.shown(side).get();
+        self.desk.with(|desk| {
+            let usual = || match side {
+                Side::Host => desk.documents.iter().rfind(|document| document.role.side() == side),
+                Side::Project => desk.in_force(Role::Spec),
+            };
+            match shown {
+                Shown::Blank => None,
+                Shown::Named(name) => desk
+                    .named(&name)
+                    .filter(|document| document.role.side() == side)
+                    .or_else(usual)
+                    .cloned(),
+                Shown::Usual => usual().cloned(),
+            }
+        })
+    }
+
+    /// Underlines the places, and shows the document of each side's first one.
+    pub fn mark(self, places: Vec<Place>) {
+        for place in places.iter().rev() {
+            if let Some(document) =
+                self.desk.with_untracked(|desk| desk.source(&place.source).cloned())
+            {
+                self.shown(document.role.side()).set(Shown::Named(document.name));
+            }
+        }
+        self.marked.set(places);
+    }
+
+    pub fn download(self, document: &Document) {
+        if document.role == Role::Spec {
+            self.downloaded_spec.set_value(document.bytes.clone());
+            browser::download(crate::read::Folder::SPEC, &document.bytes);
+        } else {
+            browser::download(&document.name, &document.bytes);
+        }
+    }
+
+    pub fn has_unsaved_fixes(self) -> bool {
+        let is_unsaved = |spec: &Document| {
+            spec.is_fixed
+                && spec.origin != Origin::Example
+                && spec.bytes != self.downloaded_spec.get_value()
+        };
+        self.desk.with_untracked(|desk| desk.in_force(Role::Spec).is_some_and(is_unsaved))
+    }
+
+    pub fn computed(self) -> Option<Arc<Computed>> {
+        self.analysis.with(|analysis| match analysis {
+            Analysis::Done(computed) => Some(computed.clone()),
+            _ => None,
+        })
+    }
+
+    /// A part of the report, which tells its readers only when it changes.
+    pub fn part<T: PartialEq + Default + Send + Sync + 'static>(
+        self,
+        of: fn(&Report) -> T,
+    ) -> Memo<T> {
+        Memo::new(move |_| self.computed().map(|computed| of(&computed.report)).unwrap_or_default())
+    }
+
+    /// The one that was chosen, or else the one that a saved report names.
+    pub fn server(self) -> Server {
+        let name = self
+            .desk
+            .with(|desk| desk.server.clone())
+            .or_else(|| Some(self.computed()?.report.server.clone()));
+        name.and_then(|name| name.parse().ok()).unwrap_or_default()
     }
 
     pub fn tell(self, words: &str) {
         let words = words.to_owned();
         self.notice.set(words.clone());
         let clear = move || {
-            self.notice.update(|shown| {
-                if *shown == words {
-                    shown.clear()
-                }
-            })
+            if self.notice.get_untracked() == words {
+                self.notice.set(String::new());
+            }
         };
-        Timeout::new(6000, clear).forget();
+        Timeout::new(NOTICE_MS, clear).forget();
     }
 
     pub fn copy(self, what: &'static str, text: String) {
@@ -160,53 +269,35 @@ impl Store {
         });
     }
 
-    fn show(self, result: Result<Computed, String>) {
-        self.analysis.set(
-            result.map_or_else(Analysis::Failed, |computed| Analysis::Done(Arc::new(computed))),
-        );
-        self.is_busy.set(false);
-    }
-
     /// The verdict is painted at once, and the fixes follow when typing pauses.
     pub fn analyse_on_change(self) {
         let round = StoredValue::new(0u32);
-        Effect::new(move || {
-            let (texts, options) = (self.texts.get(), self.options.get());
+        Effect::new(move |_: Option<Option<Timeout>>| {
+            let desk = self.desk.get();
             round.update_value(|round| *round += 1);
             let own = round.get_value();
-            let finish = move |result| {
+            let finish = move |result: Result<Computed, String>| {
                 if round.get_value() == own {
-                    self.show(result)
+                    self.analysis.set(result.map_or_else(Analysis::Failed, |computed| {
+                        Analysis::Done(Arc::new(computed))
+                    }));
                 }
             };
-            self.chosen.set(Vec::new());
-            if texts.iter().all(|text| text.trim_ascii().is_empty()) {
+            self.marked.set(Vec::new());
+            if desk.is_blank() {
                 self.analysis.set(Analysis::Empty);
-                self.is_busy.set(false);
-            } else if texts.iter().any(|text| text.len() > LARGE) {
-                self.is_busy.set(true);
-                spawn_local(async move { finish(in_worker(&texts, &options).await) });
-            } else {
-                let input = job::input(&texts, &options);
-                finish(job::compute(&input, Depth::Quick));
-                let deepen = move || {
-                    if round.get_value() == own {
-                        finish(job::compute(&input, Depth::Full))
-                    }
-                };
-                Timeout::new(120, deepen).forget();
+                return None;
             }
+            if desk.documents.iter().any(Document::is_large) {
+                self.analysis.set(Analysis::Reading);
+                spawn_local(async move { finish(worker::analyse(&desk).await) });
+                return None;
+            }
+            let input = desk.input();
+            let compute =
+                move |depth| finish(Computed::of(&input, depth).map_err(|error| error.to_string()));
+            compute(Depth::Quick);
+            Some(Timeout::new(FIXES_AFTER_MS, move || compute(Depth::Full)))
         });
     }
-}
-
-async fn in_worker(texts: &Texts, options: &Options) -> Result<Computed, String> {
-    let options = serde_json::to_string(options).unwrap_or_default();
-    let answer =
-        browser::run_in_worker(&options, &texts.each_ref().map(|text| text.as_slice())).await;
-    let failure = || {
-        Err("The analysis failed, perhaps for lack of memory. Your text is kept; the command can read larger files.".to_owned())
-    };
-    let json = answer.and_then(|text| text.parse::<serde_json::Value>().ok());
-    json.and_then(|json| serde_json::from_value(json).ok()).unwrap_or_else(failure)
 }

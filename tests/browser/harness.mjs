@@ -14,23 +14,28 @@ export const dataPath = (name) => join(root, "tests/data", name);
 /** @param {string} name @returns {string} */
 export const data = (name) => readFileSync(dataPath(name), "utf8");
 
-/** @returns {string} */
-function findChromium() {
+/** @param {string} setting @param {string[]} names @param {string} onMac @returns {string} */
+export function findBrowser(setting, names, onMac) {
   const folders = (process.env.PATH ?? "").split(delimiter);
-  const onPath = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) => folders.map((folder) => join(folder, name)));
-  const found = [process.env.CHROMIUM ?? "", ...onPath, "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"].find(existsSync);
-  if (!found) throw new Error("Install Chromium, or set CHROMIUM to its path.");
+  const onPath = names.flatMap((name) => folders.map((folder) => join(folder, name)));
+  const found = [process.env[setting] ?? "", ...onPath, onMac].find(existsSync);
+  if (!found) throw new Error(`Install ${names[0]}, or set ${setting} to its path.`);
   return found;
 }
 
-export async function start() {
+async function serve() {
   const server = createServer((request, response) => {
     const name = { "/tools/lens/": "index.html", "/tools/lens/schedlens.html": "schedlens.html" }[request.url ?? ""];
     response.writeHead(name ? 200 : 404, { "content-type": "text/html" }).end(name && readFileSync(join(root, "dist", name)));
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", () => resolve(null)));
-  const address = `http://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (server.address()).port}/tools/lens/`;
-  const browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-quic"] });
+  return { server, address: `http://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (server.address()).port}/tools/lens/` };
+}
+
+export async function start() {
+  const { server, address } = await serve();
+  const executablePath = findBrowser("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"], "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome");
+  const browser = await chromium.launch({ executablePath, args: ["--disable-quic"] });
   return {
     address,
     /**
@@ -40,6 +45,7 @@ export async function start() {
     async open({ url = address, ...options } = {}) {
       const context = await browser.newContext({ viewport: { width: 1360, height: 900 }, permissions: ["clipboard-read", "clipboard-write"], ...options });
       const page = await context.newPage();
+      page.setDefaultTimeout(Number(process.env.BROWSER_TIMEOUT_MS ?? 30_000));
       /** @type {{requests: string[], errors: string[]}} */
       const seen = { requests: [], errors: [] };
       page.on("request", (request) => /^(blob|data):/.test(request.url()) || seen.requests.push(request.url()));

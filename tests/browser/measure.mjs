@@ -1,14 +1,27 @@
 // Prints the page's figures for docs/performance.md, and takes the README's screenshot.
+// Given the path of another release's schedlens.html, it also compares how soon the two are usable.
 
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { gzipSync } from "node:zlib";
 import { data, root, start } from "./harness.mjs";
 
+/** @param {number[]} times @returns {number} */
+const median = (times) => times.toSorted((a, b) => a - b)[Math.floor(times.length / 2)];
+
+const ownFile = join(root, "dist/schedlens.html");
+console.log(`gzipped: ${gzipSync(readFileSync(ownFile)).length} bytes`);
+
 const site = await start();
-const { page } = await site.open({ viewport: { width: 1360, height: 860 } });
+const { page } = await site.open({ viewport: { width: 1360, height: 900 } });
 await page.getByRole("button", { name: "The class reserves no GPU" }).last().click();
 await page.getByText("Preview fix").click();
+await page.getByText("plan_class_spec.xml, line").first().click();
+await page.waitForTimeout(200);
 await page.screenshot({ path: join(root, "docs/screenshot.png") });
 
+await page.getByRole("button", { name: "Clear" }).click();
 await page.fill("#spec", data("plan-classes/specs/gpu.xml"));
 const requests = ["win_rtx3080", "mac_m1_c8_0", "win_rx6700xt"].map((name) => data(`plan-classes/hosts/${name}.xml`));
 const times = [];
@@ -26,8 +39,7 @@ for (let round = 0; round < 21; round++) {
     return performance.now() - started;
   }, requests[round % requests.length]));
 }
-const [first, median] = [times[0], times.toSorted((a, b) => a - b)[10]];
-console.log(`paste to painted verdict: median ${median.toFixed(0)} ms (${(median / 16.7).toFixed(1)} frames), first ${first.toFixed(0)} ms`);
+console.log(`paste to painted verdict: median ${median(times).toFixed(0)} ms (${(median(times) / 16.7).toFixed(1)} frames), first ${times[0].toFixed(0)} ms`);
 
 const pause = await page.evaluate(async (log) => {
   const clipboardData = new DataTransfer();
@@ -42,4 +54,28 @@ const pause = await page.evaluate(async (log) => {
   return { total: last - started, longest };
 }, data("client/captures/8.2.15-apple/apple-m2--debug/event_log.txt"));
 console.log(`10 MB log: ${pause.total.toFixed(0)} ms in all, longest frame ${pause.longest.toFixed(0)} ms`);
+
+/** From the start of navigation until the first text box is painted. @param {string} file @returns {Promise<number>} */
+async function timeToUsable(file) {
+  const { page: fresh } = await site.open();
+  await fresh.addInitScript(() => {
+    const look = () => (document.querySelector("textarea") ? setTimeout(() => performance.mark("usable")) : requestAnimationFrame(look));
+    look();
+  });
+  await fresh.goto(pathToFileURL(file).href);
+  const mark = await fresh.waitForFunction(() => performance.getEntriesByName("usable")[0]?.startTime, null, { polling: 500 });
+  const time = await mark.jsonValue();
+  await fresh.context().close();
+  return time;
+}
+
+if (process.argv[2]) {
+  /** @type {number[][]} */
+  const [own, other] = [[], []];
+  for (let round = 0; round < 11; round++) {
+    own.push(await timeToUsable(ownFile));
+    other.push(await timeToUsable(resolve(process.argv[2])));
+  }
+  console.log(`opening the file: ${median(own).toFixed(0)} ms, the other ${median(other).toFixed(0)} ms: ${(median(own) / median(other)).toFixed(2)} times`);
+}
 await site.stop();

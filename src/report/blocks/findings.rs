@@ -74,6 +74,12 @@ pub fn effects(fix: &Fix) -> Vec<String> {
     } else if groups.len() > MOST {
         lines.push(format!("And {} more such changes.", groups.len() - MOST));
     }
+    if let Some(renaming) = &fix.renames {
+        lines.push(format!(
+            "The app versions of {} must be published again, under {}.",
+            renaming.from, renaming.to
+        ));
+    }
     lines.extend(fix.verdict_after.as_ref().map(|verdict| format!("Afterwards: {verdict}")));
     lines
 }

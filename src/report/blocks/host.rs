@@ -5,7 +5,19 @@ use super::{Block, Extent, table};
 use crate::report::{Coproc, Gpu, Grouping, Reading, Report};
 use crate::words;
 
+pub const GROUPING_COLUMNS: [&str; 5] =
+    ["Apple grouping", "Reported as", "Server 1.4", "Server 1.6", "master"];
+
 pub fn gpus(report: &Report) -> Vec<Block> {
+    let (mut blocks, grouping) = (devices(report), &report.host.apple_grouping);
+    if !grouping.is_empty() {
+        let rows = grouping.chunk_by(|one, next| one.client == next.client);
+        blocks.push(table(&GROUPING_COLUMNS, rows.map(grouping_row).collect()));
+    }
+    blocks
+}
+
+pub fn devices(report: &Report) -> Vec<Block> {
     let host = &report.host;
     let mut blocks = Vec::new();
     let client = host.client_version.as_ref().map(|client| format!("BOINC {client}"));
@@ -22,11 +34,6 @@ pub fn gpus(report: &Report) -> Vec<Block> {
         let verb = if host.predicted { "would report" } else { "reports" };
         let coprocs: Vec<_> = host.coprocs.iter().map(coproc).collect();
         blocks.push(Block::Paragraph(format!("The client {verb} {}.", coprocs.join(", "))));
-    }
-    if !host.apple_grouping.is_empty() {
-        let rows = host.apple_grouping.chunk_by(|one, next| one.client == next.client);
-        let header = ["Apple grouping", "Reported as", "Server 1.4", "Server 1.6", "master"];
-        blocks.push(table(&header, rows.map(grouping_row).collect()));
     }
     blocks
 }
@@ -52,15 +59,17 @@ fn coproc(coproc: &Coproc) -> String {
 /// One client on each server.
 fn grouping_row(cells: &[Grouping]) -> Vec<String> {
     let mut row = vec![cells[0].client.clone(), cells[0].reported_as.clone()];
-    for cell in cells {
-        let seen = match &cell.seen_as {
-            Some(name) if cell.bookable => format!("{name}, GPU"),
-            Some(name) => format!("{name}, CPU only"),
-            None => "dropped".to_owned(),
-        };
-        row.push(if cell.current { format!("{seen} (this host)") } else { seen });
-    }
+    row.extend(cells.iter().map(grouping_cell));
     row
+}
+
+pub fn grouping_cell(cell: &Grouping) -> String {
+    let seen = match &cell.seen_as {
+        Some(name) if cell.bookable => format!("{name}, GPU"),
+        Some(name) => format!("{name}, CPU only"),
+        None => "dropped".to_owned(),
+    };
+    if cell.current { format!("{seen} (this host)") } else { seen }
 }
 
 /// The comparison comes first, without a title. The other tables come on request.

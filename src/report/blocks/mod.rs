@@ -15,7 +15,7 @@ pub use block::{Block, Excerpts, Extent, place, table};
 pub use classes::{results, usage};
 pub use dispatch::{dispatch, servers};
 pub use findings::{effects, findings, remedies};
-pub use host::{apps, gpus, reading};
+pub use host::{GROUPING_COLUMNS, apps, devices, grouping_cell, reading};
 pub use projects::{PROJECT_COLUMNS, project_cells};
 pub use rule::rule_page;
 pub use whole::report;

@@ -1,0 +1,63 @@
+//! The core's blocks. Everything is set as text, never as markup.
+
+use leptos::prelude::*;
+
+use crate::report::blocks::Block;
+
+#[component]
+pub fn Blocks(blocks: Vec<Block>) -> impl IntoView {
+    let draw = |block| {
+        match block {
+        Block::Heading(words) => view! { <h3>{words}</h3> }.into_any(),
+        Block::Lead(severity, words) => view! { <p class="lead" data-tone=severity.map(|own| own.word())>{words}</p> }.into_any(),
+        Block::Paragraph(words) => view! { <p>{words}</p> }.into_any(),
+        Block::List(items) => view! { <ul>{items.into_iter().map(|item| view! { <li>{item}</li> }).collect_view()}</ul> }.into_any(),
+        Block::Table { header, rows } => {
+            let row = |cells: Vec<String>| view! { <tr>{cells.into_iter().map(|cell| view! { <td>{cell}</td> }).collect_view()}</tr> };
+            view! { <Table header>{rows.into_iter().map(row).collect_view()}</Table> }.into_any()
+        }
+        Block::Code(text) => view! { <Code text/> }.into_any(),
+    }
+    };
+    view! { <div class="blocks">{blocks.into_iter().map(draw).collect_view()}</div> }
+}
+
+pub fn titles(words: &[&str]) -> Vec<String> {
+    words.iter().map(|&title| title.to_owned()).collect()
+}
+
+/// What scrolls must be within the keyboard's reach.
+#[component]
+pub fn Table(header: Vec<String>, children: Children) -> impl IntoView {
+    view! {
+        <div class="scroller" tabindex="0">
+            <table>
+                <thead><tr>{header.into_iter().map(|title| view! { <th>{title}</th> }).collect_view()}</tr></thead>
+                <tbody>{children()}</tbody>
+            </table>
+        </div>
+    }
+}
+
+#[component]
+pub fn Code(text: String) -> impl IntoView {
+    let is_diff = text.starts_with("@@");
+    let line = |line: &str| {
+        let class = match line.chars().next().filter(|_| is_diff) {
+            Some('+') => "added",
+            Some('-') => "removed",
+            Some('@') => "quiet",
+            _ => "",
+        };
+        view! { <span class=class>{format!("{line}\n")}</span> }
+    };
+    view! { <pre>{text.lines().map(line).collect_view()}</pre> }
+}
+
+/// Something that the user should not miss.
+#[component]
+pub fn Remarks(#[prop(into)] texts: Signal<Vec<String>>) -> impl IntoView {
+    move || {
+        texts.get().into_iter().map(|words| view! { <p class="remark">{words}</p> }).collect_view()
+    }
+}

@@ -1,0 +1,195 @@
+//! The hosts to count, and what to compare with.
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use super::counting::summarise;
+use super::summary::SummaryView;
+use crate::Server;
+use crate::error::Result;
+use crate::fleet::{ACTIVE_DAYS, Summary, Survey};
+use crate::read::host_table::QUERY;
+use crate::web::blocks::Code;
+use crate::web::browser::{self, Picked};
+use crate::web::controls::{Chip, Choice, FileButton, Fold, Select};
+use crate::web::files;
+use crate::web::result::ServerChoice;
+use crate::web::store::{Store, Tab, use_store};
+use crate::workbench::picked::{self, Picked as Sorted};
+use crate::workbench::{Desk, Document, Origin, Role};
+
+#[derive(Clone)]
+enum State {
+    Reading(f64),
+    Done(Result<Arc<Summary>>),
+}
+
+/// The project as it was: a spec alone, or a whole folder.
+#[derive(Clone)]
+struct Old {
+    name: String,
+    desk: Desk,
+    is_folder: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Options {
+    old: RwSignal<Option<Old>>,
+    old_server: RwSignal<String>,
+    active_days: RwSignal<String>,
+}
+
+#[component]
+pub fn Fleet() -> impl IntoView {
+    let store = use_store();
+    let options = Options {
+        old: RwSignal::new(None),
+        old_server: RwSignal::default(),
+        active_days: RwSignal::new(ACTIVE_DAYS.to_string()),
+    };
+    let state = count_on_change(store, options);
+    let outcome = move || match state.get() {
+        State::Reading(share) => {
+            view! { <progress aria-label="Reading the hosts" value=share.to_string()></progress> }
+                .into_any()
+        }
+        State::Done(Ok(summary)) => view! { <SummaryView summary/> }.into_any(),
+        State::Done(Err(error)) => {
+            view! { <p class="remark cause" role="alert">{error.to_string()}</p> }.into_any()
+        }
+    };
+    view! {
+        <section id="fleet" class="stack" tabindex="-1">
+            <h2 class="page-title">"Fleet"</h2>
+            <p>"See what the project's files do to all your hosts before you deploy them."</p>
+            <Hosts/>
+            <Comparison options/>
+            {outcome}
+        </section>
+    }
+}
+
+#[component]
+fn Hosts() -> impl IntoView {
+    let store = use_store();
+    let on_pick = UnsyncCallback::new(move |picked| files::add_to_fleet(store, picked));
+    let chip = move |(index, label): (usize, String)| {
+        let on_remove = Callback::new(move |()| {
+            browser::focus("fleet");
+            store.fleet.update(|batches| _ = batches.remove(index));
+        });
+        view! { <Chip label on_remove/> }
+    };
+    let names = move || {
+        store
+            .fleet
+            .with(|batches| batches.iter().map(|batch| batch.name.clone()).collect::<Vec<_>>())
+    };
+    view! {
+        <div class="drop">
+            <p>"Drop the host table, host.gz or a folder of requests. Until then, simulated hosts stand in."</p>
+            <div class="actions">
+                <FileButton label="Choose files" on_pick/>
+                <FileButton label="Choose a folder" takes_folder=true on_pick/>
+                {move || names().into_iter().enumerate().map(chip).collect_view()}
+            </div>
+            <Fold title="How do I get the host table?">
+                <p>"Save what mysql -B prints for this query. It holds no name or address. On server 1.4, leave out misc."</p>
+                <Code text=QUERY.to_owned()/>
+                <button type="button" on:click=move |_| store.copy("the query", QUERY.to_owned())>"Copy the query"</button>
+            </Fold>
+        </div>
+    }
+}
+
+#[component]
+fn Comparison(options: Options) -> impl IntoView {
+    let store = use_store();
+    let Options { old, old_server, active_days } = options;
+    let on_pick = UnsyncCallback::new(move |picked: Vec<Picked>| {
+        spawn_local(async move {
+            match read_old(&picked).await {
+                Ok(read) => old.set(read),
+                Err(error) => store.tell(&error.to_string()),
+            }
+        });
+    });
+    let on_remove = Callback::new(move |()| {
+        browser::focus("fleet");
+        old.set(None);
+    });
+    let servers =
+        [vec![Choice::new("", "the same")], Server::ALL.map(Choice::plain).to_vec()].concat();
+    let spans = vec![
+        Choice::new(7, "7 days"),
+        Choice::new(ACTIVE_DAYS, "30 days"),
+        Choice::new(365, "a year"),
+        Choice::new("", "any time"),
+    ];
+    view! {
+        <div class="actions">
+            <ServerChoice/>
+            <Select label="Compare with server" choices=servers current=old_server on_change=Callback::new(move |name| old_server.set(name))/>
+            <Select label="Active within" choices=spans current=active_days on_change=Callback::new(move |days| active_days.set(days))/>
+            <FileButton label="Compare with an old spec" on_pick/>
+            <FileButton label="Or an old folder" takes_folder=true on_pick/>
+            {move || old.get().map(|old| view! { <Chip label=old.name on_remove/> })}
+        </div>
+    }
+}
+
+async fn read_old(files: &[Picked]) -> Result<Option<Old>> {
+    let (paths, mut desk) =
+        (files.iter().map(|picked| picked.path.as_str()).collect::<Vec<_>>(), Desk::default());
+    if let Sorted::Project { root } = picked::sort(&paths) {
+        desk.put_folder(files::read_folder(files, &root).await?)?;
+        return Ok(Some(Old { name: root, desk, is_folder: true }));
+    }
+    let [spec] = files else {
+        return Err(crate::Error::wrong_kind("That is neither one spec nor a project's folder."));
+    };
+    desk.put(Document::new(Role::Spec, Origin::File, spec.read().await?));
+    Ok(Some(Old { name: spec.path.clone(), desk, is_folder: false }))
+}
+
+fn survey(desk: &Desk, options: Options) -> Result<Survey> {
+    let now = desk.project_input();
+    let (old, old_server) = (options.old.get(), options.old_server.get().parse().ok());
+    let mut before = now.clone();
+    if let Some(old) = &old {
+        let files = old.desk.input();
+        before.files.spec = files.files.spec;
+        if old.is_folder {
+            (before.configs, before.folder) = (files.configs, files.folder);
+        }
+    }
+    before.server = old_server.or(now.server);
+    Survey::new(&now, (old.is_some() || old_server.is_some()).then_some(&before))
+}
+
+/// Only while the tab is shown. A newer run ends the one before it.
+fn count_on_change(store: Store, options: Options) -> RwSignal<State> {
+    let (state, round) = (RwSignal::new(State::Reading(0.0)), StoredValue::new(0u32));
+    Effect::new(move || {
+        round.update_value(|round| *round += 1);
+        if store.tab.get() != Tab::Fleet {
+            return;
+        }
+        let own = round.get_value();
+        let survey = store.desk.with(|desk| survey(desk, options));
+        let files: Vec<_> =
+            store.fleet.get().iter().flat_map(|batch| batch.files.iter().cloned()).collect();
+        let active_days = options.active_days.get().parse().ok();
+        spawn_local(async move {
+            let show = move |next| (round.get_value() == own).then(|| state.set(next)).is_some();
+            let summary = async {
+                summarise(&survey?, &files, active_days, &|share| show(State::Reading(share))).await
+            }
+            .await;
+            show(State::Done(summary.map(Arc::new)));
+        });
+    });
+    state
+}

@@ -1,0 +1,9 @@
+//! The host's documents and the project's, each as chips over one editor.
+
+mod chips;
+mod editor;
+mod excerpt;
+mod help;
+mod pane;
+
+pub use pane::Inputs;

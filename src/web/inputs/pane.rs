@@ -1,0 +1,79 @@
+//! The two panes.
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use super::chips::Chips;
+use super::editor::Editor;
+use super::excerpt::Excerpt;
+use super::help::Help;
+use crate::report::blocks;
+use crate::web::controls::FileButton;
+use crate::web::store::{Tab, use_store};
+use crate::web::{browser, files, navigation};
+use crate::workbench::{Document, Side};
+
+#[component]
+pub fn Inputs() -> impl IntoView {
+    let store = use_store();
+    let show_result = move |_| {
+        navigation::go_to(store, Tab::Result);
+        browser::focus_soon("verdict");
+    };
+    view! {
+        <div class="inputs">
+            <p class="narrow-only pitch">
+                <strong>"Why does this host get no GPU work? "</strong>
+                "Paste a BOINC event log or scheduler request."
+            </p>
+            <Pane side=Side::Host/>
+            <button type="button" class="primary narrow-only" on:click=show_result>"Show the result"</button>
+            <Pane side=Side::Project/>
+            <Help/>
+        </div>
+    }
+}
+
+#[component]
+fn Pane(side: Side) -> impl IntoView {
+    let store = use_store();
+    let (id, title, class, spoken) = match side {
+        Side::Host => ("host", "Host", "pane host", "Open file of the host"),
+        Side::Project => ("spec", "Project", "pane project", "Open file of the project"),
+    };
+    let document = Memo::new(move |_| store.document_on(side));
+    let is_large = move || document.with(|shown| shown.as_ref().is_some_and(Document::is_large));
+    let on_pick = UnsyncCallback::new(move |picked| spawn_local(files::take(store, picked, side)));
+    let download = move |_| document.get_untracked().iter().for_each(|shown| store.download(shown));
+    view! {
+        <section class=class>
+            <div class="pane-head">
+                <label for=id>{title}</label>
+                <button type="button" hidden=move || side == Side::Host || document.with(Option::is_none) on:click=download>"Download"</button>
+                <FileButton label="Open file" spoken on_pick/>
+                <Show when=move || side == Side::Project><FileButton label="Open folder" takes_folder=true on_pick/></Show>
+            </div>
+            <Chips side document editor_id=id/>
+            <Show when=is_large><Excerpt document/></Show>
+            <Editor side document id/>
+            <WhatWasRead document/>
+        </section>
+    }
+}
+
+#[component]
+fn WhatWasRead(document: Memo<Option<Document>>) -> impl IntoView {
+    let store = use_store();
+    let line = move || {
+        let (name, computed) = (document.get()?.name, store.computed()?);
+        let read: Vec<_> = computed
+            .report
+            .inputs
+            .iter()
+            .filter(|input| input.at.source == name)
+            .map(blocks::reading)
+            .collect();
+        (!read.is_empty()).then(|| format!("Read: {}", crate::words::list(&read)))
+    };
+    view! { <p class="status">{line}</p> }
+}

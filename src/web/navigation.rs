@@ -1,0 +1,83 @@
+//! Links, the browser's Back button, its shortcuts, and leaving the page.
+
+use leptos::ev;
+use leptos::prelude::*;
+use wasm_bindgen::JsValue;
+
+use super::browser;
+use super::store::{Analysis, Store, Tab};
+use crate::workbench::Desk;
+
+pub fn start(store: Store) {
+    open_link(store);
+    // Each listener lives as long as the page.
+    window_event_listener(ev::hashchange, move |_| open_link(store));
+    window_event_listener(ev::popstate, move |event| {
+        store.tab.set(
+            event.state().as_string().and_then(|name| name.parse().ok()).unwrap_or(Tab::Input),
+        );
+    });
+    window_event_listener(ev::beforeunload, move |event| {
+        if store.has_unsaved_fixes() {
+            event.prevent_default();
+        }
+    });
+    // A text field has an undo of its own.
+    window_event_listener(ev::keydown, move |event| {
+        if (event.ctrl_key() || event.meta_key())
+            && event.key().eq_ignore_ascii_case("z")
+            && !browser::is_in_field(&event)
+        {
+            event.prevent_default();
+            if event.shift_key() { store.redo() } else { store.undo() }
+        }
+    });
+}
+
+/// Back then returns to the tab before, rather than leaving the page.
+pub fn go_to(store: Store, tab: Tab) {
+    let is_beside = |tab| browser::is_wide() && matches!(tab, Tab::Input | Tab::Result);
+    let current = store.tab.get_untracked();
+    if current != tab && !(is_beside(current) && is_beside(tab)) {
+        let _ = window()
+            .history()
+            .map(|history| history.push_state(&JsValue::from_str(tab.into()), ""));
+        window().scroll_to_with_x_and_y(0.0, 0.0);
+    }
+    store.tab.set(tab);
+}
+
+fn open_link(store: Store) {
+    let hash = window().location().hash().unwrap_or_default();
+    let Some(fragment) = hash.strip_prefix('#').filter(|fragment| !fragment.is_empty()) else {
+        return;
+    };
+    store.tab.set(Tab::Result);
+    match Desk::of_link(fragment) {
+        Ok(desk) => {
+            store.open(desk);
+            set_address(&format!("{}{hash}", browser::address()));
+        }
+        // After the first analysis, which would otherwise overwrite the message.
+        Err(error) => request_animation_frame(move || {
+            store.analysis.set(Analysis::Failed(format!("{error}.")))
+        }),
+    }
+}
+
+/// Once the desk has changed, a reload must not bring the link's host back.
+pub fn forget_link() {
+    if window().location().hash().is_ok_and(|hash| !hash.is_empty()) {
+        set_address(&browser::address());
+    }
+}
+
+fn set_address(address: &str) {
+    if let Ok(history) = window().history() {
+        let _ = history.replace_state_with_url(
+            &history.state().unwrap_or(JsValue::NULL),
+            "",
+            Some(address),
+        );
+    }
+}

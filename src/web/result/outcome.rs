@@ -1,0 +1,93 @@
+//! The sections of the result, in order.
+
+use std::sync::Arc;
+
+use gloo::timers::callback::Timeout;
+use leptos::prelude::*;
+
+use super::findings::Findings;
+use super::gpus::Gpus;
+use super::matrix::MatrixView;
+use super::projects::Projects;
+use super::verdict::VerdictCard;
+use super::welcome::Welcome;
+use crate::Report;
+use crate::report::blocks::{self, Block, Extent};
+use crate::web::blocks::Blocks;
+use crate::web::controls::Fold;
+use crate::web::store::{Analysis, use_store};
+use crate::workbench::matrix::Matrix;
+
+#[component]
+pub fn Outcome() -> impl IntoView {
+    let store = use_store();
+    let is_empty =
+        Memo::new(move |_| store.analysis.with(|analysis| matches!(analysis, Analysis::Empty)));
+    view! {
+        <Announcement/>
+        <div hidden=move || !is_empty.get()><Welcome/></div>
+        <div class="stack" hidden=is_empty>
+            <VerdictCard/>
+            <Projects/>
+            <Findings/>
+            <Section title="What would make it eligible" is_open=true content=blocks::remedies/>
+            <Gpus/>
+            <PlanClasses/>
+            <div>
+                <Section title="App versions: what is sent" is_open=true content=|report| blocks::dispatch(report, Extent::Relevant)/>
+                <Section title="Every app version" content=|report| blocks::dispatch(report, Extent::All)/>
+                <Section title="On each server version" content=blocks::servers/>
+                <Section title="Will the application find the GPU?" content=|report| blocks::apps(report, Extent::All)/>
+                <Section title="Assumptions" content=|report| vec![Block::List(report.assumptions.clone())]/>
+            </div>
+        </div>
+    }
+}
+
+/// A screen reader hears the verdict once typing pauses.
+#[component]
+fn Announcement() -> impl IntoView {
+    let (sentence, spoken) =
+        (use_store().part(|report| report.verdict.sentence.clone()), RwSignal::new(String::new()));
+    Effect::new(move |_: Option<Timeout>| {
+        let sentence = sentence.get();
+        Timeout::new(700, move || spoken.set(sentence))
+    });
+    view! { <p class="spoken" aria-live="polite">{spoken}</p> }
+}
+
+/// What waits for the full analysis, so that the verdict is painted first.
+fn settled<T: Clone + Default + Send + Sync + 'static>(
+    of: impl Fn(&crate::workbench::analysis::Computed) -> T + Send + Sync + 'static,
+) -> Signal<T> {
+    let store = use_store();
+    let value = RwSignal::new(T::default());
+    Effect::new(move || match store.computed() {
+        Some(computed) if !computed.is_full => {}
+        computed => value.set(computed.map(|computed| of(&computed)).unwrap_or_default()),
+    });
+    value.into()
+}
+
+#[component]
+fn PlanClasses() -> impl IntoView {
+    let matrix = settled(|computed| Arc::new(Matrix::of(computed)));
+    let behind_verdict = use_store().part(|report| report.verdict.class.clone());
+    view! { <MatrixView id="matrix" trace_id="matrix-trace" title="Plan classes" matrix preselected=behind_verdict/> }
+}
+
+/// It stays as open as the user had it, whatever its content becomes.
+#[component]
+fn Section(
+    title: &'static str,
+    #[prop(optional)] is_open: bool,
+    content: fn(&Report) -> Vec<Block>,
+) -> impl IntoView {
+    let latest = settled(move |computed| content(&computed.report));
+    let blocks = Memo::new(move |_| latest.get());
+    view! {
+        <div class="section" hidden=move || blocks.with(Vec::is_empty)>
+            <Fold title is_open>{move || view! { <Blocks blocks=blocks.get()/> }}</Fold>
+        </div>
+    }
+}

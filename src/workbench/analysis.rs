@@ -1,0 +1,133 @@
+//! One analysis for the page, the same on the main thread and in the worker.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Desk, Document, Origin, Role};
+use crate::case::{Input, is_what_if};
+use crate::error::Result;
+use crate::read::app_versions;
+use crate::report::{self, Depth, Fix, PlanClass, Report};
+use crate::stored::LeftOut;
+
+const MOST_OTHER_REQUESTS: usize = 6;
+
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct Computed {
+    pub report: Report,
+    /// Where what-ifs change the host: the report without them, which the reply is taken from.
+    pub real: Option<Report>,
+    pub is_full: bool,
+    /// The classes of the documents' other requests.
+    pub other_hosts: Vec<(String, Vec<PlanClass>)>,
+    /// What a link would hold, without and with the project's files. A saved report has none.
+    pub facts: Option<[Shared; 2]>,
+    /// The spec and the app versions in force, which may lie inside a paste or a folder.
+    pub spec: Option<Vec<u8>>,
+    pub app_versions: Option<String>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Shared {
+    pub json: String,
+    pub left_out: Vec<LeftOut>,
+}
+
+impl Computed {
+    pub fn of(input: &Input, depth: Depth) -> Result<Self> {
+        let is_full = depth == Depth::Full;
+        if let Some(saved) = report::saved_report(input) {
+            let (real, facts, spec, app_versions) = (None, None, None, None);
+            return Ok(Self {
+                report: saved?,
+                real,
+                is_full: true,
+                other_hosts: Vec::new(),
+                facts,
+                spec,
+                app_versions,
+            });
+        }
+        let (scenario, intake) = input.read()?;
+        let report = report::describe(input, &scenario, &intake, depth)?;
+        let shared = |with_project| Shared {
+            json: scenario.facts(with_project).into_json(),
+            left_out: scenario.left_out(with_project),
+        };
+        Ok(Self {
+            real: without_what_ifs(input).map(|real| report::analyze(&real, depth)).transpose()?,
+            is_full,
+            other_hosts: if is_full { other_hosts(input, &report) } else { Vec::new() },
+            facts: is_full.then(|| [false, true].map(shared)),
+            spec: scenario.project.spec.clone(),
+            app_versions: scenario.project.versions.as_deref().map(app_versions::write),
+            report,
+        })
+    }
+
+    /// A reply is about the real host.
+    pub fn for_reply(&self) -> &Report {
+        self.real.as_ref().unwrap_or(&self.report)
+    }
+
+    /// Does all that the fix's preview supposed, and gives the spec's name.
+    pub fn apply(&self, fix: &Fix, desk: &mut Desk) -> Option<String> {
+        let name = desk.change_spec(fix.apply(self.spec.as_ref()?));
+        if let Some((renaming, table)) = fix.renames.as_ref().zip(self.app_versions.as_ref()) {
+            let mut versions = app_versions::read(table.as_bytes()).unwrap_or_default();
+            for version in versions.iter_mut().filter(|version| version.plan_class == renaming.from)
+            {
+                version.plan_class.clone_from(&renaming.to);
+            }
+            let origin = desk
+                .in_force(Role::AppVersions)
+                .filter(|old| old.origin == Origin::Example)
+                .map_or(Origin::Pasted, |old| old.origin);
+            desk.put(
+                Document::new(Role::AppVersions, origin, app_versions::write(&versions))
+                    .named("renamed versions"),
+            );
+        }
+        Some(name)
+    }
+}
+
+fn without_what_ifs(input: &Input) -> Option<Input> {
+    input.settings.iter().any(|(key, _)| is_what_if(key)).then(|| {
+        let mut real = input.clone();
+        real.settings.retain(|(key, _)| !is_what_if(key));
+        real
+    })
+}
+
+fn other_hosts(input: &Input, report: &Report) -> Vec<(String, Vec<PlanClass>)> {
+    if input.documents.iter().any(|(_, bytes)| bytes.len() > 1 << 20) {
+        return Vec::new();
+    }
+    let mut others = Vec::new();
+    for request in
+        report.requests.iter().filter(|request| !request.chosen).take(MOST_OTHER_REQUESTS)
+    {
+        if let Ok(other) =
+            report::analyze(&input.clone().set("request", request.number.to_string()), Depth::Quick)
+        {
+            others.push((format!("Request {}", request.number), other.plan_classes));
+        }
+    }
+    others
+}
+
+#[test]
+fn every_fix_of_an_example_gives_the_verdict_that_its_preview_showed() {
+    let mut fixes = 0;
+    for example in super::examples::EXAMPLES {
+        let before = Computed::of(&example.desk().input(), Depth::Full).unwrap();
+        for fix in before.report.findings.iter().filter_map(|finding| finding.fix.as_ref()) {
+            let mut desk = example.desk();
+            before.apply(fix, &mut desk);
+            let after = Computed::of(&desk.input(), Depth::Quick).unwrap();
+            assert_eq!(Some(after.report.verdict.sentence), fix.verdict_after, "{}", example.title);
+            fixes += 1;
+        }
+    }
+    assert!(fixes >= 3);
+}

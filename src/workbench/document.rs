@@ -1,0 +1,154 @@
+//! One pasted text or opened file, and what it is for.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::read::own_files::{self, Saved};
+use crate::read::{Folder, Kind, Reading};
+use crate::source::SourceId;
+
+/// Beyond this many bytes a text is kept out of its editor, and analysed in a worker.
+pub const LARGE: usize = 200_000;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Side {
+    Host,
+    Project,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Role {
+    Host,
+    SavedReport,
+    Spec,
+    AppVersions,
+    /// The paths under a project's `apps/`, one a line.
+    AppsFolder,
+    Config,
+    Preferences,
+}
+
+impl Role {
+    pub fn side(self) -> Side {
+        if matches!(self, Self::Host | Self::SavedReport) { Side::Host } else { Side::Project }
+    }
+
+    /// Whether a later document of the other role takes this one's place.
+    pub(super) fn yields_to(self, other: Self) -> bool {
+        match self {
+            Self::Host | Self::Config => false,
+            Self::AppVersions | Self::AppsFolder => {
+                matches!(other, Self::AppVersions | Self::AppsFolder)
+            }
+            _ => self == other,
+        }
+    }
+
+    /// The name of a document that comes from no file.
+    pub(super) fn usual_name(self) -> &'static str {
+        match self {
+            Self::Host => "paste",
+            Self::SavedReport => "saved report",
+            Self::Spec => Folder::SPEC,
+            Self::AppVersions => "app versions",
+            Self::AppsFolder => "apps/",
+            Self::Config => "config.xml",
+            Self::Preferences => "preferences",
+        }
+    }
+
+    /// `None` if nothing is recognised. Only a text's start is looked at.
+    pub fn of(bytes: &[u8]) -> Option<Self> {
+        match own_files::saved_json(bytes) {
+            Some(Ok(Saved::Report(_))) => return Some(Self::SavedReport),
+            Some(_) => return Some(Self::Host),
+            None => {}
+        }
+        let mut reading = Reading::default();
+        reading.add(SourceId::Paste(0), &bytes[..bytes.len().min(LARGE)]).ok()?;
+        let is_all = |kind| {
+            reading.logged_requests.is_empty()
+                && reading.documents.iter().all(|one| one.kind == kind)
+        };
+        let of_project = [
+            (Kind::Spec, Self::Spec),
+            (Kind::AppVersions, Self::AppVersions),
+            (Kind::ServerConfig, Self::Config),
+            (Kind::Preferences, Self::Preferences),
+        ];
+        Some(
+            of_project
+                .into_iter()
+                .find(|&(kind, _)| is_all(kind))
+                .map_or(Self::Host, |(_, role)| role),
+        )
+    }
+
+    /// For a text that is not recognised, so that its error names what is wrong with it.
+    pub(super) fn guess(name: &str, bytes: &[u8], side: Side) -> Self {
+        let has = |word: &str| memchr::memmem::find(bytes, word.as_bytes()).is_some();
+        if name.contains("plan_class_spec") {
+            Self::Spec
+        } else if side == Side::Host {
+            Self::Host
+        } else if has("version_num") {
+            Self::AppVersions
+        } else if has("<config>") {
+            Self::Config
+        } else {
+            Self::Spec
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Origin {
+    Pasted,
+    File,
+    Example,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Document {
+    /// No other on the desk has it. A report's places refer to it.
+    pub name: String,
+    pub role: Role,
+    pub origin: Origin,
+    /// They reach the worker on their own, without being turned into JSON.
+    #[serde(skip)]
+    pub bytes: Arc<Vec<u8>>,
+    /// Of an apps folder: `project.xml` and each `version.xml`.
+    pub folder_files: BTreeMap<String, Vec<u8>>,
+    /// A fix or a built class is in it, which no file of the user's has.
+    pub is_fixed: bool,
+}
+
+impl Document {
+    pub fn new(role: Role, origin: Origin, bytes: impl Into<Vec<u8>>) -> Self {
+        let (name, bytes) = (role.usual_name().to_owned(), Arc::new(bytes.into()));
+        Self { name, role, origin, bytes, folder_files: BTreeMap::new(), is_fixed: false }
+    }
+
+    pub fn named(self, name: &str) -> Self {
+        Self { name: name.to_owned(), ..self }
+    }
+
+    pub fn is_large(&self) -> bool {
+        self.bytes.len() > LARGE
+    }
+
+    pub(super) fn is_blank(&self) -> bool {
+        self.bytes.trim_ascii().is_empty() && (self.role, self.origin) != (Role::Spec, Origin::File)
+    }
+
+    pub(super) fn folder(&self) -> Folder {
+        let listing = String::from_utf8_lossy(&self.bytes)
+            .lines()
+            .filter(|path| Folder::lists(path))
+            .map(str::to_owned)
+            .collect();
+        Folder { files: self.folder_files.clone(), listing }
+    }
+}

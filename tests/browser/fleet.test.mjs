@@ -1,0 +1,86 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { button, chips, download, drop, dropPaths, finding, folder, mac, open, says } from "./actions.mjs";
+import { data, dataPath, root } from "./harness.mjs";
+
+/** @param {string} cwd @param {string[]} words */
+function command(cwd, words) {
+  const run = ["run", "-q", "--manifest-path", join(root, "Cargo.toml"), "--features", "opencl", "--", ...words, "--format", "json"];
+  return JSON.parse(spawnSync("cargo", run, { cwd, encoding: "utf8" }).stdout);
+}
+
+const shownSummary = async (/** @type {import("./actions.mjs").Page} */ page) => JSON.parse((await download(page, "Download JSON")).toString());
+
+test("a folder of requests gives the command's summary and comparison", async () => {
+  const page = await open();
+  const [now, old] = ["plan-classes/specs/apple_working.xml", "dispatch/specs/type-apple.xml"];
+  await page.fill("#spec", data(now));
+  await button(page, "Fleet").click();
+  await page.getByLabel("Compare with an old spec").setInputFiles(dataPath(old));
+  await page.getByLabel("Choose a folder").setInputFiles(dataPath("plan-classes/hosts"));
+  await says(page, "requests, on server 1.6");
+  assert.ok((await page.locator("meter").count()) > 10);
+  assert.deepEqual(await shownSummary(page), command(dataPath("plan-classes"), ["fleet", "hosts", "--spec", dataPath(now), "--against", dataPath(old)]));
+});
+
+test("an export or a table that is dropped anywhere gives the command's summary", async () => {
+  for (const hosts of ["site/master/host.gz", "site/host-table-1.6.tsv"]) {
+    const page = await open();
+    await page.fill("#spec", data("site/plan_class_spec.xml"));
+    await dropPaths(page, "header", [dataPath(hosts)]);
+    await says(page, "34 active hosts from 34 rows");
+    assert.deepEqual(await shownSummary(page), command(root, ["fleet", dataPath(hosts), "--spec", dataPath("site/plan_class_spec.xml")]));
+  }
+});
+
+test("the export of 1.6.2 is refused with the query", async () => {
+  const page = await open();
+  await drop(page, "header", { "host.gz": readFileSync(dataPath("site/1.6/host.gz")) });
+  await says(page, "garbles it");
+});
+
+test("a dropped project folder is checked as a whole, and its password is not shown", async () => {
+  const page = await open();
+  const project = folder("mine", {
+    "plan_class_spec.xml": data("dispatch/specs/recipe.xml"),
+    "config.xml": "<boinc><config><db_passwd>planted-secret</db_passwd><daily_result_quota>9</daily_result_quota></config></boinc>",
+    "keys/upload_private": "planted-secret",
+    "apps/sieve/1.10/windows_x86_64__opencl_apple_gpu/sieve.exe": "x",
+  });
+  await dropPaths(page, "header", [project]);
+  await finding(page, "version-misplaced").waitFor();
+  assert.deepEqual(await chips(page), ["plan_class_spec.xml", "scheduler options", "apps/"]);
+  await button(page, "scheduler options").click();
+  assert.match(await page.inputValue("#spec"), /daily_result_quota/);
+  assert.ok(!(await page.content()).includes("planted-secret"));
+  await button(page, "Fleet").click();
+  await says(page, "simulated hosts are eligible");
+  assert.deepEqual(await shownSummary(page), command(dirname(project), ["check", "mine"]).fleet);
+});
+
+test("F5: hosts in subfolders go by their paths, and each bad file counts", async () => {
+  const page = await open();
+  const files = Object.fromEntries(["ann", "bob", "cy"].map((name) => [`${name}/sched_request.xml`, "x"]));
+  await button(page, "Fleet").click();
+  await dropPaths(page, ".drop", [folder("all", { ...files, "dee/sched_request.xml.gz": gzipSync(mac) })]);
+  await says(page, "all/bob/sched_request.xml");
+  const { hosts, unreadable } = await shownSummary(page);
+  assert.deepEqual([hosts, unreadable], [1, 3]);
+});
+
+test("F6: a long list, an empty folder, capitals, a missing spec and Clear are each said or handled", async () => {
+  const page = await open();
+  const request = (/** @type {number} */ number) => mac.replaceAll("Apple M2", `Apple M${number}`).replace(/<hostid>\d+/, `<hostid>${number}`);
+  await button(page, "Fleet").click();
+  await dropPaths(page, ".drop", [folder("empty", {})]);
+  await says(page, "That folder is empty");
+  await dropPaths(page, ".drop", [folder("all", Object.fromEntries(Array.from({ length: 30 }, (_, index) => [`BOB${index}.XML`, request(index + 1)])))]);
+  for (const words of ["30 hosts from 30 requests", "The JSON lists 10 more", "No spec is given"]) await says(page, words);
+  await button(page, "Clear").click();
+  await button(page, "Fleet").click();
+  await says(page, "simulated hosts, on server");
+});
