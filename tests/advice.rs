@@ -230,7 +230,7 @@ fn a_fix_says_who_gains_and_who_loses() {
         .collect();
     assert_eq!(
         (losers, fix.effects.len()),
-        (vec!["M1 on 7.x", "M2 on 7.x", "M3 on 7.x", "M4 on 7.x"], 4)
+        (vec!["M1 on 7.x", "M2 on 7.x", "M3 on 7.x", "M4 on 7.x", "M5 on 7.x"], 5)
     );
 }
 

@@ -2,7 +2,7 @@
 
 use super::args::{Output, Project};
 use super::output::show;
-use super::{files, write};
+use super::write;
 use crate::error::{Error, Result};
 use crate::fixes;
 use crate::read::Folder;

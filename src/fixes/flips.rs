@@ -9,6 +9,7 @@ use crate::plan::{Context, Rules, ServerView};
 /// A class's answer to a host that an edit changes.
 pub struct Flip {
     pub host: String,
+    pub host_label: String,
     pub class: String,
     pub before: &'static str,
     pub after: &'static str,
@@ -43,17 +44,31 @@ pub fn flips(before: &Case, after: &Case, proposal: &Proposal) -> Vec<Flip> {
     let (server, no_context) = (before.server, Context::default());
     let mut hosts = Vec::new();
     if before.has_host() {
-        hosts.push(("this host", ServerView::new(before.host, server, before.view.context)));
+        hosts.push((
+            "this host",
+            "this host",
+            ServerView::new(before.host, server, before.view.context),
+        ));
     }
     for simulated in gallery() {
-        hosts.push((&simulated.name, ServerView::new(&simulated.host, server, &no_context)));
+        hosts.push((
+            simulated.id(),
+            &simulated.name,
+            ServerView::new(&simulated.host, server, &no_context),
+        ));
     }
     let mut flips = Vec::new();
-    for (host, view) in hosts {
+    for (host, label, view) in hosts {
         for (&class, pair) in &classes {
             let (before, after) = (standing(pair.before, &view), standing(pair.after, &view));
             if before != after && flips.len() < MOST {
-                flips.push(Flip { host: host.to_owned(), class: class.to_owned(), before, after });
+                flips.push(Flip {
+                    host: host.to_owned(),
+                    host_label: label.to_owned(),
+                    class: class.to_owned(),
+                    before,
+                    after,
+                });
             }
         }
     }

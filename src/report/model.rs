@@ -229,6 +229,9 @@ records! {
     pub struct Effect {
         /// `this host`, or a simulated host's name.
         pub host: String,
+        /// The same for people, with the host's GPU and system.
+        #[serde(default)]
+        pub host_label: Option<String>,
         /// The class.
         pub class: String,
         /// `rejected`, `unknown`, or the resource that is reserved.

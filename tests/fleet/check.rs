@@ -267,7 +267,8 @@ fn what_is_no_project_is_refused() {
 #[test]
 fn the_documented_gates_pass_a_gain_and_stop_a_loss() {
     let docs = fs::read_to_string(path("../../docs/deploying.md")).unwrap();
-    let recipes: Vec<_> = docs.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
+    let recipes: Vec<_> =
+        docs.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
     let [in_ci, hook] = recipes[..] else { panic!("{recipes:?}") };
     let binaries = PathBuf::from(env!("CARGO_BIN_EXE_schedlens")).with_file_name("");
     let passes = |project: &Project, script: &str| {
@@ -276,9 +277,13 @@ fn the_documented_gates_pass_a_gain_and_stop_a_loss() {
         shell.env("PATH", format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap()));
         shell.env("TMPDIR", project.at(".git")).output().unwrap().status.success()
     };
-    let commit = "git -c user.name=a -c user.email=a@example.org -c commit.gpgsign=false commit -qam change";
+    let commit =
+        "git -c user.name=a -c user.email=a@example.org -c commit.gpgsign=false commit -qam change";
     let mut project = Project::correct();
-    assert!(passes(&project, &format!("git init -q; git add -A; {commit}; git update-ref refs/remotes/origin/main HEAD")));
+    assert!(passes(
+        &project,
+        &format!("git init -q; git add -A; {commit}; git update-ref refs/remotes/origin/main HEAD")
+    ));
     project = project.with(".git/hooks/pre-commit", hook);
     assert!(passes(&project, "chmod +x .git/hooks/pre-commit"));
     for (driver, is_harmless) in [(">40000<", true), (">58000<", false)] {

@@ -58,7 +58,10 @@ fn a_fleet_counts_each_host_once_by_its_newest_request() {
         summary["classes"][0],
         serde_json::json!({"name": "opencl_apple_gpu", "accepted": 1, "rejected": 4, "unknown": 0, "accepted_credit_share": null, "reasons": [{"name": "no_gpu", "hosts": 4, "credit_share": null}]})
     );
-    assert_eq!(summary["unserved"][0], serde_json::json!({"name": "Apple M2", "hosts": 2}));
+    assert_eq!(
+        summary["unserved"][0],
+        serde_json::json!({"name": "Apple M2", "hosts": 2, "credit_share": null})
+    );
     assert!(
         summary["unreadable_files"][0]["file"].as_str().unwrap().ends_with("5_1_sched_request.xml")
     );

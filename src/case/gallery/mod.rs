@@ -7,4 +7,3 @@ mod simulate;
 mod systems;
 
 pub use hosts::gallery;
-pub use simulate::Simulated;

@@ -59,10 +59,11 @@ pub fn effects(fix: &Fix) -> Vec<String> {
     const MOST: usize = 8;
     let mut groups = Vec::<(String, Vec<&str>)>::new();
     for effect in &fix.effects {
+        let host = effect.host_label.as_ref().unwrap_or(&effect.host);
         let change = change(effect);
         match groups.iter_mut().find(|(known, _)| *known == change) {
-            Some((_, hosts)) => hosts.push(&effect.host),
-            None => groups.push((change, vec![&effect.host])),
+            Some((_, hosts)) => hosts.push(host),
+            None => groups.push((change, vec![host])),
         }
     }
     let line = |(change, hosts): &(String, Vec<&str>)| {

@@ -108,10 +108,8 @@ fn top_of(line: usize) -> String {
 
 #[component]
 fn PaintedLine(line: Line) -> impl IntoView {
-    let runs = line
-        .runs
-        .into_iter()
-        .map(|(ink, run)| view! { <span class=ink.name()>{run}</span> });
+    let runs =
+        line.runs.into_iter().map(|(ink, run)| view! { <span class=ink.name()>{run}</span> });
     view! { <div class="line" style=top_of(line.number) data-number=line.number.to_string()><div>{runs.collect_view()}</div></div> }
 }
 
@@ -154,8 +152,12 @@ fn scroll_to_evidence(area: NodeRef<Textarea>, document: Memo<Option<Document>>)
     let store = use_store();
     Effect::new(move || {
         let marked = store.marked.get();
-        let Some((area, shown)) = area.get_untracked().zip(document.get_untracked()) else { return };
-        let Some(place) = untrack(|| places_in(store, &shown, marked)).into_iter().next() else { return };
+        let Some((area, shown)) = area.get_untracked().zip(document.get_untracked()) else {
+            return;
+        };
+        let Some(place) = untrack(|| places_in(store, &shown, marked)).into_iter().next() else {
+            return;
+        };
         let column = LineParts::of(&shown.bytes, &place, LARGE).before.chars().count();
         // The box may have to be shown first.
         request_animation_frame(move || {
