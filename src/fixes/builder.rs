@@ -47,7 +47,7 @@ const APPLE_PLATFORMS: &[&str] = &["arm64-apple-darwin"];
 const PC_PLATFORMS: &[&str] = &["windows_x86_64", "x86_64-pc-linux-gnu"];
 
 const WHICH_WINS: &str = "The server sends the version that it projects to be fastest, and picks at random \
-    between close ones. So the other class has projected_flops_scale 0.25. Once a host has finished tasks of both, \
+    between close ones. So the other class has projected_flops_scale 0.25. Once enough tasks of both have finished, \
     their measured speed decides.";
 
 pub const CPU_TASK_COSTS: &str = "Such a task comes only if the host asks for CPU tasks. \

@@ -62,13 +62,20 @@ test("the page and the command give the same report", async () => {
   await page.fill("#host", mac);
   await page.fill("#spec", data(spec));
   await drop(page, "header", { "versions.tsv": data(versions) });
-  await page.getByText("sieve version 100 (opencl_apple_gpu)").first().waitFor();
+  await page.getByText("App versions: what is sent").click();
+  await page.locator(".section").getByText("sieve version 100 (opencl_apple_gpu)").first().waitFor();
   await page.locator(".fix").first().waitFor();
   await button(page, "Share").click();
   await button(page, "Copy as JSON").click();
   const words = ["run", "-q", "--features", "opencl", "--", "analyze", "--format", "json", "--spec", dataPath(spec), "--app-versions", dataPath(versions)];
   const printed = spawnSync("cargo", words, { cwd: root, input: mac, encoding: "utf8" }).stdout;
   assert.deepEqual(JSON.parse(await clipboard(page)), JSON.parse(printed.replaceAll('"source": "input"', '"source": "paste"')));
+});
+
+test("a saved probe of a real GPU shows its measured speed beside the estimate", async () => {
+  const page = await open();
+  await page.fill("#host", data("../formats/probe-1-run.txt"));
+  await verdictSays(page, "ran a test kernel at 65.19 TFLOPS in FP32 and 30.72 TFLOPS in FP64. BOINC estimates 66.91 TFLOPS");
 });
 
 test("a dropped spec keeps its byte order mark, and a dropped UTF-16 log is read", async () => {
@@ -148,9 +155,9 @@ test("an editor numbers and colours its lines, and shows a log's messages rather
   await page.waitForFunction(() => (document.getElementById("host")?.scrollLeft ?? 0) > 100);
   assert.equal(await page.locator('.pane.project [data-number="4"] .tag').first().textContent(), "<gpu_type>");
   await page.fill("#host", data("planted/s78/event_log.txt"));
-  await page.locator("#host").evaluate((box) => (box.scrollTop = 100 * 20));
-  await page.locator('.pane.host [data-number="105"]').waitFor();
-  assert.equal(await page.locator('.pane.host [data-number="105"]').textContent(), data("planted/s78/event_log.txt").split("\n")[104]);
+  await page.locator("#host").evaluate((box) => (box.scrollTop = 70 * 20));
+  await page.locator('.pane.host [data-number="75"]').waitFor();
+  assert.equal(await page.locator('.pane.host [data-number="75"]').textContent(), data("planted/s78/event_log.txt").split("\n")[74]);
 });
 
 test("a healthy Mac with 76 app versions fits in two screens, with its grouping above the matrix", async () => {
@@ -290,7 +297,7 @@ test("a built spec lints clean and serves the host", async () => {
   await page.fill("#host", mac);
   await button(page, "Build a class").click();
   await page.getByLabel("NVIDIA", { exact: true }).check();
-  await page.locator("#built-0-0", { hasText: "on GPU" }).waitFor();
+  await page.locator("#built-1-0", { hasText: "on GPU" }).waitFor();
   await button(page, "Add to the spec").click();
   await verdictSays(page, "Plan class opencl_apple_gpu accepts it");
   await isAllWell(page);

@@ -34,7 +34,7 @@ pub fn Outcome() -> impl IntoView {
             <Gpus/>
             <PlanClasses/>
             <div>
-                <Section title="App versions: what is sent" is_open=true content=|report| blocks::dispatch(report, Extent::Relevant)/>
+                <Section title="App versions: what is sent" content=|report| blocks::dispatch(report, Extent::Relevant)/>
                 <Section title="Every app version" content=|report| blocks::dispatch(report, Extent::All)/>
                 <Section title="On each server version" content=blocks::servers/>
                 <Section title="Will the application find the GPU?" content=|report| blocks::apps(report, Extent::All)/>
