@@ -13,9 +13,12 @@ jobs:
       matrix:
         include:
           - { os: macos-latest, target: aarch64-apple-darwin, suffix: "" }
-          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu, suffix: "" }
+          - { os: macos-latest, target: x86_64-apple-darwin, suffix: "" }
+          # Built against an old glibc, so that it runs on the older systems that host projects.
+          - { os: ubuntu-latest, target: x86_64-unknown-linux-gnu, suffix: "", container: "rust:1.95-bullseye" }
           - { os: windows-latest, target: x86_64-pc-windows-msvc, suffix: .exe }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     defaults:
       run:
         shell: bash

@@ -2,6 +2,7 @@
 # Gets what the scripts need, and skips what is there. Downloads go to a cache folder.
 
 tools=${SCHEDLENS_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/schedlens}
+conda_rust=1.96.0
 
 have() { command -v "$1" >/dev/null 2>&1; }
 
@@ -10,13 +11,23 @@ fail() {
   exit 2
 }
 
-has_wasm_target() { [ -d "$(rustc --print sysroot)/lib/rustlib/wasm32-unknown-unknown" ]; }
+has_target() { [ -d "$(rustc --print sysroot)/lib/rustlib/$1" ]; }
+
+# Gets Rust's library for another system, after use_page_tools has chosen the compiler.
+add_target() {
+  has_target "$1" && return
+  if [ "$(command -v rustc)" = "$tools/conda/bin/rustc" ]; then
+    micromamba install -y -q -p "$tools/conda" -c conda-forge "rust-std-$1=$conda_rust"
+  else
+    rustup target add "$1"
+  fi
+}
 
 use_conda_tools() {
   local bindgen
   bindgen=$(sed -n '/^name = "wasm-bindgen"$/{n;s/.*"\(.*\)"/\1/p;}' Cargo.lock)
   [ -x "$tools/conda/bin/trunk" ] || micromamba create -y -q -p "$tools/conda" -c conda-forge \
-    rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0 trunk binaryen
+    "rust=$conda_rust" "rust-std-wasm32-unknown-unknown=$conda_rust" trunk binaryen
   [ -x "$tools/wasm-bindgen-$bindgen/bin/wasm-bindgen" ] ||
     cargo install --debug wasm-bindgen-cli --version "$bindgen" --bin wasm-bindgen --root "$tools/wasm-bindgen-$bindgen"
   cargo fetch --locked -q
@@ -28,12 +39,12 @@ use_conda_tools() {
 # if native builds follow, since it may switch to another compiler.
 use_page_tools() {
   have cargo || fail "install Rust 1.95 or later from https://rustup.rs"
-  have openssl || install_debian_packages openssl
+  have openssl || install_packages openssl openssl
   # conda-forge comes first, because it also works where Trunk cannot reach GitHub for its tools.
   if [ -x "$tools/conda/bin/trunk" ] || have micromamba; then
     use_conda_tools
   else
-    has_wasm_target || rustup target add wasm32-unknown-unknown ||
+    add_target wasm32-unknown-unknown ||
       fail "install Rust's wasm32-unknown-unknown target, or micromamba to get it from conda-forge"
     PATH=$tools/trunk/bin:$PATH
     have trunk || cargo install --locked trunk --version 0.21.14 --root "$tools/trunk"
@@ -46,6 +57,14 @@ use_page_tools() {
     printf -- '--remap-path-prefix=%s=crates ' "$sources"
   done)
   [ -z "${NO_COLOR:-}" ] || export NO_COLOR=true
+}
+
+# Debian's packages are installed. On a Mac the user is given Homebrew's command instead.
+install_packages() {
+  local for_debian for_homebrew=$2
+  read -ra for_debian <<<"$1"
+  [ "$(uname)" != Darwin ] || fail "something is missing. Get it with: brew install $for_homebrew"
+  install_debian_packages "${for_debian[@]}"
 }
 
 install_debian_packages() {
@@ -64,7 +83,7 @@ need_opencl_test_tools() {
 }
 
 need_node_packages() {
-  { have node && have npm; } || install_debian_packages nodejs npm
+  { have node && have npm; } || install_packages "nodejs npm" node
   [ tests/browser/node_modules/.package-lock.json -nt tests/browser/package-lock.json ] ||
     npm ci --prefix tests/browser --no-audit --no-fund --silent
 }
@@ -72,7 +91,7 @@ need_node_packages() {
 need_browsers() {
   need_node_packages
   [ -n "${CHROMIUM:-}" ] || have chromium || have chromium-browser || have google-chrome ||
-    [ -d "/Applications/Google Chrome.app" ] || install_debian_packages chromium
+    [ -d "/Applications/Google Chrome.app" ] || install_packages chromium "--cask google-chrome"
   [ -n "${FIREFOX:-}" ] || have firefox || have firefox-esr ||
-    [ -d /Applications/Firefox.app ] || install_debian_packages firefox-esr
+    [ -d /Applications/Firefox.app ] || install_packages firefox-esr "--cask firefox"
 }
