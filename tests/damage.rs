@@ -163,6 +163,7 @@ fn device_listings_survive() {
         "h200/clinfo-raw.txt",
         "h200/clinfo.txt",
         "../formats/probe-1.txt",
+        "../formats/probe-1-run.txt",
     ]);
 }
 

@@ -53,7 +53,7 @@ impl Hardware {
         let mut cards = Vec::new();
         for (position, platform) in platforms.iter().enumerate() {
             cards.extend(platform.devices.iter().map(|device| Card {
-                label: device.opencl.name.text().map_or("unnamed device", str::trim).to_owned(),
+                label: device.name().to_owned(),
                 device: device.clone(),
                 platform: position,
                 platform_name:

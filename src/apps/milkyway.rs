@@ -194,6 +194,10 @@ impl DeviceView<'_> {
         any([self.has_nvidia_driver(270, 0), all([self.is(Class::Amd), has_affected_cal])])
     }
 
+    pub fn drives_no_display(self) -> Option<bool> {
+        any([Some(!self.card.is_gpu()), self.card.device.opencl.name.contains("Tesla")])
+    }
+
     pub fn has_consistent_memory(self) -> Option<bool> {
         let is_tesla_era = self.capability().map(|own| matches!(own, (1, 2 | 3)));
         any([
@@ -265,6 +269,32 @@ mod tests {
                 ];
                 assert_eq!(got.join("|"), row.joined(&columns), "{release:?} {row:?}");
             }
+        }
+    }
+
+    #[test]
+    fn a_lua_potential_is_refused_after_the_queries_and_before_the_device() {
+        let mut workunit = Workunit::default();
+        workunit.has_lua_potential = true;
+        let exit_code = |failed: &str| {
+            let mut card = card("gpu", "Apple", "Apple M2");
+            card.device
+                .failed
+                .push(crate::host::FailedQuery { query: failed.to_owned(), code: -30 });
+            judge(DeviceView { release: Release::Nbody193, card: &card }, &workunit).exit_code
+        };
+        assert_eq!(exit_code("CL_DEVICE_DOUBLE_FP_CONFIG"), Some(7));
+        assert_eq!(exit_code("CL_DEVICE_EXECUTION_CAPABILITIES"), Some(11));
+    }
+
+    #[test]
+    fn only_a_tesla_or_a_cpu_is_taken_to_drive_no_display() {
+        for (kind, name, expected) in
+            [("gpu", "Tesla K40", true), ("gpu", "H200", false), ("cpu", "Xeon", true)]
+        {
+            let view =
+                DeviceView { release: Release::Separation102, card: &card(kind, "NVIDIA", name) };
+            assert_eq!(judge(view, &Workunit::default()).non_output, Some(expected), "{name}");
         }
     }
 

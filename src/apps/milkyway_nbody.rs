@@ -9,6 +9,7 @@ pub struct Workunit {
     /// At least 1, and within 32 bits.
     pub bodies: i64,
     pub is_single: bool,
+    pub has_lua_potential: bool,
     has_quadrupoles: bool,
     is_exact: bool,
     ignores_responsiveness: bool,
@@ -19,6 +20,7 @@ impl Default for Workunit {
         Self {
             bodies: 40_000,
             is_single: false,
+            has_lua_potential: false,
             has_quadrupoles: true,
             is_exact: false,
             ignores_responsiveness: false,
@@ -28,6 +30,43 @@ impl Default for Workunit {
 
 const SETUP_FAILED: i64 = 7;
 const DEVICE_REFUSED: i64 = 8;
+const UNSUPPORTED: i64 = 11;
+
+/// What it asks of every device, without `CL_DEVICE_` or `CL_`. The last three need NVIDIA's extension.
+const QUERIES: [&str; 32] = [
+    "TYPE",
+    "NAME",
+    "VENDOR",
+    "VENDOR_ID",
+    "VERSION",
+    "DRIVER_VERSION",
+    "EXTENSIONS",
+    "ADDRESS_BITS",
+    "ENDIAN_LITTLE",
+    "ERROR_CORRECTION_SUPPORT",
+    "IMAGE_SUPPORT",
+    "SINGLE_FP_CONFIG",
+    "DOUBLE_FP_CONFIG",
+    "GLOBAL_MEM_SIZE",
+    "GLOBAL_MEM_CACHE_SIZE",
+    "GLOBAL_MEM_CACHELINE_SIZE",
+    "LOCAL_MEM_SIZE",
+    "LOCAL_MEM_TYPE",
+    "MEM_BASE_ADDR_ALIGN",
+    "MIN_DATA_TYPE_ALIGN_SIZE",
+    "MAX_CLOCK_FREQUENCY",
+    "MAX_COMPUTE_UNITS",
+    "MAX_CONSTANT_ARGS",
+    "MAX_CONSTANT_BUFFER_SIZE",
+    "MAX_MEM_ALLOC_SIZE",
+    "MAX_PARAMETER_SIZE",
+    "MAX_WORK_GROUP_SIZE",
+    "MAX_WORK_ITEM_DIMENSIONS",
+    "MAX_WORK_ITEM_SIZES",
+    "WARP_SIZE_NV",
+    "COMPUTE_CAPABILITY_MAJOR_NV",
+    "COMPUTE_CAPABILITY_MINOR_NV",
+];
 
 /// The kernels whose sizes other figures depend on.
 const BOUNDING_BOX: usize = 0;
@@ -38,6 +77,9 @@ pub fn judge(view: DeviceView, workunit: &Workunit) -> MilkyWay {
     let is_nbody = view.release != Release::Separation102;
     let mut checks = vec![queries_succeed(view)];
     if is_nbody {
+        let lua =
+            Check::new(Some(!workunit.has_lua_potential), "Cannot use Lua potential with OpenCL");
+        checks.push(Check { exit_code: UNSUPPORTED, ..lua });
         checks.extend(nbody_checks(view, workunit));
     } else {
         checks.push(Check::new(view.has_doubles(), "Device doesn't support double precision"));
@@ -58,13 +100,12 @@ pub fn judge(view: DeviceView, workunit: &Workunit) -> MilkyWay {
         has_doubles: view.has_doubles(),
         high_cpu_wait: view.has_high_cpu_wait(),
         consistent_memory: view.has_consistent_memory().filter(|_| is_nbody),
+        non_output: view.drives_no_display(),
         gflops_single: view.gflops(false),
         gflops_double: view.gflops(true),
         runs: all(checks.iter().map(|check| check.passes)),
         refusal: failed.map(|at| checks[at].message.clone()),
-        exit_code: failed
-            .filter(|_| is_nbody)
-            .map(|at| if at == 0 { SETUP_FAILED } else { DEVICE_REFUSED }),
+        exit_code: failed.filter(|_| is_nbody).map(|at| checks[at].exit_code),
         local_sizes: sizes.as_ref().map(|sizes| sizes.threads.to_vec()),
         global_sizes: global.map(|(global, _)| global),
         warning: (clamped > 0).then(|| format!("Warning: {clamped} work sizes clamped to maximum")),
@@ -76,19 +117,26 @@ pub fn judge(view: DeviceView, workunit: &Workunit) -> MilkyWay {
 struct Check {
     passes: Option<bool>,
     message: String,
+    /// N-body's.
+    exit_code: i64,
 }
 
 impl Check {
     fn new(passes: Option<bool>, message: &str) -> Self {
-        Self { passes, message: message.to_owned() }
+        Self { passes, message: message.to_owned(), exit_code: DEVICE_REFUSED }
     }
 }
 
-/// Any failed query is fatal, and so is a text that does not fit the application's buffer.
+/// Any of its queries that fails is fatal, and so is a text that does not fit the application's buffer.
 fn queries_succeed(view: DeviceView) -> Check {
     const INVALID_VALUE: i64 = -30;
     let (device, opencl) = (&view.card.device, &view.card.device.opencl);
-    let is_made = |query: &str| !query.ends_with("_AMD") && query != "CL_DEVICE_HALF_FP_CONFIG";
+    let is_made = |query: &str| {
+        let is_offered = !query.ends_with("_NV")
+            || view.card.has_extension("cl_nv_device_attribute_query") != Some(false);
+        is_offered
+            && QUERIES.contains(&query.trim_start_matches("CL_").trim_start_matches("DEVICE_"))
+    };
     let failed =
         device.failed.iter().find(|failed| is_made(&failed.query)).map(|failed| failed.code);
     let texts = [&opencl.name, &opencl.vendor, &opencl.device_version, &opencl.driver_version];
@@ -104,7 +152,11 @@ fn queries_succeed(view: DeviceView) -> Check {
         _ => "another OpenCL error",
     };
     let passes = all([Some(failed.is_none() && !overflows), extensions_fit]);
-    Check { passes, message: format!("Error getting device information ({code}): {name}") }
+    Check {
+        passes,
+        message: format!("Error getting device information ({code}): {name}"),
+        exit_code: SETUP_FAILED,
+    }
 }
 
 fn nbody_checks(view: DeviceView, workunit: &Workunit) -> [Check; 6] {
@@ -156,7 +208,7 @@ fn tree_fits(view: DeviceView, bodies: i64) -> Option<Check> {
     let message = format!(
         "Simulation of {bodies} bodies requires {nodes} nodes, however maximum allocation size only allows for {limit}"
     );
-    Some(Check { passes, message })
+    Some(Check::new(passes, &message))
 }
 
 fn round_up(value: i64, step: i64) -> i64 {
@@ -251,6 +303,7 @@ mod tests {
                 has_quadrupoles: row.text("quad") == "1",
                 is_exact: row.text("exact") == "1",
                 ignores_responsiveness: row.text("ignore_responsive") == "1",
+                has_lua_potential: false,
             };
             let got = judge(DeviceView { release: row.release(), card: &row.card() }, &workunit);
             let list = |sizes: Option<Vec<i64>>| {

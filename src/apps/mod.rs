@@ -15,6 +15,7 @@ mod tables;
 mod tests;
 
 pub use apple::apple_real_flops;
+pub use milkyway::Release;
 pub use predict::predict;
 pub use rows::{AppleLookup, Apps, Comparison, Gromacs, Lookup, MilkyWay};
 pub use settings::AppSettings;

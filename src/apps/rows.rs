@@ -117,6 +117,9 @@ pub struct MilkyWay {
     pub high_cpu_wait: Option<bool>,
     /// Whether N-body relies on the device's memory being consistent between threads.
     pub consistent_memory: Option<bool>,
+    /// Whether it takes the device to drive no display, so that Separation works in one chunk.
+    #[serde(default)]
+    pub non_output: Option<bool>,
     /// Its single-precision estimate; also `None` where it would divide by zero.
     pub gflops_single: Option<f64>,
     /// Its double-precision estimate.

@@ -42,6 +42,7 @@ impl AppSettings {
             "app_device" => at_least(0).map(|number| self.app_device = Some(number)),
             "nbody_bodies" => at_least(1).map(|bodies| self.nbody.bodies = bodies),
             "nbody_single" => flag().map(|on| self.nbody.is_single = on),
+            "nbody_lua_potential" => flag().map(|on| self.nbody.has_lua_potential = on),
             "gromacs_force_cpu" => flag().map(|on| self.gromacs.forces_cpu = on),
             "gromacs_gpu_id" => at_least(0).map(|id| self.gromacs_gpu_id = Some(id)),
             "gromacs_skip_check" => flag().map(|on| self.gromacs.skips_check = on),

@@ -135,7 +135,9 @@ fn milkyway_figures(all: &[MilkyWay]) -> Table {
         };
         let (doubles, wait) =
             (either(row.has_doubles, "yes", "no"), either(row.high_cpu_wait, "yes", "no"));
-        vec![row.device.clone(), text(&row.class), number(row.warp_size), estimate, doubles, wait]
+        let class =
+            both(&row.class, (row.non_output == Some(true)).then(|| "no display".to_owned()));
+        vec![row.device.clone(), class, number(row.warp_size), estimate, doubles, wait]
     });
     let header =
         vec!["GPU", "Class", "Warp", "GFLOPS, single / double", "Doubles", "High CPU wait"];

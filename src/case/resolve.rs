@@ -53,10 +53,13 @@ pub fn resolve(merged: &Host, attachment: Option<&Attachment>, settings: &Settin
             "The GPUs are grouped as client {} would group them, and it asks for work for all.",
             client.version
         ));
-        if host.coprocs.iter().any(|card| {
-            card.group == Group::Nvidia || card.group == Group::Amd && card.cal.present.is_unknown()
-        }) {
-            assumptions.push("A real client would also ask CUDA or CAL. That was not done, so those facts are unknown.".to_owned());
+        if host.leaves_cuda_open() {
+            assumptions.push("A real client also asks CUDA, which this input does not show. It could find an NVIDIA GPU that OpenCL does not list.".to_owned());
+        }
+        if host.coprocs.iter().any(|card| card.group == Group::Amd && card.cal.present.is_unknown())
+        {
+            assumptions
+                .push("A real client also asks CAL, which this input does not show.".to_owned());
         }
         ask_for_work(&mut host, true);
     } else if settings.client.is_some_and(|set| Some(set) != own_client)
@@ -83,7 +86,9 @@ fn detect(merged: &Host, inventory: &Inventory, client: Client) -> Host {
     let mut host = Host { coprocs: Vec::new(), ..merged.clone() };
     client::detect(inventory, client, &mut host);
     if host.saw(&HostEvent::OpenClSwitchedOff) {
-        host.gpus.retain(|gpu| gpu.card.group == Group::Nvidia || gpu.card.metal.present.is_true());
+        let may_have_cuda =
+            |card: &Coproc| card.group == Group::Nvidia && !card.cuda.present.is_false();
+        host.gpus.retain(|gpu| may_have_cuda(&gpu.card) || gpu.card.metal.present.is_true());
     }
     complete(&mut host, Some(client.version));
     host

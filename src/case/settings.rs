@@ -48,6 +48,7 @@ pub const KEYS: &[(&str, &str, &str)] = &[
     ("app_device", "0", "the app's --device argument"),
     ("nbody_bodies", "40000", "bodies in a MilkyWay@home N-body job"),
     ("nbody_single", "1", "N-body is a single-precision build"),
+    ("nbody_lua_potential", "1", "the N-body job has a custom Lua potential"),
     ("gromacs_gpu_id", "0", "a GROMACS device id to check"),
     ("gromacs_force_cpu", "1", "GMX_OCL_FORCE_CPU is set"),
     ("gromacs_skip_check", "1", "GROMACS's compatibility check is off"),

@@ -95,7 +95,10 @@ pub enum Command {
     /// What the probe runs as its child process
     #[cfg(feature = "opencl")]
     #[command(hide = true)]
-    QueryDrivers,
+    QueryDrivers {
+        #[arg(long)]
+        run: bool,
+    },
 }
 
 #[derive(Args, Clone)]
@@ -153,6 +156,9 @@ pub struct Output {
 pub struct Probe {
     /// Add to what the probe finds: init_data.xml, system_profiler output, a log
     pub files: Vec<PathBuf>,
+    /// Build and run a small OpenCL kernel on each device, and measure its speed
+    #[arg(long)]
+    pub run: bool,
     /// Save the probe as text that is safe to post; - prints it in place of the report
     #[arg(long, value_name = "FILE")]
     pub save: Option<PathBuf>,

@@ -55,10 +55,7 @@ fn run(command: Command) -> Result<u8> {
         #[cfg(feature = "opencl")]
         Command::Probe(arguments) => super::probe::run(&arguments),
         #[cfg(feature = "opencl")]
-        Command::QueryDrivers => {
-            crate::probe::query_drivers();
-            Ok(0)
-        }
+        Command::QueryDrivers { run } => crate::probe::query_drivers(run),
         #[cfg(not(feature = "opencl"))]
         Command::Probe(_) => Err(Error::bad_option(
             "this build has no OpenCL probe. Install one with `cargo install --path . --features opencl`, \

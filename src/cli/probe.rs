@@ -1,5 +1,8 @@
 //! `schedlens probe`: asks this machine, then analyses the saved answer like any paste.
 
+use std::fs::File;
+use std::io::ErrorKind;
+use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
@@ -9,6 +12,9 @@ use super::save::Destination;
 use crate::Input;
 use crate::error::{Error, Limit, Result};
 use crate::host::Host;
+use crate::probe::ClientState;
+
+const STATE_FILE: &str = "client_state.xml";
 
 pub fn run(arguments: &Probe) -> Result<u8> {
     let project = super::project::input(&arguments.project)?;
@@ -19,12 +25,9 @@ pub fn run(arguments: &Probe) -> Result<u8> {
     let program = std::env::current_exe()
         .map_err(|error| Error::io(format!("cannot start the probe: {error}")))?;
     let mut child = Command::new(program);
-    child.arg("query-drivers");
-    let saved = crate::probe::run(
-        child,
-        Duration::from_secs(arguments.timeout),
-        last_reported(arguments)?.as_ref(),
-    );
+    child.arg("query-drivers").args(arguments.run.then_some("--run"));
+    let saved =
+        crate::probe::run(child, Duration::from_secs(arguments.timeout), &client_state(arguments)?);
     if let Some(destination) = destination {
         destination.save(&saved)?;
     } else if arguments.save.is_some() {
@@ -35,15 +38,28 @@ pub fn run(arguments: &Probe) -> Result<u8> {
 }
 
 /// A directory that was named must be readable; one that was only looked for need not exist.
-fn last_reported(arguments: &Probe) -> Result<Option<Host>> {
-    let read = |directory: &std::path::Path| {
-        let state = files::read(&directory.join("client_state.xml"), Limit::DOCUMENT)?;
-        Ok(Input::new().document("client_state.xml", state).read()?.0.host.filter(Host::lists_all))
-    };
-    match &arguments.data_dir {
-        Some(directory) => read(directory),
-        None => Ok(crate::probe::data_directories()
-            .iter()
-            .find_map(|directory| read(directory).ok().flatten())),
+fn client_state(arguments: &Probe) -> Result<ClientState> {
+    if let Some(directory) = &arguments.data_dir {
+        return read_state(&directory.join(STATE_FILE));
     }
+    let mut state = ClientState::NotFound;
+    for file in crate::probe::data_directories().iter().map(|directory| directory.join(STATE_FILE))
+    {
+        if let Ok(found @ ClientState::Read(_)) = read_state(&file) {
+            return Ok(found);
+        }
+        let is_forbidden =
+            File::open(&file).is_err_and(|error| error.kind() == ErrorKind::PermissionDenied);
+        if is_forbidden && file.parent().is_some_and(Path::is_dir) {
+            state = ClientState::Forbidden;
+        }
+    }
+    Ok(state)
+}
+
+fn read_state(file: &Path) -> Result<ClientState> {
+    let (scenario, _) =
+        Input::new().document(STATE_FILE, files::read(file, Limit::DOCUMENT)?).read()?;
+    let host = scenario.host.filter(Host::lists_all);
+    Ok(host.map_or(ClientState::NotFound, |host| ClientState::Read(Box::new(host))))
 }

@@ -1,5 +1,6 @@
 //! From a driver's devices to the GPUs that a client would list.
 
+use super::cuda::add_cuda;
 use super::{Client, flops, group_of_vendor};
 use crate::host::{
     Coproc, Device, DeviceKind, DisplayAdapter, Fact, Fill, Gpu, Group, Host, Inventory, OpenCl,
@@ -105,6 +106,9 @@ pub fn detect(inventory: &Inventory, client: Client, host: &mut Host) {
     if let Some(displays) = inventory.displays.as_ref().filter(|_| client.has_apple_group()) {
         add_metal(displays, &mut gpus);
     }
+    if let Some(listing) = &inventory.cuda {
+        add_cuda(listing, client.version, &mut gpus);
+    }
     host.gpus = gpus;
     let is_whole =
         inventory.is_whole || inventory.platforms.is_none() && inventory.displays.is_some();
@@ -144,7 +148,7 @@ fn as_stored(platform: &Platform, device: &Device) -> OpenCl {
     opencl
 }
 
-/// CUDA and CAL stay unknown: the real client would ask them, and nobody here has.
+/// CUDA and CAL stay unknown, since OpenCL does not tell of them.
 fn card(opencl: OpenCl, device: &Device, client: Client) -> Coproc {
     let group = group_of_vendor(opencl.vendor.text().unwrap_or_default(), client.has_apple_group());
     let mut card = Coproc::new(group, opencl.name.text().unwrap_or_default());

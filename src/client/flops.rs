@@ -1,6 +1,6 @@
-//! The peak FLOPS that a client works out from OpenCL's figures.
+//! The peak FLOPS that a client works out from a driver's figures.
 
-use crate::host::{Coproc, Group, OpenCl, Rough, Version};
+use crate::host::{Coproc, Cuda, Group, OpenCl, Rough, Version};
 
 const FALLBACK: f64 = 1e11;
 
@@ -22,6 +22,19 @@ pub fn nvidia_cores(major: i64, minor: i64, is_older_code: bool) -> f64 {
     }
 }
 
+/// What one multiprocessor does in a cycle.
+fn nvidia_operations(major: i64, minor: i64, client: Version) -> f64 {
+    let per_core = if major == 1 { 3.0 } else { 2.0 };
+    nvidia_cores(major, minor, client < Version(8, 2, 6)) * per_core
+}
+
+pub fn through_cuda(cuda: &Cuda, client: Version) -> Option<Rough> {
+    let operations = nvidia_operations(cuda.major.value()?, cuda.minor.value()?, client);
+    let flops =
+        cuda.multiprocessors.value()? as f64 * operations * cuda.clock_khz.value()? as f64 * 1e3;
+    Some(Rough::exact(if is_plausible(flops) { flops } else { FALLBACK }))
+}
+
 /// The client multiplies these in 32 bits, so an absurd clock wraps around.
 fn wrapping(opencl: &OpenCl, per_unit: u32) -> Option<f64> {
     let (units, clock) = (opencl.compute_units.value()? as u32, opencl.clock_mhz.value()? as u32);
@@ -33,16 +46,7 @@ fn computed(group: Group, opencl: &OpenCl, client: Version) -> Option<f64> {
     match group {
         Group::Nvidia => match (opencl.nv_major.value()?, opencl.nv_minor.value()?) {
             (0, _) => wrapping(opencl, 96),
-            (major, minor) => {
-                let per_clock = if major == 1 { 3.0 } else { 2.0 };
-                Some(
-                    units
-                        * nvidia_cores(major, minor, client < Version(8, 2, 6))
-                        * per_clock
-                        * clock
-                        * 1e6,
-                )
-            }
+            (major, minor) => Some(units * nvidia_operations(major, minor, client) * clock * 1e6),
         },
         Group::Amd => match opencl.amd_simds.value()? {
             0 => wrapping(opencl, 80),

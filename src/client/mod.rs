@@ -1,6 +1,7 @@
 //! What a BOINC client makes of devices, by its version and OS. Follows the `gpu_*` sources of
 //! releases 7.20.5 to 8.2.15.
 
+mod cuda;
 mod detect;
 mod flops;
 mod grouping;

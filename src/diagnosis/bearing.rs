@@ -78,6 +78,7 @@ fn host_stop(stop: HostStop) -> Bearing {
         GpusSwitchedOff | OpenClSwitchedOff | Ignored { .. } => {
             (Stage::Detected, Cause::GpuIgnored)
         }
+        NoOpenClGpu(_) => return unknown(Stage::Detected),
         RemoteDesktop => (Stage::Detected, Cause::Suspended),
         Paused(_) if stop.lets_tasks_come() => (Stage::App, Cause::Suspended),
         Paused(_) => (Stage::Dispatched, Cause::Suspended),

@@ -1,5 +1,6 @@
 //! What keeps a host from GPU work at every project.
 
+use super::UnusableDriver;
 use crate::case::Case;
 use crate::client;
 use crate::host::{
@@ -9,13 +10,22 @@ use crate::host::{
 #[derive(Clone, Copy, PartialEq)]
 pub enum HostStop<'a> {
     DetectionFailed,
-    DriverCrashed { query: &'a str },
-    DriverHung { query: &'a str },
+    DriverCrashed {
+        query: &'a str,
+    },
+    DriverHung {
+        query: &'a str,
+    },
     ServiceInstall,
     GpusSwitchedOff,
     OpenClSwitchedOff,
-    Ignored { group: Group, number: i64 },
+    Ignored {
+        group: Group,
+        number: i64,
+    },
     NoGpu(Undetected<'a>),
+    /// OpenCL lists no GPU, and nobody asked CUDA, so there may yet be one.
+    NoOpenClGpu(Undetected<'a>),
     RemoteDesktop,
     Paused(Pause),
 }
@@ -32,6 +42,7 @@ pub enum Undetected<'a> {
     NotReported {
         device: &'a str,
     },
+    Unusable(UnusableDriver),
     NoOpenClLibrary,
     NoOpenClDriver,
     InSnap,
@@ -61,7 +72,7 @@ impl HostStop<'_> {
             }
             Self::ServiceInstall => (1, None),
             Self::GpusSwitchedOff | Self::OpenClSwitchedOff | Self::Ignored { .. } => (2, None),
-            Self::NoGpu(_) => (3, None),
+            Self::NoGpu(_) | Self::NoOpenClGpu(_) => (3, None),
             Self::RemoteDesktop => (4, None),
             Self::Paused(pause) => (if self.is_automatic() { 6 } else { 5 }, Some(pause.activity)),
         }
@@ -94,7 +105,12 @@ pub fn host_stops<'a>(case: &Case<'a>) -> Vec<Seen<HostStop<'a>>> {
     }
     if has_no_gpu && host.gpus.is_empty() {
         let at = host.event(&HostEvent::NoUsableGpus).and_then(|event| event.at);
-        stops.push(Seen { what: HostStop::NoGpu(why_undetected(case)), at });
+        let why = why_undetected(case);
+        let is_open = case.resolved.is_predicted
+            && host.leaves_cuda_open()
+            && !matches!(why, Undetected::Dropped { .. });
+        let stop = if is_open { HostStop::NoOpenClGpu(why) } else { HostStop::NoGpu(why) };
+        stops.push(Seen { what: stop, at });
     }
     stops.sort_by_key(|stop| stop.what.rank());
     stops
@@ -111,6 +127,8 @@ fn why_undetected<'a>(case: &Case<'a>) -> Undetected<'a> {
         dropped.what
     } else if let Some(gpu) = present {
         Undetected::NotReported { device: gpu.name() }
+    } else if let Some(&driver) = UnusableDriver::all_on(host).first() {
+        Undetected::Unusable(driver)
     } else if inventory.is_some_and(|inventory| inventory.has_no_library) {
         Undetected::NoOpenClLibrary
     } else if host.saw(&HostEvent::NoOpenClDriver) || inventory.is_some_and(has_no_platform) {

@@ -14,6 +14,7 @@ mod question;
 mod reason;
 mod tasks;
 mod unseen;
+mod unusable_driver;
 mod vocabulary;
 mod whole;
 
@@ -25,5 +26,6 @@ pub use prediction::Prediction;
 pub use reason::{Reason, Silence};
 pub use tasks::{TaskFault, library_misses, missing_types};
 pub use unseen::{Unseen, is_offered};
+pub use unusable_driver::UnusableDriver;
 pub use vocabulary::{Actor, Cause, GpuWork, Outcome, Stage};
 pub use whole::{Diagnosis, ProjectDiagnosis};

@@ -6,7 +6,7 @@ use super::{Rule, Severity, Subject, app, exchange, host, spec};
 use crate::case::Case;
 use crate::diagnosis::{
     Actor, Cause, Conclusion, Diagnosis, HostStop, Prediction, ProjectDiagnosis, Reason, TaskFault,
-    Undetected, host_stops,
+    Undetected, UnusableDriver, host_stops,
 };
 use crate::dispatch::Gate;
 use crate::host::{HoldReason, ServerMessage};
@@ -83,7 +83,8 @@ fn rule_for_host_stop(stop: HostStop) -> &'static Rule {
         ServiceInstall | RemoteDesktop => &host::gpu_blocked::RULE,
         GpusSwitchedOff | OpenClSwitchedOff | Ignored { .. } => &host::gpu_disabled_by_config::RULE,
         NoGpu(Undetected::NotReported { .. }) => &host::client_differs::RULE,
-        NoGpu(_) => &host::no_gpu::RULE,
+        NoGpu(Undetected::Unusable(_)) => &host::driver_unusable::RULE,
+        NoGpu(_) | NoOpenClGpu(_) => &host::no_gpu::RULE,
         Paused(_) => &host::gpu_suspended::RULE,
     }
 }
@@ -192,6 +193,9 @@ fn subject_of_host_stop(stop: HostStop) -> Subject {
         HostStop::NoGpu(
             Undetected::Dropped { device, .. } | Undetected::NotReported { device },
         ) => Subject::Gpu(device.to_owned()),
+        HostStop::NoGpu(Undetected::Unusable(UnusableDriver::Unregistered(group))) => {
+            Subject::GpuType(group.type_name().to_owned())
+        }
         _ => Subject::Host,
     }
 }

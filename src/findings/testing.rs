@@ -36,6 +36,11 @@ pub fn host(name: &str) -> Input {
     text(&data(&format!("plan-classes/hosts/{name}.xml")))
 }
 
+/// A whole saved probe, with these sections after `[opencl]`.
+pub fn probe(sections: &str) -> Input {
+    text(&format!("schedlens probe 1\n[opencl]\n{sections}\n[outcome]\nlisting = \"whole\"\n[end]"))
+}
+
 pub fn edited(name: &str) -> Input {
     Input::new().spec(data(&format!("plan-classes/specs/edit_{name}.xml")))
 }

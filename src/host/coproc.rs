@@ -108,6 +108,15 @@ impl Group {
             _ => Self::NAMED.into_iter().find(|g| g.log_name() == name).unwrap_or(Self::Other),
         }
     }
+
+    /// The file of the vendor's OpenCL driver on Linux, where it has a fixed name.
+    pub(crate) fn opencl_library(self) -> Option<&'static str> {
+        match self {
+            Self::Nvidia => Some("libnvidia-opencl.so.1"),
+            Self::Amd => Some("libamdocl64.so"),
+            Self::IntelGpu | Self::AppleGpu | Self::Other => None,
+        }
+    }
 }
 
 facts! {

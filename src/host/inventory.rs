@@ -1,7 +1,8 @@
 //! Devices as a driver lists them, before any client has looked.
 
+use super::Trial;
 use super::fact::facts;
-use super::{Fact, OpenCl};
+use super::{Fact, Group, OpenCl};
 use crate::source::Span;
 
 #[derive(Debug, Clone, PartialEq, Default)]
@@ -13,6 +14,10 @@ pub struct Inventory {
     pub has_no_library: bool,
     /// `None` when nobody ran `system_profiler`.
     pub displays: Option<Vec<DisplayAdapter>>,
+    /// `None` when nobody asked CUDA, or it did not finish answering.
+    pub cuda: Option<CudaListing>,
+    /// The vendors whose OpenCL driver is installed, but named in no ICD file.
+    pub unregistered: Vec<Group>,
 }
 
 impl Inventory {
@@ -57,6 +62,8 @@ pub struct Device {
     pub opencl: OpenCl,
     pub extras: DeviceExtras,
     pub failed: Vec<FailedQuery>,
+    /// `None` when no kernel was tried on it.
+    pub trial: Option<Trial>,
     pub at: Option<Span>,
 }
 
@@ -69,6 +76,10 @@ pub struct FailedQuery {
 }
 
 impl Device {
+    pub fn name(&self) -> &str {
+        self.opencl.name.text().map_or("unnamed device", str::trim)
+    }
+
     pub fn error(&self, query: &str) -> Option<i64> {
         self.failed.iter().find(|failed| failed.query == query).map(|failed| failed.code)
     }
@@ -84,4 +95,28 @@ pub struct DisplayAdapter {
     pub metal: Option<i64>,
     pub memory: Option<f64>,
     pub at: Option<Span>,
+}
+
+#[derive(Debug, Clone, PartialEq, Default)]
+pub struct CudaListing {
+    /// There is `libcuda.so.1` and no `libcuda.so`, which is the name that the client loads.
+    pub has_only_versioned_library: bool,
+    pub init_error: Option<i64>,
+    pub version: Fact<i64>,
+    /// As NVML words it, and empty where there is no NVML.
+    pub driver: Fact<String>,
+    pub devices: Vec<CudaDevice>,
+}
+
+facts! {
+    CudaDevice {
+        name: String,
+        major: i64,
+        minor: i64,
+        clock_khz: i64,
+        multiprocessors: i64,
+        pci_bus: i64,
+        total_memory: i64,
+        free_memory: i64,
+    }
 }

@@ -13,6 +13,7 @@ mod inventory;
 mod machine;
 mod project;
 mod room;
+mod trial;
 mod version;
 mod whole;
 
@@ -30,11 +31,13 @@ pub use exchange::{Answer, Detail, Exchange, Failure, ServerMessage};
 pub use fact::{Fact, Fill, Origin, Rough, all, any};
 pub use folder::{FolderFault, FolderProblem};
 pub use inventory::{
-    Device, DeviceExtras, DeviceKind, DisplayAdapter, FailedQuery, Inventory, Platform,
+    CudaDevice, CudaListing, Device, DeviceExtras, DeviceKind, DisplayAdapter, FailedQuery,
+    Inventory, Platform,
 };
 pub use machine::{Distro, Machine, OpenClCpu, Os, OwnVersion, Task, Work, WslGpu};
 pub use project::{AppSettings, AppVersion, Listing, Preferences, ProjectFiles};
 pub use room::{Backlog, HeldTasks, Room};
+pub use trial::{Trial, TrialFault, TrialStep};
 pub use version::{
     Version, dotted, dotted_prefix, leading_integer, opencl_revision, opencl_version,
 };

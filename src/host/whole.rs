@@ -29,6 +29,12 @@ impl Host {
         self.coprocs.iter().find(|coproc| coproc.group == group)
     }
 
+    /// Whether drivers were asked, and CUDA not among them, on a system that can have it.
+    pub fn leaves_cuda_open(&self) -> bool {
+        let is_unasked = self.inventory.as_ref().is_some_and(|inventory| inventory.cuda.is_none());
+        is_unasked && self.os() != Some(Os::Macos) && !self.coprocs.iter().any(Coproc::is_apple)
+    }
+
     pub fn lists_all(&self) -> bool {
         Group::ALL.iter().all(|group| self.listed.contains(group))
     }

@@ -143,7 +143,10 @@ fn windows(system: &dyn System, out: &mut Writer) {
         .output("powershell", &["-NoProfile", "-NonInteractive", "-Command", &script])
         .unwrap_or_default();
     let fact = |key| value(&report, '=', key).filter(|value| !value.is_empty());
-    let is_x64 = system.arch() == "x86_64";
+    // An x64 build on Windows on ARM is emulated, and the registry then still names the real CPU.
+    let is_arm =
+        system.arch() == "aarch64" || fact("identifier").is_some_and(|cpu| cpu.starts_with("ARM"));
+    let is_x64 = system.arch() == "x86_64" && !is_arm;
     let build = fact("build").and_then(|build| build.parse::<u32>().ok());
     if let (Some(build @ 10_240..), Some("Client")) = (build, fact("type")) {
         out.pair(
@@ -158,7 +161,9 @@ fn windows(system: &dyn System, out: &mut Writer) {
             edition.map(|name| format!("{name} x64 Edition, (10.00.{build}.00)")),
         );
     }
-    if is_x64 {
+    if is_arm {
+        out.pair("platform", "windows_arm64");
+    } else if is_x64 {
         out.pair("platform", "windows_x86_64");
         out.pair("alt_platforms", "windows_intelx86");
         out.known("cpu_vendor", fact("vendor"));

@@ -1,15 +1,20 @@
 //! Asks this machine what a BOINC client would ask it, and saves the answers as text.
 
+mod child;
+mod cuda_listing;
+mod ffi;
 mod format;
 mod machine;
-mod opencl;
+mod opencl_listing;
 mod process;
-mod queries;
+mod protocol;
+mod registration;
 mod saved;
 mod system;
 #[cfg(test)]
 mod tests;
+mod trial;
 
+pub use child::query_drivers;
 pub use format::is_only_a_probe;
-pub use queries::query_drivers;
-pub use saved::{data_directories, run};
+pub use saved::{ClientState, data_directories, run};

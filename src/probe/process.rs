@@ -22,7 +22,7 @@ pub fn end_with_parent() {
     // Without a thread the probe still works, and only loses this guard.
     _ = std::thread::Builder::new().spawn(|| {
         _ = io::copy(&mut io::stdin(), &mut io::sink());
-        super::opencl::exit_at_once();
+        super::ffi::exit_at_once(1);
     });
 }
 

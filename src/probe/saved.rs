@@ -7,13 +7,21 @@ use std::time::Duration;
 use super::format::Writer;
 use super::machine;
 use super::process::{Finished, capture};
-use super::queries::{ASKS, DONE, LOADING, SAYS};
+use super::protocol::{ASKS, DONE, LOADING, SAYS};
 use super::system::{self, System, ThisMachine};
 use crate::host::Host;
 
+/// What this machine's BOINC client has written down.
+pub enum ClientState {
+    NotFound,
+    /// As for a standard user on a Mac.
+    Forbidden,
+    Read(Box<Host>),
+}
+
 /// The whole saved probe. `child` is a command that runs [`super::query_drivers`].
-pub fn run(child: Command, time_limit: Duration, last_reported: Option<&Host>) -> String {
-    write(&ThisMachine, capture(child, time_limit).ok(), last_reported)
+pub fn run(child: Command, time_limit: Duration, state: &ClientState) -> String {
+    write(&ThisMachine, capture(child, time_limit).ok(), state)
 }
 
 /// Where BOINC usually keeps its data on this system, the likeliest first.
@@ -21,11 +29,7 @@ pub fn data_directories() -> Vec<PathBuf> {
     system::data_directories(&ThisMachine)
 }
 
-pub(super) fn write(
-    system: &dyn System,
-    child: Option<Finished>,
-    last_reported: Option<&Host>,
-) -> String {
+pub(super) fn write(system: &dyn System, child: Option<Finished>, state: &ClientState) -> String {
     let mut out = Writer::with_heading();
     machine::describe(system, &mut out);
     match child {
@@ -35,8 +39,10 @@ pub(super) fn write(
             out.pair("listing", "not_started");
         }
     }
-    if let Some(host) = last_reported {
-        out.last_reported(host);
+    match state {
+        ClientState::NotFound => {}
+        ClientState::Forbidden => out.pair("client_state", "forbidden"),
+        ClientState::Read(host) => out.last_reported(host),
     }
     out.section("end");
     out.text
@@ -44,7 +50,7 @@ pub(super) fn write(
 
 /// Keeps the child's own lines and none of a driver's, which may hold paths and user names.
 fn copy_answers(child: &Finished, out: &mut Writer) {
-    let (mut step, mut is_done) = (LOADING, false);
+    let (mut unanswered, mut is_listed) = (Some(LOADING), false);
     // A line without its end was being written when the child died.
     for line in
         child.output.split_inclusive('\n').filter(|line| line.ends_with('\n')).map(str::trim_end)
@@ -52,14 +58,20 @@ fn copy_answers(child: &Finished, out: &mut Writer) {
         if let Some(said) = line.strip_prefix(SAYS) {
             out.text += &format!("{}{said}\n", if said.starts_with('[') { "\n" } else { "" });
         }
-        step = line.strip_prefix(ASKS).unwrap_or(step);
-        is_done |= line == DONE;
+        if line == DONE {
+            (unanswered, is_listed) = (None, true);
+        } else if let Some(step) = line.strip_prefix(ASKS) {
+            unanswered = Some(step);
+        }
     }
-    out.section("outcome");
-    match (is_done, child.succeeded) {
-        // A driver that fails while shutting down has given all its answers.
-        (true, _) => out.pair("listing", "whole"),
-        (false, Some(_)) => out.pair("crashed_in", step),
-        (false, None) => out.pair("hung_in", step),
+    let ending = if child.succeeded.is_some() { "crashed_in" } else { "hung_in" };
+    if is_listed {
+        // A later stage that broke off is told in its own section, and leaves the listing whole.
+        out.known(ending, unanswered);
+        out.section("outcome");
+        out.pair("listing", "whole");
+    } else {
+        out.section("outcome");
+        out.known(ending, unanswered);
     }
 }

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 
-use super::queries::{ASKS, DONE, SAYS};
-use super::saved::{run, write};
+use super::protocol::{ASKS, DONE, SAYS};
+use super::saved::{ClientState, run, write};
 use super::system::{self, Reply, System};
 use crate::host::{Coproc, Fact, Group, Host, HostEvent, Machine, Os, Rough, Version};
 use crate::read::Document;
@@ -52,7 +52,7 @@ fn documents(saved: &str) -> Vec<Document> {
 }
 
 fn host(system: &Recorded) -> Host {
-    let saved = write(system, None, None);
+    let saved = write(system, None, &ClientState::NotFound);
     assert!(!saved.contains("SECRET"));
     documents(&saved).remove(0).host
 }
@@ -182,6 +182,29 @@ fn windows_in_the_words_of_the_client() {
 }
 
 #[test]
+fn windows_on_arm_has_its_own_platform_even_for_an_emulated_probe() {
+    for (arch, report) in
+        [("aarch64", ""), ("x86_64", "identifier=ARMv8 (64-bit) Family 8 Model 1")]
+    {
+        let host = host(&Recorded { os: "windows", arch, answers: vec![("powershell", report)] });
+        assert_eq!(host.machine.platform.text(), Some("windows_arm64"));
+    }
+}
+
+#[test]
+fn a_state_file_that_may_not_be_read_is_mentioned() {
+    let saved = write(
+        &Recorded { os: "haiku", arch: "", answers: Vec::new() },
+        None,
+        &ClientState::Forbidden,
+    );
+    let [probe] = &documents(&saved)[..] else { panic!("one document") };
+    assert!(
+        probe.remarks.iter().any(|remark| remark.contains("may not read its client_state.xml"))
+    );
+}
+
+#[test]
 fn any_text_comes_back_as_it_was() {
     let odd =
         "  a  \"b\" 100%41 <br> &lt; [code] ``` ~~~ \\_name\n> caf\u{e9}\u{2019}\t\u{1b}[0m =20 ";
@@ -191,15 +214,22 @@ fn any_text_comes_back_as_it_was() {
         Host { coprocs: vec![Coproc::new(Group::Amd, ""), coproc], ..Host::default() };
     reported.machine.client = Fact::inferred(Version(8, 2, 4));
     reported.listed = Group::ALL.to_vec();
-    let saved =
-        write(&Recorded { os: "haiku", arch: "", answers: Vec::new() }, None, Some(&reported));
+    let saved = write(
+        &Recorded { os: "haiku", arch: "", answers: Vec::new() },
+        None,
+        &ClientState::Read(Box::new(reported.clone())),
+    );
     let stored = crate::stored::as_json;
     assert_eq!(stored(&documents(&saved)[1].host), stored(&reported));
 }
 
 #[test]
 fn a_child_that_cannot_start_leaves_opencl_unasked() {
-    let saved = run(Command::new("schedlens-has-no-such-program"), Duration::from_secs(5), None);
+    let saved = run(
+        Command::new("schedlens-has-no-such-program"),
+        Duration::from_secs(5),
+        &ClientState::NotFound,
+    );
     let probe = documents(&saved).remove(0);
     assert_eq!((probe.host.inventory.unwrap().platforms, probe.remarks.len()), (None, 1));
 }
@@ -212,7 +242,7 @@ fn after_one_device(ending: &str, time_limit: Duration) -> Host {
     let mut child = Command::new("sh");
     // More noise than a pipe holds comes first.
     child.args(["-c", &format!("yes SECRET | head -n 100000; echo '{lines}'; {ending}")]);
-    let saved = run(child, time_limit, None);
+    let saved = run(child, time_limit, &ClientState::NotFound);
     assert!(!saved.contains("SECRET"));
     let host = documents(&saved).remove(0).host;
     assert_eq!(host.inventory.as_ref().unwrap().devices().count(), 1);
@@ -234,4 +264,17 @@ fn a_crash_or_hang_keeps_the_answers_and_names_the_query() {
     );
     let finished = after_one_device(&format!("echo '{DONE}'; exit 1"), Duration::from_secs(60));
     assert!(finished.events.is_empty() && finished.inventory.unwrap().is_whole);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_crash_in_a_trial_leaves_the_listing_whole() {
+    use crate::host::{TrialFault, TrialStep};
+
+    let trial = format!("{DONE}\n{SAYS}[trial]\n{SAYS}device = \"0\"\n{ASKS}building");
+    let host = after_one_device(&format!("echo '{trial}'; kill -9 $$"), Duration::from_secs(60));
+    let inventory = host.inventory.unwrap();
+    let trial = inventory.devices().next().unwrap().1.trial.as_ref().unwrap();
+    assert_eq!(trial.fault, Some(TrialFault::Crashed(TrialStep::Building)));
+    assert!(inventory.is_whole && host.events.is_empty());
 }

@@ -2,16 +2,22 @@
 //!
 //! Unknown sections and keys are passed over, so adding one needs no new version.
 
+mod cuda;
+mod machine;
 mod syntax;
+#[cfg(test)]
+mod tests;
+mod trial;
 
+use machine::{tell_coproc, tell_display, tell_machine};
 use syntax::{Item, item};
 
 use super::clinfo::answers::{Answer, conclude, tell_device, tell_platform};
 use super::{Document, Kind};
 use crate::error::{ErrorKind, Limit, Result};
 use crate::host::{
-    Coproc, Device, DisplayAdapter, Fact, Group, Host, HostEvent, Inventory, Os, Platform, Rough,
-    Version,
+    Coproc, CudaDevice, Device, DisplayAdapter, Fact, Group, HostEvent, Interface, Inventory,
+    Platform, Version,
 };
 use crate::source::{Span, Text, offset_in};
 
@@ -54,6 +60,7 @@ fn read_one(
         inventory: Inventory::default(),
         client: None,
         devices: 0,
+        tried: None,
     };
     let (mut section, mut last) = ("", heading);
     while section != "end"
@@ -74,6 +81,8 @@ fn read_one(
     let Reading { mut probe, mut inventory, client, .. } = reading;
     let cut_at = (section != "end").then_some(last);
     conclude(inventory.platforms.as_deref_mut().unwrap_or_default());
+    // A probe that was cut off may have lost some of CUDA's devices.
+    inventory.cuda.take_if(|_| !inventory.is_whole);
     probe.host.inventory = Some(inventory);
     for mut document in [probe].into_iter().chain(client) {
         document.at = document.at.to(last);
@@ -93,11 +102,13 @@ struct Reading {
     /// What the BOINC client on that machine last reported.
     client: Option<Document>,
     devices: usize,
+    /// The device that the open `[trial]` is about, counted over all platforms.
+    tried: Option<usize>,
 }
 
 impl Reading {
     fn open(&mut self, section: &str, at: Span) -> Result<()> {
-        let Inventory { platforms, displays, .. } = &mut self.inventory;
+        let Inventory { platforms, displays, cuda, .. } = &mut self.inventory;
         match section {
             "opencl" => {
                 platforms.get_or_insert_default();
@@ -115,6 +126,11 @@ impl Reading {
             "display" => displays
                 .get_or_insert_default()
                 .push(DisplayAdapter { at: Some(at), ..DisplayAdapter::default() }),
+            "cuda" => {
+                cuda.get_or_insert_default();
+            }
+            "cuda_device" => cuda.get_or_insert_default().devices.push(CudaDevice::default()),
+            "trial" => self.tried = None,
             "client" => {
                 self.client.get_or_insert(Document::new(Kind::ClientState, at));
             }
@@ -133,6 +149,7 @@ impl Reading {
             self.devices,
             platforms.as_ref().map_or(0, Vec::len),
             displays.as_ref().map_or(0, Vec::len),
+            cuda.as_ref().map_or(0, |cuda| cuda.devices.len()),
         ];
         Limit::DEVICES.check(counts.into_iter().max().unwrap_or(0))
     }
@@ -154,16 +171,48 @@ impl Reading {
                     tell_device(device, key, answer, at);
                 }
             }
+            ("cuda" | "cuda_device", _, answer) => self.tell_cuda(section, key, answer, at),
+            ("trial", _, answer) => self.tell_trial(key, answer),
             (_, _, Answer::Text(value)) => self.tell_text(section, key, value, at),
             _ => {}
+        }
+    }
+
+    fn tell_cuda(&mut self, section: &str, key: &str, answer: Answer, at: Span) {
+        let Some(listing) = &mut self.inventory.cuda else { return };
+        match (section, key, answer) {
+            (_, "crashed_in", _) => {
+                self.inventory.cuda = None;
+                self.probe.host.record(HostEvent::InterfaceCrashed(Interface::Cuda), Some(at));
+            }
+            (_, "hung_in", Answer::Text(step)) if is_step(&step) => {
+                self.inventory.cuda = None;
+                self.probe.host.record(HostEvent::DriverHung(step), Some(at));
+            }
+            ("cuda", _, answer) => cuda::tell_listing(listing, key, answer, at),
+            (_, _, Answer::Text(value)) => {
+                if let Some(device) = listing.devices.last_mut() {
+                    cuda::tell_device(device, key, value, at);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn tell_trial(&mut self, key: &str, answer: Answer) {
+        if let ("device", Answer::Text(position)) = (key, &answer) {
+            self.tried = position.parse().ok();
+        }
+        let platforms = self.inventory.platforms.iter_mut().flatten();
+        let mut devices = platforms.flat_map(|platform| &mut platform.devices);
+        if let Some(device) = self.tried.and_then(|position| devices.nth(position)) {
+            trial::tell(device.trial.get_or_insert_default(), key, answer);
         }
     }
 
     fn tell_text(&mut self, section: &str, key: &str, value: String, at: Span) {
         let (host, client) =
             (&mut self.probe.host, self.client.as_mut().map(|client| &mut client.host));
-        let is_query =
-            value.len() <= 64 && value.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_');
         match (section, key, client) {
             ("machine", ..) => tell_machine(host, key, value, at),
             ("opencl", "library", _) => self.inventory.has_no_library = value == "missing",
@@ -171,11 +220,18 @@ impl Reading {
                 self.remark("The probe could not start the process that asks OpenCL.".to_owned());
             }
             ("outcome", "listing", _) => self.inventory.is_whole = value == "whole",
-            ("outcome", "crashed_in", _) if is_query => {
+            ("outcome", "crashed_in", _) if is_step(&value) => {
                 host.record(HostEvent::DriverCrashed(value), Some(at))
             }
-            ("outcome", "hung_in", _) if is_query => {
+            ("outcome", "hung_in", _) if is_step(&value) => {
                 host.record(HostEvent::DriverHung(value), Some(at))
+            }
+            ("outcome", "client_state", _) if value == "forbidden" => self.remark(
+                "BOINC is installed, but this user may not read its client_state.xml, so the probe was not compared with it. An administrator may.".to_owned(),
+            ),
+            ("unregistered", "vendor", _) => {
+                let unregistered = &mut self.inventory.unregistered;
+                unregistered.extend(vendor_group(&value).filter(|group| !unregistered.contains(group)));
             }
             ("display", ..) => {
                 if let Some(display) =
@@ -204,162 +260,14 @@ impl Reading {
     }
 }
 
+fn is_step(name: &str) -> bool {
+    name.len() <= 64 && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+}
+
+fn vendor_group(vendor: &str) -> Option<Group> {
+    Group::NAMED.into_iter().find(|group| group.vendor() == vendor)
+}
+
 fn amount(value: &str) -> Option<f64> {
     value.parse().ok().filter(|amount: &f64| amount.is_finite())
-}
-
-fn tell_machine(host: &mut Host, key: &str, value: String, at: Span) {
-    let machine = &mut host.machine;
-    match (key, value.as_str()) {
-        ("os", name) => {
-            machine.os = Fact::seen(Os::ALL.into_iter().find(|os| os.key() == name), at)
-        }
-        ("os_name", _) => machine.os_name = Fact::seen(value, at),
-        ("os_version", _) => machine.os_version = Fact::seen(value, at),
-        ("platform", _) => machine.platform = Fact::seen(value, at),
-        ("alt_platforms", names) => {
-            let names: Vec<_> = names.split_whitespace().take(64).map(str::to_owned).collect();
-            machine.alt_platforms = Fact::seen(names, at);
-        }
-        ("cpu_vendor", _) => machine.cpu_vendor = Fact::seen(value, at),
-        ("cpu_model", _) => machine.cpu_model = Fact::seen(value, at),
-        ("cpu_features", _) => {
-            machine.cpu_features = Fact::seen(value, at);
-            machine.cpu_features_cut = Fact::inferred(false);
-        }
-        ("cpus", count) => machine.cpus = Fact::seen(count.parse::<i64>().ok(), at),
-        ("memory", bytes) => machine.memory = Fact::seen(amount(bytes).map(Rough::exact), at),
-        ("rosetta", "in_use") => host.record(HostEvent::UnderRosetta, Some(at)),
-        ("rosetta", "missing") => host.record(HostEvent::NoRosetta, Some(at)),
-        _ => {}
-    }
-}
-
-fn tell_display(display: &mut DisplayAdapter, key: &str, value: String, at: Span) {
-    display.at = display.at.map(|start| start.to(at));
-    match key {
-        "model" => display.model = value,
-        "vendor" => display.vendor = Some(value),
-        "cores" => display.cores = value.parse().ok(),
-        "metal" => display.metal = value.parse().ok(),
-        "memory" => display.memory = amount(&value),
-        _ => {}
-    }
-}
-
-fn tell_coproc(coproc: &mut Coproc, key: &str, value: String, at: Span) {
-    coproc.at = coproc.at.map(|start| start.to(at));
-    match key {
-        "group" => {
-            coproc.group =
-                Group::NAMED.into_iter().find(|group| group.vendor() == value).unwrap_or_default()
-        }
-        "type" => coproc.type_name = value,
-        "model" => coproc.model = Fact::seen(value, at),
-        "count" => coproc.count = Fact::seen(value.parse::<i64>().ok(), at),
-        "peak_flops" => coproc.peak_flops = Fact::seen(amount(&value).map(Rough::exact), at),
-        "has_opencl" => coproc.has_opencl = Fact::seen(value.parse::<bool>().ok(), at),
-        "opencl_name" => coproc.opencl.name = Fact::seen(value, at),
-        "opencl_driver" => coproc.opencl.driver_version = Fact::seen(value, at),
-        "opencl_memory" => {
-            coproc.opencl.global_memory = Fact::seen(amount(&value).map(Rough::exact), at)
-        }
-        _ => {}
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::host::DeviceKind;
-    use crate::source::SourceId;
-
-    /// Model-written, for a made-up Mac. Volunteers have posted this format: never edit the file.
-    fn frozen() -> String {
-        crate::fixtures::data("../formats/probe-1.txt")
-    }
-
-    fn documents(pasted: &str) -> Result<Vec<Document>> {
-        read(&Text::clean(SourceId::Paste(0), pasted.as_bytes()))
-    }
-
-    fn stored(pasted: &str) -> String {
-        let documents = documents(pasted).unwrap();
-        documents
-            .iter()
-            .map(|document| crate::stored::as_json(&document.host).to_string())
-            .collect()
-    }
-
-    #[test]
-    fn version_1_stays_readable() {
-        let [probe, client] = &documents(&frozen()).unwrap()[..] else { panic!("two documents") };
-        let (machine, inventory) = (&probe.host.machine, probe.host.inventory.as_ref().unwrap());
-        assert_eq!((probe.kind, probe.cut_at, inventory.is_whole), (Kind::Probe, None, true));
-        assert_eq!((machine.os.value(), machine.cpus.value()), (Some(Os::Macos), Some(8)));
-        assert_eq!(machine.alt_platforms.get(), Some(&Vec::new()));
-        assert!(probe.host.saw(&HostEvent::NoRosetta));
-        assert_eq!(inventory.displays.as_ref().unwrap()[0].metal, Some(3));
-
-        let (_, device) = inventory.devices().next().unwrap();
-        assert_eq!(
-            (device.kind, device.opencl.vendor_id.value()),
-            (DeviceKind::Gpu, Some(0x102_7f00))
-        );
-        assert_eq!(device.opencl.device_version.text(), Some("OpenCL 1.2 "));
-        assert_eq!(device.opencl.nv_major.value(), Some(0));
-        assert_eq!(device.error("CL_DEVICE_HALF_FP_CONFIG"), Some(-30));
-        assert_eq!(&frozen()[device.opencl.name.span().unwrap().range()], "Apple M2");
-
-        assert_eq!(
-            (client.kind, client.host.machine.client.value()),
-            (Kind::ClientState, Some(Version(7, 24, 1)))
-        );
-        let [coproc] = &client.host.coprocs[..] else { panic!("one coprocessor") };
-        assert_eq!(
-            (coproc.group, coproc.peak_flops.amount()),
-            (Group::Other, Some(10_485_760_000.0))
-        );
-        assert!(client.host.lists_all() && coproc.has_opencl.is_true());
-    }
-
-    #[test]
-    fn forums_and_mail_change_nothing() {
-        let saved = frozen();
-        for damaged in [
-            saved.replace('\n', ""),
-            saved.replace(' ', "\n  "),
-            saved.replace('\n', "\r\n> "),
-            saved.replace('_', "\\_"),
-            saved.replace('"', "&quot;").replace('\n', "<br>"),
-            format!("I ran schedlens probe 2 times: [code]{saved}[/code] cpus = \"1\""),
-        ] {
-            assert_eq!(stored(&damaged), stored(&saved), "{damaged}");
-        }
-    }
-
-    #[test]
-    fn a_cut_is_noticed_and_prose_is_not_read() {
-        let saved = frozen();
-        for end in "schedlens probe 1\n".len()..saved.trim_end().len() {
-            let pasted = format!("{}\nMy host is called \"secret\" or 5\" secret\"", &saved[..end]);
-            let found = documents(&pasted).unwrap();
-            assert!(
-                found
-                    .iter()
-                    .all(|document| document.cut_at.is_some() && !document.host.lists_all())
-            );
-            assert!(!found.is_empty() && !stored(&pasted).contains("host is"), "{pasted}");
-        }
-    }
-
-    #[test]
-    fn a_newer_format_and_too_many_devices_are_refused() {
-        let refusal = |pasted: &str| documents(pasted).unwrap_err().to_string();
-        assert!(refusal("schedlens probe 2\nanything").contains("made by a newer schedlens"));
-        assert!(
-            refusal(&format!("schedlens probe 1 [platform]{}", "[device]".repeat(1025)))
-                .contains("1,024")
-        );
-    }
 }

@@ -2,7 +2,7 @@
 
 use super::places::Places;
 use super::{Change, LastResort, Part, Remedy, Report, SCHEMA, Served, Severity};
-use super::{classes, dispatch, findings, host, inputs, path, projects, reply, verdict};
+use super::{classes, dispatch, findings, host, inputs, path, probed, projects, reply, verdict};
 use crate::case::{Case, Input, Intake, Prospect, Route, Scenario};
 use crate::diagnosis::Diagnosis;
 use crate::error::Result;
@@ -54,6 +54,7 @@ pub fn describe(
         let remedies =
             failed.filter(|_| is_full).map_or_else(Vec::new, |route| remedies(case, &route));
         let last_resort = failed.and_then(|route| fixes::last_resort(case, &route));
+        let kernel_runs = probed::kernel_runs(case);
         let mut report = Report {
             schema: SCHEMA,
             schedlens: env!("CARGO_PKG_VERSION").to_owned(),
@@ -61,6 +62,8 @@ pub fn describe(
             verdict: verdict::describe(&diagnosis, &found),
             projects: projects::describe(&diagnosis, &found),
             path: path::describe(&diagnosis),
+            highlights: probed::highlights(case, &kernel_runs),
+            kernel_runs,
             findings: findings::describe(&diagnosis, &found, &places, depth),
             reply: Vec::new(),
             replies: reply::describe(&diagnosis, &found, &remedies),

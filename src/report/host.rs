@@ -46,6 +46,7 @@ fn gpu(gpu: &host::Gpu) -> Gpu {
         },
         group: card.group,
         used: gpu.is_used(),
+        has_opencl: card.has_opencl.value(),
         opencl_version: card
             .opencl
             .version()

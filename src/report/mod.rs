@@ -14,6 +14,7 @@ mod labels;
 mod model;
 mod path;
 mod places;
+mod probed;
 mod projects;
 pub(crate) mod render;
 mod reply;

@@ -34,6 +34,12 @@ records! {
         pub projects: Vec<Project>,
         /// The five stages, for the GPU that the verdict is about; empty without a host.
         pub path: Vec<Step>,
+        /// What a probe or `clinfo` tells an app's developer, in sentences.
+        #[serde(default)]
+        pub highlights: Vec<String>,
+        /// Each device that `probe --run` tried.
+        #[serde(default)]
+        pub kernel_runs: Vec<KernelRun>,
         /// Root cause first.
         pub findings: Vec<Finding>,
         /// The smallest changes that would get the GPU a job.
@@ -64,6 +70,20 @@ records! {
         /// The parts that do not bear on the verdict, and are shown only on request.
         #[serde(default)]
         pub aside: Vec<Part>,
+    }
+
+    /// The probe's test kernel on one OpenCL device.
+    pub struct KernelRun {
+        /// The device's name.
+        pub device: String,
+        /// Whether the kernel was built, ran and gave the right results.
+        pub passed: bool,
+        /// The measured speed in single precision.
+        pub fp32_flops: Option<f64>,
+        /// The same in double precision, if the device has it.
+        pub fp64_flops: Option<f64>,
+        /// The peak that the client reports for it.
+        pub estimated_flops: Option<f64>,
     }
 
     /// A part of a report.
@@ -292,6 +312,9 @@ records! {
         pub group: Group,
         /// Whether the client counts it.
         pub used: bool,
+        /// Whether the client finds it through OpenCL.
+ #[serde(default)]
+ pub has_opencl: Option<bool>,
         /// 102 is OpenCL 1.2.
         pub opencl_version: Option<i64>,
         /// Its memory.

@@ -229,6 +229,46 @@ record! { Inventory = host::Inventory {
     "is_whole" is_whole: bool,
     "has_no_library" has_no_library: bool,
     "displays" displays: Option<Vec<DisplayAdapter>>,
+    "cuda" cuda: Option<CudaListing>,
+    "unregistered" unregistered: Vec<Group>,
+} }
+
+record! { CudaListing = host::CudaListing {
+    "has_only_versioned_library" has_only_versioned_library: bool,
+    "init_error" init_error: Option<i64>,
+    "version" version: Option<i64>,
+    "driver" driver: Option<String>,
+    "devices" devices: Vec<CudaDevice>,
+} }
+
+record! { CudaDevice = host::CudaDevice {
+    "name" name: Option<String>,
+    "major" major: Option<i64>,
+    "minor" minor: Option<i64>,
+    "clock_khz" clock_khz: Option<i64>,
+    "multiprocessors" multiprocessors: Option<i64>,
+    "pci_bus" pci_bus: Option<i64>,
+    "total_memory" total_memory: Option<i64>,
+    "free_memory" free_memory: Option<i64>,
+} }
+
+record! { Trial = host::Trial {
+    "single_flops" single_flops: Option<f64>,
+    "double_flops" double_flops: Option<f64>,
+    "fault" fault: Option<TrialFault>,
+} }
+
+choice! { TrialFault = host::TrialFault {
+    "refused" Refused { "step" step: TrialStep, "code" code: i64, "reason" reason: Option<String> },
+    "crashed" Crashed(step: TrialStep),
+    "hung" Hung(step: TrialStep),
+    "wrong_result" WrongResult,
+} }
+
+choice! { TrialStep = host::TrialStep {
+    "opening" Opening,
+    "building" Building,
+    "running" Running,
 } }
 
 record! { Platform = host::Platform {
@@ -244,6 +284,7 @@ record! { Device = host::Device {
     "opencl" opencl: OpenCl,
     "extras" extras: DeviceExtras,
     "failed" failed: Vec<(String, i64)>,
+    "trial" trial: Option<Trial>,
 } without at }
 
 record! { DeviceExtras = host::DeviceExtras {

@@ -125,6 +125,9 @@ pub fn account(
                 HostStop::Ignored { group, number } => {
                     format!("{} {number} gets no tasks from any project.", group.log_name())
                 }
+                HostStop::NoOpenClGpu(_) => {
+                    format!("The text does not show whether {computer} can get GPU tasks.")
+                }
                 _ => format!("{} gets no GPU tasks from any project.", computer.start),
             };
             (answer, host_stops::host_stop(stop, case.host))

@@ -1,7 +1,7 @@
 //! Why a host does no GPU work for any project.
 
 use super::Why;
-use crate::diagnosis::{HostStop, Undetected};
+use crate::diagnosis::{HostStop, Undetected, UnusableDriver};
 use crate::host::{Activity, Group, Host, Pause, PauseReason, Version};
 
 pub fn host_stop(stop: HostStop, host: &Host) -> Why {
@@ -15,12 +15,12 @@ pub fn host_stop(stop: HostStop, host: &Host) -> Why {
         ),
         HostStop::DriverCrashed { query } => Why::new(
             "the driver crashed",
-            format!("An OpenCL driver crashed during {query}, as it would under BOINC."),
+            format!("A GPU driver crashed during {query}, as it would under BOINC."),
             update_driver,
         ),
         HostStop::DriverHung { query } => Why::new(
             "the driver hung",
-            format!("An OpenCL driver hung during {query}, as it would under BOINC."),
+            format!("A GPU driver hung during {query}, as it would under BOINC."),
             update_driver,
         ),
         HostStop::ServiceInstall => Why::new(
@@ -44,6 +44,7 @@ pub fn host_stop(stop: HostStop, host: &Host) -> Why {
             remove(ignoring_tag(group)),
         ),
         HostStop::NoGpu(undetected) => no_gpu(undetected, host),
+        HostStop::NoOpenClGpu(undetected) => no_opencl_gpu(undetected),
         HostStop::RemoteDesktop => Why::new(
             "Remote Desktop",
             "A Remote Desktop session has switched GPU tasks off.",
@@ -75,6 +76,7 @@ fn no_gpu(undetected: Undetected, host: &Host) -> Why {
             format!("The driver lists {device}, but BOINC did not find it at its start."),
             "Restart BOINC. If that changes nothing, give the user that BOINC runs as access to the GPU.",
         ),
+        Undetected::Unusable(driver) => return unusable(driver),
         Undetected::NoOpenClLibrary => (
             "No OpenCL library is installed, so BOINC finds no OpenCL GPU.".to_owned(),
             "Install the GPU's driver with its OpenCL support, and an OpenCL loader such as ocl-icd.",
@@ -97,6 +99,41 @@ fn no_gpu(undetected: Undetected, host: &Host) -> Why {
         ),
     };
     Why::new("no GPU found", cause, step)
+}
+
+fn no_opencl_gpu(undetected: Undetected) -> Why {
+    let state = match undetected {
+        Undetected::NoOpenClLibrary => "No OpenCL library is installed",
+        Undetected::NoOpenClDriver => "No OpenCL driver is registered",
+        _ => "OpenCL lists no GPU that BOINC can use",
+    };
+    Why::new(
+        "no OpenCL GPU",
+        format!("{state}, but BOINC may still find an NVIDIA GPU through CUDA."),
+        "The start of BOINC's event log would tell. Any other GPU needs its maker's OpenCL driver.",
+    )
+}
+
+fn unusable(driver: UnusableDriver) -> Why {
+    let (cause, step) = match driver {
+        UnusableDriver::CudaLinkMissing => (
+            "CUDA is installed only as libcuda.so.1, and BOINC looks for libcuda.so.".to_owned(),
+            "In the folder that holds it, run \"ln -s libcuda.so.1 libcuda.so\" and \"ldconfig\" as root, then restart BOINC.".to_owned(),
+        ),
+        UnusableDriver::CudaDoesNotStart { code } => (
+            format!("CUDA is installed, but does not start (error {code})."),
+            "If the computer has an NVIDIA GPU, restart it, and reinstall the driver if that does not help.".to_owned(),
+        ),
+        UnusableDriver::Unregistered(group) => (
+            format!("The OpenCL driver for {}s is installed but not registered, so BOINC cannot use it.", group.log_name()),
+            format!(
+                "As root, write the line {} into /etc/OpenCL/vendors/{}.icd, then restart BOINC.",
+                group.opencl_library().unwrap_or("that names its library"),
+                group.vendor().to_ascii_lowercase()
+            ),
+        ),
+    };
+    Why::new("driver unusable", cause, step)
 }
 
 fn paused(Pause { activity, reason }: Pause) -> Why {

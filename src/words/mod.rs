@@ -14,6 +14,7 @@ mod refusals;
 mod sharing;
 mod tasks;
 mod terms;
+mod trials;
 mod unseen;
 
 pub use account::{Account, Why, account};
@@ -28,4 +29,5 @@ pub use refusals::{failure, logged_rejection, reserves_no_gpu};
 pub use sharing::left_out;
 pub use tasks::task_fault;
 pub use terms::{Audience, Terms, Voice};
+pub use trials::trial_fault;
 pub use unseen::assumptions as public_assumptions;

@@ -1,3 +1,4 @@
+use crate::apps::Release;
 use crate::findings::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -26,11 +27,10 @@ fn check(case: &Case, out: &mut Findings) {
     for route in case.routes() {
         let Some(row) = route.row.filter(|row| row.is_front_runner()) else { continue };
         let (app, name) = (row.version.app.to_ascii_lowercase(), route.gpu.name());
-        let refusal = if app.contains("nbody") || app.contains("milkyway") {
-            case.apps()
-                .milkyway
-                .iter()
-                .find(|gpu| gpu.device == name)
+        let refusal = if let Some(release) = milkyway_release(case, &app) {
+            let mut verdicts = case.apps().milkyway.iter().chain(&case.apps().milkyway_older);
+            verdicts
+                .find(|gpu| gpu.release == release && gpu.device == name)
                 .and_then(|gpu| gpu.refusal.as_ref())
         } else if app.contains("gromacs") {
             let mut current = case
@@ -56,6 +56,21 @@ fn check(case: &Case, out: &mut Findings) {
     }
 }
 
+/// Anybody may write an N-body code, so the app or its project must carry MilkyWay's name.
+fn milkyway_release(case: &Case, app: &str) -> Option<&'static str> {
+    let attachments = &case.scenario.attachments;
+    let project = attachments.bound().and_then(|index| attachments.all[index].label());
+    if !app.contains("milkyway")
+        && !project.is_some_and(|name| name.to_ascii_lowercase().contains("milkyway"))
+    {
+        None
+    } else if app.contains("nbody") {
+        Some(Release::Nbody193.name())
+    } else {
+        (app == "milkyway" || app.contains("separation")).then(|| Release::Separation102.name())
+    }
+}
+
 #[test]
 fn a_tasks_output_shows_the_refusal() {
     RULE.fires(text("Only Nvidia and AMD GPUs are supported"), "refused the GPU");
@@ -68,5 +83,10 @@ fn an_app_known_by_its_name_is_predicted() {
         request().app_versions(versions("gpu").replace("sieve", "milkyway_nbody")),
         "Only Nvidia and AMD",
     );
+    RULE.fires(
+        request().app_versions(versions("gpu").replace("sieve", "milkyway")),
+        "double precision",
+    );
+    RULE.spares(request().app_versions(versions("gpu").replace("sieve", "nbody")));
     RULE.spares(request().app_versions(versions("gpu")));
 }

@@ -40,11 +40,12 @@ pub fn devices(report: &Report) -> Vec<Block> {
 
 fn gpu_row(gpu: &Gpu) -> Vec<String> {
     let yes_no = |is: bool| if is { "yes" } else { "no" }.to_owned();
+    let version = gpu.opencl_version.map(|version| words::two_parts(version as f64));
     vec![
         gpu.model.clone(),
         gpu.group.vendor().to_owned(),
         yes_no(gpu.used),
-        or_unknown(gpu.opencl_version.map(|version| words::two_parts(version as f64))),
+        or_unknown(if gpu.has_opencl == Some(false) { Some("none".to_owned()) } else { version }),
         or_unknown(gpu.ram_bytes.map(|bytes| words::gigabytes(bytes as f64))),
         or_unknown(gpu.double_precision.map(yes_no)),
         or_unknown(gpu.peak_flops.map(words::flops)),

@@ -28,6 +28,7 @@ pub fn report_with_excerpts(report: &Report, extent: Extent, excerpts: Excerpts)
     let mut blocks = vec![Block::Lead(None, report.verdict.sentence.clone())];
     blocks.extend(report.verdict.who_acts().map(Block::Paragraph));
     blocks.extend(path(report));
+    blocks.extend(report.highlights.iter().cloned().map(Block::Paragraph));
     for (title, section) in sections {
         if !section.is_empty() {
             blocks.push(Block::Heading(title.to_owned()));

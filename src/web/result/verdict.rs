@@ -56,6 +56,7 @@ impl Answer {
 pub fn VerdictCard() -> impl IntoView {
     let store = use_store();
     let answer = Memo::new(move |_| store.analysis.with(Answer::of));
+    let highlights = store.part(|report| report.highlights.clone());
     let is_reading = move || store.analysis.with(|analysis| matches!(analysis, Analysis::Reading));
     let has_failed =
         move || store.analysis.with(|analysis| matches!(analysis, Analysis::Failed(_)));
@@ -68,6 +69,7 @@ pub fn VerdictCard() -> impl IntoView {
                 <p class="sentence" class:cause=has_failed role=move || has_failed().then_some("alert")>{move || answer.get().sentence}</p>
                 <p class="quiet">{move || answer.get().who_acts}</p>
                 <Path/>
+                {move || highlights.get().into_iter().map(|sentence| view! { <p class="highlight">{sentence}</p> }).collect_view()}
             </div>
             <Reply/>
         </section>

@@ -1,48 +1,12 @@
-//! The probe, through the real OpenCL loader: with a mock driver, with PoCL, and with none.
+//! Listing OpenCL's devices.
 
-#![cfg(all(feature = "opencl", target_os = "linux"))]
-#![allow(clippy::unwrap_used)]
-
-mod common;
-
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
-use std::sync::OnceLock;
 
-use common::*;
 use schedlens::Report;
 
-fn mock_driver() -> &'static Path {
-    static LIBRARY: OnceLock<PathBuf> = OnceLock::new();
-    LIBRARY.get_or_init(|| {
-        let library = Path::new(env!("CARGO_TARGET_TMPDIR"))
-            .join(format!("libmock_icd_{}.so", std::process::id()));
-        let mut compiler = Command::new("cc");
-        compiler
-            .args(["-shared", "-fPIC", "-fvisibility=hidden", "-o"])
-            .arg(&library)
-            .arg(path("../mock-icd/mock_icd.c"));
-        assert!(compiler.status().unwrap().success());
-        library
-    })
-}
-
-fn probe(drivers: &Path, machine: &Path, words: &[&str]) -> Report {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_schedlens"));
-    command.args(["probe", "--format", "json"]).args(words).current_dir(path(""));
-    let output = command
-        .env("OCL_ICD_VENDORS", drivers)
-        .env("OCL_ICD_PLATFORM_SORT", "none")
-        .env("MOCK_ICD_FILE", machine)
-        .output()
-        .unwrap();
-    Report::from_json(&String::from_utf8_lossy(&output.stdout))
-        .unwrap_or_else(|_| panic!("{output:?}"))
-}
-
-fn mock(machine: &str, words: &[&str]) -> Report {
-    probe(mock_driver(), &path(&format!("client/machines/{machine}.ini")), words)
-}
+use crate::common::*;
+use crate::drivers::{MOCK_OPENCL, POCL, mock, probe};
 
 fn machine_with_answer(query: &str, answer: &str) -> tempfile::NamedTempFile {
     let machine = text("client/machines/apple-m2.ini");
@@ -59,7 +23,7 @@ fn machine_with_answer(query: &str, answer: &str) -> tempfile::NamedTempFile {
 }
 
 fn with_answer(query: &str, answer: &str, words: &[&str]) -> Report {
-    probe(mock_driver(), machine_with_answer(query, answer).path(), words)
+    probe(&MOCK_OPENCL, machine_with_answer(query, answer).path(), words)
 }
 
 #[test]
@@ -109,7 +73,7 @@ fn killing_the_probe_ends_a_child_whose_driver_hangs() {
     let machine = machine_with_answer("CL_DEVICE_MAX_CLOCK_FREQUENCY", "!hang");
     let mut parent = Command::new(env!("CARGO_BIN_EXE_schedlens"))
         .args(["probe", "--timeout", "600"])
-        .env("OCL_ICD_VENDORS", mock_driver())
+        .env("OCL_ICD_VENDORS", &*MOCK_OPENCL)
         .env("MOCK_ICD_FILE", machine.path())
         .spawn()
         .unwrap();
@@ -153,9 +117,9 @@ fn no_driver_and_no_gpu_are_ordinary_answers() {
             .message
     };
     assert!(message(nothing.path()).contains("No OpenCL driver is registered"));
-    assert!(message(Path::new("/etc/OpenCL/vendors/pocl.icd")).contains("lists no GPU"));
+    assert!(message(Path::new(POCL)).contains("lists no GPU"));
     let without_library = analyze(&paste(
-        "schedlens probe 1\n[opencl]\nlibrary = \"missing\"\n[outcome]\nlisting = \"whole\"\n[end]",
+        "schedlens probe 1\n[opencl]\nlibrary = \"missing\"\n[cuda]\n[outcome]\nlisting = \"whole\"\n[end]",
     ));
     assert!(without_library.findings[0].message.contains("No OpenCL library"));
 }
@@ -163,21 +127,20 @@ fn no_driver_and_no_gpu_are_ordinary_answers() {
 #[test]
 fn pocl_is_an_opencl_cpu() {
     let report = probe(
-        Path::new("/etc/OpenCL/vendors/pocl.icd"),
+        Path::new(POCL),
         Path::new(""),
         &["--spec", "plan-classes/specs/gpu.xml", "--class", "cpu_cl"],
     );
     assert_eq!((report.host.gpus.len(), report.plan_classes[0].verdict.as_str()), (0, "accepted"));
+    assert!(report.highlights[0].starts_with("OpenCL also runs on the CPU"));
 }
 
 #[test]
-fn cuda_facts_stay_unknown() {
-    let report = mock("nvidia-opencl", &["--class", "cuda_fermi", "--class", "opencl_nvidia_101"]);
-    assert_eq!(
-        report.plan_classes.iter().map(|class| class.verdict.as_str()).collect::<Vec<_>>(),
-        ["unknown", "accepted"]
+fn an_apple_gpu_leads_with_the_libraries_that_find_it() {
+    let report = mock("apple-m2", &["--set", "os=macos", "--set", "client=8.2.4"]);
+    assert!(
+        report.highlights[0].contains("finds Apple M2 only with BOINC's library of 8.2.0 or later")
     );
-    assert!(report.assumptions.iter().any(|assumption| assumption.contains("CUDA")));
 }
 
 #[test]

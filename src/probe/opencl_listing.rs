@@ -1,17 +1,7 @@
-//! The child process: asks the drivers, and says what it is about to ask before each call.
+//! Asks OpenCL what the client asks it, and what applications do.
 
-use std::io::Write;
-
-use super::format::Writer;
-use super::opencl::{Object, OpenCl};
-
-/// Drivers print to the same stream, so each line of the probe's own starts with one of these.
-pub const SAYS: &str = "@schedlens: ";
-pub const ASKS: &str = "@schedlens? ";
-pub const DONE: &str = "@schedlens.";
-
-/// The name of the step before the first query.
-pub const LOADING: &str = "loading_OpenCL";
+use super::ffi::opencl::{Object, OpenCl};
+use super::protocol::{LOADING, announce, say};
 
 const NO_DRIVER: i32 = -1001;
 const NO_DEVICE: i32 = -1;
@@ -86,18 +76,37 @@ const BY_EXTENSION: &[(&str, &[Query])] = &[
     ),
 ];
 
-/// Prints what this machine's OpenCL drivers answer, for [`super::run`] to read.
-///
-/// A driver may crash or hang in here, so call it only in a process of its own.
-pub fn query_drivers() {
-    super::process::end_with_parent();
+pub struct Listing {
+    pub opencl: OpenCl,
+    /// Of all platforms, in the order in which they were printed.
+    pub devices: Vec<Listed>,
+}
+
+pub struct Listed {
+    pub device: Object,
+    pub compute_units: usize,
+    pub has_doubles: bool,
+}
+
+pub fn list() -> Option<Listing> {
     say(|out| out.section("opencl"));
     announce(LOADING);
-    match library_names(std::env::consts::OS).iter().find_map(|name| OpenCl::load(name)) {
-        Some(opencl) => list(&opencl),
-        None => say(|out| out.pair("library", "missing")),
+    let names = library_names(std::env::consts::OS);
+    let Some(opencl) = names.iter().find_map(|name| OpenCl::load(name)) else {
+        say(|out| out.pair("library", "missing"));
+        return None;
+    };
+    let mut devices = Vec::new();
+    for platform in listed("clGetPlatformIDs", NO_DRIVER, || opencl.platforms()) {
+        say(|out| out.section("platform"));
+        for query in PLATFORM {
+            ask(&platform.object, query);
+        }
+        for device in listed("clGetDeviceIDs", NO_DEVICE, || opencl.devices(&platform)) {
+            devices.push(describe(device));
+        }
     }
-    print(DONE, "");
+    Some(Listing { opencl, devices })
 }
 
 /// In the client's order. The framework is no file on disk, so only loading can find it.
@@ -106,18 +115,6 @@ fn library_names(os: &str) -> &'static [&'static str] {
         "macos" => &["/System/Library/Frameworks/OpenCL.framework/Versions/Current/OpenCL"],
         "windows" => &["OpenCL.dll"],
         _ => &["libOpenCL.so", "libOpenCL.so.1"],
-    }
-}
-
-fn list(opencl: &OpenCl) {
-    for platform in listed("clGetPlatformIDs", NO_DRIVER, || opencl.platforms()) {
-        say(|out| out.section("platform"));
-        for query in PLATFORM {
-            ask(&platform.object, query);
-        }
-        for device in listed("clGetDeviceIDs", NO_DEVICE, || opencl.devices(&platform)) {
-            describe(&device);
-        }
     }
 }
 
@@ -132,21 +129,24 @@ fn listed<T>(name: &str, none: i32, call: impl FnOnce() -> Result<Vec<T>, i32>) 
     })
 }
 
-fn describe(device: &Object) {
+fn describe(device: Object) -> Listed {
     say(|out| out.section("device"));
-    let mut extensions = String::new();
+    let (mut extensions, mut compute_units) = (String::new(), 1);
     for query in DEVICE {
-        if let Some(answer) = ask(device, query)
-            && query.name == "CL_DEVICE_EXTENSIONS"
-        {
-            extensions = answer;
+        match (query.name, ask(&device, query)) {
+            ("CL_DEVICE_EXTENSIONS", Some(answer)) => extensions = answer,
+            ("CL_DEVICE_MAX_COMPUTE_UNITS", Some(answer)) => {
+                compute_units = answer.parse().unwrap_or(1)
+            }
+            _ => {}
         }
     }
     for (_, queries) in BY_EXTENSION.iter().filter(|(name, _)| extensions.contains(name)) {
         for query in *queries {
-            ask(device, query);
+            ask(&device, query);
         }
     }
+    Listed { device, compute_units, has_doubles: extensions.contains("cl_khr_fp64") }
 }
 
 fn ask(object: &Object, &Query { name, id, form }: &Query) -> Option<String> {
@@ -177,23 +177,6 @@ fn worded(bytes: &[u8], form: Form) -> Option<String> {
 fn number(bytes: &[u8]) -> Option<u64> {
     let narrow = bytes.try_into().map(u32::from_ne_bytes).map(u64::from);
     narrow.or_else(|_| bytes.try_into().map(u64::from_ne_bytes)).ok()
-}
-
-fn announce(step: &str) {
-    print(ASKS, step);
-}
-
-fn say(write: impl FnOnce(&mut Writer)) {
-    let mut out = Writer::default();
-    write(&mut out);
-    print(SAYS, out.text.trim());
-}
-
-/// One write on a line of its own, in case a driver left its last line open.
-fn print(mark: &str, line: &str) {
-    let mut stdout = std::io::stdout().lock();
-    // If the parent has gone, there is nobody to tell.
-    _ = stdout.write_all(format!("\n{mark}{line}\n").as_bytes()).and_then(|()| stdout.flush());
 }
 
 #[cfg(test)]

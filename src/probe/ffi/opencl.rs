@@ -1,18 +1,15 @@
-//! The four OpenCL calls that a probe needs, loaded at run time. All `unsafe` code is here.
-#![allow(unsafe_code)]
+//! The four OpenCL calls that list devices.
 
 use std::ffi::c_void;
 use std::ptr::null_mut;
 
 use libloading::Library;
 
-type Handle = *mut c_void;
+use super::library::{Answer, Handle, check, load};
+
 type ListPlatforms = unsafe extern "system" fn(u32, *mut Handle, *mut u32) -> i32;
 type ListDevices = unsafe extern "system" fn(Handle, u64, u32, *mut Handle, *mut u32) -> i32;
 type GetInfo = unsafe extern "system" fn(Handle, u32, usize, *mut c_void, *mut usize) -> i32;
-
-/// An answer, or OpenCL's error code.
-pub type Answer<T> = Result<T, i32>;
 
 const ALL_DEVICE_TYPES: u64 = 0xffff_ffff;
 const OUT_OF_HOST_MEMORY: i32 = -6;
@@ -21,6 +18,7 @@ const MOST_HANDLES: u32 = 1024;
 const LONGEST_ANSWER: usize = 1 << 20;
 
 pub struct OpenCl {
+    pub(super) library: &'static Library,
     list_platforms: ListPlatforms,
     list_devices: ListDevices,
     platform_info: GetInfo,
@@ -29,7 +27,7 @@ pub struct OpenCl {
 
 /// A platform or device, with the call that describes it. Only this module can make one.
 pub struct Object {
-    handle: Handle,
+    pub(super) handle: Handle,
     get_info: GetInfo,
 }
 
@@ -40,13 +38,11 @@ pub struct Platform {
 impl OpenCl {
     /// `name` is one of the system's names for its OpenCL loader.
     pub fn load(name: &str) -> Option<Self> {
-        // SAFETY: loading runs the library's initialisers, which every OpenCL program trusts.
-        let library = unsafe { Library::new(name) }.ok()?;
-        // Never unloaded: that keeps the functions valid, and drivers leave threads running.
-        let library = Box::leak(Box::new(library));
+        let library = load(name)?;
         // SAFETY: the types are those that the OpenCL headers declare for these names.
         unsafe {
             Some(Self {
+                library,
                 list_platforms: *library.get("clGetPlatformIDs").ok()?,
                 list_devices: *library.get("clGetDeviceIDs").ok()?,
                 platform_info: *library.get("clGetPlatformInfo").ok()?,
@@ -106,17 +102,4 @@ fn list(
         .filter(|handle| !handle.is_null())
         .map(|handle| Object { handle, get_info })
         .collect())
-}
-
-fn check(code: i32) -> Answer<()> {
-    if code == 0 { Ok(()) } else { Err(code) }
-}
-
-/// Ends the process without the drivers' exit handlers, which may wait for a call that hangs.
-pub fn exit_at_once() -> ! {
-    // SAFETY: every C library has `_exit` with this signature, and it takes any status.
-    unsafe extern "C" {
-        safe fn _exit(status: std::ffi::c_int) -> !;
-    }
-    _exit(1)
 }

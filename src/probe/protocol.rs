@@ -1,0 +1,37 @@
+//! How the child process talks to the probe: it says what it is about to ask before each call.
+
+use std::io::Write;
+
+use super::format::Writer;
+
+/// Drivers print to the same stream, so each line of the probe's own starts with one of these.
+pub const SAYS: &str = "@schedlens: ";
+pub const ASKS: &str = "@schedlens? ";
+/// Ends a stage: OpenCL's listing, which is the first, CUDA's listing, or one device's trial.
+pub const DONE: &str = "@schedlens.";
+
+/// The name of the step before the first query.
+pub const LOADING: &str = "loading_OpenCL";
+
+pub fn announce(step: &str) {
+    print(ASKS, step);
+}
+
+pub fn say(write: impl FnOnce(&mut Writer)) {
+    let mut out = Writer::default();
+    write(&mut out);
+    for line in out.text.lines().filter(|line| !line.is_empty()) {
+        print(SAYS, line);
+    }
+}
+
+pub fn end_stage() {
+    print(DONE, "");
+}
+
+/// One write on a line of its own, in case a driver left its last line open.
+fn print(mark: &str, line: &str) {
+    let mut stdout = std::io::stdout().lock();
+    // If the parent has gone, there is nobody to tell.
+    _ = stdout.write_all(format!("\n{mark}{line}\n").as_bytes()).and_then(|()| stdout.flush());
+}
