@@ -1,6 +1,7 @@
 //! Asks OpenCL what the client asks it, and what applications do.
 
 use super::ffi::opencl::{Object, OpenCl};
+use super::ffi::text_before_nul;
 use super::protocol::{LOADING, announce, say};
 
 const NO_DRIVER: i32 = -1001;
@@ -157,7 +158,7 @@ fn ask(object: &Object, &Query { name, id, form }: &Query) -> Option<String> {
 
 fn worded(bytes: &[u8], form: Form) -> Option<String> {
     Some(match form {
-        Form::Text => String::from_utf8_lossy(bytes.split(|&byte| byte == 0).next()?).into_owned(),
+        Form::Text => text_before_nul(bytes),
         Form::Number => number(bytes)?.to_string(),
         Form::Hex => format!("{:#x}", number(bytes)?),
         Form::Sizes => {

@@ -6,4 +6,4 @@ pub mod cuda;
 mod library;
 pub mod opencl;
 
-pub use library::{Answer, can_load, exit_at_once};
+pub use library::{Answer, can_load, exit_at_once, text_before_nul};
