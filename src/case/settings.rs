@@ -2,7 +2,7 @@
 
 use crate::apps::AppSettings;
 use crate::error::{Error, Result};
-use crate::host::{Coproc, Fact, Group, Host, MB, Os, Rough, Version};
+use crate::host::{Coproc, Fact, Group, Host, MB, Os, Rough, Version, packed_driver};
 use crate::plan::Context;
 
 /// Each key with an example of its value and what it means.
@@ -246,8 +246,8 @@ fn override_gpu(key: &str, value: &str, card: &mut Coproc) -> Option<()> {
             card.cuda.present = Fact::assumed(card.group == Group::Nvidia);
         }
         "nvidia_driver" => {
-            card.cuda.driver =
-                Fact::assumed(pair().map(|(major, minor)| major * 100 + minor.min(99))?)
+            let Version(major, minor, _) = Version::parse(value)?;
+            card.cuda.driver = Fact::assumed(packed_driver(major.into(), minor.into()) as i64);
         }
         _ => return None,
     }

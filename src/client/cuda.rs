@@ -3,6 +3,7 @@
 use super::flops;
 use crate::host::{
     Coproc, Cuda, CudaDevice, CudaListing, Fact, Fill, Gpu, Group, Rough, Use, Version, dotted,
+    packed_driver,
 };
 
 /// CUDA's cards take the first NVIDIA numbers, each with the OpenCL device of its name.
@@ -51,7 +52,7 @@ fn card(listing: &CudaListing, device: &CudaDevice, client: Version) -> Coproc {
     card
 }
 
-/// The minor part has two digits of room, so 550.120 becomes 55099.
+/// Without NVML the text is empty, and the client reports 0.
 fn driver_number(version: &str) -> i64 {
-    dotted(version).map_or(0, |[major, minor]| (major * 100.0 + minor.min(99.0)) as i64)
+    dotted(version).map_or(0, |[major, minor]| packed_driver(major, minor) as i64)
 }

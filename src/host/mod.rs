@@ -39,6 +39,6 @@ pub use project::{AppSettings, AppVersion, Listing, Preferences, ProjectFiles};
 pub use room::{Backlog, HeldTasks, Room};
 pub use trial::{Trial, TrialFault, TrialStep};
 pub use version::{
-    Version, dotted, dotted_prefix, leading_integer, opencl_revision, opencl_version,
+    Version, dotted, dotted_prefix, leading_integer, opencl_revision, opencl_version, packed_driver,
 };
 pub use whole::Host;

@@ -74,3 +74,8 @@ pub fn opencl_revision(device_version: &str) -> f64 {
     let end = whole + tail[whole..].strip_prefix('.').map_or(0, |fraction| 1 + digits(fraction));
     tail[..end].parse::<f32>().map_or(0.0, |number| f64::from(number * 100.0).round())
 }
+
+/// An NVIDIA driver as one number. The minor part has two digits of room, so 550.120 is 55099.
+pub fn packed_driver(major: f64, minor: f64) -> f64 {
+    major * 100.0 + minor.min(99.0)
+}

@@ -1,7 +1,7 @@
 //! The number that an unreadable value stands for, such as 16384 for "16 GB".
 
 use crate::findings::prelude::*;
-use crate::host::Version;
+use crate::host::{Version, packed_driver};
 use crate::plan::spec::{Kind, Unit};
 use crate::source::Span;
 
@@ -55,7 +55,7 @@ fn version(unit: Unit, text: &str) -> Option<Reading> {
             Reading::certain(major * 100.0 + minor)
         }
         Unit::CudaVersion if major < 100.0 => Reading::certain(major * 1000.0 + minor * 10.0),
-        Unit::DriverVersion if major < 1000.0 => Reading::likely(major * 100.0 + minor.min(99.0)),
+        Unit::DriverVersion if major < 1000.0 => Reading::likely(packed_driver(major, minor)),
         _ => return None,
     })
 }
