@@ -10,7 +10,7 @@ use super::inputs::Inputs;
 use super::reference::Reference;
 use super::result::Outcome;
 use super::store::{Store, Tab, use_store};
-use super::{browser, navigation};
+use super::{analysis, browser, navigation};
 
 /// Mounts the page. The worker runs this too, and has no window.
 pub fn main() {
@@ -19,10 +19,8 @@ pub fn main() {
     }
     // A panic's own message could quote the paste.
     std::panic::set_hook(Box::new(|panic| {
-        browser::fail(&format!(
-            "a fault at {}",
-            panic.location().map(ToString::to_string).unwrap_or_default()
-        ))
+        let place = panic.location().map(ToString::to_string).unwrap_or_default();
+        browser::fail(&format!("a fault at {place}"));
     }));
     leptos::mount::mount_to_body(App);
 }
@@ -32,7 +30,7 @@ fn App() -> impl IntoView {
     let store = Store::new();
     provide_context(store);
     navigation::start(store);
-    store.analyse_on_change();
+    analysis::analyse_on_change(store);
     let showing = move || if store.tab.get() == Tab::Input { "input" } else { "output" };
     view! {
         <Header/>

@@ -6,20 +6,28 @@ use crate::report::blocks::Block;
 
 #[component]
 pub fn Blocks(blocks: Vec<Block>) -> impl IntoView {
-    let draw = |block| {
-        match block {
+    view! { <div class="blocks">{blocks.into_iter().map(draw).collect_view()}</div> }
+}
+
+fn draw(block: Block) -> AnyView {
+    match block {
         Block::Heading(words) => view! { <h3>{words}</h3> }.into_any(),
-        Block::Lead(severity, words) => view! { <p class="lead" data-tone=severity.map(|own| own.word())>{words}</p> }.into_any(),
+        Block::Lead(severity, words) => {
+            let tone = severity.map(|severity| severity.word());
+            view! { <p class="lead" data-tone=tone>{words}</p> }.into_any()
+        }
         Block::Paragraph(words) => view! { <p>{words}</p> }.into_any(),
-        Block::List(items) => view! { <ul>{items.into_iter().map(|item| view! { <li>{item}</li> }).collect_view()}</ul> }.into_any(),
+        Block::List(items) => {
+            let item = |words| view! { <li>{words}</li> };
+            view! { <ul>{items.into_iter().map(item).collect_view()}</ul> }.into_any()
+        }
         Block::Table { header, rows } => {
-            let row = |cells: Vec<String>| view! { <tr>{cells.into_iter().map(|cell| view! { <td>{cell}</td> }).collect_view()}</tr> };
+            let cell = |words| view! { <td>{words}</td> };
+            let row = move |cells: Vec<String>| view! { <tr>{cells.into_iter().map(cell).collect_view()}</tr> };
             view! { <Table header>{rows.into_iter().map(row).collect_view()}</Table> }.into_any()
         }
         Block::Code(text) => view! { <Code text/> }.into_any(),
     }
-    };
-    view! { <div class="blocks">{blocks.into_iter().map(draw).collect_view()}</div> }
 }
 
 pub fn titles(words: &[&str]) -> Vec<String> {

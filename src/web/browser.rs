@@ -80,7 +80,8 @@ pub fn chosen_files(event: &web_sys::Event) -> Vec<Picked> {
 pub fn download(name: &str, bytes: &[u8]) {
     let url = ObjectUrl::from(Blob::new(bytes));
     if let Ok(link) = document().create_element("a") {
-        let _ = (link.set_attribute("href", &url), link.set_attribute("download", name));
+        let _ = link.set_attribute("href", &url);
+        let _ = link.set_attribute("download", name);
         link.unchecked_into::<HtmlElement>().click();
     }
     gloo::timers::callback::Timeout::new(60_000, move || drop(url)).forget();
@@ -97,12 +98,19 @@ pub fn element(id: &str) -> Option<HtmlElement> {
 }
 
 pub fn focus(id: &str) {
-    let _ = element(id).map(|element| element.focus());
+    if let Some(element) = element(id) {
+        let _ = element.focus();
+    }
 }
 
 /// For an element that a change is about to show.
 pub fn focus_soon(id: &'static str) {
     request_animation_frame(move || focus(id));
+}
+
+pub fn pasted_text(event: &web_sys::ClipboardEvent) -> String {
+    let text = event.clipboard_data().and_then(|data| data.get_data("text/plain").ok());
+    text.unwrap_or_default()
 }
 
 /// Whether the event comes from a place where text is typed.

@@ -38,13 +38,9 @@ pub fn Builder() -> impl IntoView {
         Arc::new(Matrix::of_spec(built.get().spec().as_bytes(), server.get()))
     });
     let folders = move || {
-        built
-            .get()
-            .classes
-            .into_iter()
-            .flat_map(|class| class.folders)
-            .collect::<Vec<_>>()
-            .join("\n")
+        let classes = built.get().classes;
+        let folders: Vec<_> = classes.into_iter().flat_map(|class| class.folders).collect();
+        folders.join("\n")
     };
     let is_empty = move || built.with(|built| built.classes.is_empty());
     view! {
@@ -133,12 +129,8 @@ fn AddToSpec(built: Memo<Built>) -> impl IntoView {
     });
     let add = move |_| {
         let Ok(bytes) = joined.get() else { return };
-        let notice = Some("Added to the spec. Download saves the file.".to_owned());
-        store.change(|desk| Step {
-            document: Some(desk.change_spec(bytes)),
-            is_typing: false,
-            notice,
-        });
+        let notice = "Added to the spec. Download saves the file.";
+        store.change(|desk| Step::in_document(desk.change_spec(bytes)).telling(notice));
         navigation::go_to(store, Tab::Result);
         browser::focus_soon("verdict");
     };

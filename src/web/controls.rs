@@ -41,6 +41,27 @@ pub fn Select(
     }
 }
 
+/// A [`Select`] over fixed options, each with its name in the form and its label.
+#[component]
+pub fn OneOf<T: Copy + PartialEq + Send + Sync + 'static>(
+    label: &'static str,
+    options: &'static [(T, &'static str, &'static str)],
+    current: Signal<T>,
+    on_change: Callback<T>,
+) -> impl IntoView {
+    let choices: Vec<_> = options.iter().map(|(_, name, label)| Choice::new(name, label)).collect();
+    let current = Signal::derive(move || {
+        let option = options.iter().find(|(value, ..)| *value == current.get());
+        option.map(|&(_, name, _)| name.to_owned()).unwrap_or_default()
+    });
+    let on_change = Callback::new(move |chosen: String| {
+        if let Some(&(value, ..)) = options.iter().find(|(_, name, _)| *name == chosen) {
+            on_change.run(value);
+        }
+    });
+    view! { <Select label choices current on_change/> }
+}
+
 #[component]
 pub fn Checkbox(
     #[prop(into)] label: Signal<String>,

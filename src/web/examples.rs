@@ -15,7 +15,9 @@ pub fn Examples() -> impl IntoView {
 fn Card(example: Example) -> impl IntoView {
     let store = use_store();
     let load = move |_| {
-        let _ = browser::element("example-menu").map(|menu| menu.hide_popover());
+        if let Some(menu) = browser::element("example-menu") {
+            let _ = menu.hide_popover();
+        }
         store.open(example.desk());
         navigation::go_to(store, Tab::Result);
         browser::focus_soon("verdict");

@@ -13,8 +13,13 @@ use crate::error::Result;
 use crate::read::Folder;
 use crate::read::host_table::HostList;
 use crate::words::{count, list};
-use crate::workbench::picked::{self, Picked as Sorted};
+use crate::workbench::picked::{self, Selection};
 use crate::workbench::{Role, Side, Step};
+
+const ONLY_THESE_WERE_READ: &str =
+    "Read the project's spec, configuration and apps/, and nothing else.";
+const DROP_NOT_LISTED: &str =
+    "This browser lists no dropped folder for a page that is a file. Use Open folder.";
 
 /// Files of a fleet that were handed over together.
 #[derive(Clone)]
@@ -48,19 +53,17 @@ pub fn DropAnywhere() -> impl IntoView {
         let is_on_project = event_target::<web_sys::Element>(&event)
             .closest(".pane.project")
             .is_ok_and(|pane| pane.is_some());
+        let side = if is_on_project { Side::Project } else { Side::Host };
         let listing = browser::dropped_files(&transfer);
         spawn_local(async move {
             match listing.await {
-                Some(files) => take(store, files, if is_on_project { Side::Project } else { Side::Host }).await,
-                None => store.tell("This browser lists no dropped folder for a page that is a file. Use Open folder."),
+                Some(files) => take(store, files, side).await,
+                None => store.tell(DROP_NOT_LISTED),
             }
         });
     });
     window_event_listener(ev::paste, move |event| {
-        let text = event
-            .clipboard_data()
-            .and_then(|data| data.get_data("text/plain").ok())
-            .unwrap_or_default();
+        let text = browser::pasted_text(&event);
         if !browser::is_in_field(&event) && !text.trim().is_empty() {
             store.change(|desk| desk.add(None, text.into_bytes(), Side::Host));
         }
@@ -76,25 +79,16 @@ pub async fn take(store: Store, files: Vec<Picked>, side: Side) {
     let is_for_fleet = store.tab.get_untracked() == Tab::Fleet && side == Side::Host;
     match picked::sort(&paths) {
         _ if files.is_empty() => store.tell("That folder is empty."),
-        Sorted::Project { root } => match read_folder(&files, &root).await {
-            Ok(folder) => store.change(|desk| {
-                let outcome = desk.put_folder(folder).map(|()| {
-                    "Read the project's spec, configuration and apps/, and nothing else.".to_owned()
-                });
-                Step {
-                    notice: Some(outcome.unwrap_or_else(|error| error.to_string())),
-                    ..Step::default()
-                }
+        Selection::Project { root } => match read_folder(&files, &root).await {
+            Ok(folder) => store.change(|desk| match desk.put_folder(folder) {
+                Ok(()) => Step::default().telling(ONLY_THESE_WERE_READ),
+                Err(error) => Step::default().telling(error.to_string()),
             }),
             Err(error) => store.tell(&error.to_string()),
         },
-        Sorted::Documents(wanted) if !is_for_fleet => {
-            add_documents(
-                store,
-                wanted.into_iter().map(|index| files[index].clone()).collect(),
-                side,
-            )
-            .await;
+        Selection::Documents(wanted) if !is_for_fleet => {
+            let wanted = wanted.into_iter().map(|index| files[index].clone()).collect();
+            add_documents(store, wanted, side).await;
         }
         _ => add_to_fleet(store, files),
     }
@@ -108,9 +102,8 @@ pub async fn read_folder(files: &[Picked], root: &str) -> Result<Folder> {
             folder.listing.insert(path.to_owned());
         }
         if Folder::needs(path) {
-            folder
-                .files
-                .insert(path.to_owned(), picked.read().await.map_err(|error| error.within(path))?);
+            let bytes = picked.read().await.map_err(|error| error.within(path))?;
+            folder.files.insert(path.to_owned(), bytes);
         }
     }
     Ok(folder)
@@ -129,12 +122,19 @@ pub fn add_to_fleet(store: Store, files: Vec<Picked>) {
     store.fleet.update(|batches| batches.push(Batch { name, files: files.into() }));
 }
 
+/// A table of one host is a document like any other.
+async fn lists_many_hosts(picked: &Picked) -> bool {
+    let head = picked.read_part(0, HostList::HEAD as u64).await.unwrap_or_default();
+    let is_list = !matches!(HostList::starting_with(&head), Ok(None));
+    is_list && Role::of(&head).is_none()
+}
+
 async fn add_documents(store: Store, files: Vec<Picked>, side: Side) {
-    let (mut read, mut complaints) = (Vec::new(), Vec::new());
+    let mut read = Vec::new();
+    let mut complaints = Vec::new();
     for picked in &files {
         let name = picked.file.name();
-        let head = picked.read_part(0, HostList::HEAD as u64).await.unwrap_or_default();
-        if !matches!(HostList::starting_with(&head), Ok(None)) && Role::of(&head).is_none() {
+        if lists_many_hosts(picked).await {
             add_to_fleet(store, vec![picked.clone()]);
             continue;
         }

@@ -63,7 +63,9 @@ fn Theme() -> impl IntoView {
         root().and_then(|root| root.get_attribute("data-theme")).unwrap_or("system".to_owned()),
     );
     let on_change = Callback::new(move |choice: String| {
-        let _ = root().map(|root| root.set_attribute("data-theme", &choice));
+        if let Some(root) = root() {
+            let _ = root.set_attribute("data-theme", &choice);
+        }
         if let Ok(Some(storage)) = window().local_storage() {
             let _ = storage.set_item(THEME_KEY, &format!("\"{choice}\""));
         }

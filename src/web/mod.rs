@@ -1,5 +1,6 @@
 //! The page: Leptos components over one store. Each shows data that the core made.
 
+mod analysis;
 mod app;
 mod blocks;
 mod browser;
@@ -10,6 +11,7 @@ mod files;
 mod fleet;
 mod header;
 mod inputs;
+mod latest;
 mod navigation;
 mod reference;
 mod result;

@@ -4,8 +4,9 @@ use leptos::ev;
 use leptos::prelude::*;
 use wasm_bindgen::JsValue;
 
+use super::analysis::Analysis;
 use super::browser;
-use super::store::{Analysis, Store, Tab};
+use super::store::{Store, Tab};
 use crate::workbench::Desk;
 
 pub fn start(store: Store) {
@@ -13,9 +14,8 @@ pub fn start(store: Store) {
     // Each listener lives as long as the page.
     window_event_listener(ev::hashchange, move |_| open_link(store));
     window_event_listener(ev::popstate, move |event| {
-        store.tab.set(
-            event.state().as_string().and_then(|name| name.parse().ok()).unwrap_or(Tab::Input),
-        );
+        let tab = event.state().as_string().and_then(|name| name.parse().ok());
+        store.tab.set(tab.unwrap_or(Tab::Input));
     });
     window_event_listener(ev::beforeunload, move |event| {
         if store.has_unsaved_fixes() {
@@ -39,9 +39,9 @@ pub fn go_to(store: Store, tab: Tab) {
     let is_beside = |tab| browser::is_wide() && matches!(tab, Tab::Input | Tab::Result);
     let current = store.tab.get_untracked();
     if current != tab && !(is_beside(current) && is_beside(tab)) {
-        let _ = window()
-            .history()
-            .map(|history| history.push_state(&JsValue::from_str(tab.into()), ""));
+        if let Ok(history) = window().history() {
+            let _ = history.push_state(&JsValue::from_str(tab.into()), "");
+        }
         window().scroll_to_with_x_and_y(0.0, 0.0);
     }
     store.tab.set(tab);

@@ -8,15 +8,24 @@ use super::browser;
 use super::controls::Checkbox;
 use super::store::use_store;
 use crate::Format;
+use crate::workbench::LARGE;
 use crate::workbench::link::Link;
 
 #[component]
 pub fn Share() -> impl IntoView {
     let store = use_store();
-    let (dialog, is_open) = (NodeRef::<Dialog>::new(), RwSignal::new(false));
+    let dialog = NodeRef::<Dialog>::new();
+    let is_open = RwSignal::new(false);
     let open = move |_| {
         is_open.set(true);
-        let _ = dialog.get().map(|dialog| dialog.show_modal());
+        if let Some(dialog) = dialog.get() {
+            let _ = dialog.show_modal();
+        }
+    };
+    let close = move |_| {
+        if let Some(dialog) = dialog.get() {
+            dialog.close();
+        }
     };
     view! {
         <button type="button" disabled=move || store.computed().is_none() on:click=open>"Share"</button>
@@ -24,7 +33,7 @@ pub fn Share() -> impl IntoView {
             <div class="stack">
                 <div class="pane-head">
                     <h2>"Share"</h2>
-                    <button type="button" on:click=move |_| dialog.get().iter().for_each(|dialog| dialog.close())>"Close"</button>
+                    <button type="button" on:click=close>"Close"</button>
                 </div>
                 <p>
                     "Reports and links hold the hardware, what each project answered, your what-ifs and the plan classes. "
@@ -48,10 +57,9 @@ pub fn Share() -> impl IntoView {
 fn CopyReport(label: &'static str, format: Format) -> impl IntoView {
     let store = use_store();
     let copy = move |_| {
-        store
-            .computed()
-            .iter()
-            .for_each(|computed| store.copy("the report", computed.report.render(format)))
+        if let Some(computed) = store.computed() {
+            store.copy("the report", computed.report.render(format));
+        }
     };
     view! { <button type="button" on:click=copy>{label}</button> }
 }
@@ -61,10 +69,10 @@ fn LinkPreview() -> impl IntoView {
     let store = use_store();
     let with_project = RwSignal::new(true);
     let link = Memo::new(move |_| {
-        Some(Link::new(
-            &browser::address(),
-            &store.computed()?.facts.as_ref()?[usize::from(with_project.get())],
-        ))
+        let computed = store.computed()?;
+        let facts = computed.facts.as_ref()?;
+        let shared = if with_project.get() { &facts.with_project } else { &facts.host_alone };
+        Some(Link::new(&browser::address(), shared))
     });
     let url = move || link.get().map(|link| link.url).unwrap_or_default();
     let facts = move || link.get().map(|link| link.facts).unwrap_or_default();
@@ -75,7 +83,7 @@ fn LinkPreview() -> impl IntoView {
             <Checkbox label="Include the project's files: spec, app versions, scheduler options, and the preferences that decide".to_owned()
                 is_on=with_project on_change=Callback::new(move |is_on| with_project.set(is_on))/>
             <p>"This is all that the link holds. Anyone who has it can read it, and it cannot be withdrawn."</p>
-            <div class="scroller" tabindex="0"><pre class="preview">{move || crate::source::prefix(&facts(), 200_000).to_owned()}</pre></div>
+            <div class="scroller" tabindex="0"><pre class="preview">{move || crate::source::prefix(&facts(), LARGE).to_owned()}</pre></div>
             <div class="actions">
                 <input id="link" readonly aria-label="Link" prop:value=url/>
                 <button type="button" class="primary" on:click=move |_| store.copy("the link", url())>"Copy link"</button>

@@ -6,14 +6,14 @@ use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
+use super::analysis::Analysis;
 use super::files::Batch;
-use super::{browser, navigation, worker};
-use crate::report::{Depth, Place};
+use super::{browser, navigation};
+use crate::report::Place;
 use crate::workbench::analysis::Computed;
 use crate::workbench::{Desk, Document, History, Origin, Role, Side, Step};
 use crate::{Report, Server};
 
-const FIXES_AFTER_MS: u32 = 120;
 const TYPING_PAUSE_MS: u32 = 1500;
 const NOTICE_MS: u32 = 9000;
 
@@ -25,16 +25,6 @@ pub enum Tab {
     Build,
     Fleet,
     Reference,
-}
-
-#[derive(Clone, Default)]
-pub enum Analysis {
-    #[default]
-    Empty,
-    /// In the worker. No earlier result stands in for it.
-    Reading,
-    Failed(String),
-    Done(Arc<Computed>),
 }
 
 /// What an editor shows.
@@ -95,13 +85,10 @@ impl Store {
 
     fn record(self, desk: Desk, step: Step) {
         // The project's editor stays with the spec, unless the user chooses another document.
-        match step.document.as_deref().and_then(|name| desk.named(name)) {
-            Some(document)
-                if matches!(document.role, Role::Host | Role::Spec) || step.is_typing =>
-            {
-                self.shown(document.role.side()).set(Shown::Named(document.name.clone()));
-            }
-            _ => {}
+        if let Some(document) = step.document.as_deref().and_then(|name| desk.named(name))
+            && (matches!(document.role, Role::Host | Role::Spec) || step.is_typing)
+        {
+            self.show(document);
         }
         let typing_in = step.document.filter(|_| step.is_typing);
         self.history.update(|history| history.record(desk, typing_in));
@@ -117,14 +104,10 @@ impl Store {
         let has_own = self
             .desk
             .with_untracked(|old| old.documents.iter().any(|one| one.origin != Origin::Example));
-        self.show_the_usual();
-        self.record(
-            desk,
-            Step {
-                notice: has_own.then(|| "Undo brings your documents back.".to_owned()),
-                ..Step::default()
-            },
-        );
+        self.shown_of_host.set(Shown::Usual);
+        self.shown_of_project.set(Shown::Usual);
+        let notice = has_own.then(|| "Undo brings your documents back.".to_owned());
+        self.record(desk, Step { notice, ..Step::default() });
     }
 
     /// `None` takes the setting away.
@@ -165,9 +148,8 @@ impl Store {
         }
     }
 
-    fn show_the_usual(self) {
-        self.shown_of_host.set(Shown::Usual);
-        self.shown_of_project.set(Shown::Usual);
+    fn show(self, document: &Document) {
+        self.shown(document.role.side()).set(Shown::Named(document.name.clone()));
     }
 
     pub fn shown(self, side: Side) -> RwSignal<Shown> {
@@ -199,7 +181,7 @@ impl Store {
             if let Some(document) =
                 self.desk.with_untracked(|desk| desk.source(&place.source).cloned())
             {
-                self.shown(document.role.side()).set(Shown::Named(document.name));
+                self.show(&document);
             }
         }
         self.marked.set(places);
@@ -266,38 +248,6 @@ impl Store {
                 browser::download("schedlens.txt", text.as_bytes());
                 self.tell("The browser allows no copying here, so it was saved as a file.");
             }
-        });
-    }
-
-    /// The verdict is painted at once, and the fixes follow when typing pauses.
-    pub fn analyse_on_change(self) {
-        let round = StoredValue::new(0u32);
-        Effect::new(move |_: Option<Option<Timeout>>| {
-            let desk = self.desk.get();
-            round.update_value(|round| *round += 1);
-            let own = round.get_value();
-            let finish = move |result: Result<Computed, String>| {
-                if round.get_value() == own {
-                    self.analysis.set(result.map_or_else(Analysis::Failed, |computed| {
-                        Analysis::Done(Arc::new(computed))
-                    }));
-                }
-            };
-            self.marked.set(Vec::new());
-            if desk.is_blank() {
-                self.analysis.set(Analysis::Empty);
-                return None;
-            }
-            if desk.documents.iter().any(Document::is_large) {
-                self.analysis.set(Analysis::Reading);
-                spawn_local(async move { finish(worker::analyse(&desk).await) });
-                return None;
-            }
-            let input = desk.input();
-            let compute =
-                move |depth| finish(Computed::of(&input, depth).map_err(|error| error.to_string()));
-            compute(Depth::Quick);
-            Some(Timeout::new(FIXES_AFTER_MS, move || compute(Depth::Full)))
         });
     }
 }

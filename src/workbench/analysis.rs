@@ -10,6 +10,8 @@ use crate::report::{self, Depth, Fix, PlanClass, Report};
 use crate::stored::LeftOut;
 
 const MOST_OTHER_REQUESTS: usize = 6;
+/// Each other request costs a reading of the whole input.
+const LARGEST_TO_READ_AGAIN: usize = 1 << 20;
 
 #[derive(PartialEq, Serialize, Deserialize)]
 pub struct Computed {
@@ -19,11 +21,18 @@ pub struct Computed {
     pub is_full: bool,
     /// The classes of the documents' other requests.
     pub other_hosts: Vec<(String, Vec<PlanClass>)>,
-    /// What a link would hold, without and with the project's files. A saved report has none.
-    pub facts: Option<[Shared; 2]>,
+    /// A saved report has none, nor has a quick analysis.
+    pub facts: Option<Shareable>,
     /// The spec and the app versions in force, which may lie inside a paste or a folder.
     pub spec: Option<Vec<u8>>,
     pub app_versions: Option<String>,
+}
+
+/// What a link would hold.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct Shareable {
+    pub host_alone: Shared,
+    pub with_project: Shared,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -36,16 +45,7 @@ impl Computed {
     pub fn of(input: &Input, depth: Depth) -> Result<Self> {
         let is_full = depth == Depth::Full;
         if let Some(saved) = report::saved_report(input) {
-            let (real, facts, spec, app_versions) = (None, None, None, None);
-            return Ok(Self {
-                report: saved?,
-                real,
-                is_full: true,
-                other_hosts: Vec::new(),
-                facts,
-                spec,
-                app_versions,
-            });
+            return saved.map(Self::of_saved);
         }
         let (scenario, intake) = input.read()?;
         let report = report::describe(input, &scenario, &intake, depth)?;
@@ -57,11 +57,24 @@ impl Computed {
             real: without_what_ifs(input).map(|real| report::analyze(&real, depth)).transpose()?,
             is_full,
             other_hosts: if is_full { other_hosts(input, &report) } else { Vec::new() },
-            facts: is_full.then(|| [false, true].map(shared)),
+            facts: is_full
+                .then(|| Shareable { host_alone: shared(false), with_project: shared(true) }),
             spec: scenario.project.spec.clone(),
             app_versions: scenario.project.versions.as_deref().map(app_versions::write),
             report,
         })
+    }
+
+    fn of_saved(report: Report) -> Self {
+        Self {
+            report,
+            real: None,
+            is_full: true,
+            other_hosts: Vec::new(),
+            facts: None,
+            spec: None,
+            app_versions: None,
+        }
     }
 
     /// A reply is about the real host.
@@ -72,35 +85,38 @@ impl Computed {
     /// Does all that the fix's preview supposed, and gives the spec's name.
     pub fn apply(&self, fix: &Fix, desk: &mut Desk) -> Option<String> {
         let name = desk.change_spec(fix.apply(self.spec.as_ref()?));
-        if let Some((renaming, table)) = fix.renames.as_ref().zip(self.app_versions.as_ref()) {
-            let mut versions = app_versions::read(table.as_bytes()).unwrap_or_default();
-            for version in versions.iter_mut().filter(|version| version.plan_class == renaming.from)
-            {
-                version.plan_class.clone_from(&renaming.to);
-            }
-            let origin = desk
-                .in_force(Role::AppVersions)
-                .filter(|old| old.origin == Origin::Example)
-                .map_or(Origin::Pasted, |old| old.origin);
-            desk.put(
-                Document::new(Role::AppVersions, origin, app_versions::write(&versions))
-                    .named("renamed versions"),
-            );
+        if let (Some(renaming), Some(table)) = (&fix.renames, &self.app_versions) {
+            // Versions that come of an example go away with it.
+            let origin = match desk.in_force(Role::AppVersions) {
+                Some(old) if old.origin == Origin::Example => Origin::Example,
+                _ => Origin::Pasted,
+            };
+            let table = with_class_renamed(table, &renaming.from, &renaming.to);
+            desk.put(Document::new(Role::AppVersions, origin, table).named("renamed versions"));
         }
         Some(name)
     }
 }
 
+fn with_class_renamed(table: &str, from: &str, to: &str) -> String {
+    let mut versions = app_versions::read(table.as_bytes()).unwrap_or_default();
+    for version in versions.iter_mut().filter(|version| version.plan_class == from) {
+        to.clone_into(&mut version.plan_class);
+    }
+    app_versions::write(&versions)
+}
+
 fn without_what_ifs(input: &Input) -> Option<Input> {
-    input.settings.iter().any(|(key, _)| is_what_if(key)).then(|| {
-        let mut real = input.clone();
-        real.settings.retain(|(key, _)| !is_what_if(key));
-        real
-    })
+    if !input.settings.iter().any(|(key, _)| is_what_if(key)) {
+        return None;
+    }
+    let mut real = input.clone();
+    real.settings.retain(|(key, _)| !is_what_if(key));
+    Some(real)
 }
 
 fn other_hosts(input: &Input, report: &Report) -> Vec<(String, Vec<PlanClass>)> {
-    if input.documents.iter().any(|(_, bytes)| bytes.len() > 1 << 20) {
+    if input.documents.iter().any(|(_, bytes)| bytes.len() > LARGEST_TO_READ_AGAIN) {
         return Vec::new();
     }
     let mut others = Vec::new();

@@ -32,7 +32,8 @@ pub struct Line {
 
 /// `wanted` is counted from 0.
 pub fn lines(text: &str, wanted: Range<usize>) -> Vec<Line> {
-    let (mut lines, mut is_in_comment) = (Vec::new(), false);
+    let mut lines = Vec::new();
+    let mut is_in_comment = false;
     for (index, line) in text.split('\n').enumerate().take(wanted.end) {
         if index >= wanted.start {
             let runs = runs(line, is_in_comment).into_iter().filter(|(_, run)| !run.is_empty());
@@ -108,10 +109,8 @@ fn markup(mut rest: &str, mut is_in_comment: bool) -> Vec<(Ink, &str)> {
             (Ink::Tag, up_to(">"))
         } else {
             let length = rest.find('<').unwrap_or(rest.len());
-            (
-                if rest[..length].trim().parse::<f64>().is_ok() { Ink::Number } else { Ink::Plain },
-                length,
-            )
+            let is_number = rest[..length].trim().parse::<f64>().is_ok();
+            (if is_number { Ink::Number } else { Ink::Plain }, length)
         };
         runs.push((ink, &rest[..length]));
         rest = &rest[length..];

@@ -7,10 +7,15 @@ use serde::{Deserialize, Serialize};
 
 use crate::read::own_files::{self, Saved};
 use crate::read::{Folder, Kind, Reading};
-use crate::source::SourceId;
+use crate::source::{SourceId, Text};
 
 /// Beyond this many bytes a text is kept out of its editor, and analysed in a worker.
 pub const LARGE: usize = 200_000;
+
+/// The bytes as the text that they are, in whichever encoding.
+pub(super) fn as_text(bytes: &[u8]) -> String {
+    Text::decode(SourceId::Paste(0), bytes).as_str().to_owned()
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Side {
@@ -68,22 +73,16 @@ impl Role {
         }
         let mut reading = Reading::default();
         reading.add(SourceId::Paste(0), &bytes[..bytes.len().min(LARGE)]).ok()?;
-        let is_all = |kind| {
-            reading.logged_requests.is_empty()
-                && reading.documents.iter().all(|one| one.kind == kind)
-        };
-        let of_project = [
-            (Kind::Spec, Self::Spec),
-            (Kind::AppVersions, Self::AppVersions),
-            (Kind::ServerConfig, Self::Config),
-            (Kind::Preferences, Self::Preferences),
-        ];
-        Some(
-            of_project
-                .into_iter()
-                .find(|&(kind, _)| is_all(kind))
-                .map_or(Self::Host, |(_, role)| role),
-        )
+        let kind = reading.documents.first().map(|document| document.kind);
+        let is_one_kind = reading.logged_requests.is_empty()
+            && reading.documents.iter().all(|document| Some(document.kind) == kind);
+        Some(match kind.filter(|_| is_one_kind) {
+            Some(Kind::Spec) => Self::Spec,
+            Some(Kind::AppVersions) => Self::AppVersions,
+            Some(Kind::ServerConfig) => Self::Config,
+            Some(Kind::Preferences) => Self::Preferences,
+            _ => Self::Host,
+        })
     }
 
     /// For a text that is not recognised, so that its error names what is wrong with it.
@@ -127,8 +126,14 @@ pub struct Document {
 
 impl Document {
     pub fn new(role: Role, origin: Origin, bytes: impl Into<Vec<u8>>) -> Self {
-        let (name, bytes) = (role.usual_name().to_owned(), Arc::new(bytes.into()));
-        Self { name, role, origin, bytes, folder_files: BTreeMap::new(), is_fixed: false }
+        Self {
+            name: role.usual_name().to_owned(),
+            role,
+            origin,
+            bytes: Arc::new(bytes.into()),
+            folder_files: BTreeMap::new(),
+            is_fixed: false,
+        }
     }
 
     pub fn named(self, name: &str) -> Self {
@@ -139,8 +144,10 @@ impl Document {
         self.bytes.len() > LARGE
     }
 
+    /// An empty spec file is something: a server refuses it.
     pub(super) fn is_blank(&self) -> bool {
-        self.bytes.trim_ascii().is_empty() && (self.role, self.origin) != (Role::Spec, Origin::File)
+        let is_spec_file = self.role == Role::Spec && self.origin == Origin::File;
+        self.bytes.trim_ascii().is_empty() && !is_spec_file
     }
 
     pub(super) fn folder(&self) -> Folder {

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::analysis::Computed;
 use crate::case::Input;
 use crate::case::gallery::gallery;
-use crate::host::ProjectFiles;
+use crate::host::{Host, ProjectFiles};
 use crate::plan::{Context, Decision, Device, Rules, Server, ServerView, Verdict};
 use crate::report::states::ClassAnswer;
 use crate::report::{PlanClass, Tone, class_without_places};
@@ -111,43 +111,30 @@ impl Matrix {
     }
 
     pub fn table(&self, shows_other_gpus: bool) -> Table {
-        let mut table = Table::default();
-        match self.pasted.first() {
-            Some((_, classes)) => {
-                // CPU classes step aside too, as long as some class bears on the verdict.
-                let has_relevant = classes.iter().any(|class| !class.aside);
-                let is_other = |class: &&PlanClass| {
-                    if has_relevant { class.aside } else { class.for_other_hosts }
-                };
-                let (others, mut own): (Vec<_>, Vec<_>) = classes.iter().partition(is_other);
-                table.for_other_gpus = if own.is_empty() { 0 } else { others.len() };
-                if shows_other_gpus || own.is_empty() {
-                    own.extend(others);
-                }
-                table.rows = own.into_iter().map(|class| class.name.clone()).collect();
-            }
-            None => table.rows = self.rules.iter().map(|rules| rules.name.clone()).collect(),
-        }
+        let mut table = match self.pasted.first() {
+            Some((_, classes)) => Table::for_host(classes, shows_other_gpus),
+            None => Table {
+                rows: self.rules.iter().map(|rules| rules.name.clone()).collect(),
+                ..Table::default()
+            },
+        };
         table.over_limit = table.rows.len().saturating_sub(MOST_ROWS);
         table.rows.truncate(MOST_ROWS);
         for (host, classes) in &self.pasted {
-            let classes = table
-                .rows
-                .iter()
-                .map(|name| classes.iter().find(|class| class.name == *name).cloned())
-                .collect();
+            let class_named =
+                |name: &String| classes.iter().find(|class| class.name == *name).cloned();
             table.columns.push(Column {
                 host: host.clone(),
                 is_simulated: false,
                 alike: Vec::new(),
-                classes,
+                classes: table.rows.iter().map(class_named).collect(),
             });
         }
         table.columns.extend(self.simulated(&table.rows));
         table
     }
 
-    /// Those that most classes accept come first, then those whose GPU the classes look for.
+    /// One column for each way of faring, the most relevant first.
     fn simulated(&self, rows: &[String]) -> Vec<Column> {
         if self.rules.is_empty() {
             return Vec::new();
@@ -155,44 +142,72 @@ impl Matrix {
         let rules: Vec<_> =
             rows.iter().map(|name| self.rules.iter().find(|rules| rules.name == *name)).collect();
         let context = Context::default();
-        let mut kinds = Vec::<(Vec<Verdict>, (usize, usize), Column)>::new();
+        let mut columns = Vec::<(Answers, Column)>::new();
         for simulated in gallery() {
             let view = ServerView::new(&simulated.host, self.server, &context);
             let decisions: Vec<_> =
                 rules.iter().map(|rules| rules.map(|rules| rules.decide(&view))).collect();
-            let verdicts: Vec<_> =
-                decisions.iter().flatten().map(|decision| decision.verdict).collect();
-            let count = |test: &dyn Fn(&Decision) -> bool| {
-                decisions.iter().flatten().filter(|one| test(one)).count()
-            };
-            let is_meant = |decision: &Decision| {
-                matches!(decision.device, Device::Found(_))
-                    || simulated.host.coprocs.iter().any(|gpu| decision.rules.is_meant_for(gpu))
-            };
-            let relevance =
-                (count(&|decision| decision.verdict.accepts() != Some(false)), count(&is_meant));
-            match kinds.iter_mut().find(|(known, own, _)| *known == verdicts && *own == relevance) {
-                Some((.., column)) => column.alike.push(&simulated.name),
-                None => {
-                    let classes = decisions
-                        .iter()
-                        .map(|decision| Some(class_without_places(decision.as_ref()?, &view)))
-                        .collect();
-                    kinds.push((
-                        verdicts,
-                        relevance,
-                        Column {
-                            host: simulated.name.clone(),
-                            is_simulated: true,
-                            alike: Vec::new(),
-                            classes,
-                        },
-                    ));
-                }
+            let answers = Answers::of(&simulated.host, &decisions);
+            if let Some((_, column)) = columns.iter_mut().find(|(known, _)| *known == answers) {
+                column.alike.push(&simulated.name);
+                continue;
             }
+            let class =
+                |decision: &Option<Decision>| Some(class_without_places(decision.as_ref()?, &view));
+            let column = Column {
+                host: simulated.name.clone(),
+                is_simulated: true,
+                alike: Vec::new(),
+                classes: decisions.iter().map(class).collect(),
+            };
+            columns.push((answers, column));
         }
-        kinds.sort_by_key(|&(_, relevance, _)| Reverse(relevance));
-        kinds.into_iter().map(|(.., column)| column).collect()
+        columns.sort_by_key(|(answers, _)| Reverse((answers.not_rejected, answers.meant_for_it)));
+        columns.into_iter().map(|(_, column)| column).collect()
+    }
+}
+
+impl Table {
+    pub fn row_of(&self, class: &str) -> Option<usize> {
+        self.rows.iter().position(|name| name == class)
+    }
+
+    /// The rows alone, with the classes that bear on this host first.
+    fn for_host(classes: &[PlanClass], shows_other_gpus: bool) -> Self {
+        // CPU classes step aside too, as long as some class bears on the verdict.
+        let has_relevant = classes.iter().any(|class| !class.aside);
+        let is_other =
+            |class: &&PlanClass| if has_relevant { class.aside } else { class.for_other_hosts };
+        let (others, mut shown): (Vec<_>, Vec<_>) = classes.iter().partition(is_other);
+        let for_other_gpus = if shown.is_empty() { 0 } else { others.len() };
+        if shows_other_gpus || shown.is_empty() {
+            shown.extend(others);
+        }
+        let rows = shown.into_iter().map(|class| class.name.clone()).collect();
+        Self { rows, for_other_gpus, ..Self::default() }
+    }
+}
+
+/// How one host fares with all rows.
+#[derive(PartialEq, Default)]
+struct Answers {
+    verdicts: Vec<Verdict>,
+    not_rejected: usize,
+    /// The classes that look for a GPU such as the host's.
+    meant_for_it: usize,
+}
+
+impl Answers {
+    fn of(host: &Host, decisions: &[Option<Decision>]) -> Self {
+        let mut answers = Self::default();
+        for decision in decisions.iter().flatten() {
+            let is_meant = matches!(decision.device, Device::Found(_))
+                || host.coprocs.iter().any(|gpu| decision.rules.is_meant_for(gpu));
+            answers.verdicts.push(decision.verdict);
+            answers.not_rejected += usize::from(decision.verdict.accepts() != Some(false));
+            answers.meant_for_it += usize::from(is_meant);
+        }
+        answers
     }
 }
 

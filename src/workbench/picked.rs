@@ -10,7 +10,7 @@ const OF_A_CLIENT: [&str; 4] =
     ["client_state.xml", "stdoutdae.txt", "cc_config.xml", "coproc_info.xml"];
 
 #[derive(Debug, PartialEq)]
-pub enum Picked {
+pub enum Selection {
     /// Each path starts with this folder's name and a slash.
     Project {
         root: String,
@@ -20,39 +20,50 @@ pub enum Picked {
     Fleet,
 }
 
-pub fn sort(paths: &[&str]) -> Picked {
-    let root =
-        paths.first().and_then(|path| path.split_once('/')).map(|(folder, _)| format!("{folder}/"));
-    if let Some(root) = root.filter(|root| paths.iter().all(|path| path.starts_with(root))) {
-        let inside = || paths.iter().map(|path| &path[root.len()..]);
-        let has_project_file = inside().any(|path| Folder::TOP_FILES.contains(&path));
-        if has_project_file
-            && (inside().any(Folder::lists)
-                || inside().all(|path| Folder::needs(path) || !may_be_request(path)))
-        {
-            return Picked::Project { root };
+pub fn sort(paths: &[&str]) -> Selection {
+    if let Some(root) = common_folder(paths) {
+        let inside: Vec<_> = paths.iter().map(|path| &path[root.len()..]).collect();
+        if is_project(&inside) {
+            return Selection::Project { root };
         }
         // BOINC's data directory also holds a file with the key of each account.
-        if inside().any(|path| path == OF_A_CLIENT[0]) {
-            let wanted = inside().enumerate().filter(|(_, path)| OF_A_CLIENT.contains(path));
-            return Picked::Documents(wanted.map(|(index, _)| index).collect());
+        if inside.contains(&"client_state.xml") {
+            return Selection::Documents(indices(&inside, |path| OF_A_CLIENT.contains(&path)));
         }
     }
-    let visible: Vec<_> = (0..paths.len()).filter(|&index| !paths[index].contains("/.")).collect();
-    if visible.len() > MOST_DOCUMENTS { Picked::Fleet } else { Picked::Documents(visible) }
+    let visible = indices(paths, |path| !path.contains("/."));
+    if visible.len() > MOST_DOCUMENTS { Selection::Fleet } else { Selection::Documents(visible) }
+}
+
+fn common_folder(paths: &[&str]) -> Option<String> {
+    let (folder, _) = paths.first()?.split_once('/')?;
+    let root = format!("{folder}/");
+    paths.iter().all(|path| path.starts_with(&root)).then_some(root)
+}
+
+/// A spec that lies beside requests, with no `apps/`, is only one more document.
+fn is_project(paths: &[&str]) -> bool {
+    let has_project_file = paths.iter().any(|path| Folder::TOP_FILES.contains(path));
+    let has_apps = paths.iter().any(|path| Folder::lists(path));
+    let has_requests = paths.iter().any(|path| !Folder::needs(path) && may_be_request(path));
+    has_project_file && (has_apps || !has_requests)
+}
+
+fn indices(paths: &[&str], is_wanted: fn(&str) -> bool) -> Vec<usize> {
+    (0..paths.len()).filter(|&index| is_wanted(paths[index])).collect()
 }
 
 #[test]
 fn a_folder_is_a_project_a_client_or_a_fleet() {
     let project = sort(&["p/config.xml", "p/keys/upload_private", "p/apps/a/1/b/c"]);
-    assert_eq!(project, Picked::Project { root: "p/".to_owned() });
+    assert_eq!(project, Selection::Project { root: "p/".to_owned() });
     assert_eq!(
         sort(&["d/account_a.xml", "d/client_state.xml", "d/stdoutdae.txt"]),
-        Picked::Documents(vec![1, 2])
+        Selection::Documents(vec![1, 2])
     );
-    assert_eq!(sort(&["r/1_1_sched_request.xml"; 140]), Picked::Fleet);
+    assert_eq!(sort(&["r/1_1_sched_request.xml"; 140]), Selection::Fleet);
     assert_eq!(
         sort(&["r/plan_class_spec.xml", "r/sched_request.xml", "r/.DS_Store"]),
-        Picked::Documents(vec![0, 1])
+        Selection::Documents(vec![0, 1])
     );
 }

@@ -5,6 +5,9 @@ use std::ops::Range;
 
 use crate::findings::line_end;
 
+/// As much as one key can type.
+const FEW_BYTES: usize = 4;
+
 /// The bytes as a text box holds them.
 pub fn shown(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).replace("\r\n", "\n").replace('\r', "\n")
@@ -36,7 +39,8 @@ pub struct Splice<'a> {
 
 impl<'a> Splice<'a> {
     pub fn between(bytes: &'a [u8], typed: &'a str) -> Self {
-        let (mut removed, mut inserted) = (0..bytes.len(), typed);
+        let mut removed = 0..bytes.len();
+        let mut inserted = typed;
         let mut old = characters(bytes).into_iter().peekable();
         while let Some((character, length)) =
             old.next_if(|&(character, _)| inserted.starts_with(character))
@@ -59,12 +63,12 @@ impl<'a> Splice<'a> {
     }
 
     pub fn is_a_few_keys(&self) -> bool {
-        self.inserted.len() <= 4 && self.removed.len() <= 4
+        self.inserted.len() <= FEW_BYTES && self.removed.len() <= FEW_BYTES
     }
 
     /// Another text has been put in place of this one.
     pub fn replaces_most(&self) -> bool {
-        self.inserted.len() > 4 && self.removed.len() * 2 > self.bytes.len()
+        self.inserted.len() > FEW_BYTES && self.removed.len() * 2 > self.bytes.len()
     }
 }
 

@@ -57,10 +57,12 @@ async fn count_list(
     else {
         return Ok(false);
     };
-    let (mut start, size, mut outcome) = (0, picked.file.size(), Ok(()));
+    let size = picked.file.size();
+    let mut start = 0;
+    let mut outcome = Ok(());
     while start < size && outcome.is_ok() && progress(start as f64 / size as f64) {
-        outcome = list
-            .push(&picked.read_part(start, PIECE).await?, &mut |row| tally.add_row(survey, row));
+        let piece = picked.read_part(start, PIECE).await?;
+        outcome = list.push(&piece, &mut |row| tally.add_row(survey, row));
         start += PIECE;
     }
     if let Err(error) = outcome.and_then(|()| list.finish(&mut |row| tally.add_row(survey, row))) {

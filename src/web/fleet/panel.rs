@@ -15,9 +15,10 @@ use crate::web::blocks::Code;
 use crate::web::browser::{self, Picked};
 use crate::web::controls::{Chip, Choice, FileButton, Fold, Select};
 use crate::web::files;
+use crate::web::latest::Latest;
 use crate::web::result::ServerChoice;
 use crate::web::store::{Store, Tab, use_store};
-use crate::workbench::picked::{self, Picked as Sorted};
+use crate::workbench::picked::{self, Selection};
 use crate::workbench::{Desk, Document, Origin, Role};
 
 #[derive(Clone)]
@@ -78,7 +79,9 @@ fn Hosts() -> impl IntoView {
     let chip = move |(index, label): (usize, String)| {
         let on_remove = Callback::new(move |()| {
             browser::focus("fleet");
-            store.fleet.update(|batches| _ = batches.remove(index));
+            store.fleet.update(|batches| {
+                batches.remove(index);
+            });
         });
         view! { <Chip label on_remove/> }
     };
@@ -111,7 +114,7 @@ fn Comparison(options: Options) -> impl IntoView {
     let on_pick = UnsyncCallback::new(move |picked: Vec<Picked>| {
         spawn_local(async move {
             match read_old(&picked).await {
-                Ok(read) => old.set(read),
+                Ok(read) => old.set(Some(read)),
                 Err(error) => store.tell(&error.to_string()),
             }
         });
@@ -140,29 +143,31 @@ fn Comparison(options: Options) -> impl IntoView {
     }
 }
 
-async fn read_old(files: &[Picked]) -> Result<Option<Old>> {
-    let (paths, mut desk) =
-        (files.iter().map(|picked| picked.path.as_str()).collect::<Vec<_>>(), Desk::default());
-    if let Sorted::Project { root } = picked::sort(&paths) {
+async fn read_old(files: &[Picked]) -> Result<Old> {
+    let paths: Vec<_> = files.iter().map(|picked| picked.path.as_str()).collect();
+    let mut desk = Desk::default();
+    if let Selection::Project { root } = picked::sort(&paths) {
         desk.put_folder(files::read_folder(files, &root).await?)?;
-        return Ok(Some(Old { name: root, desk, is_folder: true }));
+        return Ok(Old { name: root, desk, is_folder: true });
     }
     let [spec] = files else {
         return Err(crate::Error::wrong_kind("That is neither one spec nor a project's folder."));
     };
     desk.put(Document::new(Role::Spec, Origin::File, spec.read().await?));
-    Ok(Some(Old { name: spec.path.clone(), desk, is_folder: false }))
+    Ok(Old { name: spec.path.clone(), desk, is_folder: false })
 }
 
 fn survey(desk: &Desk, options: Options) -> Result<Survey> {
     let now = desk.project_input();
-    let (old, old_server) = (options.old.get(), options.old_server.get().parse().ok());
+    let old = options.old.get();
+    let old_server = options.old_server.get().parse().ok();
     let mut before = now.clone();
     if let Some(old) = &old {
-        let files = old.desk.input();
-        before.files.spec = files.files.spec;
+        let input = old.desk.input();
+        before.files.spec = input.files.spec;
         if old.is_folder {
-            (before.configs, before.folder) = (files.configs, files.folder);
+            before.configs = input.configs;
+            before.folder = input.folder;
         }
     }
     before.server = old_server.or(now.server);
@@ -171,23 +176,31 @@ fn survey(desk: &Desk, options: Options) -> Result<Survey> {
 
 /// Only while the tab is shown. A newer run ends the one before it.
 fn count_on_change(store: Store, options: Options) -> RwSignal<State> {
-    let (state, round) = (RwSignal::new(State::Reading(0.0)), StoredValue::new(0u32));
+    let state = RwSignal::new(State::Reading(0.0));
+    let latest = Latest::default();
     Effect::new(move || {
-        round.update_value(|round| *round += 1);
+        let run = latest.start();
         if store.tab.get() != Tab::Fleet {
             return;
         }
-        let own = round.get_value();
         let survey = store.desk.with(|desk| survey(desk, options));
         let files: Vec<_> =
             store.fleet.get().iter().flat_map(|batch| batch.files.iter().cloned()).collect();
         let active_days = options.active_days.get().parse().ok();
         spawn_local(async move {
-            let show = move |next| (round.get_value() == own).then(|| state.set(next)).is_some();
-            let summary = async {
-                summarise(&survey?, &files, active_days, &|share| show(State::Reading(share))).await
-            }
-            .await;
+            let show = move |next| {
+                if run.is_latest() {
+                    state.set(next);
+                }
+            };
+            let progress = |share| {
+                show(State::Reading(share));
+                run.is_latest()
+            };
+            let summary = match survey {
+                Ok(survey) => summarise(&survey, &files, active_days, &progress).await,
+                Err(error) => Err(error),
+            };
             show(State::Done(summary.map(Arc::new)));
         });
     });

@@ -12,27 +12,27 @@ use crate::web::browser;
 
 #[component]
 pub fn SummaryView(summary: Arc<Summary>) -> impl IntoView {
-    let (headline, tone) =
-        (summary.headline(), if summary.blocks_deployment() { "error" } else { "good" });
+    let headline = summary.headline();
+    let tone = if summary.blocks_deployment() { "error" } else { "good" };
     let classes = vec![Block::Heading("Classes".to_owned()), summary.class_table()];
     let blocks = [summary.lint_errors(), summary.changes(), classes].concat();
-    let breakdowns =
-        summary.breakdowns().into_iter().filter(|breakdown| !breakdown.counts.is_empty()).map(
-            |breakdown| {
-                let header = titles(&[breakdown.title, summary.hosts_title()]);
-                view! { <Bars header counts=breakdown.counts.to_vec() all=summary.hosts/> }
-            },
-        );
-    let (breakdowns, footnotes) = (breakdowns.collect_view(), summary.footnotes());
+    let mut breakdowns = Vec::new();
+    for breakdown in summary.breakdowns() {
+        if !breakdown.counts.is_empty() {
+            let header = titles(&[breakdown.title, summary.hosts_title()]);
+            breakdowns
+                .push(view! { <Bars header counts=breakdown.counts.to_vec() all=summary.hosts/> });
+        }
+    }
+    let footnotes = summary.footnotes();
     let summary = StoredValue::new(summary);
     let save_json =
         move |_| browser::download("fleet.json", render::json(&*summary.get_value()).as_bytes());
     let save_csv = move |_| {
         let mut bytes = Vec::new();
-        let _ = summary
-            .get_value()
-            .write_csv(&mut bytes)
-            .map(|()| browser::download("fleet.csv", &bytes));
+        if summary.get_value().write_csv(&mut bytes).is_ok() {
+            browser::download("fleet.csv", &bytes);
+        }
     };
     view! {
         <p class="verdict-card sentence fleet-headline" data-tone=tone>{headline}</p>
@@ -48,7 +48,7 @@ pub fn SummaryView(summary: Arc<Summary>) -> impl IntoView {
 
 #[component]
 fn Bars(header: Vec<String>, counts: Vec<Count>, all: usize) -> impl IntoView {
-    let more = Vec::from_iter(more_than_listed(counts.len()));
+    let more: Vec<_> = more_than_listed(counts.len()).into_iter().collect();
     let row = move |count: Count| {
         view! {
             <tr>

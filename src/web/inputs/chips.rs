@@ -2,9 +2,10 @@
 
 use leptos::prelude::*;
 
+use super::editor::editor_id;
 use crate::web::browser;
 use crate::web::store::{Shown, use_store};
-use crate::workbench::{Document, Origin, Side, Step};
+use crate::workbench::{Desk, Document, Origin, Side, Step};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Label {
@@ -12,39 +13,38 @@ struct Label {
     note: &'static str,
 }
 
+impl Label {
+    fn of(document: &Document, desk: &Desk) -> Self {
+        let note = if !desk.is_in_force(document) {
+            "not used"
+        } else if document.origin == Origin::Example {
+            "example"
+        } else if document.is_fixed {
+            "changed"
+        } else {
+            ""
+        };
+        Self { name: document.name.clone(), note }
+    }
+}
+
 #[component]
-pub fn Chips(
-    side: Side,
-    document: Memo<Option<Document>>,
-    editor_id: &'static str,
-) -> impl IntoView {
+pub fn Chips(side: Side, document: Memo<Option<Document>>) -> impl IntoView {
     let store = use_store();
     let labels = Memo::new(move |_| {
         store.desk.with(|desk| {
-            let label = |own: &Document| {
-                let note = match own.origin {
-                    _ if !desk.is_in_force(own) => "not used",
-                    Origin::Example => "example",
-                    _ if own.is_fixed => "changed",
-                    _ => "",
-                };
-                Label { name: own.name.clone(), note }
-            };
-            desk.documents
-                .iter()
-                .filter(|own| own.role.side() == side)
-                .map(label)
-                .collect::<Vec<_>>()
+            let own = desk.documents.iter().filter(|document| document.role.side() == side);
+            own.map(|document| Label::of(document, desk)).collect::<Vec<_>>()
         })
     });
     let add = move |_| {
         store.shown(side).set(Shown::Blank);
-        browser::focus(editor_id);
+        browser::focus(editor_id(side));
     };
     view! {
         <div class="chips" hidden=move || labels.with(Vec::is_empty)>
             <For each=move || labels.get() key=Label::clone let(label)>
-                <DocumentChip side label document editor_id/>
+                <DocumentChip side label document/>
             </For>
             <button type="button" class="add" aria-pressed=move || document.with(Option::is_none).to_string() on:click=add>"+ Add"</button>
         </div>
@@ -52,19 +52,14 @@ pub fn Chips(
 }
 
 #[component]
-fn DocumentChip(
-    side: Side,
-    label: Label,
-    document: Memo<Option<Document>>,
-    editor_id: &'static str,
-) -> impl IntoView {
+fn DocumentChip(side: Side, label: Label, document: Memo<Option<Document>>) -> impl IntoView {
     let store = use_store();
     let name = StoredValue::new(label.name.clone());
     let is_shown = move || {
         document.with(|shown| shown.as_ref().is_some_and(|shown| shown.name == name.get_value()))
     };
     let remove = move |_| {
-        browser::focus(editor_id);
+        browser::focus(editor_id(side));
         store.change(|desk| {
             desk.remove(&name.get_value());
             Step::default()

@@ -15,8 +15,12 @@ const LINE_HEIGHT: i32 = 20;
 const PAGE: usize = 16;
 const PAGES_PAINTED: usize = 4;
 
+pub fn editor_id(side: Side) -> &'static str {
+    if side == Side::Host { "host" } else { "spec" }
+}
+
 #[component]
-pub fn Editor(side: Side, document: Memo<Option<Document>>, id: &'static str) -> impl IntoView {
+pub fn Editor(side: Side, document: Memo<Option<Document>>) -> impl IntoView {
     let store = use_store();
     let area = NodeRef::<Textarea>::new();
     let text = Memo::new(move |_| {
@@ -49,8 +53,8 @@ pub fn Editor(side: Side, document: Memo<Option<Document>>, id: &'static str) ->
     scroll_to_evidence(area, document);
 
     let on_input = move |event| {
-        let (shown, value) =
-            (document.get_untracked().map(|shown| shown.name), event_target_value(&event));
+        let shown = document.get_untracked().map(|shown| shown.name);
+        let value = event_target_value(&event);
         // An emptied box must not jump to another document under the user's hands.
         if value.is_empty() {
             store.shown(side).set(Shown::Blank);
@@ -60,10 +64,7 @@ pub fn Editor(side: Side, document: Memo<Option<Document>>, id: &'static str) ->
     };
     // A box takes seconds to lay out megabytes, and a document of another kind is no part of this one.
     let on_paste = move |event: web_sys::ClipboardEvent| {
-        let pasted = event
-            .clipboard_data()
-            .and_then(|data| data.get_data("text/plain").ok())
-            .unwrap_or_default();
+        let pasted = browser::pasted_text(&event);
         let is_other =
             |shown: Document| Role::of(pasted.as_bytes()).is_some_and(|role| role != shown.role);
         if pasted.len() > LARGE || document.get_untracked().is_some_and(is_other) {
@@ -94,7 +95,7 @@ pub fn Editor(side: Side, document: Memo<Option<Document>>, id: &'static str) ->
                 <For each=move || lines.get() key=Line::clone let(line)><PaintedLine line/></For>
             </div>
             <textarea
-                id=id node_ref=area placeholder=placeholder
+                id=editor_id(side) node_ref=area placeholder=placeholder
                 wrap="off" spellcheck="false" autocomplete="off" autocapitalize="off"
                 on:input=on_input on:paste=on_paste on:scroll=on_scroll
             ></textarea>

@@ -8,6 +8,8 @@ use crate::web::store::{Store, use_store};
 use crate::workbench::Document;
 
 const MOST_LINES: usize = 200;
+/// Bytes shown on either side of a place.
+const REACH: usize = 300;
 
 /// A place's first line.
 pub struct LineParts {
@@ -69,7 +71,7 @@ pub fn Excerpt(document: Memo<Option<Document>>) -> impl IntoView {
         }
         let line = |place: Place| {
             let is_marked = marked.contains(&place);
-            let LineParts { before, marked, after } = LineParts::of(&shown.bytes, &place, 300);
+            let LineParts { before, marked, after } = LineParts::of(&shown.bytes, &place, REACH);
             view! { <div class:is-chosen=is_marked><span class="number">{place.line.to_string()}</span>{before}<mark>{marked}</mark>{after}</div> }
         };
         Some(by_line.into_values().map(line).collect_view())

@@ -6,4 +6,5 @@ mod excerpt;
 mod help;
 mod pane;
 
+pub use editor::editor_id;
 pub use pane::Inputs;

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::chips::Chips;
-use super::editor::Editor;
+use super::editor::{Editor, editor_id};
 use super::excerpt::Excerpt;
 use super::help::Help;
 use crate::report::blocks;
@@ -37,25 +37,29 @@ pub fn Inputs() -> impl IntoView {
 #[component]
 fn Pane(side: Side) -> impl IntoView {
     let store = use_store();
-    let (id, title, class, spoken) = match side {
-        Side::Host => ("host", "Host", "pane host", "Open file of the host"),
-        Side::Project => ("spec", "Project", "pane project", "Open file of the project"),
+    let (title, class, spoken) = match side {
+        Side::Host => ("Host", "pane host", "Open file of the host"),
+        Side::Project => ("Project", "pane project", "Open file of the project"),
     };
     let document = Memo::new(move |_| store.document_on(side));
     let is_large = move || document.with(|shown| shown.as_ref().is_some_and(Document::is_large));
     let on_pick = UnsyncCallback::new(move |picked| spawn_local(files::take(store, picked, side)));
-    let download = move |_| document.get_untracked().iter().for_each(|shown| store.download(shown));
+    let download = move |_| {
+        if let Some(shown) = document.get_untracked() {
+            store.download(&shown);
+        }
+    };
     view! {
         <section class=class>
             <div class="pane-head">
-                <label for=id>{title}</label>
+                <label for=editor_id(side)>{title}</label>
                 <button type="button" hidden=move || side == Side::Host || document.with(Option::is_none) on:click=download>"Download"</button>
                 <FileButton label="Open file" spoken on_pick/>
                 <Show when=move || side == Side::Project><FileButton label="Open folder" takes_folder=true on_pick/></Show>
             </div>
-            <Chips side document editor_id=id/>
+            <Chips side document/>
             <Show when=is_large><Excerpt document/></Show>
-            <Editor side document id/>
+            <Editor side document/>
             <WhatWasRead document/>
         </section>
     }
@@ -65,7 +69,8 @@ fn Pane(side: Side) -> impl IntoView {
 fn WhatWasRead(document: Memo<Option<Document>>) -> impl IntoView {
     let store = use_store();
     let line = move || {
-        let (name, computed) = (document.get()?.name, store.computed()?);
+        let name = document.get()?.name;
+        let computed = store.computed()?;
         let read: Vec<_> = computed
             .report
             .inputs

@@ -3,7 +3,8 @@
 use leptos::prelude::*;
 
 use crate::report::Place;
-use crate::web::store::{Tab, use_store};
+use crate::web::inputs::editor_id;
+use crate::web::store::{Store, Tab, use_store};
 use crate::web::{browser, navigation};
 use crate::workbench::Side;
 
@@ -24,19 +25,21 @@ pub fn PlaceLink(
     };
     let words = words.unwrap_or_else(|| format!("{}, line {}", document.name, at.line));
     let show = move |_| {
-        store.mark(
-            [vec![at.clone()], related.iter().filter(|other| **other != at).cloned().collect()]
-                .concat(),
-        );
+        let mut places = vec![at.clone()];
+        places.extend(related.iter().filter(|other| **other != at).cloned());
+        store.mark(places);
         if !browser::is_wide() {
-            navigation::go_to(store, Tab::Input);
-            let editor = if document.role.side() == Side::Host { "host" } else { "spec" };
-            request_animation_frame(move || {
-                browser::element(editor)
-                    .iter()
-                    .for_each(|editor| editor.scroll_into_view_with_bool(false))
-            });
+            bring_editor_into_view(store, document.role.side());
         }
     };
     view! { <button type="button" class="link place" on:click=show>{words}</button> }.into_any()
+}
+
+fn bring_editor_into_view(store: Store, side: Side) {
+    navigation::go_to(store, Tab::Input);
+    request_animation_frame(move || {
+        if let Some(editor) = browser::element(editor_id(side)) {
+            editor.scroll_into_view_with_bool(false);
+        }
+    });
 }

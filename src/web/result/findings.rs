@@ -64,8 +64,8 @@ fn Card(finding: Finding, fix: Memo<Option<Fix>>) -> impl IntoView {
     let item = |evidence: &Evidence| {
         view! { <li><PlaceLink at=evidence.at.clone() related=places.clone()/><code>{evidence.text.clone()}</code></li> }
     };
-    let (evidence, severity) =
-        (finding.evidence.iter().map(item).collect_view(), finding.severity.word());
+    let evidence = finding.evidence.iter().map(item).collect_view();
+    let severity = finding.severity.word();
     let advice = finding.unsaid_advice().map(
         |advice| view! { <p><strong>{finding.actor.address()}</strong>{advice.to_owned()}</p> },
     );
@@ -95,12 +95,9 @@ fn FixPreview(fix: Fix) -> impl IntoView {
     let apply = move |_| {
         let Some(computed) = store.computed() else { return };
         browser::focus("verdict");
-        let notice =
-            Some("Applied to the spec. Undo takes it back; Download saves the file.".to_owned());
-        store.change(|desk| Step {
-            document: computed.apply(&fix, desk),
-            is_typing: false,
-            notice,
+        let notice = "Applied to the spec. Undo takes it back; Download saves the file.";
+        store.change(|desk| {
+            Step { document: computed.apply(&fix, desk), ..Step::default() }.telling(notice)
         });
     };
     view! {
@@ -108,7 +105,7 @@ fn FixPreview(fix: Fix) -> impl IntoView {
             <Fold title>
                 <Blocks blocks/>
                 <div class="actions">
-                    <button type="button" class="primary" hidden=move || store.desk.with(Desk::is_fixed) on:click=apply>"Apply"</button>
+                    <button type="button" class="primary" hidden=move || store.desk.with(Desk::is_saved_report) on:click=apply>"Apply"</button>
                     <span class="quiet">"Checked: with it the finding goes, and no new error comes. "{kind}</span>
                 </div>
             </Fold>

@@ -30,7 +30,7 @@ pub fn Gpus() -> impl IntoView {
 /// One client on each server.
 #[component]
 fn GroupingRow(cells: Vec<Grouping>) -> impl IntoView {
-    let (client, reported_as) = (cells[0].client.clone(), cells[0].reported_as.clone());
+    let Grouping { client, reported_as, .. } = cells[0].clone();
     let cell = |cell: &Grouping| {
         view! { <td data-tone=cell.tone().name() class:current=cell.current>{blocks::grouping_cell(cell)}</td> }
     };

@@ -18,13 +18,28 @@ struct Position {
     column: usize,
 }
 
+/// It outlasts a position, since rows and columns come and go.
+#[derive(Clone)]
+struct CellName {
+    class: String,
+    host: String,
+}
+
+impl CellName {
+    fn position_in(&self, table: &Table) -> Option<Position> {
+        Some(Position {
+            row: table.row_of(&self.class)?,
+            column: table.columns.iter().position(|column| column.host == self.host)?,
+        })
+    }
+}
+
 /// Shared by the parts of one matrix.
 #[derive(Clone, Copy)]
 struct Grid {
     id: &'static str,
     table: Memo<Table>,
-    /// By name, since rows and columns come and go.
-    picked: RwSignal<Option<(String, String)>>,
+    picked: RwSignal<Option<CellName>>,
     selected: Memo<Position>,
 }
 
@@ -41,7 +56,7 @@ impl Grid {
 
     fn pick(self, at: Position) -> Option<PlanClass> {
         let (column, class) = untrack(|| self.at(at))?;
-        self.picked.set(Some((class.name.clone(), column.host)));
+        self.picked.set(Some(CellName { class: class.name.clone(), host: column.host }));
         Some(class)
     }
 }
@@ -55,19 +70,15 @@ pub fn MatrixView(
     #[prop(into)] matrix: Signal<Arc<Matrix>>,
     #[prop(optional)] preselected: Option<Memo<Option<String>>>,
 ) -> impl IntoView {
-    let (shows_all, picked) = (RwSignal::new(false), RwSignal::new(None::<(String, String)>));
+    let shows_all = RwSignal::new(false);
+    let picked = RwSignal::new(None::<CellName>);
     let table = Memo::new(move |_| matrix.get().table(shows_all.get()));
     let selected = Memo::new(move |_| {
         table.with(|table| {
-            let row_of = |class: String| table.rows.iter().position(|name| *name == class);
-            let own = picked.get().and_then(|(class, host)| {
-                Some(Position {
-                    row: row_of(class)?,
-                    column: table.columns.iter().position(|column| column.host == host)?,
-                })
-            });
-            own.or_else(|| Some(Position { row: row_of(preselected?.get()?)?, column: 0 }))
-                .unwrap_or_default()
+            let by_user = picked.get().and_then(|name| name.position_in(table));
+            let by_verdict =
+                || Some(Position { row: table.row_of(&preselected?.get()?)?, column: 0 });
+            by_user.or_else(by_verdict).unwrap_or_default()
         })
     });
     let grid = Grid { id, table, picked, selected };

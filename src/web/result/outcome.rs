@@ -13,9 +13,11 @@ use super::verdict::VerdictCard;
 use super::welcome::Welcome;
 use crate::Report;
 use crate::report::blocks::{self, Block, Extent};
+use crate::web::analysis::Analysis;
 use crate::web::blocks::Blocks;
 use crate::web::controls::Fold;
-use crate::web::store::{Analysis, use_store};
+use crate::web::store::use_store;
+use crate::workbench::analysis::Computed;
 use crate::workbench::matrix::Matrix;
 
 #[component]
@@ -47,18 +49,19 @@ pub fn Outcome() -> impl IntoView {
 /// A screen reader hears the verdict once typing pauses.
 #[component]
 fn Announcement() -> impl IntoView {
-    let (sentence, spoken) =
-        (use_store().part(|report| report.verdict.sentence.clone()), RwSignal::new(String::new()));
+    const PAUSE_MS: u32 = 700;
+    let sentence = use_store().part(|report| report.verdict.sentence.clone());
+    let spoken = RwSignal::new(String::new());
     Effect::new(move |_: Option<Timeout>| {
         let sentence = sentence.get();
-        Timeout::new(700, move || spoken.set(sentence))
+        Timeout::new(PAUSE_MS, move || spoken.set(sentence))
     });
     view! { <p class="spoken" aria-live="polite">{spoken}</p> }
 }
 
 /// What waits for the full analysis, so that the verdict is painted first.
 fn settled<T: Clone + Default + Send + Sync + 'static>(
-    of: impl Fn(&crate::workbench::analysis::Computed) -> T + Send + Sync + 'static,
+    of: impl Fn(&Computed) -> T + Send + Sync + 'static,
 ) -> Signal<T> {
     let store = use_store();
     let value = RwSignal::new(T::default());

@@ -32,7 +32,7 @@ fn Row(project: Project) -> impl IntoView {
     view! {
         <tr data-tone=tone>
             <th scope="row">
-                <button type="button" class="link" disabled=move || store.desk.with(Desk::is_fixed)
+                <button type="button" class="link" disabled=move || store.desk.with(Desk::is_saved_report)
                     aria-pressed=move || is_chosen().to_string() on:click=toggle>{name}</button>
             </th>
             <td>{asked}</td>

@@ -2,57 +2,46 @@
 
 use leptos::prelude::*;
 
-use crate::web::controls::{Choice, Select};
+use crate::web::controls::OneOf;
 use crate::web::store::use_store;
 use crate::{Format, Voice};
+
+const VOICES: [(Voice, &str, &str); 2] =
+    [(Voice::Admin, "admin", "the admin"), (Voice::Helper, "helper", "a forum helper")];
+const FORMATS: [(Format, &str, &str); 3] = [
+    (Format::Bbcode, "bbcode", "BBCode"),
+    (Format::Markdown, "markdown", "Markdown"),
+    (Format::Text, "text", "plain text"),
+];
 
 #[component]
 pub fn Reply() -> impl IntoView {
     let store = use_store();
-    let (chosen_voice, format, is_open) =
-        (RwSignal::new(None), RwSignal::new("bbcode".to_owned()), RwSignal::new(false));
+    let chosen_voice = RwSignal::new(None);
+    let format = RwSignal::new(Format::Bbcode);
+    let is_open = RwSignal::new(false);
     let voice = Memo::new(move |_| {
-        chosen_voice
-            .get()
-            .or_else(|| Some(store.computed()?.for_reply().usual_voice()))
-            .unwrap_or(Voice::Admin)
+        let usual = || Some(store.computed()?.for_reply().usual_voice());
+        chosen_voice.get().or_else(usual).unwrap_or(Voice::Admin)
     });
-    let paragraphs = Memo::new(move |_| {
-        store
-            .computed()
-            .map(|computed| computed.for_reply().reply_as(voice.get()).to_vec())
-            .unwrap_or_default()
+    let paragraphs = Memo::new(move |_| match store.computed() {
+        Some(computed) => computed.for_reply().reply_as(voice.get()).to_vec(),
+        None => Vec::new(),
     });
     let has_what_ifs = move || store.computed().is_some_and(|computed| computed.real.is_some());
     let copy = move |_| {
-        let format = match format.get().as_str() {
-            "bbcode" => Format::Bbcode,
-            "markdown" => Format::Markdown,
-            _ => Format::Text,
-        };
         if let Some(computed) = store.computed() {
-            store.copy("the reply", computed.for_reply().render_reply_as(voice.get(), format));
+            store
+                .copy("the reply", computed.for_reply().render_reply_as(voice.get(), format.get()));
             is_open.set(true);
         }
     };
-    let voices = vec![Choice::new("admin", "the admin"), Choice::new("helper", "a forum helper")];
-    let formats = vec![
-        Choice::new("bbcode", "BBCode"),
-        Choice::new("markdown", "Markdown"),
-        Choice::new("text", "plain text"),
-    ];
-    let voice_name = Signal::derive(move || {
-        if voice.get() == Voice::Admin { "admin" } else { "helper" }.to_owned()
-    });
-    let on_voice = Callback::new(move |name: String| {
-        chosen_voice.set(Some(if name == "admin" { Voice::Admin } else { Voice::Helper }))
-    });
     view! {
         <div id="reply" hidden=move || paragraphs.with(Vec::is_empty)>
             <div class="actions">
                 <button type="button" class="primary" on:click=copy>"Copy reply"</button>
-                <Select label="Written by" choices=voices current=voice_name on_change=on_voice/>
-                <Select label="As" choices=formats current=format on_change=Callback::new(move |name| format.set(name))/>
+                <OneOf label="Written by" options=&VOICES current=voice.into() on_change=Callback::new(move |voice| chosen_voice.set(Some(voice)))/>
+                <OneOf label="As" options=&FORMATS current=format.into() on_change=Callback::new(move |chosen| format.set(chosen))/>
                 <button type="button" class="link" aria-expanded=move || is_open.get().to_string() on:click=move |_| is_open.update(|is| *is = !*is)>
                     "Read it first"
                 </button>

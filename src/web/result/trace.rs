@@ -27,7 +27,8 @@ pub fn deciding_places(class: &PlanClass) -> Vec<Place> {
 
 #[component]
 pub fn Trace(column: Column, class: PlanClass, id: &'static str) -> impl IntoView {
-    let takes_facts = column.host == OWN_HOST && !use_store().desk.with_untracked(Desk::is_fixed);
+    let takes_facts =
+        column.host == OWN_HOST && !use_store().desk.with_untracked(Desk::is_saved_report);
     let row = |(check, result): (&Check, &'static str)| view! { <CheckRow check=check.clone() result takes_facts trace_id=id/> };
     let rows: Vec<_> = blocks::results(&class).into_iter().map(row).collect();
     let has_checks = !rows.is_empty();
@@ -51,8 +52,8 @@ fn CheckRow(
         CheckResult::Fail => ("fails", "\u{2715}"),
         CheckResult::Unknown | CheckResult::Skipped => ("unknown", "?"),
     };
-    let (title, related, also) =
-        (words::check_title(&check.id).to_owned(), places(&check), places(&check));
+    let title = words::check_title(&check.id).to_owned();
+    let places = StoredValue::new(places(&check));
     let supply = check
         .setting
         .filter(|_| takes_facts)
@@ -60,8 +61,8 @@ fn CheckRow(
     view! {
         <tr>
             <td>{title}</td>
-            <td><PlaceLink at=check.spec_at related words=check.required/></td>
-            <td><PlaceLink at=check.host_at related=also words=check.actual/></td>
+            <td><PlaceLink at=check.spec_at related=places.get_value() words=check.required/></td>
+            <td><PlaceLink at=check.host_at related=places.get_value() words=check.actual/></td>
             <td><span class=class>{format!("{symbol} {result}")}</span><small>{check.settled_by}</small>{supply}</td>
         </tr>
     }

@@ -6,7 +6,8 @@ use super::path::Path;
 use super::reply::Reply;
 use super::what_if::WhatIfs;
 use crate::report::Tone;
-use crate::web::store::{Analysis, use_store};
+use crate::web::analysis::Analysis;
+use crate::web::store::use_store;
 use crate::words::capitalised;
 
 #[derive(Clone, PartialEq)]

@@ -7,18 +7,13 @@ use crate::case::{KEYS, Settings};
 use crate::web::browser;
 use crate::web::controls::{Chip, Choice, Select};
 use crate::web::store::use_store;
-use crate::workbench::{Desk, Origin, Step};
+use crate::workbench::{Desk, Step};
 
 #[component]
 pub fn WhatIfs() -> impl IntoView {
     let store = use_store();
-    let (is_open, is_fixed) =
-        (RwSignal::new(false), Memo::new(move |_| store.desk.with(Desk::is_fixed)));
-    let has_example = move || {
-        store
-            .desk
-            .with(|desk| desk.documents.iter().any(|document| document.origin == Origin::Example))
-    };
+    let is_open = RwSignal::new(false);
+    let is_saved_report = Memo::new(move |_| store.desk.with(Desk::is_saved_report));
     let requests = store.part(|report| {
         let choice = |request: &crate::report::Request| {
             let client = request.client_version.as_deref().unwrap_or("?");
@@ -31,10 +26,10 @@ pub fn WhatIfs() -> impl IntoView {
     });
     let plain = |values: &[&str]| values.iter().map(Choice::plain).collect::<Vec<_>>();
     view! {
-        <p class="assumes" hidden=move || !is_fixed.get()>
+        <p class="assumes" hidden=move || !is_saved_report.get()>
             "A saved report, shown as it was made. To try another server or a what-if, open what it was made from."
         </p>
-        <div class="assumes" hidden=is_fixed>
+        <div class="assumes" hidden=is_saved_report>
             <ServerChoice/>
             <SettingChoice label="Client" key="client" unset="as pasted" values=plain(&["7.20.5", "7.24.3", "8.0.4", "8.2.15"])/>
             <Show when=move || !requests.with(Vec::is_empty)>
@@ -43,7 +38,7 @@ pub fn WhatIfs() -> impl IntoView {
             <button type="button" class="link" aria-expanded=move || is_open.get().to_string() on:click=move |_| is_open.update(|is| *is = !*is)>
                 "More what-ifs"
             </button>
-            <span class="badge" hidden=move || !has_example()>"Example"</span>
+            <span class="badge" hidden=move || !store.desk.with(Desk::has_example)>"Example"</span>
             <For each=move || store.desk.with(|desk| desk.settings.clone()) key=Clone::clone let(setting)>
                 <SettingChip setting/>
             </For>
@@ -94,7 +89,8 @@ fn SettingChoice(
 
 #[component]
 fn SettingChip(setting: (String, String)) -> impl IntoView {
-    let (store, (key, value)) = (use_store(), setting);
+    let store = use_store();
+    let (key, value) = setting;
     let label = format!("{key} = {value}");
     let on_remove = Callback::new(move |()| {
         browser::focus("verdict");
@@ -126,7 +122,8 @@ pub fn SupplyFact(
     then_focus: Option<&'static str>,
 ) -> impl IntoView {
     let store = use_store();
-    let (value, problem) = (RwSignal::new(String::new()), RwSignal::new(String::new()));
+    let value = RwSignal::new(String::new());
+    let problem = RwSignal::new(String::new());
     let example = move || {
         KEYS.iter()
             .find(|(known, ..)| *known == key.get())
@@ -134,12 +131,15 @@ pub fn SupplyFact(
     };
     let submit = move |event: web_sys::SubmitEvent| {
         event.prevent_default();
-        let (key, value) = (key.get_untracked(), value.get_untracked().trim().to_owned());
+        let key = key.get_untracked();
+        let value = value.get_untracked().trim().to_owned();
         if let Err(error) = Settings::default().set(&key, &value) {
             return problem.set(error.to_string());
         }
         problem.set(String::new());
-        then_focus.into_iter().for_each(browser::focus);
+        if let Some(id) = then_focus {
+            browser::focus(id);
+        }
         store.set(&key, Some(value));
     };
     view! {

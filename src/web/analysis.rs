@@ -1,0 +1,59 @@
+//! Analyses the desk whenever it changes.
+
+use std::sync::Arc;
+
+use gloo::timers::callback::Timeout;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use super::latest::Latest;
+use super::store::Store;
+use super::worker;
+use crate::report::Depth;
+use crate::workbench::Document;
+use crate::workbench::analysis::Computed;
+
+const FIXES_AFTER_MS: u32 = 120;
+
+#[derive(Clone, Default)]
+pub enum Analysis {
+    #[default]
+    Empty,
+    /// In the worker. No earlier result stands in for it.
+    Reading,
+    Failed(String),
+    Done(Arc<Computed>),
+}
+
+/// The verdict is painted at once, and the fixes follow when typing pauses.
+pub fn analyse_on_change(store: Store) {
+    let latest = Latest::default();
+    // The effect keeps the timer until the next change, which drops and so cancels it.
+    Effect::new(move |_: Option<Option<Timeout>>| {
+        let desk = store.desk.get();
+        let run = latest.start();
+        let finish = move |result: Result<Computed, String>| {
+            if run.is_latest() {
+                store.analysis.set(match result {
+                    Ok(computed) => Analysis::Done(Arc::new(computed)),
+                    Err(cause) => Analysis::Failed(cause),
+                });
+            }
+        };
+        store.marked.set(Vec::new());
+        if desk.is_blank() {
+            store.analysis.set(Analysis::Empty);
+            return None;
+        }
+        if desk.documents.iter().any(Document::is_large) {
+            store.analysis.set(Analysis::Reading);
+            spawn_local(async move { finish(worker::analyse(&desk).await) });
+            return None;
+        }
+        let input = desk.input();
+        let compute =
+            move |depth| finish(Computed::of(&input, depth).map_err(|error| error.to_string()));
+        compute(Depth::Quick);
+        Some(Timeout::new(FIXES_AFTER_MS, move || compute(Depth::Full)))
+    });
+}

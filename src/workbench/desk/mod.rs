@@ -1,0 +1,10 @@
+//! All that the user has given the page. Every action is a change to a [`Desk`].
+
+mod adding;
+mod editing;
+mod saved;
+mod state;
+#[cfg(test)]
+mod tests;
+
+pub use state::{Desk, Step};

@@ -1,0 +1,159 @@
+//! The documents and settings, and the input that they make together.
+
+use serde::{Deserialize, Serialize};
+
+use crate::case::{Input, is_what_if};
+use crate::host::ProjectFiles;
+use crate::workbench::{Document, Origin, Role};
+
+/// These settings choose within one host's documents.
+const CHOICES: [&str; 3] = ["project", "request", "host"];
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Desk {
+    pub documents: Vec<Document>,
+    pub server: Option<String>,
+    pub settings: Vec<(String, String)>,
+}
+
+/// What a change did, for the page to follow.
+#[derive(Default)]
+pub struct Step {
+    /// The document that now holds the user's text.
+    pub document: Option<String>,
+    /// A few keys, which the history joins with those before.
+    pub is_typing: bool,
+    pub notice: Option<String>,
+}
+
+impl Step {
+    pub fn in_document(name: String) -> Self {
+        Self { document: Some(name), ..Self::default() }
+    }
+
+    pub fn telling(self, notice: impl Into<String>) -> Self {
+        Self { notice: Some(notice.into()), ..self }
+    }
+}
+
+/// A report's places name the project's files by what they are, not by their documents' names.
+fn role_named_in_reports(source: &str) -> Option<Role> {
+    match source {
+        "spec" => Some(Role::Spec),
+        "app versions" => Some(Role::AppVersions),
+        _ => None,
+    }
+}
+
+impl Desk {
+    pub fn named(&self, name: &str) -> Option<&Document> {
+        self.documents.iter().find(|document| document.name == name)
+    }
+
+    pub fn is_in_force(&self, document: &Document) -> bool {
+        let mut later =
+            self.documents.iter().skip_while(|other| other.name != document.name).skip(1);
+        !later.any(|other| document.role.yields_to(other.role))
+    }
+
+    pub fn in_force(&self, role: Role) -> Option<&Document> {
+        self.documents.iter().rfind(|document| document.role == role && self.is_in_force(document))
+    }
+
+    /// The document that a report's place lies in.
+    pub fn source(&self, name: &str) -> Option<&Document> {
+        match role_named_in_reports(name) {
+            Some(role) => self.in_force(role),
+            None => self.named(name),
+        }
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.documents.iter().all(Document::is_blank)
+    }
+
+    /// No setting or fix can change a saved report.
+    pub fn is_saved_report(&self) -> bool {
+        self.in_force(Role::SavedReport).is_some()
+    }
+
+    pub fn has_example(&self) -> bool {
+        self.documents.iter().any(|document| document.origin == Origin::Example)
+    }
+
+    pub fn input(&self) -> Input {
+        let mut input = Input {
+            files: ProjectFiles {
+                spec: self.bytes_in_force(Role::Spec),
+                app_versions: self.bytes_in_force(Role::AppVersions),
+                preferences: self.bytes_in_force(Role::Preferences),
+            },
+            folder: self.in_force(Role::AppsFolder).map(Document::folder),
+            server: self.server.as_ref().and_then(|server| server.parse().ok()),
+            settings: self.settings.clone(),
+            ..Input::default()
+        };
+        for document in self.documents.iter().filter(|document| !document.is_blank()) {
+            match document.role {
+                Role::Host | Role::SavedReport => {
+                    input.documents.push((document.name.clone(), document.bytes.to_vec()));
+                }
+                Role::Config => input.configs.push(document.bytes.to_vec()),
+                _ => {}
+            }
+        }
+        input.is_whole_project = input.folder.is_some() && input.documents.is_empty();
+        input
+    }
+
+    fn bytes_in_force(&self, role: Role) -> Option<Vec<u8>> {
+        let document = self.in_force(role).filter(|document| !document.is_blank())?;
+        Some(document.bytes.to_vec())
+    }
+
+    /// For other hosts than the one on the desk, so without what was supposed of that.
+    pub fn project_input(&self) -> Input {
+        let mut input = Input { documents: Vec::new(), is_whole_project: false, ..self.input() };
+        input.settings.retain(|(key, _)| !is_about_one_host(key));
+        input
+    }
+
+    pub fn setting(&self, key: &str) -> Option<&str> {
+        self.settings.iter().find(|(known, _)| known == key).map(|(_, value)| value.as_str())
+    }
+
+    /// `None` takes the setting away.
+    pub fn set(&mut self, key: &str, value: Option<String>) {
+        self.settings.retain(|(known, _)| known != key);
+        if let Some(value) = value {
+            self.settings.push((key.to_owned(), value));
+        }
+    }
+
+    pub fn remove(&mut self, name: &str) {
+        if self.named(name).is_some_and(|document| document.role == Role::Host) {
+            self.settings.retain(|(key, _)| !CHOICES.contains(&key.as_str()));
+        }
+        self.documents.retain(|document| document.name != name);
+    }
+
+    /// Gives the name that the document got.
+    pub fn put(&mut self, mut document: Document) -> String {
+        let wanted = document.name.clone();
+        let mut number = 1;
+        while self.is_name_taken(&document) {
+            number += 1;
+            document.name = format!("{wanted} ({number})");
+        }
+        self.documents.push_mut(document).name.clone()
+    }
+
+    fn is_name_taken(&self, document: &Document) -> bool {
+        self.named(&document.name).is_some()
+            || (document.role == Role::Host && role_named_in_reports(&document.name).is_some())
+    }
+}
+
+pub(super) fn is_about_one_host(key: &str) -> bool {
+    is_what_if(key) || CHOICES.contains(&key)
+}
