@@ -124,6 +124,10 @@ pub fn address() -> String {
     address.split(['#', '?']).next().unwrap_or_default().to_owned()
 }
 
+pub fn window_height() -> i32 {
+    window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or_default() as i32
+}
+
 /// Whether the documents stand beside the result, as the style sheet has it.
 pub fn is_wide() -> bool {
     window().inner_width().ok().and_then(|width| width.as_f64()) >= Some(800.0)

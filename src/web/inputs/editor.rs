@@ -1,19 +1,13 @@
-//! A native text box over a layer that paints its visible lines, with numbers, colour and evidence.
+//! A native text box, which holds the caret and the selection, over the layer that paints its text.
 
 use leptos::html::Textarea;
 use leptos::prelude::*;
 
 use super::excerpt::{LineParts, places_in};
+use super::paint::{LINE_HEIGHT, Paint, Scroll};
 use crate::web::browser;
 use crate::web::store::{Shown, use_store};
-use crate::workbench::colour::{self, Line};
-use crate::workbench::{Document, LARGE, Role, Side, splice};
-
-/// In pixels, as in the style sheet.
-const LINE_HEIGHT: i32 = 20;
-/// Lines are painted in pages of this many, so that most scrolling paints nothing anew.
-const PAGE: usize = 16;
-const PAGES_PAINTED: usize = 4;
+use crate::workbench::{Document, LARGE, Role, Side, colour, splice};
 
 pub fn editor_id(side: Side) -> &'static str {
     if side == Side::Host { "host" } else { "spec" }
@@ -30,13 +24,7 @@ pub fn Editor(side: Side, document: Memo<Option<Document>>) -> impl IntoView {
             .map(|shown| splice::shown(&shown.bytes))
             .unwrap_or_default()
     });
-    let (left, top) = (RwSignal::new(0), RwSignal::new(0));
-    let first_page =
-        Memo::new(move |_| ((top.get() / LINE_HEIGHT) as usize / PAGE).saturating_sub(1));
-    let lines = Memo::new(move |_| {
-        let first = first_page.get() * PAGE;
-        text.with(|text| colour::lines(text, first..first + PAGES_PAINTED * PAGE))
-    });
+    let scroll = RwSignal::new(Scroll::default());
 
     // What was typed may have gone to another document, so the box is always set to what it stands for.
     let typed = Trigger::new();
@@ -74,8 +62,7 @@ pub fn Editor(side: Side, document: Memo<Option<Document>>) -> impl IntoView {
     };
     let on_scroll = move |event| {
         let area: web_sys::Element = event_target(&event);
-        left.set(area.scroll_left());
-        top.set(area.scroll_top());
+        scroll.set(Scroll { left: area.scroll_left(), top: area.scroll_top() });
     };
     let placeholder = move || match side {
         _ if document.with(Option::is_some) => {
@@ -89,41 +76,14 @@ pub fn Editor(side: Side, document: Memo<Option<Document>>) -> impl IntoView {
         }
     };
     view! {
-        <div class="editor" style=move || format!("--left: {}px; --top: {}px", left.get(), top.get())>
-            <div class="paint" aria-hidden="true">
-                <Underlines document/>
-                <For each=move || lines.get() key=Line::clone let(line)><PaintedLine line/></For>
-            </div>
+        <div class="editor">
+            <Paint document text scroll/>
             <textarea
                 id=editor_id(side) node_ref=area placeholder=placeholder
                 wrap="off" spellcheck="false" autocomplete="off" autocapitalize="off"
                 on:input=on_input on:paste=on_paste on:scroll=on_scroll
             ></textarea>
         </div>
-    }
-}
-
-fn top_of(line: usize) -> String {
-    format!("top: {}px", (line as i32 - 1) * LINE_HEIGHT)
-}
-
-#[component]
-fn PaintedLine(line: Line) -> impl IntoView {
-    let runs =
-        line.runs.into_iter().map(|(ink, run)| view! { <span class=ink.name()>{run}</span> });
-    view! { <div class="line" style=top_of(line.number) data-number=line.number.to_string()><div>{runs.collect_view()}</div></div> }
-}
-
-#[component]
-fn Underlines(document: Memo<Option<Document>>) -> impl IntoView {
-    let store = use_store();
-    move || {
-        let shown = document.get().filter(|shown| !shown.is_large())?;
-        let underline = |place| {
-            let LineParts { before, marked, .. } = LineParts::of(&shown.bytes, &place, LARGE);
-            view! { <div class="line marked" style=top_of(place.line as usize)><div>{before}<mark>{marked}</mark></div></div> }
-        };
-        Some(places_in(store, &shown, store.marked.get()).into_iter().map(underline).collect_view())
     }
 }
 

@@ -4,6 +4,7 @@ mod chips;
 mod editor;
 mod excerpt;
 mod help;
+mod paint;
 mod pane;
 
 pub use editor::editor_id;
