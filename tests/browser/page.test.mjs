@@ -107,6 +107,28 @@ test("evidence is underlined in both texts", async () => {
   assert.deepEqual(await page.locator(".paint mark").allTextContents(), ["<coproc_apple_gpu>", "<gpu_type>apple</gpu_type>"]);
 });
 
+test("a tall editor paints every line that can be seen, under its own number", async () => {
+  const page = await open({ viewport: { width: 1360, height: 2400 } });
+  await page.fill("#host", Array.from({ length: 400 }, (_, index) => `line ${index + 1}`).join("\n"));
+  await page.locator("#host").evaluate((box) => box.scrollTo(0, 99 * 20));
+  const box = await page.locator("#host").boundingBox();
+  assert.ok(box);
+  const lastInView = 99 + Math.floor(box.height / 20);
+  for (const number of [100, lastInView]) {
+    const line = await page.locator(".host .lines").getByText(`line ${number}`, { exact: true }).boundingBox();
+    assert.equal(Math.round((line?.y ?? 0) - box.y), 8 + (number - 100) * 20);
+  }
+  const numbers = (await page.locator(".host .numbers").innerText()).trim().split("\n");
+  assert.deepEqual(await page.locator(".host .lines > div").allTextContents(), numbers.map((number) => `line ${number}`));
+});
+
+test("a finding explains itself on request", async () => {
+  const page = await open();
+  await button(page, "The class reserves no GPU").click();
+  await finding(page, "booked-as-cpu").getByText("Why this happens").click();
+  await finding(page, "booked-as-cpu").locator("pre", { hasText: "<gpu_type>apple_gpu</gpu_type>" }).locator("visible=true").waitFor();
+});
+
 test("what-ifs change the verdict and leave the paste alone", async () => {
   const page = await open();
   await button(page, "A Mac on client 7.x").click();

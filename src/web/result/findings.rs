@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use super::evidence::PlaceLink;
-use crate::findings::rule;
+use crate::findings::{Rule, rule};
 use crate::report::blocks::{self, Block};
 use crate::report::{Evidence, Finding, Fix};
 use crate::web::blocks::Blocks;
@@ -69,7 +69,6 @@ fn Card(finding: Finding, fix: Memo<Option<Fix>>) -> impl IntoView {
     let advice = finding.unsaid_advice().map(
         |advice| view! { <p><strong>{finding.actor.address()}</strong>{advice.to_owned()}</p> },
     );
-    let explanation = rule(&finding.code).map(blocks::rule_page).unwrap_or_default();
     view! {
         <article class="finding" data-code=finding.code.clone() data-tone=severity>
             <p class="tags"><span class="severity">{severity}</span><code>{finding.code.clone()}</code></p>
@@ -77,8 +76,21 @@ fn Card(finding: Finding, fix: Memo<Option<Fix>>) -> impl IntoView {
             <ul class="evidence">{evidence}</ul>
             {advice}
             {move || fix.get().map(|fix| view! { <FixPreview fix/> })}
-            <Fold title="Why this happens"><Blocks blocks=explanation/></Fold>
+            <Explanation rule=rule(&finding.code)/>
         </article>
+    }
+}
+
+/// Few are ever opened, so none is drawn before.
+#[component]
+fn Explanation(rule: Option<&'static Rule>) -> impl IntoView {
+    let is_opened = RwSignal::new(false);
+    let page = move || Some(view! { <Blocks blocks=blocks::rule_page(rule?)/> });
+    view! {
+        <details on:toggle=move |_| is_opened.set(true)>
+            <summary>"Why this happens"</summary>
+            <Show when=move || is_opened.get()>{page}</Show>
+        </details>
     }
 }
 

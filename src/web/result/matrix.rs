@@ -68,7 +68,7 @@ pub fn MatrixView(
     trace_id: &'static str,
     title: &'static str,
     #[prop(into)] matrix: Signal<Arc<Matrix>>,
-    #[prop(optional)] preselected: Option<Memo<Option<String>>>,
+    #[prop(optional)] preselected: Option<Signal<Option<String>>>,
 ) -> impl IntoView {
     let shows_all = RwSignal::new(false);
     let picked = RwSignal::new(None::<CellName>);

@@ -75,7 +75,7 @@ fn settled<T: Clone + Default + Send + Sync + 'static>(
 #[component]
 fn PlanClasses() -> impl IntoView {
     let matrix = settled(|computed| Arc::new(Matrix::of(computed)));
-    let behind_verdict = use_store().part(|report| report.verdict.class.clone());
+    let behind_verdict = settled(|computed| computed.report.verdict.class.clone());
     view! { <MatrixView id="matrix" trace_id="matrix-trace" title="Plan classes" matrix preselected=behind_verdict/> }
 }
 

@@ -1,4 +1,3 @@
-
 use super::*;
 use crate::fixtures::data;
 use crate::read::Folder;
