@@ -29,6 +29,7 @@ const PERSONAL_TAGS: &[&str] = &[
     "boinc_dir",
 ];
 const KEY_LENGTH: usize = 32;
+const LONGEST_VALUE: usize = 299;
 
 pub struct Masked {
     /// As long as the input, so that spans hold.
@@ -49,12 +50,7 @@ pub fn mask(bytes: &[u8]) -> Option<Masked> {
         if bytes[..name_start].ends_with(b"/") || !(is_secret || is_among(PERSONAL_TAGS)) {
             continue;
         }
-        let after = &bytes[close + 1..bytes.len().min(close + 300)];
-        let value = match memchr::memchr(b'<', after) {
-            Some(end) if after[end..].starts_with(b"</") => &after[..end],
-            // Without an end tag, the value ends with its line.
-            _ => after.split(|&byte| byte == b'\n' || byte == b'<').next().unwrap_or_default(),
-        };
+        let value = leading_value(&bytes[close + 1..]);
         let range = close + 1..close + 1 + value.len();
         if is_secret && !is_placeholder(value) {
             first_secret.get_or_insert(range.clone());
@@ -68,6 +64,20 @@ pub fn mask(bytes: &[u8]) -> Option<Masked> {
         }
     }
     Some(Masked { bytes, first_secret })
+}
+
+/// The value that stands behind a start tag. It never ends inside a character, since text that is
+/// no longer UTF-8 could not take the place of the unmasked.
+fn leading_value(behind_tag: &[u8]) -> &[u8] {
+    let is_continuation = |byte: &&u8| matches!(**byte, 0x80..=0xbf);
+    let limit = behind_tag.len().min(LONGEST_VALUE);
+    let rest_of_character = behind_tag[limit..].iter().take(3).take_while(is_continuation).count();
+    let near = &behind_tag[..limit + rest_of_character];
+    match memchr::memchr(b'<', near) {
+        Some(end) if near[end..].starts_with(b"</") => &near[..end],
+        // Without an end tag, the value ends with its line.
+        _ => near.split(|&byte| byte == b'\n' || byte == b'<').next().unwrap_or_default(),
+    }
 }
 
 /// The first host id that a request gives. It only picks that host out of a scheduler log.
@@ -108,4 +118,15 @@ fn damaged_tags_still_hide_their_values() {
     assert_eq!(shown("authenticator>k3y\n<a>b</a>"), "authenticator>***\n<a>b</a>");
     assert_eq!(shown(&format!("x {}", "0f".repeat(16))), format!("x {}", "*".repeat(32)));
     assert_eq!(shown("<name>M2</name>"), "<name>M2</name>");
+}
+
+#[test]
+fn a_long_personal_value_does_not_keep_a_key_from_being_hidden() {
+    let key = "0f".repeat(16);
+    for padding in ["", "x", "xx"] {
+        let name = "\u{20ac}".repeat(200);
+        let text = format!("<host_info><p_model>{key}</p_model>\n<domain_name>{padding}{name}\n");
+        let host = super::testing::document(&text).host;
+        assert_eq!(host.machine.cpu_model.text(), Some("*".repeat(32).as_str()));
+    }
 }
