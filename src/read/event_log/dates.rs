@@ -32,16 +32,30 @@ pub fn moment(lead: &str, second_of_day: u32, rest: &str) -> Option<Moment> {
         _ if is_year(first) => (number(first)?, number(second)?, number(third)?, false),
         _ => (number(third)?, number(second)?, number(first)?, is_by_slashes),
     };
-    const NOON: u32 = 12 * 3600;
-    let second_of_day = match behind.to_ascii_lowercase().as_str() {
-        "am" => second_of_day % NOON,
-        "pm" => second_of_day % NOON + NOON,
-        _ => second_of_day,
-    };
+    let second_of_day = on_24_hour_clock(lead, second_of_day, rest);
     let reading =
         |month, day| (month <= 12 && year >= 1000).then_some([year, month, day, second_of_day]);
     let swapped = if may_be_swapped { reading(day, month) } else { reading(month, day) };
     Some(Moment { day_first: reading(month, day), month_first: swapped })
+}
+
+/// `PM` or `p. m.` stands behind the time. Korean, Chinese and Japanese put their word before it.
+fn on_24_hour_clock(lead: &str, second_of_day: u32, rest: &str) -> u32 {
+    const NOON: u32 = 12 * 3600;
+    let is_marked = |behind: &str, before: [&str; 3]| {
+        let first = words(rest).next().unwrap_or_default();
+        let first_two: String = words(rest).take(2).collect();
+        first.eq_ignore_ascii_case(behind)
+            || first_two.eq_ignore_ascii_case(behind)
+            || before.iter().any(|word| lead.trim_end().ends_with(word))
+    };
+    if is_marked("am", ["오전", "上午", "午前"]) {
+        second_of_day % NOON
+    } else if is_marked("pm", ["오후", "下午", "午後"]) {
+        second_of_day % NOON + NOON
+    } else {
+        second_of_day
+    }
 }
 
 /// The text before the date with which `lead` ends.
@@ -71,4 +85,18 @@ fn dates_decide_only_where_every_reading_agrees() {
     assert!(is_before(("1/13/2025 ", ""), ("2/1/2025 ", "")));
     assert!(!is_before(("1/2/2025 ", ""), ("2/1/2025 ", "")));
     assert!(!is_before(("2/1/2025 ", ""), ("1/2/2025 ", "")));
+}
+
+#[test]
+fn one_in_the_afternoon_is_later_than_eleven_in_the_morning() {
+    for (morning, afternoon) in [
+        (("12/06/2025 ", " a. m. | "), ("12/06/2025 ", " p. m. | ")),
+        (("2025-06-12 ", " a.m. | "), ("2025-06-12 ", " p.m. | ")),
+        (("2025. 6. 12. 오전 ", " | "), ("2025. 6. 12. 오후 ", " | ")),
+        (("2025/6/12 上午 ", " | "), ("2025/6/12 下午 ", " | ")),
+    ] {
+        let eleven = moment(morning.0, 11 * 3600, morning.1).unwrap();
+        let one = moment(afternoon.0, 3600, afternoon.1).unwrap();
+        assert!(eleven.is_before(&one), "{afternoon:?}");
+    }
 }
