@@ -112,7 +112,8 @@ fn project(section: &[Element], host: &Host) -> Attachment {
         ..Attachment::default()
     };
     let mut retries = 0.0;
-    for &element in section {
+    // A value that is cut off could have named any processor, or been any number.
+    for &element in section.iter().filter(|element| element.value().is_some()) {
         let named = || element.value().map(Processor::of_type);
         let (processor, reason) = match element.name() {
             "suspended_via_gui" => (None, HoldReason::ProjectSuspended),
@@ -300,6 +301,14 @@ mod tests {
             assert_eq!(holds(inside, ""), [(processor, reason)]);
         }
         assert_eq!(holds(&format!("<nrpc_failures>0</nrpc_failures>{}", back_off(0)), ""), []);
+    }
+
+    #[test]
+    fn a_value_that_is_cut_off_is_no_hold() {
+        let start = "<client_state>\n<project>\n<master_url>https://p.example/</master_url>\n";
+        for end in ["<no_rsc_pref>CP", "<num_retries>2</num_retries><is_upload>1"] {
+            assert!(document(&format!("{start}{end}")).attachments[0].holds.is_empty(), "{end}");
+        }
     }
 
     #[test]
