@@ -141,14 +141,18 @@ pub fn client_config(config: Element) -> Result<Document> {
         document.host.record(HostEvent::ConfigFault(fault), Some(stray.opening()));
     }
     let Some(options) = config.child("options") else { return Ok(document) };
+    // Of a switch that is given twice, the client keeps the later value.
+    let is_on = |switch| options.all(switch).last().is_some_and(Element::is_set);
+    let uses_all_gpus = is_on("use_all_gpus");
+    let has_no_gpus = is_on("no_gpus");
+    let has_no_opencl = is_on("no_opencl");
     for option in options.children() {
-        let is_on = || options.flag(option.name()).is_true();
         let ignored =
             |group| Some(HostEvent::Ignored { group, number: option.value()?.parse().ok()? });
         let event = match option.name() {
-            "use_all_gpus" if is_on() => Some(HostEvent::UseAllGpus),
-            "no_gpus" if is_on() => Some(HostEvent::GpusSwitchedOff),
-            "no_opencl" if is_on() => Some(HostEvent::OpenClSwitchedOff),
+            "use_all_gpus" if uses_all_gpus => Some(HostEvent::UseAllGpus),
+            "no_gpus" if has_no_gpus => Some(HostEvent::GpusSwitchedOff),
+            "no_opencl" if has_no_opencl => Some(HostEvent::OpenClSwitchedOff),
             "ignore_nvidia_dev" | "ignore_cuda_dev" => ignored(Group::Nvidia),
             "ignore_ati_dev" => ignored(Group::Amd),
             "ignore_intel_dev" => ignored(Group::IntelGpu),
@@ -184,4 +188,15 @@ fn excluded_project(element: Element) -> Option<Attachment> {
         exclusions: vec![Seen { what: exclusion, at }],
         ..Attachment::default()
     })
+}
+
+#[test]
+fn the_later_of_two_switches_counts() {
+    let is_off = |first, second| {
+        let switches = format!("<no_gpus>{first}</no_gpus><no_gpus>{second}</no_gpus>");
+        let text = format!("<cc_config><options>{switches}</options></cc_config>");
+        super::testing::document(&text).host.saw(&HostEvent::GpusSwitchedOff)
+    };
+    assert!(is_off(0, 1));
+    assert!(!is_off(1, 0));
 }

@@ -172,6 +172,15 @@ impl<'a> Element<'a> {
 
     /// `<tag/>` or a number that is not 0.
     pub fn flag(self, name: &str) -> Fact<bool> {
-        self.fact(name, |value| Some(value.is_empty() || value.parse::<f64>().ok()? != 0.0))
+        self.fact(name, read_flag)
     }
+
+    /// Whether this element is itself a [flag](Self::flag) that is set.
+    pub fn is_set(self) -> bool {
+        self.value().and_then(read_flag).unwrap_or_default()
+    }
+}
+
+fn read_flag(value: &str) -> Option<bool> {
+    Some(value.is_empty() || value.parse::<f64>().ok()? != 0.0)
 }
