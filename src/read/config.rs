@@ -105,8 +105,8 @@ fn add(body: &str, config: &mut Config) {
 
 fn option(name: &str, value: &str) -> Option<(&'static str, String)> {
     let is_number = value.is_empty() || value.parse::<f64>().is_ok_and(f64::is_finite);
-    let names: &[&str] = if is_number { &NUMBERS } else { &PATTERNS };
-    let name = names.iter().find(|known| **known == name)?;
+    let number = NUMBERS.iter().find(|known| is_number && **known == name);
+    let name = number.or(PATTERNS.iter().find(|known| !value.is_empty() && **known == name))?;
     (!value.contains(['<', '\n'])).then(|| (*name, value.to_owned()))
 }
 
@@ -153,4 +153,11 @@ fn only_known_options_are_kept_and_written() {
     let mut again = Config::default();
     add_file(write(&config).as_bytes(), &mut again).unwrap();
     assert_eq!(again, config);
+}
+
+#[test]
+fn a_pattern_may_look_like_a_number() {
+    let mut config = Config::default();
+    add_file(b"<config><ban_os>6.1</ban_os></config>", &mut config).unwrap();
+    assert_eq!(config.options, [("ban_os", "6.1".to_owned())]);
 }
