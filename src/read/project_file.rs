@@ -136,24 +136,20 @@ pub fn preferences(paste: &Paste) -> Result<Found> {
 
 /// A spec that stands alone is the server's file, and is never repaired.
 fn is_spec_file(text: &Text) -> bool {
-    let is_from_a_message =
-        |repair: &&str| !["line ends", "UTF-16", "bytes"].iter().any(|r| repair.starts_with(r));
+    const OTHER_DOCUMENTS: [&str; 6] = [
+        "<coproc",
+        "<scheduler_re",
+        "<host_info",
+        "<client_state",
+        "<app_init_data",
+        "<project_pref",
+    ];
     let body = text.as_str().trim();
-    let root = body.find("<plan_classes");
     body.starts_with('<')
         && body.ends_with('>')
-        && root.is_some()
-        && ![
-            "<coproc",
-            "<scheduler_re",
-            "<host_info",
-            "<client_state",
-            "<app_init_data",
-            "<project_pref",
-        ]
-        .iter()
-        .any(|tag| body.contains(tag))
-        && !text.repairs.iter().any(is_from_a_message)
+        && body.contains("<plan_classes")
+        && !OTHER_DOCUMENTS.iter().any(|tag| body.contains(tag))
+        && !text.is_from_a_message()
 }
 
 fn whole_spec(text: &str) -> Option<Range<usize>> {

@@ -1,5 +1,8 @@
 //! An input as the readers see it.
 
+use std::borrow::Cow;
+use std::ops::Range;
+
 use super::rewrite::{OffsetMap, Rewrite};
 use super::{
     SourceId, Span, characters, decode, gzip, markdown, markup, offset_in, quoted_printable, unfold,
@@ -10,25 +13,40 @@ use crate::error::{Error, Result};
 #[derive(Clone)]
 pub struct Text<'a> {
     source: SourceId,
-    text: std::borrow::Cow<'a, str>,
+    text: Cow<'a, str>,
     maps: Vec<OffsetMap>,
     /// Why this is no text, in words for the user.
     unreadable: Option<&'static str>,
     /// What was undone, in words for the user.
     pub repairs: Vec<&'static str>,
+    is_from_a_message: bool,
 }
 
 impl<'a> Text<'a> {
     /// Text that needs no repair, such as a request that a server saved.
     pub fn verbatim(source: SourceId, text: &'a str) -> Self {
-        Self { source, text: text.into(), maps: Vec::new(), unreadable: None, repairs: Vec::new() }
+        Self {
+            source,
+            text: text.into(),
+            maps: Vec::new(),
+            unreadable: None,
+            repairs: Vec::new(),
+            is_from_a_message: false,
+        }
     }
 
     /// Turns bytes into characters and nothing more.
     pub fn decode(source: SourceId, bytes: &'a [u8]) -> Self {
         let decode::Decoded { text, map, repair } = decode::decode(bytes);
         let unreadable = why_unreadable(bytes, &text);
-        Self { source, text, maps: vec![map], unreadable, repairs: repair.into_iter().collect() }
+        Self {
+            source,
+            text,
+            maps: vec![map],
+            unreadable,
+            repairs: repair.into_iter().collect(),
+            is_from_a_message: false,
+        }
     }
 
     /// Refuses bytes that are no text, which would else be half read or called unrecognised.
@@ -42,28 +60,41 @@ impl<'a> Text<'a> {
     /// Undoes what forums, mail programs and editors do to text.
     pub fn clean(source: SourceId, bytes: &'a [u8]) -> Self {
         let mut text = Self::decode(source, bytes);
-        text.apply("line ends and special characters", characters::plain_characters);
-        if text.apply("quoted-printable encoding", quoted_printable::decode) {
-            text.apply("line ends and special characters", characters::plain_characters);
+        text.even_out_characters();
+        if text.undo("quoted-printable encoding", quoted_printable::decode) {
+            text.even_out_characters();
         }
-        text.apply("lines broken in mid-word", unfold::fixed_width);
-        text.apply("HTML tags", markup::html_tags);
+        text.undo("lines broken in mid-word", unfold::fixed_width);
+        text.undo("HTML tags", markup::html_tags);
         // Text can have been escaped more than once, and its line breaks with it.
         for _ in 0..3 {
-            if !text.apply("HTML escaping", markup::html_entities) {
+            if !text.undo("HTML escaping", markup::html_entities) {
                 break;
             }
-            text.apply("HTML tags", markup::html_tags);
+            text.undo("HTML tags", markup::html_tags);
         }
-        text.apply("BBCode", markup::bbcode);
-        if text.apply("quote marks", markup::quoting) {
-            text.apply("lines broken in mid-word", unfold::fixed_width);
+        text.undo("BBCode", markup::bbcode);
+        if text.undo("quote marks", markup::quoting) {
+            text.undo("lines broken in mid-word", unfold::fixed_width);
         }
-        text.apply("Markdown", markdown::fences);
-        text.apply("Markdown", markdown::escapes);
+        text.undo("Markdown", markdown::fences);
+        text.undo("Markdown", markdown::escapes);
         text
     }
 
+    /// A file that an editor saved can need this too.
+    fn even_out_characters(&mut self) {
+        self.apply("line ends and special characters", characters::plain_characters);
+    }
+
+    /// Applies a pass against damage that only a forum or a mail does.
+    fn undo(&mut self, damage: &'static str, pass: fn(&mut Rewrite)) -> bool {
+        let was_damaged = self.apply(damage, pass);
+        self.is_from_a_message |= was_damaged;
+        was_damaged
+    }
+
+    /// Returns whether the pass changed anything.
     fn apply(&mut self, repair: &'static str, pass: fn(&mut Rewrite)) -> bool {
         let mut rewrite = Rewrite::new(&self.text);
         pass(&mut rewrite);
@@ -74,6 +105,11 @@ impl<'a> Text<'a> {
             self.repairs.push(repair);
         }
         true
+    }
+
+    /// Whether the text had marks of a forum or a mail, and so is no file as it was saved.
+    pub fn is_from_a_message(&self) -> bool {
+        self.is_from_a_message
     }
 
     /// The lines that a window or pager cut short at its last column.
@@ -93,7 +129,7 @@ impl<'a> Text<'a> {
     }
 
     /// Replaces what has been read with line breaks, so that no other reader takes it up.
-    pub fn blank(&mut self, ranges: Vec<std::ops::Range<usize>>) {
+    pub fn blank(&mut self, ranges: Vec<Range<usize>>) {
         if ranges.is_empty() {
             return;
         }
@@ -106,7 +142,7 @@ impl<'a> Text<'a> {
     }
 
     /// Undoes [`Text::blank`] for some ranges.
-    pub fn restore(&mut self, earlier: &Self, ranges: &[std::ops::Range<usize>]) {
+    pub fn restore(&mut self, earlier: &Self, ranges: &[Range<usize>]) {
         let mut bytes = self.text.as_bytes().to_vec();
         for range in ranges {
             bytes[range.clone()].copy_from_slice(&earlier.text.as_bytes()[range.clone()]);
@@ -115,10 +151,9 @@ impl<'a> Text<'a> {
     }
 
     /// Where a range of the cleaned text lies in the original bytes.
-    pub fn span(&self, range: std::ops::Range<usize>) -> Span {
-        let back = |range: std::ops::Range<usize>, map: &OffsetMap| {
-            map.start(range.start)..map.end(range.end)
-        };
+    pub fn span(&self, range: Range<usize>) -> Span {
+        let back =
+            |range: Range<usize>, map: &OffsetMap| map.start(range.start)..map.end(range.end);
         Span::new(self.source, self.maps.iter().rev().fold(range, back))
     }
 
