@@ -49,13 +49,8 @@ pub fn read(text: &Text) -> Result<Vec<Document>> {
 
 fn read_text(text: &Text, documents: &mut Vec<Document>) -> Result<()> {
     let (all, phrases) = (text.as_str(), Phrases::new(LABELS));
-    // Sought at every capital, since a lost line break leaves `GPUBus:`.
-    let mut next = 0;
-    let mut labels = std::iter::from_fn(|| {
-        let mut capitals = (next..all.len()).filter(|&at| all.as_bytes()[at].is_ascii_uppercase());
-        capitals.find_map(|at| phrases.at(all, at)).inspect(|found| next = found.end)
-    })
-    .peekable();
+    // Inside words too, since a lost line break leaves `GPUBus:`.
+    let mut labels = phrases.find_anywhere(all).peekable();
     let mut adapters: Vec<DisplayAdapter> = Vec::new();
     // The end of the last label in an entry that is not finished.
     let mut open_at: Option<usize> = None;

@@ -32,34 +32,54 @@ impl<T: Copy> Phrases<T> {
         matches.max_by_key(|found| found.end)
     }
 
+    /// Every phrase, even inside a word, from left to right and without overlap.
+    pub fn find_anywhere<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Found<T>> + 'a {
+        self.find_where(text, |_, _| true)
+    }
+
     /// Every phrase that begins a word, from left to right and without overlap.
     pub fn find_all<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Found<T>> + 'a {
-        let (bytes, mut next) = (text.as_bytes(), 0);
+        self.find_where(text, begins_word)
+    }
+
+    fn find_where<'a>(
+        &'a self,
+        text: &'a str,
+        may_start: impl Fn(&[u8], usize) -> bool + 'a,
+    ) -> impl Iterator<Item = Found<T>> + 'a {
+        let bytes = text.as_bytes();
+        let mut next = 0;
         std::iter::from_fn(move || {
-            let begins_word = |at: usize| {
-                // A capital after a small letter or digit is a line break that was dropped.
-                at == 0
-                    || !bytes[at - 1].is_ascii_alphanumeric()
-                    || bytes[at].is_ascii_uppercase() && !bytes[at - 1].is_ascii_uppercase()
-            };
-            let mut starts = (next..bytes.len())
-                .filter(|&at| !self.by_first_byte[usize::from(bytes[at])].is_empty());
-            let found = starts.find_map(|at| begins_word(at).then(|| self.at(text, at))?);
+            let found = (next..bytes.len())
+                .filter(|&at| !self.by_first_byte[usize::from(bytes[at])].is_empty())
+                .filter(|&at| may_start(bytes, at))
+                .find_map(|at| self.at(text, at));
             next = found.as_ref().map_or(bytes.len(), |found| found.end);
             found
         })
     }
 }
 
+/// A capital after a small letter or digit is a line break that was dropped.
+fn begins_word(bytes: &[u8], at: usize) -> bool {
+    at == 0
+        || !bytes[at - 1].is_ascii_alphanumeric()
+        || bytes[at].is_ascii_uppercase() && !bytes[at - 1].is_ascii_uppercase()
+}
+
 fn matched_length(phrase: &str, text: &[u8]) -> Option<usize> {
+    const WIDEST_GAP: usize = 80;
     let mut at = 0;
     for byte in phrase.bytes() {
-        if byte == b' ' {
-            let gap = text[at..].iter().take(80).take_while(|b| b.is_ascii_whitespace()).count();
-            at += (gap > 0).then_some(gap)?;
+        let length = if byte == b' ' {
+            text[at..].iter().take(WIDEST_GAP).take_while(|b| b.is_ascii_whitespace()).count()
         } else {
-            at += (text.get(at) == Some(&byte)).then_some(1)?;
+            usize::from(text.get(at) == Some(&byte))
+        };
+        if length == 0 {
+            return None;
         }
+        at += length;
     }
     Some(at)
 }

@@ -1,5 +1,7 @@
 //! The labels of the three layouts of `clinfo`, and where they stand in a text.
 
+use std::sync::LazyLock;
+
 use crate::source::{Phrases, prefix};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -155,34 +157,27 @@ const LABELS: &[(&str, Meaning)] = &[
     ("CL_DEVICE_EXTENSIONS_WITH_VERSION", Other),
 ];
 
-/// Labels are sought at every byte, since a lost line break leaves `CUDANumber of devices`.
+static PHRASES: LazyLock<Phrases<Meaning>> = LazyLock::new(|| Phrases::new(LABELS));
+
+/// Labels are sought inside words too, since a lost line break leaves `CUDANumber of devices`.
 pub fn labels(text: &str) -> impl Iterator<Item = Label<'_>> {
-    let (phrases, mut next) = (Phrases::new(LABELS), 0);
-    std::iter::from_fn(move || {
-        loop {
-            let mut starts =
-                (next..text.len()).filter(|&at| matches!(text.as_bytes()[at], b'A'..=b'Z' | b'#'));
-            let found = starts.find_map(|at| phrases.at(text, at))?;
-            next = found.end;
-            let (words, after) = (&text[found.start..found.end], &text[found.end..]);
-            let is_raw = words.starts_with("CL_") || words.starts_with('#');
-            let has_colon = !is_raw && after.starts_with(':');
-            let layout = match is_raw {
-                true => Layout::Raw,
-                false if has_colon || words.ends_with(':') => Layout::Amd,
-                false => Layout::Plain,
-            };
-            if !is_raw || is_raw_label(after) {
-                let end = found.end + usize::from(has_colon);
-                return Some(Label {
-                    words,
-                    start: found.start,
-                    end,
-                    layout,
-                    meaning: found.meaning,
-                });
-            }
+    PHRASES.find_anywhere(text).filter_map(|found| {
+        let words = &text[found.start..found.end];
+        let after = &text[found.end..];
+        let is_raw = words.starts_with("CL_") || words.starts_with('#');
+        if is_raw && !is_raw_label(after) {
+            return None;
         }
+        let has_colon = !is_raw && after.starts_with(':');
+        let layout = if is_raw {
+            Layout::Raw
+        } else if has_colon || words.ends_with(':') {
+            Layout::Amd
+        } else {
+            Layout::Plain
+        };
+        let end = found.end + usize::from(has_colon);
+        Some(Label { words, start: found.start, end, layout, meaning: found.meaning })
     })
 }
 
