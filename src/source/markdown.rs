@@ -4,15 +4,17 @@ use std::ops::Range;
 
 use super::rewrite::Rewrite;
 
+const FENCE_LENGTH: usize = 3;
+
 pub fn fences(rewrite: &mut Rewrite) {
+    /// As `clinfo -l` draws it.
     const TREE_BRANCH: &str = "`-- ";
     let text = rewrite.text;
     for at in memchr::memchr2_iter(b'`', b'~', text.as_bytes()) {
         let rest = &text[at..];
         if rest.starts_with("```") || rest.starts_with("~~~") {
-            let language = rest.bytes().skip(3).take(12).take_while(u8::is_ascii_lowercase).count();
-            let is_language = rest[3 + language..].starts_with(['\n', ' ']);
-            rewrite.replace(at..at + 3 + if is_language { language } else { 0 }, "\n\n");
+            let end = at + FENCE_LENGTH;
+            rewrite.replace(at..end + language_length(&text[end..]), "\n\n");
         } else if rest.starts_with('`')
             && !text[..at].ends_with('\\')
             && !rest.starts_with(TREE_BRANCH)
@@ -20,6 +22,13 @@ pub fn fences(rewrite: &mut Rewrite) {
             rewrite.replace(at..at + 1, "");
         }
     }
+}
+
+/// A fence can name the language of its block, as `xml`.
+fn language_length(behind_fence: &str) -> usize {
+    const LONGEST: usize = 12;
+    let length = behind_fence.bytes().take(LONGEST).take_while(u8::is_ascii_lowercase).count();
+    if behind_fence[length..].starts_with(['\n', ' ']) { length } else { 0 }
 }
 
 /// Markdown may put a backslash before any punctuation. A single one is no proof that it did.

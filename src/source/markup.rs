@@ -1,12 +1,16 @@
 //! Takes off what forums and issue trackers wrap around a paste.
 
+use std::ops::Range;
+
 use super::rewrite::Rewrite;
 use super::{offset_in, prefix};
 
-/// Each `open name ... close` in the text: its range and its lower-cased name, with any `/`.
-fn tags(text: &str, open: u8, close: u8) -> impl Iterator<Item = (std::ops::Range<usize>, &str)> {
+const LONGEST_TAG: usize = 300;
+
+/// Each `open name ... close` in the text: its range and its name, with any `/`.
+fn tags(text: &str, open: u8, close: u8) -> impl Iterator<Item = (Range<usize>, &str)> {
     memchr::memchr_iter(open, text.as_bytes()).filter_map(move |start| {
-        let inside = prefix(&text[start + 1..], 300);
+        let inside = prefix(&text[start + 1..], LONGEST_TAG);
         let length = memchr::memchr3(open, close, b'\n', inside.as_bytes())?;
         let name = inside[..length].split([' ', '=']).next()?;
         (inside.as_bytes()[length] == close).then_some((start..start + length + 2, name))
@@ -27,20 +31,24 @@ pub fn html_tags(rewrite: &mut Rewrite) {
     }
     for (range, name) in tags(text, b'<', b'>') {
         if is_any(name, BREAKS) {
-            let after = text[range.end..].trim_start_matches(' ');
-            let is_doubled = after.starts_with('\n')
-                || text[..range.start].ends_with('\n')
-                || name.starts_with('/')
-                    && ["<div", "<p", "<li", "<tr"].iter().any(|next| {
-                        after.strip_prefix(next).is_some_and(|rest| rest.starts_with(['>', ' ']))
-                    });
-            rewrite.replace(range, if is_doubled { "" } else { "\n" });
+            let with = if is_beside_a_break(text, &range, name) { "" } else { "\n" };
+            rewrite.replace(range, with);
         } else if is_any(name, &["td"]) {
             rewrite.replace(range, if name.starts_with('/') { "\t" } else { "" });
         } else if is_any(name, INLINE) && (name != "a" || text[range.clone()].contains("href")) {
             rewrite.replace(range, "");
         }
     }
+}
+
+/// Whether the line ends at this tag anyway, by a line break or by the next block's start tag.
+fn is_beside_a_break(text: &str, tag: &Range<usize>, name: &str) -> bool {
+    let after = text[tag.end..].trim_start_matches(' ');
+    let opens_next =
+        |start: &&str| after.strip_prefix(start).is_some_and(|rest| rest.starts_with(['>', ' ']));
+    after.starts_with('\n')
+        || text[..tag.start].ends_with('\n')
+        || name.starts_with('/') && ["<div", "<p", "<li", "<tr"].iter().any(opens_next)
 }
 
 fn has_html_end_tag(text: &str) -> bool {
@@ -74,12 +82,11 @@ pub fn html_entities(rewrite: &mut Rewrite) {
                 None => continue,
             },
         };
-        let with = if character.is_control() && !matches!(character, '\n' | '\t') {
-            ""
+        if character.is_control() && !matches!(character, '\n' | '\t') {
+            rewrite.replace(range, "");
         } else {
-            &*character.encode_utf8(&mut [0; 4]).to_owned()
-        };
-        rewrite.replace(range, with);
+            rewrite.replace(range, character.encode_utf8(&mut [0; 4]));
+        }
     }
 }
 
@@ -108,6 +115,7 @@ pub fn bbcode(rewrite: &mut Rewrite) {
     }
 }
 
+/// The `>` marks of a quoted mail, and one space behind the last.
 pub fn quoting(rewrite: &mut Rewrite) {
     let text = rewrite.text;
     for line in text.lines() {

@@ -1,5 +1,6 @@
 //! Numbers as C's `strtol` and `strtod` read them, where the whole text must be the number.
 
+/// Whether the number is negative, and what follows its sign.
 fn signed(text: &str) -> (bool, &str) {
     (text.starts_with('-'), text.strip_prefix(['-', '+']).unwrap_or(text))
 }
@@ -13,10 +14,14 @@ pub fn c_integer(text: &str) -> Option<i64> {
     let (is_negative, text) = signed(text);
     let (radix, digits) = match after_hex_mark(text) {
         Some(digits) => (16, digits),
-        None => (if text.starts_with('0') { 8 } else { 10 }, text),
+        None if text.starts_with('0') => (8, text),
+        None => (10, text),
     };
-    let number =
-        i64::from_str_radix(digits, radix).ok().filter(|_| !digits.starts_with(['-', '+']))?;
+    // Rust would take a second sign here.
+    if digits.starts_with(['-', '+']) {
+        return None;
+    }
+    let number = i64::from_str_radix(digits, radix).ok()?;
     Some(if is_negative { -number } else { number })
 }
 

@@ -22,10 +22,8 @@ pub fn decode(rewrite: &mut Rewrite) {
 
 /// What only an encoder writes must outnumber the plain numbers, such as `PID=1234`.
 fn is_encoded(text: &str) -> bool {
-    let is_broken = |line: &&str| {
-        (70..=76).contains(&line.len()) && line.ends_with('=') && !line.ends_with("==")
-    };
-    let (mut signs, mut numbers) = (text.lines().filter(is_broken).count(), 0);
+    let mut signs = text.lines().filter(|line| ends_in_soft_break(line)).count();
+    let mut numbers = 0;
     for Run { at, bytes } in runs(text) {
         let is_utf8_letter = !bytes.is_ascii() && str::from_utf8(&bytes).is_ok();
         if is_utf8_letter || bytes.contains(&b'=') {
@@ -36,6 +34,11 @@ fn is_encoded(text: &str) -> bool {
         }
     }
     signs > numbers
+}
+
+/// An encoder fills a line up to column 76 before it breaks it. Base64 ends in `==`.
+fn ends_in_soft_break(line: &str) -> bool {
+    (70..=76).contains(&line.len()) && line.ends_with('=') && !line.ends_with("==")
 }
 
 fn runs(text: &str) -> impl Iterator<Item = Run> {

@@ -12,12 +12,14 @@ struct Segment {
     step: u8,
 }
 
+/// From the offsets in a result back to those in its source.
 #[derive(Default, Clone)]
 pub struct OffsetMap {
     segments: Vec<Segment>,
 }
 
 impl OffsetMap {
+    /// `step` is the bytes of source for each byte of result: 2 for ASCII in UTF-16, or else 1.
     pub fn copied(&mut self, out: usize, from: usize, step: u8) {
         let (out, from) = (out as u32, from as u32);
         let continues = |last: &Segment| {
@@ -56,6 +58,7 @@ impl OffsetMap {
 /// One pass over a text, replacing ranges from left to right.
 pub struct Rewrite<'a> {
     pub text: &'a str,
+    /// How much of `text` is in `out`.
     done: usize,
     out: String,
     map: OffsetMap,

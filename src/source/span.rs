@@ -37,6 +37,7 @@ impl Span {
         Span { start: self.start.min(other.start), end: self.end.max(other.end), ..self }
     }
 
+    /// From the start of this span to the end of `last`.
     pub fn to(self, last: Span) -> Span {
         Span { end: last.end.max(self.start), ..self }
     }

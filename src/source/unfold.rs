@@ -37,7 +37,8 @@ impl<'a> Edge<'a> {
         }
         let mut edge = Self { width, lines: Vec::new(), openings: Openings::default() };
         edge.openings.add(text);
-        let (mut lines, mut ragged) = (text.lines(), 0);
+        let mut lines = text.lines();
+        let mut ragged = 0;
         while let Some(line) = lines.next() {
             let mut following = lines.clone();
             let next = following.next().unwrap_or_default();
@@ -105,7 +106,7 @@ impl<'a> Edge<'a> {
 /// How often lines begin in each way.
 #[derive(Default)]
 struct Openings {
-    counts: HashMap<(usize, [char; 3]), u32>,
+    counts: HashMap<Opening, u32>,
     total: u32,
 }
 
@@ -120,11 +121,20 @@ impl Openings {
     }
 }
 
-/// The indent and the shape of the first characters, which dates, tags and labels share.
-fn opening(line: &str) -> (usize, [char; 3]) {
+/// How a line begins, which dates, tags and labels share with their like.
+#[derive(PartialEq, Eq, Hash)]
+struct Opening {
+    indent: usize,
+    shapes: [char; 3],
+}
+
+fn opening(line: &str) -> Opening {
     let words = line.trim_start_matches(' ');
     let mut shapes = words.chars().map(shape);
-    (line.len() - words.len(), std::array::from_fn(|_| shapes.next().unwrap_or('\n')))
+    Opening {
+        indent: line.len() - words.len(),
+        shapes: std::array::from_fn(|_| shapes.next().unwrap_or('\n')),
+    }
 }
 
 fn shape(character: char) -> char {
@@ -145,6 +155,7 @@ pub fn stops_in_bracket(line: &str) -> bool {
     line.matches('(').count() > line.matches(')').count() && !line.trim_end().ends_with(')')
 }
 
+/// Joins the lines that a terminal folded.
 pub fn fixed_width(rewrite: &mut Rewrite) {
     let text = rewrite.text;
     let Some(edge) = Edge::of(text).filter(Edge::is_folded) else { return };
