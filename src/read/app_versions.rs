@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Kind, other_kind, public_versions};
 use crate::error::{Error, Limit, Result};
 use crate::host::{AppSettings, AppVersion, Listing};
-use crate::source::{Lines, SourceId, Text, offset_in};
+use crate::source::{Lines, SourceId, Text, end_in, offset_in};
 
 pub const QUERY: &str = "\
 SELECT app.name AS app, platform.name AS platform, av.version_num, av.plan_class,
@@ -158,7 +158,7 @@ pub fn find(text: &str) -> Option<Range<usize>> {
             || header.is_row(line) && header.row(line).len() >= REQUIRED && !line.contains(':')
     };
     let last = text[start..].lines().skip(1).take_while(belongs).last().unwrap_or(header.line);
-    Some(start..offset_in(text, last) + last.len())
+    Some(start..end_in(text, last))
 }
 
 pub fn read(bytes: &[u8]) -> Result<Vec<AppVersion>> {

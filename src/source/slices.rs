@@ -1,8 +1,20 @@
 //! Parts of a text.
 
+use std::ops::Range;
+
 /// The position of `part`, a slice of `whole`.
 pub fn offset_in(whole: &str, part: &str) -> usize {
     (part.as_ptr() as usize).saturating_sub(whole.as_ptr() as usize).min(whole.len())
+}
+
+/// The position just behind `part`, a slice of `whole`.
+pub fn end_in(whole: &str, part: &str) -> usize {
+    offset_in(whole, part) + part.len()
+}
+
+/// Where `part`, a slice of `whole`, lies in it.
+pub fn range_in(whole: &str, part: &str) -> Range<usize> {
+    offset_in(whole, part)..end_in(whole, part)
 }
 
 /// At most `bytes` of the text, ending on a character boundary.

@@ -5,7 +5,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::offset_in;
+use super::end_in;
 use super::rewrite::Rewrite;
 
 /// Narrower than any window.
@@ -160,7 +160,7 @@ pub fn fixed_width(rewrite: &mut Rewrite) {
     let text = rewrite.text;
     let Some(edge) = Edge::of(text).filter(Edge::is_folded) else { return };
     for FullLine { line, .. } in edge.lines {
-        let end = offset_in(text, line) + line.len();
+        let end = end_in(text, line);
         rewrite.replace(end..(end + 1).min(text.len()), "");
     }
 }

@@ -3,7 +3,7 @@
 use super::answers::Answer;
 use super::labels::Layout;
 use crate::host::leading_integer;
-use crate::source::{offset_in, prefix, unwrapped};
+use crate::source::{end_in, offset_in, prefix, unwrapped};
 
 /// Mail programs wrap well before this column, and a list of extensions runs well past it.
 const WIDEST_WRAP: usize = 132;
@@ -95,7 +95,7 @@ impl<'a> Field<'a> {
             is_wrapped = is_wrapped && self.was_broken_off(last, line);
             last = if is_wrapped { line } else { last };
         }
-        let value = region[..offset_in(region, last) + last.len()].trim_end();
+        let value = region[..end_in(region, last)].trim_end();
         (value.len() <= LONGEST_TEXT).then_some(value)
     }
 
@@ -128,7 +128,7 @@ impl<'a> Field<'a> {
                 && word.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_')
         };
         let names = region.split_whitespace().take_while(is_name);
-        let end = names.last().map_or(0, |last| offset_in(region, last) + last.len());
+        let end = names.last().map_or(0, |last| end_in(region, last));
         let after = region[end..].trim_start_matches(' ');
         // Two layouts may print nothing after the last list, so there a line end has to do.
         let line_end = if self.wrap.is_some() { "\n\n" } else { "\n" };

@@ -4,7 +4,7 @@ use super::columns::starts_with_date_column;
 use super::stamps::{Stamp, stamps};
 use super::topics::Topic;
 use crate::host::leading_integer;
-use crate::source::{Phrases, may_be_wrapped, offset_in, prefix};
+use crate::source::{Phrases, end_in, may_be_wrapped, offset_in, prefix};
 
 /// One log entry: what follows its time, or a line that has no time.
 #[derive(Clone, Copy)]
@@ -54,7 +54,7 @@ fn unwrapped_lines<'a>(text: &'a str, phrases: &Phrases<Topic>) -> (Vec<&'a str>
         }
         let has_time = is_stamped(first);
         while let Some(&line) = lines.get(index).filter(|line| !line.is_empty()) {
-            let so_far = &text[start..offset_in(text, last) + last.len()];
+            let so_far = &text[start..end_in(text, last)];
             if so_far.len() > LONGEST_RECORD || is_stamped(line) {
                 break;
             }
@@ -67,7 +67,7 @@ fn unwrapped_lines<'a>(text: &'a str, phrases: &Phrases<Topic>) -> (Vec<&'a str>
                     && following.copied().any(is_stamped)
             };
             let splits_phrase = || {
-                let through_line = &text[start..offset_in(text, line) + line.len()];
+                let through_line = &text[start..end_in(text, line)];
                 let last_found =
                     phrases.find_all(through_line).find(|found| found.end > so_far.len() + 1);
                 last_found.is_some_and(|found| found.start < so_far.len())
@@ -96,7 +96,7 @@ fn unwrapped_lines<'a>(text: &'a str, phrases: &Phrases<Topic>) -> (Vec<&'a str>
             }
             (last, index) = (line, index + 1);
         }
-        groups.push(&text[start..offset_in(text, last) + last.len()]);
+        groups.push(&text[start..end_in(text, last)]);
     }
     (groups, has_joined)
 }

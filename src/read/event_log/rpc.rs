@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::host::leading_integer;
-use crate::source::{offset_in, prefix};
+use crate::source::{end_in, offset_in, prefix};
 
 /// How far a message's other elements can lie from its body.
 const NEAR: usize = 300;
@@ -45,7 +45,7 @@ fn entry<'a>(text: &'a str, head: &'a str, rest: &'a str) -> Option<Entry<'a>> {
     let before = before.trim_end().strip_suffix("<msg>").unwrap_or(before);
     let integer = |part: &str, tag| Some(leading_integer(part.split_once(tag)?.1)?.0);
     Some(Entry {
-        range: offset_in(text, before) + before.len()..offset_in(text, behind),
+        range: end_in(text, before)..offset_in(text, behind),
         project: project.trim(),
         number: integer(head, "<seqno>"),
         message: message.trim(),

@@ -6,7 +6,7 @@ use super::{devices, host_info, projects, settle, statements, wsl};
 use crate::error::Result;
 use crate::host::{Fact, Fill, Host, HostEvent, OpenClCpu, leading_integer};
 use crate::read::{Document, Kind};
-use crate::source::{Span, Text, offset_in};
+use crate::source::{Span, Text, end_in};
 
 pub fn read(text: &Text) -> Result<Vec<Document>> {
     let mut remarks = Vec::new();
@@ -51,7 +51,7 @@ impl Progress {
                 devices::opencl_cpu(message, at).map(|cpu| self.opencl_cpus.push(cpu)).is_some()
             }
             _ => {
-                let end = offset_in(text.as_str(), message.text) + message.text.len();
+                let end = end_in(text.as_str(), message.text);
                 statements::read(message, at, end == text.as_str().len(), &mut self.host)
             }
         };

@@ -2,7 +2,7 @@
 
 use super::gpu_line;
 use crate::read::host_summary::GpuSummary;
-use crate::source::offset_in;
+use crate::source::{end_in, offset_in};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Label {
@@ -60,7 +60,7 @@ pub fn split(text: &str) -> Vec<Line<'_>> {
             && is_one_cell
             && let Some(label) = lines.pop()
         {
-            whole = &text[offset_in(text, label.whole)..offset_in(text, whole) + whole.len()];
+            whole = &text[offset_in(text, label.whole)..end_in(text, whole)];
         }
         awaits_value = starts_row && is_one_cell && raw.trim_end_matches(' ').ends_with('\t');
         starts_row = false;

@@ -8,7 +8,7 @@ use crate::host::{Fact, Group, Machine, Os};
 use crate::read::host_summary::{self, GpuSummary};
 use crate::read::paste::{Found, Paste};
 use crate::read::{Document, Kind};
-use crate::source::{Span, Text, offset_in, prefix};
+use crate::source::{Span, Text, prefix, range_in};
 
 pub fn read(paste: &Paste) -> Result<Found> {
     let text = paste.text;
@@ -104,13 +104,9 @@ impl<'a> Page<'a> {
         }
         document.host = self.host;
         host_summary::complete(&mut document);
-        let range = |line: &&str| {
-            let start = offset_in(text.as_str(), line);
-            start..start + line.len()
-        };
         Found {
             documents: vec![document],
-            taken: self.lines.iter().map(range).collect(),
+            taken: self.lines.iter().map(|line| range_in(text.as_str(), line)).collect(),
             ..Found::default()
         }
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::row::{Column, Row};
 use crate::error::{Error, Result};
-use crate::source::offset_in;
+use crate::source::{end_in, offset_in, range_in};
 
 pub struct Table<'a> {
     pub range: Range<usize>,
@@ -44,10 +44,6 @@ pub fn header<'a>(names: impl Iterator<Item = &'a str> + Clone) -> Option<Vec<Op
         .then(|| names.map(Column::named).collect())
 }
 
-fn end_of(text: &str, part: &str) -> usize {
-    offset_in(text, part) + part.len()
-}
-
 /// `None` unless there is a cell for each column: otherwise a personal one could take its place.
 pub fn row<'a>(
     header: &[Option<Column>],
@@ -69,7 +65,7 @@ pub fn row<'a>(
 
 impl<'a> Table<'a> {
     fn starting_with(text: &str, line: &str) -> Self {
-        Self { range: offset_in(text, line)..end_of(text, line), rows: Vec::new() }
+        Self { range: range_in(text, line), rows: Vec::new() }
     }
 }
 
@@ -78,7 +74,7 @@ fn with_tabs<'a>(text: &'a str, first: &str, header: &[Option<Column>]) -> Table
     for line in text[table.range.end..].lines() {
         if let Some(row) = row(header, line.split('\t')) {
             table.rows.push(row);
-            table.range.end = end_of(text, line);
+            table.range.end = end_in(text, line);
         }
     }
     table
@@ -98,11 +94,11 @@ fn boxed<'a>(text: &'a str, first: &str, header: &[Option<Column>]) -> Table<'a>
         }
         if line.ends_with(" |")
             && let Some(start) = start.take()
-            && let Some(inside) = inside_box(&text[start..end_of(text, line)])
+            && let Some(inside) = inside_box(&text[start..end_in(text, line)])
             && let Some(row) = row(header, inside.split(BAR))
         {
             table.rows.push(row);
-            table.range.end = end_of(text, line);
+            table.range.end = end_in(text, line);
         }
     }
     table
@@ -129,14 +125,14 @@ fn vertical<'a>(text: &'a str, first: &str) -> Option<Table<'a>> {
             (row, row_start, json_start) = (Row::default(), offset_in(text, line), None);
         } else if let Some(start) = json_start.filter(|_| line.trim() == "}") {
             // The last brace is the outer one.
-            row_end = end_of(text, line);
+            row_end = end_in(text, line);
             row.set(Column::Misc, &text[start..row_end]);
         } else if let Some((name, value)) = line.split_once(':')
             && let Some(column) = Column::named(name)
             && row.get(column).is_none()
         {
             row.set(column, value);
-            row_end = end_of(text, line);
+            row_end = end_in(text, line);
             json_start = (column == Column::Misc).then(|| offset_in(text, value));
         }
     }

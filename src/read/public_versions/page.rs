@@ -6,7 +6,7 @@ use super::page_row::{self, BETA, Row};
 use super::{Listed, add};
 use crate::error::Result;
 use crate::host::{AppVersion, Listing};
-use crate::source::{Text, offset_in};
+use crate::source::{Text, range_in};
 
 /// No row is longer, and a longer line is not looked into.
 const LONGEST_LINE: usize = 1000;
@@ -29,9 +29,9 @@ pub fn read(text: &Text) -> Result<Option<Listed>> {
     }
     let mut page = Page::default();
     for line in all.lines().filter(|line| line.len() <= LONGEST_LINE) {
-        let (words, start) = (without_tags(line), offset_in(all, line));
+        let words = without_tags(line);
         if !words.is_empty() {
-            page.add(text, Line { words, range: start..start + line.len() })?;
+            page.add(text, Line { words, range: range_in(all, line) })?;
         }
     }
     let Page { mut versions, parts, is_partial, .. } = page;
