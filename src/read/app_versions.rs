@@ -1,10 +1,17 @@
 //! The project's app versions: `mysql -B` output, boxed `mysql` output, or CSV.
 
+mod column;
+mod header;
+
 use std::ops::Range;
 
+use strum::VariantNames;
+
+use self::column::Column;
+use self::header::Header;
 use super::{Kind, other_kind, public_versions};
 use crate::error::{Error, Limit, Result};
-use crate::host::{AppSettings, AppVersion, Listing};
+use crate::host::{AppVersion, Listing};
 use crate::source::{Lines, SourceId, Text, end_in, offset_in};
 
 pub const QUERY: &str = "\
@@ -18,127 +25,11 @@ JOIN app ON app.id = av.appid
 JOIN platform ON platform.id = av.platformid
 ORDER BY av.id;";
 
-const COLUMNS: [&str; 14] = [
-    "app",
-    "platform",
-    "version_num",
-    "plan_class",
-    "min_core_version",
-    "max_core_version",
-    "beta",
-    "deprecated",
-    "app_id",
-    "app_beta",
-    "app_min_version",
-    "homogeneous_redundancy",
-    "homogeneous_app_version",
-    "non_cpu_intensive",
-];
-const REQUIRED: usize = 4;
-
-/// Spaces come last: they are what a terminal or a forum makes of tabs.
-const SEPARATORS: [u8; 5] = [b'\t', b'|', b',', b';', b' '];
-const VERSION_NUM: usize = 2;
-const PLAN_CLASS: usize = 3;
-
-fn cells(line: &str, separator: u8) -> Vec<String> {
-    let line = match separator {
-        b' ' => return line.split_whitespace().map(str::to_owned).collect(),
-        b'|' => line
-            .trim()
-            .strip_prefix('|')
-            .map_or(line, |inner| inner.strip_suffix('|').unwrap_or(inner)),
-        _ => line,
-    };
-    if !line.contains('"') {
-        return line.split(char::from(separator)).map(|cell| cell.trim().to_owned()).collect();
-    }
-    let mut reader = csv::ReaderBuilder::new()
-        .delimiter(separator)
-        .has_headers(false)
-        .from_reader(line.as_bytes());
-    let record = reader.records().next().and_then(|record| record.ok()).unwrap_or_default();
-    record.iter().map(|cell| cell.trim().trim_matches('"').to_owned()).collect()
-}
-
-/// Some clients keep the table's name in front, as in `av.beta`.
-fn column_name(cell: &str) -> String {
-    let name = cell.to_ascii_lowercase().replace([' ', '-'], "_");
-    match name.as_str() {
-        "app_name" | "app.name" => "app",
-        "platform_name" | "platform.name" => "platform",
-        other => other.split_once('.').map_or(other, |(_, column)| column),
-    }
-    .to_owned()
-}
-
-struct Header<'a> {
-    line: &'a str,
-    separator: u8,
-    width: usize,
-    /// Where each of [`COLUMNS`] stands.
-    places: [Option<usize>; COLUMNS.len()],
-}
-
-impl<'a> Header<'a> {
-    /// If the line names at least two of the columns.
-    fn of(line: &'a str) -> Option<Self> {
-        SEPARATORS.into_iter().find_map(|separator| {
-            let names: Vec<_> =
-                cells(line, separator).iter().map(|cell| column_name(cell)).collect();
-            let places = COLUMNS.map(|column| names.iter().position(|name| name == column));
-            let known = places.iter().flatten().count();
-            // Prose has spaces too, and may well name an app and a platform.
-            let fewest = if separator == b' ' { 2.max(names.len() / 2 + 1) } else { 2 };
-            (known >= fewest).then_some(Self { line, separator, width: names.len(), places })
-        })
-    }
-
-    fn missing(&self) -> Option<&'static str> {
-        self.places[..REQUIRED].iter().position(Option::is_none).map(|column| COLUMNS[column])
-    }
-
-    fn row(&self, line: &str) -> Vec<String> {
-        let mut row = cells(line, self.separator);
-        // Spaces do not show an empty cell, and only the plan class can be empty.
-        if self.separator == b' '
-            && row.len() + 1 == self.width
-            && let Some(place) = self.places[PLAN_CLASS]
-        {
-            row.insert(place, String::new());
-        }
-        row
-    }
-
-    /// As against a prompt or prose. A damaged row is still a row.
-    fn is_row(&self, line: &str) -> bool {
-        let row = self.row(line);
-        if self.separator != b' ' {
-            return row.len() > 1;
-        }
-        let version = self.places[VERSION_NUM].and_then(|place| row.get(place));
-        version.is_some_and(|cell| cell.starts_with(|c: char| c.is_ascii_digit()))
-    }
-
-    fn version(&self, line: &str) -> std::result::Result<AppVersion, String> {
-        let row = self.row(line);
-        let needed = self.places.iter().flatten().max().map_or(0, |last| last + 1);
-        // An editor may have trimmed the tab before an empty last column.
-        let is_trimmed = self.places[PLAN_CLASS] == Some(row.len()) && row.len() + 1 == needed;
-        if row.len() < needed && !is_trimmed
-            || row.iter().skip(self.width).any(|cell| !cell.is_empty())
-        {
-            return Err(format!("{} columns where the header has {}", row.len(), self.width));
-        }
-        version(&row, self.places)
-    }
-}
-
 /// A box's rules, the client's closing line, and a spreadsheet's empty rows.
 fn is_decoration(line: &str) -> bool {
     line.chars().all(|c| "+-|:,;\t \"".contains(c))
         || line.contains(" in set")
-        || line.starts_with(['#'])
+        || line.starts_with('#')
         || line.contains(")]>")
         || line.starts_with("mysql>")
 }
@@ -150,12 +41,14 @@ pub fn find(text: &str) -> Option<Range<usize>> {
     }
     let named = text.lines().filter(|line| line.contains("version_num"));
     // A table that lacks only its apps is found, so that its error is seen.
-    let is_table = |header: &Header| header.places[1..REQUIRED].iter().all(Option::is_some);
+    let is_table = |header: &Header| header.missing().all(|column| column == Column::App);
     let header = named.filter_map(Header::of).find(is_table)?;
     let start = offset_in(text, header.line);
     let belongs = |line: &&str| {
         line.trim_start().starts_with("+-")
-            || header.is_row(line) && header.row(line).len() >= REQUIRED && !line.contains(':')
+            || header.is_row(line)
+                && header.row(line).len() >= Column::REQUIRED.len()
+                && !line.contains(':')
     };
     let last = text[start..].lines().skip(1).take_while(belongs).last().unwrap_or(header.line);
     Some(start..end_in(text, last))
@@ -174,9 +67,9 @@ pub fn read(bytes: &[u8]) -> Result<Vec<AppVersion>> {
     let lines = text.as_str().lines().filter(|line| !is_decoration(line));
     // The query itself may stand above the table, and names some of the columns.
     let mut headers = lines.clone().filter_map(Header::of);
-    let whole = headers.clone().find(|header| header.missing().is_none());
-    let expected =
-        format!("Expected the columns {}, from:\n{QUERY}", COLUMNS[..REQUIRED].join(", "));
+    let whole = headers.clone().find(|header| header.missing().next().is_none());
+    let required = Column::REQUIRED.map(Column::name).join(", ");
+    let expected = format!("Expected the columns {required}, from:\n{QUERY}");
     if whole.is_none() {
         other_kind::refuse(bytes, Kind::AppVersions, &expected)?;
     }
@@ -185,7 +78,7 @@ pub fn read(bytes: &[u8]) -> Result<Vec<AppVersion>> {
         let cause = if is_xml { "this file is XML" } else { "this file has no header row" };
         return Err(Error::wrong_kind(format!("{cause}. {expected}")));
     };
-    if let Some(column) = header.missing() {
+    if let Some(column) = header.missing().next().map(Column::name) {
         return Err(fail(header.line, format!("the column {column} is missing. Use:\n{QUERY}")));
     }
     let below = lines.skip_while(|line| *line != header.line);
@@ -203,54 +96,12 @@ pub fn read(bytes: &[u8]) -> Result<Vec<AppVersion>> {
     Ok(versions)
 }
 
-fn version(
-    row: &[String],
-    places: [Option<usize>; COLUMNS.len()],
-) -> std::result::Result<AppVersion, String> {
-    let cell = |column: usize| {
-        let cell = places[column].and_then(|place| row.get(place)).map_or("", String::as_str);
-        if ["NULL", "\\N"].contains(&cell) { "" } else { cell }
-    };
-    let number = |column: usize| match cell(column).to_ascii_lowercase().as_str() {
-        "" if column >= REQUIRED => Ok(0),
-        "false" if column >= 6 => Ok(0),
-        "true" if column >= 6 => Ok(1),
-        digits => digits
-            .strip_suffix(".0")
-            .unwrap_or(digits)
-            .parse::<i64>()
-            .map_err(|_| format!("{} must be a whole number", COLUMNS[column])),
-    };
-    if let Some(empty) = (0..2).find(|&column| cell(column).is_empty()) {
-        return Err(format!("{} is empty", COLUMNS[empty]));
-    }
-    Ok(AppVersion {
-        app: cell(0).to_owned(),
-        platform: cell(1).to_owned(),
-        version_num: number(2)?,
-        plan_class: cell(3).to_owned(),
-        min_client: number(4)?,
-        max_client: number(5)?,
-        is_beta: number(6)? != 0,
-        is_deprecated: number(7)? != 0,
-        settings: AppSettings {
-            id: Some(number(8)?).filter(|&id| id > 0),
-            is_beta: number(9)? != 0,
-            min_version: number(10)?,
-            redundancy: number(11)?,
-            keeps_one_version: number(12)? != 0,
-            is_non_cpu_intensive: number(13)? != 0,
-        },
-        ..AppVersion::default()
-    })
-}
-
 /// The rows as `mysql -B` would print them, or as a public page if that is where they are from.
 pub fn write(versions: &[AppVersion]) -> String {
     if versions.first().is_some_and(|version| version.listing != Listing::Database) {
         return public_versions::write(versions);
     }
-    let mut table = COLUMNS.join("\t") + "\n";
+    let mut table = Column::VARIANTS.join("\t") + "\n";
     for version in versions {
         let settings = version.settings;
         let numbers = [
