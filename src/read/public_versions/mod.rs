@@ -1,57 +1,13 @@
 //! The app versions that a project's web site shows to anybody: `apps.php` and
 //! `get_project_config.php`.
 
+mod any_page;
+mod listed;
 mod page;
 mod page_row;
 mod platforms;
 mod xml;
 
+pub use any_page::{read, read_file};
 pub use platforms::stock_platforms;
-
-use std::ops::Range;
-
-use crate::error::{Error, Limit, Result};
-use crate::host::AppVersion;
-use crate::source::{SourceId, Text};
-
 pub use xml::write;
-
-/// What a text lists, and where.
-pub struct Listed {
-    pub versions: Vec<AppVersion>,
-    /// In order. Other documents may stand between them.
-    pub parts: Vec<Range<usize>>,
-}
-
-/// `None` if the text holds no such page.
-pub fn read(text: &Text) -> Result<Option<Listed>> {
-    let mut listed = xml::read(text)?;
-    if listed.is_none() {
-        listed = page::read(text)?;
-    }
-    if listed.is_none() && page::lists_only_apps(text.as_str()) {
-        return Err(Error::wrong_kind(
-            "this applications page lists only the apps, and not their versions. Add ?xml=1 to \
-            its address and copy that page, or click an app and copy its page",
-        ));
-    }
-    Ok(listed)
-}
-
-/// A table's cells are often equally long, which the repairs can take for folded lines. So the
-/// file is also read as it stands, and the reading with more rows wins.
-pub fn read_file(bytes: &[u8], repaired: &Text) -> Result<Option<Vec<AppVersion>>> {
-    let versions = |listed: Listed| listed.versions;
-    let with_repairs = read(repaired)?.map(versions);
-    if repaired.repairs.is_empty() {
-        return Ok(with_repairs);
-    }
-    let plain = page::read(&Text::decode(SourceId::AppVersions, bytes))?.map(versions);
-    let has_more = plain.as_ref().map(Vec::len) > with_repairs.as_ref().map(Vec::len);
-    Ok(if has_more { plain } else { with_repairs })
-}
-
-fn add(versions: &mut Vec<AppVersion>, version: AppVersion) -> Result<()> {
-    versions.push(version);
-    Limit::APP_VERSIONS.check(versions.len())
-}

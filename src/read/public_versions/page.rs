@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use super::listed::{Listed, add};
 use super::page_row::{self, BETA, Row};
-use super::{Listed, add};
 use crate::error::Result;
 use crate::host::{AppVersion, Listing};
 use crate::source::{Text, range_in};

@@ -3,7 +3,8 @@
 
 use std::ops::Range;
 
-use super::{Listed, add, platforms};
+use super::listed::{Listed, add};
+use super::platforms;
 use crate::error::Result;
 use crate::host::{AppVersion, Listing};
 use crate::source::{Text, prefix};
