@@ -1,26 +1,22 @@
-//! The five coproc elements, and `coproc_info.xml`, which lists devices before selection.
+//! The five coproc elements.
 
-use super::paste::{self, Found, Paste};
 use super::xml::Element;
-use super::{Document, Kind};
 use crate::error::{Limit, Result};
 use crate::host::{
-    Cal, Coproc, Cuda, Device, DeviceKind, Fact, Gpu, Group, HostEvent, Inventory, Metal, OpenCl,
-    Platform, Use,
+    Cal, Coproc, Cuda, Device, DeviceKind, Fact, Group, Inventory, Metal, OpenCl, Platform,
 };
 
 const COPROC_TAGS: [&str; 5] =
     ["coproc_cuda", "coproc_ati", "coproc_intel_gpu", "coproc_apple_gpu", "coproc"];
-const DETECTED_TAGS: [&str; 5] =
-    ["nvidia_opencl", "ati_opencl", "intel_gpu_opencl", "apple_gpu_opencl", "other_opencl"];
 
-fn group_among(tags: [&str; 5], element: Element) -> Option<Group> {
+/// `tags` are in the order of [`Group::ALL`].
+pub fn group_among(tags: [&str; 5], element: Element) -> Option<Group> {
     tags.iter().position(|tag| *tag == element.name()).map(|index| Group::ALL[index])
 }
 
 /// A `<coproc>` with only a type and a fractional count is an app version's need, not a device.
 pub fn is_device(element: Element) -> bool {
-    match group_among(COPROC_TAGS, element) {
+    match group_of(element) {
         Some(Group::Other) => {
             let count = element.child("count").and_then(Element::value);
             element.text("type").get().is_some() && !count.is_some_and(|count| count.contains('.'))
@@ -31,7 +27,8 @@ pub fn is_device(element: Element) -> bool {
 }
 
 pub fn coprocs(list: Element) -> Result<Vec<Coproc>> {
-    let (mut coprocs, mut devices) = (Vec::<Coproc>::new(), 0usize);
+    let mut coprocs = Vec::<Coproc>::new();
+    let mut devices = 0_usize;
     for element in list.children().filter(|&element| is_device(element)) {
         let coproc = coproc(element);
         let count = coproc.count.value().unwrap_or(1);
@@ -51,7 +48,7 @@ pub fn group_of(coproc: Element) -> Option<Group> {
     group_among(COPROC_TAGS, coproc)
 }
 
-fn coproc(element: Element) -> Coproc {
+pub fn coproc(element: Element) -> Coproc {
     let group = group_of(element).unwrap_or_default();
     let type_name = if group == Group::Other { element.string("type") } else { None };
     let mut coproc = Coproc::new(group, &type_name.unwrap_or_default());
@@ -140,8 +137,10 @@ fn metal(element: Element) -> Metal {
 
 /// `<coproc_opencl>` blocks pasted without the element that says how the client grouped them.
 pub fn bare_devices(top: Element) -> Option<Inventory> {
+    const MOST_BLOCKS: usize = 16;
     let platform = |element: Element| {
-        let (opencl, at) = (opencl(element), Some(element.opening()));
+        let opencl = opencl(element);
+        let at = Some(element.opening());
         let devices = vec![Device { kind: DeviceKind::Gpu, opencl, at, ..Device::default() }];
         Platform {
             version: element.text("opencl_platform_version"),
@@ -151,80 +150,7 @@ pub fn bare_devices(top: Element) -> Option<Inventory> {
     };
     let described =
         top.all("coproc_opencl").filter(|element| element.text("vendor").get().is_some());
-    let platforms: Vec<_> = described.take(16).map(platform).collect();
+    let platforms: Vec<_> = described.take(MOST_BLOCKS).map(platform).collect();
     (!platforms.is_empty())
         .then(|| Inventory { platforms: Some(platforms), ..Inventory::default() })
-}
-
-pub fn is_detection_result(list: Element) -> bool {
-    list.children().any(|child| {
-        ["warning", "have_cuda"].contains(&child.name())
-            || group_among(DETECTED_TAGS, child).is_some()
-    })
-}
-
-pub fn detection_results(paste: &Paste) -> Result<Found> {
-    let lists = paste.roots("coprocs").filter(|list| is_detection_result(*list));
-    paste::read_each(lists, detection_result)
-}
-
-/// CUDA, CAL and Metal describe the same cards as OpenCL does, under the same numbers.
-fn detection_result(list: Element) -> Result<Document> {
-    let mut document = Document::new(Kind::CoprocInfo, list.span());
-    document.cut_at = list.cut_at();
-    let host = &mut document.host;
-    for element in list.children() {
-        let native = group_among(COPROC_TAGS, element).filter(|&group| group != Group::IntelGpu);
-        if let Some(group) = native {
-            let number = host.gpus.iter().filter(|gpu| gpu.card.group == group).count() as i64;
-            let mut card = coproc(element);
-            card.has_opencl = list.absent(false);
-            (card.wants_seconds, card.wants_instances) = Default::default();
-            host.gpus.push(Gpu { number, state: Use::Undecided, card });
-        } else if let Some(group) = group_among(DETECTED_TAGS, element) {
-            add_opencl(&mut host.gpus, group, element);
-        } else if element.name() == "warning"
-            && let Some(what) = detection_warning(element.value().unwrap_or_default())
-        {
-            host.record(what, Some(element.span()));
-        }
-        Limit::DEVICES.check(host.gpus.len())?;
-    }
-    if list.is_whole() {
-        host.listed = Group::ALL.to_vec();
-    }
-    Ok(document)
-}
-
-fn add_opencl(gpus: &mut Vec<Gpu>, group: Group, element: Element) {
-    let number = element.integer("device_num").value().unwrap_or_default();
-    let is_twin = |gpu: &Gpu| {
-        gpu.card.group == group && gpu.number == number && !gpu.card.has_opencl.is_true()
-    };
-    let index = gpus.iter().position(is_twin).unwrap_or_else(|| {
-        let mut card = Coproc::new(group, &element.string("name").unwrap_or_default());
-        card.at = Some(element.opening());
-        (card.cuda.present, card.cal.present, card.metal.present) =
-            (Fact::inferred(false), Fact::inferred(false), Fact::inferred(false));
-        gpus.push(Gpu { number, state: Use::Undecided, card });
-        gpus.len() - 1
-    });
-    let card = &mut gpus[index].card;
-    card.has_opencl = Fact::seen(true, element.opening());
-    card.opencl = opencl(element);
-    if !card.cuda.present.is_true() && !card.cal.present.is_true() {
-        card.peak_flops = element.amount("peak_flops");
-        card.available_ram = element.amount("global_mem_size");
-    }
-}
-
-fn detection_warning(text: &str) -> Option<HostEvent> {
-    let signs = [
-        ("no OpenCL-capable devices", HostEvent::NoOpenClDevices),
-        ("clGetPlatformIDs()", HostEvent::NoOpenClDriver),
-        ("No OpenCL library", HostEvent::NoOpenClDriver),
-        ("libOpenCL", HostEvent::NoOpenClDriver),
-        ("clGetDeviceInfo failed", HostEvent::DeviceQueryFailed),
-    ];
-    signs.into_iter().find(|(sign, _)| text.contains(sign)).map(|(_, what)| what)
 }

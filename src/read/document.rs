@@ -1,6 +1,7 @@
 //! One recognised document and what it says.
 
-use super::Kind;
+use super::xml::Element;
+use super::{Kind, Moment};
 use crate::host::{Attachment, Host};
 use crate::source::Span;
 
@@ -31,6 +32,11 @@ impl Document {
         }
     }
 
+    /// A document that is one XML element.
+    pub(super) fn of_element(kind: Kind, root: Element) -> Self {
+        Self { cut_at: root.cut_at(), ..Self::new(kind, root.span()) }
+    }
+
     /// Takes the lines that have lost their end, in order.
     pub fn note_lines_cut_short(&mut self, lines: &[Span]) {
         let first = lines
@@ -48,22 +54,5 @@ impl Document {
     pub(super) fn holds_task_output(&self, output: Span) -> bool {
         matches!(self.kind, Kind::Request | Kind::ClientState | Kind::Reply)
             && (self.at.start..=self.at.end).contains(&output.start)
-    }
-}
-
-/// Year, month, day and second, under each reading of a date such as `1/2/2025`.
-#[derive(Debug, Clone, Copy)]
-pub struct Moment {
-    pub day_first: Option<[u32; 4]>,
-    pub month_first: Option<[u32; 4]>,
-}
-
-impl Moment {
-    /// Only if it is earlier under every reading that both dates allow.
-    pub fn is_before(&self, other: &Self) -> bool {
-        let readings =
-            [self.day_first.zip(other.day_first), self.month_first.zip(other.month_first)];
-        let mut readings = readings.into_iter().flatten().peekable();
-        readings.peek().is_some() && readings.all(|(own, other)| own < other)
     }
 }

@@ -1,84 +1,14 @@
-//! What `client_state.xml` and a scheduler reply say of a project and its tasks.
+//! What `client_state.xml` says of each project and its tasks.
 
-use super::server_message;
-use super::xml::{Element, unescape};
+use super::project_parts::{Task, Version, name, versions};
+use super::xml::Element;
 use crate::error::{Limit, Result};
 use crate::host::{
-    Answer, Attachment, Detail, Exchange, Group, HoldReason, Host, Processor, ProjectEvent, Queue,
-    Seen, ServerMessage, record, site,
+    Attachment, HoldReason, Host, Processor, ProjectEvent, Queue, Seen, record, site,
 };
-use crate::source::{Span, prefix, unwrapped};
 
 /// Tasks of one reply are stamped within this many seconds.
 const SAME_REPLY: f64 = 1.0;
-
-struct Version {
-    class: String,
-    number: i64,
-    gpu_type: Option<String>,
-}
-
-struct Task {
-    class: String,
-    version_number: i64,
-    received: f64,
-    is_suspended: bool,
-    is_uploading: bool,
-    at: Span,
-}
-
-impl Version {
-    fn read(version: Element) -> Self {
-        Self {
-            class: version.string("plan_class").unwrap_or_default(),
-            number: version.integer("version_num").value().unwrap_or_default(),
-            gpu_type: version.child("coproc").and_then(|need| need.string("type")),
-        }
-    }
-
-    fn processor(&self) -> Processor {
-        self.gpu_type.as_deref().map_or(Processor::Cpu, Processor::of_type)
-    }
-
-    fn is_gpu_class_on_cpu(&self) -> bool {
-        self.gpu_type.is_none() && Group::of_class_name(&self.class).is_some()
-    }
-}
-
-impl Task {
-    /// A result is not parsed with the rest, because its stderr can hold anything.
-    fn read(result: Element) -> Self {
-        const FILES_UPLOADING: &str = "4";
-        let text = result.value().unwrap_or_default();
-        let (before, after) = match text.split_once("<stderr_out>") {
-            Some((before, rest)) => {
-                (before, rest.rsplit_once("</stderr_out>").unwrap_or_default().1)
-            }
-            None => (text, ""),
-        };
-        let field = |tag: &str| {
-            let opening = format!("<{tag}>");
-            let (_, rest) = before.split_once(&opening).or_else(|| after.split_once(&opening))?;
-            rest.split('<').next().map(str::trim)
-        };
-        Self {
-            class: field("plan_class").unwrap_or_default().to_owned(),
-            version_number: field("version_num")
-                .and_then(|number| number.parse().ok())
-                .unwrap_or_default(),
-            received: field("received_time").and_then(|time| time.parse().ok()).unwrap_or_default(),
-            is_suspended: [before, after].iter().any(|part| part.contains("<suspended_via_gui")),
-            is_uploading: field("state") == Some(FILES_UPLOADING),
-            at: result.opening(),
-        }
-    }
-
-    fn version<'a>(&self, versions: &'a [Version]) -> Option<&'a Version> {
-        versions
-            .iter()
-            .find(|version| version.class == self.class && version.number == self.version_number)
-    }
-}
 
 /// The state file lists each project, and behind it that project's files, versions and tasks.
 pub fn projects(state: Element, host: &Host) -> Result<Vec<Attachment>> {
@@ -90,12 +20,6 @@ pub fn projects(state: Element, host: &Host) -> Result<Vec<Attachment>> {
         .collect();
     Limit::PROJECTS.check(attachments.len())?;
     Ok(attachments)
-}
-
-fn name(element: Option<Element>) -> Option<String> {
-    let name = unwrapped(&unescape(prefix(element?.value()?, 200)));
-    // A name with markup in it is the wreck of several elements.
-    (!name.is_empty() && name.len() <= 80 && !name.contains(['<', '>'])).then_some(name)
 }
 
 fn number(element: Element) -> f64 {
@@ -111,51 +35,47 @@ fn project(section: &[Element], host: &Host) -> Attachment {
         is_anonymous: all("anonymous_platform").next().is_some(),
         ..Attachment::default()
     };
+    add_holds(&mut attachment, section);
+    let tasks: Vec<_> = all("result").map(Task::read).collect();
+    add_task_holds(&mut attachment, &tasks, host);
+    add_queue(&mut attachment, &tasks, &versions(all("app_version")), host);
+    attachment
+}
+
+fn add_holds(attachment: &mut Attachment, section: &[Element]) {
+    // Of the file transfer whose direction comes next.
     let mut retries = 0.0;
     // A value that is cut off could have named any processor, or been any number.
     for &element in section.iter().filter(|element| element.value().is_some()) {
         let named = || element.value().map(Processor::of_type);
-        let (processor, reason) = match element.name() {
-            "suspended_via_gui" => (None, HoldReason::ProjectSuspended),
-            "dont_request_more_work" => (None, HoldReason::NoNewTasks),
-            "no_rsc_apps" => (named(), HoldReason::NoApps),
-            "no_rsc_pref" => (named(), HoldReason::Preferences),
-            "no_rsc_ams" => (named(), HoldReason::AccountManager),
-            "no_rsc_config" => (named(), HoldReason::Excluded),
+        let mut hold = |processor, reason| attachment.hold(processor, reason, Some(element.span()));
+        match element.name() {
+            "suspended_via_gui" => hold(None, HoldReason::ProjectSuspended),
+            "dont_request_more_work" => hold(None, HoldReason::NoNewTasks),
+            "no_rsc_apps" => hold(named(), HoldReason::NoApps),
+            "no_rsc_pref" => hold(named(), HoldReason::Preferences),
+            "no_rsc_ams" => hold(named(), HoldReason::AccountManager),
+            "no_rsc_config" => hold(named(), HoldReason::Excluded),
             "nrpc_failures" if number(element) > 0.0 => {
-                (None, HoldReason::RequestsFailing { count: number(element) as i64 })
+                hold(None, HoldReason::RequestsFailing { count: number(element) as i64 })
             }
             "rsc_backoff_interval" => {
                 let seconds = element.real("value").value().filter(|&seconds| seconds > 0.0);
-                let (Some(name), Some(seconds)) = (element.string("name"), seconds) else {
-                    continue;
-                };
-                (
-                    Some(Processor::of_type(&name)),
-                    HoldReason::BackedOff { seconds: Some(seconds as i64) },
-                )
+                if let (Some(name), Some(seconds)) = (element.string("name"), seconds) {
+                    let reason = HoldReason::BackedOff { seconds: Some(seconds as i64) };
+                    hold(Some(Processor::of_type(&name)), reason);
+                }
             }
-            "num_retries" => {
-                retries = number(element);
-                continue;
-            }
+            "num_retries" => retries = number(element),
             "is_upload" if retries > 0.0 && number(element) == 0.0 => {
-                (None, HoldReason::DownloadStalled)
+                hold(None, HoldReason::DownloadStalled)
             }
-            _ => continue,
-        };
-        attachment.hold(processor, reason, Some(element.span()));
+            _ => {}
+        }
     }
-    let versions: Vec<_> = all("app_version").take(1000).map(Version::read).collect();
-    let tasks: Vec<_> = all("result").map(Task::read).collect();
-    add_tasks(&mut attachment, &tasks, &versions, host);
-    attachment
 }
 
-fn add_tasks(attachment: &mut Attachment, tasks: &[Task], versions: &[Version], host: &Host) {
-    let Some(newest) = tasks.iter().max_by(|a, b| a.received.total_cmp(&b.received)) else {
-        return;
-    };
+fn add_task_holds(attachment: &mut Attachment, tasks: &[Task], host: &Host) {
     if let Some(suspended) = tasks.iter().find(|task| task.is_suspended) {
         attachment.hold(None, HoldReason::TaskSuspended, Some(suspended.at));
     }
@@ -166,6 +86,12 @@ fn add_tasks(attachment: &mut Attachment, tasks: &[Task], versions: &[Version], 
     if most_uploads.is_some_and(|most| most > 0 && uploads.len() as i64 > most) {
         attachment.hold(None, HoldReason::UploadsStuck, Some(uploads[0].at));
     }
+}
+
+fn add_queue(attachment: &mut Attachment, tasks: &[Task], versions: &[Version], host: &Host) {
+    let Some(newest) = tasks.iter().max_by(|a, b| a.received.total_cmp(&b.received)) else {
+        return;
+    };
     let mut queue = Queue::default();
     for task in tasks {
         let Some(version) = task.version(versions) else { continue };
@@ -181,7 +107,7 @@ fn add_tasks(attachment: &mut Attachment, tasks: &[Task], versions: &[Version], 
             add_once(&mut queue.newest, version.processor());
         }
         if version.is_gpu_class_on_cpu() {
-            queue.gpu_class_on_cpu = Some(prefix(&version.class, 80).to_owned());
+            queue.gpu_class_on_cpu = Some(version.class_name());
         }
     }
     attachment.queue = Some(Seen { what: queue, at: Some(newest.at) });
@@ -193,52 +119,10 @@ fn add_once(list: &mut Vec<Processor>, processor: Processor) {
     }
 }
 
-pub fn reply(reply: Element) -> Attachment {
-    let versions: Vec<_> = reply.all("app_version").take(1000).map(Version::read).collect();
-    let tasks: Vec<_> = reply.all("result").map(Task::read).collect();
-    let count = (reply.is_whole() || !tasks.is_empty()).then_some(tasks.len() as i64);
-    let mut exchange = Exchange {
-        answer: Answer::Replied { tasks: count },
-        at: Some(reply.opening()),
-        ..Exchange::default()
-    };
-    for message in reply.all("message") {
-        let Some(text) = message.value() else { continue };
-        let message_kind = server_message::recognise(&unescape(text));
-        exchange.note(
-            Detail::ServerSaid(message_kind.unwrap_or(ServerMessage::Unrecognised)),
-            Some(message.span()),
-        );
-    }
-    for task in &tasks {
-        let Some(version) = task.version(&versions) else { continue };
-        exchange.note(Detail::TasksFor(version.processor()), Some(task.at));
-        if version.is_gpu_class_on_cpu() {
-            let class = prefix(&version.class, 80).to_owned();
-            exchange.note(Detail::ReservesNoGpu { class, gpu_type: String::new() }, Some(task.at));
-        }
-    }
-    let has_gpu_version = versions.iter().any(|version| version.gpu_type.is_some());
-    if reply.is_whole() && !versions.is_empty() && !has_gpu_version {
-        exchange.note(Detail::NothingFor(Processor::AnyGpu), Some(reply.opening()));
-    }
-    let mut attachment = Attachment {
-        name: name(reply.child("project_name")),
-        url: reply.child("master_url").and_then(Element::value).and_then(site),
-        exchanges: vec![exchange],
-        ..Attachment::default()
-    };
-    for flag in reply.all("no_rsc_apps") {
-        if let Some(name) = flag.value() {
-            attachment.hold(Some(Processor::of_type(name)), HoldReason::NoApps, Some(flag.span()));
-        }
-    }
-    attachment
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::host::{Detail, Group, ServerMessage};
     use crate::read::testing::document;
 
     const NVIDIA: Processor = Processor::Gpu(Group::Nvidia);

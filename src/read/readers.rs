@@ -3,8 +3,9 @@
 
 use super::paste::{Found, Paste};
 use super::{
-    Kind, client_files, clinfo, clinfo_list, config, coproc_xml, error_page, event_log, host_page,
-    host_table, project_file, request, saved_probe, scheduler_log, system_profiler, task_output,
+    Kind, client_config, client_files, clinfo, clinfo_list, config, coproc_info, error_page,
+    event_log, host_page, host_table, project_file, reply, request, saved_probe, scheduler_log,
+    system_profiler, task_output,
 };
 use crate::error::Result;
 use Needs::{OuterText, TaskText, Text, Xml};
@@ -47,11 +48,11 @@ pub const READERS: &[Reader] = &[
     row(Xml, &[Kind::Request], |paste| paste.read_roots("scheduler_request", request::whole)),
     row(Xml, &[Kind::ClientState], |paste| paste.read_roots("client_state", client_files::client_state)),
     row(Xml, &[Kind::InitData], |paste| paste.read_roots("app_init_data", client_files::init_data)),
-    row(Xml, &[Kind::Reply], |paste| paste.read_roots("scheduler_reply", client_files::reply)),
+    row(Xml, &[Kind::Reply], |paste| paste.read_roots("scheduler_reply", reply::read)),
     row(Xml, &[Kind::AppInfo], |paste| paste.read_roots("app_info", client_files::app_info)),
     row(Xml, &[Kind::AppConfig], |paste| paste.read_roots("app_config", client_files::app_config)),
-    row(Xml, &[Kind::ClientConfig], |paste| paste.read_roots("cc_config", client_files::client_config)),
-    row(Xml, &[Kind::CoprocInfo], coproc_xml::detection_results),
+    row(Xml, &[Kind::ClientConfig], |paste| paste.read_roots("cc_config", client_config::read)),
+    row(Xml, &[Kind::CoprocInfo], coproc_info::read),
     row(Xml, &[Kind::Preferences], project_file::preferences),
     row(Xml, &[Kind::RequestFragment], request::fragment),
     row(Text, &[Kind::Probe, Kind::ClientState], |paste| saved_probe::read(paste.text).map(Found::from)),

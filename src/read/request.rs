@@ -1,30 +1,33 @@
 //! Scheduler requests, whole or in part.
 
 use super::paste::{Found, Paste};
-use super::xml::{Element, Tree};
-use super::{Document, Kind, coproc_xml};
-use crate::error::{Error, Result};
+use super::xml::Element;
+use super::{Document, Kind, coproc_info, coproc_xml, room};
+use crate::error::Result;
 use crate::host::{
     Distro, Fact, Group, Host, Machine, OpenClCpu, OwnVersion, Version, Work, WslGpu, dotted,
 };
-use crate::source::{SourceId, Text};
+
+pub const CLIENT_VERSION_TAGS: [&str; 3] =
+    ["core_client_major_version", "core_client_minor_version", "core_client_release"];
+
+const MOST_OPENCL_CPUS: usize = 64;
+const MOST_ALT_PLATFORMS: usize = 64;
+const MOST_OWN_VERSIONS: usize = 1000;
 
 pub fn whole(request: Element) -> Result<Document> {
     let mut document = read(request, Kind::Request)?;
-    document.host.room = super::room::read(request);
+    document.host.room = room::read(request);
     Ok(document)
 }
 
-fn read(request: Element, kind: Kind) -> Result<Document> {
-    let mut document = Document::new(kind, request.span());
-    document.cut_at = request.cut_at();
+/// All but the host's room for tasks.
+pub fn read(request: Element, kind: Kind) -> Result<Document> {
+    let mut document = Document::of_element(kind, request);
     let host = &mut document.host;
     host_info(request, host)?;
     let machine = &mut host.machine;
-    machine.client = version(
-        request,
-        ["core_client_major_version", "core_client_minor_version", "core_client_release"],
-    );
+    machine.client = version(request, CLIENT_VERSION_TAGS);
     machine.brand = request.text("client_brand");
     machine.platform = request.text("platform_name");
     machine.alt_platforms = alt_platforms(request);
@@ -48,7 +51,7 @@ fn read(request: Element, kind: Kind) -> Result<Document> {
 pub fn fragment(paste: &Paste) -> Result<Found> {
     let Some(top) = paste.top else { return Ok(Found::default()) };
     let is_known = |child: &Element| match child.name() {
-        "coprocs" => !coproc_xml::is_detection_result(*child),
+        "coprocs" => !coproc_info::is_detection_result(*child),
         "host_info"
         | "coproc_opencl"
         | "core_client_major_version"
@@ -77,7 +80,7 @@ pub fn host_info(parent: Element, host: &mut Host) -> Result<()> {
     machine(info.unwrap_or(parent), &mut host.machine);
     let mut lists =
         [Some(parent), info].into_iter().flatten().flat_map(|holder| holder.all("coprocs"));
-    let list = lists.find(|list| !coproc_xml::is_detection_result(*list));
+    let list = lists.find(|list| !coproc_info::is_detection_result(*list));
     host.coprocs = coproc_xml::coprocs(list.unwrap_or(parent))?;
     let is_whole = match list {
         Some(list) => list.is_whole() && list.children().all(|child| child.value().is_some()),
@@ -112,7 +115,8 @@ fn machine(info: Element, machine: &mut Machine) {
         platform_vendor: prop.text("platform_vendor"),
         opencl: prop.child("opencl_cpu_info").map(coproc_xml::opencl).unwrap_or_default(),
     };
-    machine.opencl_cpus = info.absent(info.all("opencl_cpu_prop").take(64).map(cpu).collect());
+    machine.opencl_cpus =
+        info.absent(info.all("opencl_cpu_prop").take(MOST_OPENCL_CPUS).map(cpu).collect());
 }
 
 fn distro(distro: Element) -> Distro {
@@ -148,7 +152,8 @@ pub fn alt_platforms(parent: Element) -> Fact<Vec<String>> {
         Some(name) => name.value().map(str::to_owned),
         None => alt.value().map(str::to_owned),
     };
-    let names: Option<Vec<_>> = parent.all("alt_platform").take(64).map(name).collect();
+    let names: Option<Vec<_>> =
+        parent.all("alt_platform").take(MOST_ALT_PLATFORMS).map(name).collect();
     // The list is over once a later part of the request has begun.
     let is_over = parent.is_whole()
         || parent.child("platform_name").is_some() && parent.child("host_info").is_some();
@@ -179,44 +184,5 @@ pub fn own_versions(list: Element) -> Vec<OwnVersion> {
         gpu_type: version.child("coproc").and_then(|need| need.string("type")),
         flops: version.real("flops").value().unwrap_or_default(),
     };
-    list.all("app_version").take(1000).map(version).collect()
-}
-
-/// Tells apart, and orders, the requests of one host. Kept out of [`Host`] because it is personal.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Identity {
-    pub host_id: Option<i64>,
-    pub recency: Recency,
-}
-
-/// Compared field by field, so that the greatest is the newest.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
-pub struct Recency {
-    clients_clock: i64,
-    requests_so_far: i64,
-}
-
-/// A request as a server saved it: whole, and in need of no clean-up.
-pub fn saved_request(bytes: &[u8]) -> Result<(Host, Identity)> {
-    crate::error::Limit::DOCUMENT.check(bytes.len())?;
-    let text = Text::decode(SourceId::Paste(0), bytes).readable()?;
-    let text = Text::verbatim(SourceId::Paste(0), text.as_str());
-    let tree = Tree::parse(&text)?;
-    let request = tree.top().child("scheduler_request");
-    let request = request.ok_or_else(|| Error::wrong_kind("not a scheduler request"))?;
-    if request.value().is_none() {
-        return Err(Error::damaged("the request is cut off"));
-    }
-    let clock = request
-        .child("time_stats")
-        .and_then(Element::value)
-        .and_then(|stats| crate::host::leading_integer(stats.split_once("<now>")?.1));
-    let identity = Identity {
-        host_id: request.integer("hostid").value().filter(|&id| id > 0),
-        recency: Recency {
-            clients_clock: clock.map_or(0, |(now, _)| now),
-            requests_so_far: request.integer("rpc_seqno").value().unwrap_or(0),
-        },
-    };
-    Ok((read(request, Kind::Request)?.host, identity))
+    list.all("app_version").take(MOST_OWN_VERSIONS).map(version).collect()
 }

@@ -6,4 +6,4 @@ mod tree;
 
 pub use build::is_elision;
 pub use entities::unescape;
-pub use tree::{Element, Tree};
+pub use tree::{Element, Tree, stated};

@@ -99,14 +99,9 @@ impl<'a> Element<'a> {
 
     /// Where the text breaks off or has a hole, in this element or below it.
     pub fn cut_at(self) -> Option<Span> {
-        let nodes = &self.tree.nodes[self.index..self.node().next as usize];
-        let innermost = nodes.iter().rev().find(|node| !node.is_closed || node.has_gap)?;
-        let start = innermost.start as usize;
-        Some(
-            self.tree
-                .text
-                .span(start..(innermost.end as usize).min(start + innermost.name.len() + 2)),
-        )
+        let mut elements =
+            (self.index..self.node().next as usize).map(|index| Element { index, ..self });
+        elements.rfind(|element| !element.is_whole()).map(Element::opening)
     }
 
     pub fn children(self) -> impl Iterator<Item = Element<'a>> {
@@ -179,6 +174,11 @@ impl<'a> Element<'a> {
     pub fn is_set(self) -> bool {
         self.value().and_then(read_flag).unwrap_or_default()
     }
+}
+
+/// Only what the text spells out, for a file that does not settle what it leaves out.
+pub fn stated<T>(fact: Fact<T>) -> Fact<T> {
+    if matches!(fact.origin, Origin::Seen(_)) { fact } else { Fact::default() }
 }
 
 fn read_flag(value: &str) -> Option<bool> {

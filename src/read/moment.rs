@@ -1,0 +1,18 @@
+//! When a line of a log was written.
+
+/// Year, month, day and second, under each reading of a date such as `1/2/2025`.
+#[derive(Debug, Clone, Copy)]
+pub struct Moment {
+    pub day_first: Option<[u32; 4]>,
+    pub month_first: Option<[u32; 4]>,
+}
+
+impl Moment {
+    /// Only if it is earlier under every reading that both dates allow.
+    pub fn is_before(&self, other: &Self) -> bool {
+        let readings =
+            [self.day_first.zip(other.day_first), self.month_first.zip(other.month_first)];
+        let mut readings = readings.into_iter().flatten().peekable();
+        readings.peek().is_some() && readings.all(|(own, other)| own < other)
+    }
+}
