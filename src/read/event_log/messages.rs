@@ -6,7 +6,7 @@ use super::columns::{self, Columns};
 use super::project_line::{self, ProjectLine};
 use super::records::{self, Record};
 use super::topics::{PHRASES, Topic};
-use super::{dates, rpc};
+use super::{dates, rpc, wrapping};
 use crate::read::{Moment, server_message, template};
 use crate::source::{Phrases, prefix};
 
@@ -108,7 +108,7 @@ fn add_record<'a>(
     if let Some(device) = unannounced_device(&plain, head) {
         messages.push(device);
     } else if found.peek().is_none() {
-        let is_gap = second_of_day.is_none() && records::is_gap(text);
+        let is_gap = second_of_day.is_none() && wrapping::is_gap(text);
         messages.push(Message {
             topic: if is_gap { Topic::Gap } else { Topic::Other },
             ..plain.clone()

@@ -17,6 +17,7 @@ mod statements;
 #[cfg(test)]
 mod tests;
 mod topics;
+mod wrapping;
 mod wsl;
 
 pub use run::read;
