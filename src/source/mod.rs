@@ -19,7 +19,7 @@ mod unfold;
 pub use gzip::{inflated, is_gzip};
 pub use lines::Lines;
 pub use numbers::{c_integer, c_real};
-pub use phrases::Phrases;
+pub use phrases::{Found, Phrases};
 pub use slices::{end_in, may_be_wrapped, offset_in, prefix, range_in, unwrapped};
 pub use span::{Offset, SourceId, Span};
 pub use stream::TextStream;

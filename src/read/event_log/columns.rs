@@ -6,9 +6,12 @@ use super::topics::Topic;
 use crate::source::{Phrases, prefix};
 
 const LONGEST_NAME: usize = 80;
+/// They stand in brackets too, before a debug message.
+const LOG_FLAGS: [&str; 9] =
+    ["sched_op", "work_fetch", "coproc", "task", "error", "cpu_sched", "http", "version", "send"];
 
 pub struct Columns<'a> {
-    /// Empty where the column is, as on the client's own lines.
+    /// Empty where the column is, as on the client's own lines. `None` if no column can be made out.
     pub project: Option<&'a str>,
     pub message: &'a str,
 }
@@ -20,7 +23,6 @@ impl<'a> Columns<'a> {
     }
 }
 
-/// `None` as the project means that the layout does not show where the message starts.
 pub fn split<'a>(record: &Record<'a>, phrases: &Phrases<Topic>) -> Columns<'a> {
     let text = behind_inner_time(record.text);
     let is_timed = record.second_of_day.is_some();
@@ -55,14 +57,7 @@ fn behind_clock(text: &str) -> &str {
     loop {
         rest = rest.trim_start_matches([' ', '\n']);
         let word = rest.split([' ', '\n', '\t', '|', '"']).next().unwrap_or_default();
-        let is_zone = (3..=4).contains(&word.len())
-            && word.bytes().all(|byte| byte.is_ascii_uppercase())
-            && (word.ends_with('T') || word == "UTC");
-        let is_number =
-            word.len() >= 3 && word.trim_start_matches(['+', '-']).parse::<u16>().is_ok();
-        let is_half =
-            ["am", "pm", "a.m.", "p.m."].iter().any(|half| word.eq_ignore_ascii_case(half));
-        if !(is_zone || is_number || is_half) {
+        if !belongs_to_time(word) {
             break;
         }
         rest = &rest[word.len()..];
@@ -74,6 +69,17 @@ fn behind_clock(text: &str) -> &str {
         .find_map(|priority| rest.strip_prefix(priority))
         .unwrap_or(rest)
         .trim_start_matches([' ', '\n'])
+}
+
+fn belongs_to_time(word: &str) -> bool {
+    let is_zone = (3..=4).contains(&word.len())
+        && word.bytes().all(|byte| byte.is_ascii_uppercase())
+        && (word.ends_with('T') || word == "UTC");
+    let is_year_or_offset =
+        word.len() >= 3 && word.trim_start_matches(['+', '-']).parse::<u16>().is_ok();
+    let is_half_of_day =
+        ["am", "pm", "a.m.", "p.m."].iter().any(|half| word.eq_ignore_ascii_case(half));
+    is_zone || is_year_or_offset || is_half_of_day
 }
 
 /// `[Alpha@Home] message`, in `stdoutdae.txt`, the journal and boinccmd's output.
@@ -90,18 +96,7 @@ fn in_brackets(text: &str) -> Option<(&str, &str)> {
         |&end: &usize| inner[end + 1..].chars().next().is_none_or(char::is_whitespace);
     let end = matching.filter(ends_column).or_else(|| head.find("] ")).or(matching)?;
     let (name, message) = (&inner[..end], &inner[end + 1..]);
-    let log_flags = [
-        "sched_op",
-        "work_fetch",
-        "coproc",
-        "task",
-        "error",
-        "cpu_sched",
-        "http",
-        "version",
-        "send",
-    ];
-    (is_name(name) && !log_flags.contains(&name)).then_some((name, message))
+    (is_name(name) && !LOG_FLAGS.contains(&name)).then_some((name, message))
 }
 
 /// `| Alpha@Home | message`, as the Manager copies it. Someone may have cut the time off.

@@ -18,23 +18,34 @@ struct Line<'a> {
 fn split(line: &str, topic: Topic) -> Option<Line<'_>> {
     let opener = if topic == Topic::Cal { "(CAL version" } else { "(driver version" };
     let (head, details) = line.split_once(opener)?;
-    head.match_indices(':').find_map(|(at, _)| {
-        let (label, name) = (&head[..at], head[at + 1..].trim());
-        let without_state = ["(not used)", "(ignored by config)"]
-            .iter()
-            .find_map(|s| label.strip_suffix(s))
-            .map(str::trim_end);
-        let unused_name = name.strip_prefix("(not used)");
-        let label = without_state.unwrap_or(label);
-        let (group_name, number) = label.rsplit_once(' ').unwrap_or(("", label));
-        let (group_name, number) = match number.parse() {
-            Ok(number) => (group_name, number),
-            Err(_) if topic != Topic::OpenCl => (label, 0),
-            Err(_) => return None,
-        };
-        let state = if without_state.or(unused_name).is_some() { Use::Unused } else { Use::Used };
-        Some(Line { group_name, number, state, name: unused_name.unwrap_or(name).trim(), details })
-    })
+    // A generic GPU's group is its name, which can hold a colon.
+    head.match_indices(':').find_map(|(at, _)| split_at_colon(head, at, details, topic))
+}
+
+fn split_at_colon<'a>(
+    head: &'a str,
+    colon: usize,
+    details: &'a str,
+    topic: Topic,
+) -> Option<Line<'a>> {
+    const NOT_USED: &str = "(not used)";
+    let mut label = &head[..colon];
+    let mut name = head[colon + 1..].trim();
+    let mut state = Use::Used;
+    if let Some(rest) = label.strip_suffix(NOT_USED).or(label.strip_suffix("(ignored by config)")) {
+        label = rest.trim_end();
+        state = Use::Unused;
+    }
+    if let Some(rest) = name.strip_prefix(NOT_USED) {
+        name = rest.trim();
+        state = Use::Unused;
+    }
+    let (group_name, number) = label.rsplit_once(' ').unwrap_or(("", label));
+    match number.parse() {
+        Ok(number) => Some(Line { group_name, number, state, name, details }),
+        Err(_) if topic == Topic::OpenCl => None,
+        Err(_) => Some(Line { group_name: label, number: 0, state, name, details }),
+    }
 }
 
 /// Only the details count, since a shortened name can leave a bracket open.
@@ -83,6 +94,7 @@ fn figures(details: &str) -> (Option<&str>, Figures) {
 }
 
 /// Adds what a line says to its card: CUDA or CAL and OpenCL describe one card under one number.
+/// Returns whether the line could be read.
 pub fn add(gpus: &mut Vec<Gpu>, message: &Message, at: Span) -> Result<bool> {
     let text = unwrapped(message.rest);
     let Some(mut line) = split(&text, message.topic) else { return Ok(false) };
@@ -135,21 +147,23 @@ fn opencl(card: &mut Coproc, line: &Line, texts: Option<&str>, figures: &Figures
 
 fn cuda(card: &mut Coproc, texts: &str, figures: &Figures, at: Span) {
     let after = |label: &str| Some(texts.split_once(label)?.1.split(',').next()?.trim());
-    // Old clients print the integer itself. A Mac's three-part driver is packed differently.
-    let integer =
-        |text: Option<&str>, major_step: f64, minor_step: f64| match dotted_prefix::<3>(text?) {
-            ([whole, ..], 0 | 1) => Some(whole as i64),
-            ([major, minor, _], 2) => Some((major * major_step + minor * minor_step) as i64),
-            _ => None,
-        };
     let capability = after("compute capability").and_then(dotted::<2>);
     let driver = texts.split(',').next().filter(|_| !texts.is_empty());
     card.cuda.present = Fact::seen(capability != Some([0.0; 2]), at);
-    card.cuda.driver = Fact::seen(integer(driver, 100.0, 1.0), at);
-    card.cuda.version = Fact::seen(integer(after("CUDA version"), 1000.0, 10.0), at);
+    card.cuda.driver = Fact::seen(packed_version(driver, 100.0, 1.0), at);
+    card.cuda.version = Fact::seen(packed_version(after("CUDA version"), 1000.0, 10.0), at);
     card.cuda.major = Fact::seen(capability.map(|[major, _]| major as i64), at);
     card.cuda.minor = Fact::seen(capability.map(|[_, minor]| minor as i64), at);
     card.cuda.total_memory = Fact::seen(figures.total, at);
+}
+
+/// Old clients print the integer itself. A Mac's three-part driver is packed differently.
+fn packed_version(text: Option<&str>, major_step: f64, minor_step: f64) -> Option<i64> {
+    match dotted_prefix::<3>(text?) {
+        ([whole, ..], 0 | 1) => Some(whole as i64),
+        ([major, minor, _], 2) => Some((major * major_step + minor * minor_step) as i64),
+        _ => None,
+    }
 }
 
 fn cal(card: &mut Coproc, version: Option<&str>, figures: &Figures, at: Span) {

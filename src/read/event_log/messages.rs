@@ -1,5 +1,6 @@
 //! Recognises the client's messages behind any prefix, and puts them in order.
 
+use std::iter::Peekable;
 use std::sync::LazyLock;
 
 use super::columns::{self, Columns};
@@ -8,7 +9,7 @@ use super::records::{self, Record};
 use super::topics::{PHRASES, Topic};
 use super::{dates, rpc, wrapping};
 use crate::read::{Moment, server_message, template};
-use crate::source::{Phrases, prefix};
+use crate::source::{Found, Phrases, prefix};
 
 #[derive(Clone)]
 pub struct Message<'a> {
@@ -44,7 +45,9 @@ static OPENINGS: LazyLock<Vec<(&str, Topic)>> = LazyLock::new(|| {
         .collect()
 });
 
+/// Of a line without a time. A longer one may be many messages that have lost their line breaks.
 const LONGEST_MESSAGE: usize = 200;
+const LONGEST_REST: usize = 10_000;
 
 /// The messages as pasted.
 pub fn recognise<'a>(text: &'a str, remarks: &mut Vec<String>) -> Vec<Message<'a>> {
@@ -52,7 +55,8 @@ pub fn recognise<'a>(text: &'a str, remarks: &mut Vec<String>) -> Vec<Message<'a
     let mut messages = Vec::new();
     let mut add_lines = |lines, messages: &mut _| {
         for record in records::split(lines, &phrases, remarks) {
-            if !prefix(record.text, 24).contains("[PID=") {
+            let is_of_scheduler_log = prefix(record.text, 24).contains("[PID=");
+            if !is_of_scheduler_log {
                 add_record(record, columns::split(&record, &phrases), &phrases, messages);
             }
         }
@@ -78,11 +82,13 @@ fn add_record<'a>(
     if text.is_empty() {
         return;
     }
-    let (second_of_day, starts_in_view) = (record.second_of_day, project.is_some());
+    let second_of_day = record.second_of_day;
+    let is_timed = second_of_day.is_some();
+    let has_column = project.is_some();
     let mut found = phrases.find_all(text).peekable();
+    let first_topic = found.peek().map(|first| first.meaning);
     let head = &text[..found.peek().map_or(text.len(), |first| first.start)];
-    let is_project_line = found.peek().is_some_and(|first| first.meaning == Topic::AboutProject);
-    if project.is_none() && second_of_day.is_some() && is_project_line {
+    if !has_column && is_timed && first_topic == Some(Topic::AboutProject) {
         project = columns::unmarked_name(head, record.lead);
     }
     let plain = Message {
@@ -95,36 +101,44 @@ fn add_record<'a>(
         second_of_day,
         record,
     };
-    // Without a time, the text may be many messages that have lost their line breaks.
-    let is_one_message = starts_in_view
-        && (second_of_day.is_some() || text.len() <= LONGEST_MESSAGE)
-        || found.peek().is_none();
+    let is_one_message =
+        has_column && (is_timed || text.len() <= LONGEST_MESSAGE) || first_topic.is_none();
     if is_one_message && let Some(mut message) = about_project(&plain, text) {
-        if project.is_none() && second_of_day.is_some() {
+        if project.is_none() && is_timed {
             message.project = columns::unmarked_name("", record.lead);
         }
         return messages.push(message);
     }
     if let Some(device) = unannounced_device(&plain, head) {
         messages.push(device);
-    } else if found.peek().is_none() {
-        let is_gap = second_of_day.is_none() && wrapping::is_gap(text);
+    } else if first_topic.is_none() {
+        let is_gap = !is_timed && wrapping::is_gap(text);
         messages.push(Message {
             topic: if is_gap { Topic::Gap } else { Topic::Other },
             ..plain.clone()
         });
     }
+    add_each_phrase(&plain, found, messages);
+}
+
+/// A message for each phrase in the line, which runs to the next phrase.
+fn add_each_phrase<'a>(
+    plain: &Message<'a>,
+    mut found: Peekable<impl Iterator<Item = Found<Topic>>>,
+    messages: &mut Vec<Message<'a>>,
+) {
+    let text = plain.column;
     while let Some(this) = found.next() {
         let end = found.peek().map_or(text.len(), |next| next.start);
-        let rest = up_to_markup(prefix(&text[this.end..end], 10_000), this.meaning);
+        let rest = up_to_markup(prefix(&text[this.end..end], LONGEST_REST), this.meaning);
         let text = &text[this.start..this.end + rest.len()];
         if this.meaning == Topic::AboutProject {
-            messages.extend(about_project(&plain, text));
+            messages.extend(about_project(plain, text));
             continue;
         }
         messages.push(Message { topic: this.meaning, text, rest, ..plain.clone() });
         if this.meaning == Topic::HostInfo {
-            messages.extend(unannounced_device(&plain, rest));
+            messages.extend(unannounced_device(plain, rest));
         }
     }
 }
@@ -162,16 +176,17 @@ fn unannounced_device<'a>(plain: &Message<'a>, text: &'a str) -> Option<Message<
 
 /// Running numbers decide, or else times and the fixed order of a client's start and of an exchange.
 pub fn is_newest_first(messages: &[Message]) -> bool {
-    let vote = |order: std::cmp::Ordering| order as i64;
-    let numbers = messages.iter().filter_map(|message| message.record.number);
-    let by_number: i64 = numbers.clone().zip(numbers.skip(1)).map(|(a, b)| vote(a.cmp(&b))).sum();
+    let by_number = descents(messages.iter().filter_map(|message| message.record.number));
     if by_number != 0 {
         return by_number > 0;
     }
-    let times = messages.iter().filter_map(|message| message.second_of_day);
-    let by_time: i64 = times.clone().zip(times.skip(1)).map(|(a, b)| vote(a.cmp(&b))).sum();
-    let topics =
-        messages.iter().map(|message| message.topic).filter(|&topic| topic <= Topic::Completed);
-    let by_topic: i64 = topics.clone().zip(topics.skip(1)).map(|(a, b)| vote(a.cmp(&b))).sum();
+    let by_time = descents(messages.iter().filter_map(|message| message.second_of_day));
+    let topics = messages.iter().map(|message| message.topic);
+    let by_topic = descents(topics.filter(|&topic| topic <= Topic::Completed));
     by_time + by_topic > 0
+}
+
+/// How many more steps go down than up.
+fn descents(values: impl Iterator<Item = impl Ord> + Clone) -> i64 {
+    values.clone().zip(values.skip(1)).map(|(one, next)| one.cmp(&next) as i64).sum()
 }

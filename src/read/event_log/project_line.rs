@@ -74,6 +74,8 @@ pub struct Stance {
 
 use ProjectLine::*;
 
+const MOST_PROCESSORS: usize = 16;
+
 #[rustfmt::skip]
 pub const FORMS: &[Form<ProjectLine>] = &[
     ("URL {}; Computer ID", |values| site(values.text(0)).map(Url)),
@@ -235,11 +237,11 @@ fn stances(list: &str) -> Vec<Stance> {
         }
         None => for_all(item),
     };
-    list.split(';').take(16).map(stance).collect()
+    list.split(';').take(MOST_PROCESSORS).map(stance).collect()
 }
 
 fn requesting(names: &str) -> ProjectLine {
-    let names = || names.split(" and ").take(16);
+    let names = || names.split(" and ").take(MOST_PROCESSORS);
     Requesting {
         processors: Some(names().map(Processor::logged_as).collect()),
         apple_model: names().find_map(apple_model),
@@ -255,7 +257,8 @@ fn apple_model(name: &str) -> Option<String> {
 
 /// `CPU (0.00 sec, 0.00 inst) NVIDIA GPU (8640.00 sec, 1.00 inst)`
 fn exact_request(list: &str) -> ProjectLine {
-    let entries = list.split("inst)").take(16).filter_map(|entry| entry.rsplit_once('('));
+    let entries =
+        list.split("inst)").take(MOST_PROCESSORS).filter_map(|entry| entry.rsplit_once('('));
     let asked = entries.filter(|(_, amounts)| amounts.contains(|c| ('1'..='9').contains(&c)));
     let processors: Vec<_> = asked.map(|(name, _)| Processor::logged_as(name)).collect();
     if processors.is_empty() {

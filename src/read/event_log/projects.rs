@@ -169,8 +169,7 @@ impl Projects {
             Line::Asked { processor, is_asked } => asked(project, processor, is_asked, at),
             Line::Completed { tasks } => completed(project, tasks, at),
             Line::Failed(failure) => {
-                let exchange = under_way(project, at);
-                (exchange.answer, exchange.at) = (Answer::Failed(failure), at);
+                advance(project, at).answer = Answer::Failed(failure);
             }
             Line::Server(message) => server_said(project, message, at),
             Line::Brought { processor, has_tasks } => {
@@ -182,15 +181,9 @@ impl Projects {
             Line::Stands(stance) => take_stance(project, stance, at),
             Line::Lifted(reason) => project.lift(|hold| hold.reason == reason),
             Line::Share(reason) => {
-                let Some(processor) = self.debugged else { return };
-                let hold = reason.or(self.is_buffer_full.then_some(HoldReason::BufferFull));
-                // A share without a reason shows only that the client no longer waits.
-                project.lift(|hold| {
-                    hold.processor == Some(processor)
-                        && hold.reason >= HoldReason::RequestsFailing { count: 0 }
-                });
-                if hold.is_some() {
-                    take_stance(project, Stance { processor: Some(processor), hold }, at);
+                if let Some(processor) = self.debugged {
+                    let hold = reason.or(self.is_buffer_full.then_some(HoldReason::BufferFull));
+                    take_share(project, processor, hold, at);
                 }
             }
             Line::Detached => *project = Attachment::default(),
@@ -224,11 +217,17 @@ fn under_way(project: &mut Attachment, at: Option<Span>) -> &mut Exchange {
     &mut project.exchanges[last]
 }
 
+/// The request under way, with this line as its evidence from now on.
+fn advance(project: &mut Attachment, at: Option<Span>) -> &mut Exchange {
+    let exchange = under_way(project, at);
+    exchange.at = at;
+    exchange
+}
+
 fn requesting(project: &mut Attachment, processors: Option<Vec<Processor>>, at: Option<Span>) {
     let is_asked = |held| processors.iter().flatten().any(|&asked| asked == held);
     project.lift(|hold| hold.processor.is_none_or(is_asked));
-    let exchange = under_way(project, at);
-    (exchange.asked, exchange.at) = (processors, at);
+    advance(project, at).asked = processors;
 }
 
 fn asked(project: &mut Attachment, processor: Processor, is_asked: bool, at: Option<Span>) {
@@ -262,9 +261,25 @@ fn take_stance(project: &mut Attachment, Stance { processor, hold }: Stance, at:
     }
 }
 
+/// A share without a reason shows only that the client no longer waits.
+fn take_share(
+    project: &mut Attachment,
+    processor: Processor,
+    hold: Option<HoldReason>,
+    at: Option<Span>,
+) {
+    let processor = Some(processor);
+    project.lift(|held| {
+        held.processor == processor && held.reason >= HoldReason::RequestsFailing { count: 0 }
+    });
+    if hold.is_some() {
+        take_stance(project, Stance { processor, hold }, at);
+    }
+}
+
 fn completed(project: &mut Attachment, tasks: Option<i64>, at: Option<Span>) {
-    let exchange = under_way(project, at);
-    (exchange.answer, exchange.at) = (Answer::Replied { tasks }, at);
+    let exchange = advance(project, at);
+    exchange.answer = Answer::Replied { tasks };
     match tasks {
         None => exchange.asked = Some(Vec::new()),
         // What became of earlier tasks is no longer the news. If these fail too, a line will follow.

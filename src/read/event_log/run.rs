@@ -4,7 +4,7 @@ use super::messages::{self, Message};
 use super::topics::Topic;
 use super::{devices, host_info, projects, settle, statements, wsl};
 use crate::error::Result;
-use crate::host::{Fact, Fill, Host, HostEvent, OpenClCpu, leading_integer};
+use crate::host::{Fact, Host, HostEvent, OpenClCpu, leading_integer};
 use crate::read::{Document, Kind};
 use crate::source::{Span, Text, end_in};
 
@@ -48,11 +48,14 @@ impl Progress {
             Topic::WslList | Topic::WslEntry => true,
             topic if topic.is_device() => devices::add(&mut self.host.gpus, message, at)?,
             Topic::OpenClCpu if self.opencl_cpus.len() < MOST_OPENCL_CPUS => {
-                devices::opencl_cpu(message, at).map(|cpu| self.opencl_cpus.push(cpu)).is_some()
+                let cpu = devices::opencl_cpu(message, at);
+                let is_understood = cpu.is_some();
+                self.opencl_cpus.extend(cpu);
+                is_understood
             }
             _ => {
-                let end = end_in(text.as_str(), message.text);
-                statements::read(message, at, end == text.as_str().len(), &mut self.host)
+                let is_last = end_in(text.as_str(), message.text) == text.as_str().len();
+                statements::read(message, at, is_last, &mut self.host)
             }
         };
         if message.topic.is_device() && devices::lacks_its_end(message) {
@@ -65,6 +68,49 @@ impl Progress {
         }
         Ok(())
     }
+
+    /// From the first line that was understood to the last.
+    fn span(&self) -> Option<Span> {
+        let first = self.understood.iter().min_by_key(|at| at.start)?;
+        let last = self.understood.iter().max_by_key(|at| at.end)?;
+        Some(first.to(*last))
+    }
+
+    fn has_start(&self) -> bool {
+        !self.host.machine.client.is_unknown()
+    }
+
+    /// The first device line that is not whole. Without a start, one that is unreadable may be prose.
+    fn cut_at(&self) -> Option<Span> {
+        let mut cards = self.host.gpus.iter().map(|gpu| &gpu.card);
+        let unfinished =
+            cards.find(|card| card.memory().is_none() && card.opencl.global_memory.is_unknown());
+        let broken = self.broken_device.filter(|_| self.has_start());
+        unfinished.and_then(|card| card.at).or(broken).or(self.short_device)
+    }
+
+    fn lists_all_devices(&self, run: &[Message]) -> bool {
+        let has_broken_line = self.broken_device.is_some() && self.has_start();
+        let is_in_view = self.host.saw(&HostEvent::NoUsableGpus)
+            || !has_broken_line
+                && settle::is_unbroken(run, Topic::Start, Topic::HostName..=Topic::Started);
+        is_in_view && !self.host.saw(&HostEvent::HandWrittenGpu)
+    }
+
+    /// Adds what follows from the run as a whole.
+    fn into_host(self, text: &Text, run: &[Message]) -> Host {
+        let has_start = self.has_start();
+        let lists_all_devices = self.lists_all_devices(run);
+        let mut host = self.host;
+        if lists_all_devices {
+            settle::devices(&mut host);
+            host.machine.opencl_cpus = Fact::maybe(has_start.then_some(self.opencl_cpus));
+        }
+        settle::containers(run, &mut host.machine);
+        settle::add_requested_gpus(text, run, &mut host);
+        host.gpus.sort_by_key(|gpu| gpu.card.at.map(|at| at.start));
+        host
+    }
 }
 
 fn log(text: &Text, messages: &[Message], mut remarks: Vec<String>) -> Result<Option<Document>> {
@@ -73,46 +119,15 @@ fn log(text: &Text, messages: &[Message], mut remarks: Vec<String>) -> Result<Op
     for message in run.iter().filter(|message| message.topic < Topic::Boundary) {
         progress.add(text, message)?;
     }
-    let Progress { mut host, opencl_cpus, understood, broken_device, short_device } = progress;
-    let first = understood.iter().min_by_key(|at| at.start);
-    let Some((first, last)) = first.zip(understood.iter().max_by_key(|at| at.end)) else {
-        return Ok(None);
-    };
-    remarks.push(format!("{} of {} lines understood", understood.len(), messages.len()));
-
-    let has_start = !host.machine.client.is_unknown();
-    let broken_device = broken_device.filter(|_| has_start);
-    let mut cards = host.gpus.iter().map(|gpu| &gpu.card);
-    let unfinished =
-        cards.find(|card| card.memory().is_none() && card.opencl.global_memory.is_unknown());
-    let cut_at = unfinished.and_then(|card| card.at).or(broken_device).or(short_device);
-
-    let lists_devices = host.saw(&HostEvent::NoUsableGpus)
-        || broken_device.is_none()
-            && settle::is_unbroken(run, Topic::Start, Topic::HostName..=Topic::Completed);
-    if lists_devices && !host.saw(&HostEvent::HandWrittenGpu) {
-        settle::devices(&mut host);
-        host.machine.opencl_cpus = Fact::maybe(has_start.then_some(opencl_cpus));
-    }
-    let machine = &mut host.machine;
-    if settle::is_unbroken(run, Topic::LocalTime, Topic::Started..=Topic::Started) {
-        machine.virtualbox.fill_from(&Fact::inferred(String::new()));
-        machine.docker.fill_from(&Fact::inferred(String::new()));
-        machine.docker_switched_off.fill_from(&Fact::inferred(false));
-    }
-    machine.wsl.fill_from(&Fact::maybe(wsl::distros(run)));
-    // No client sends this flag.
-    machine.wsl_switched_off = Fact::inferred(false);
-    settle::add_requested_gpus(text, run, &mut host);
-    host.gpus.sort_by_key(|gpu| gpu.card.at.map(|at| at.start));
-
+    let Some(at) = progress.span() else { return Ok(None) };
+    remarks.push(format!("{} of {} lines understood", progress.understood.len(), messages.len()));
     Ok(Some(Document {
-        host,
+        cut_at: progress.cut_at(),
+        host: progress.into_host(text, run),
         attachments: projects::read(text, run)?,
         begins: run.iter().find_map(Message::moment),
-        cut_at,
         remarks,
-        ..Document::new(Kind::EventLog, first.to(*last))
+        ..Document::new(Kind::EventLog, at)
     }))
 }
 
@@ -148,6 +163,7 @@ fn latest_run<'a>(messages: &'a [Message<'a>], remarks: &mut Vec<String>) -> &'a
 
 /// A client tests for Rosetta, and reads its configuration, before it announces itself.
 fn prelude_start(messages: &[Message], start: usize) -> usize {
+    const MOST_LINES: usize = 12;
     let is_prelude = |message: &&Message| {
         matches!(
             message.topic,
@@ -158,5 +174,5 @@ fn prelude_start(messages: &[Message], start: usize) -> usize {
                 | Topic::Other
         )
     };
-    start - messages[..start].iter().rev().take(12).take_while(is_prelude).count()
+    start - messages[..start].iter().rev().take(MOST_LINES).take_while(is_prelude).count()
 }

@@ -3,15 +3,16 @@
 use super::messages::Message;
 use super::project_line::ProjectLine;
 use super::topics::Topic;
-use crate::host::{Coproc, Fact, Fill, Group, Host, HostEvent, Os, Processor, Version};
+use super::wsl;
+use crate::host::{Coproc, Fact, Fill, Group, Host, HostEvent, Machine, Os, Processor, Version};
 use crate::source::{Span, Text};
 
 /// Whether the log runs from one message to a later one with nothing marked as left out.
 pub fn is_unbroken(run: &[Message], from: Topic, to: std::ops::RangeInclusive<Topic>) -> bool {
     let topics = run.iter().map(|message| message.topic).skip_while(|&topic| topic != from);
     let mut topics = topics.take_while(|&topic| topic != Topic::Gap);
-    // Without the line that follows the devices, the reader may have picked lines out.
-    topics.any(|topic| to.contains(&topic) && topic <= Topic::Started)
+    // Without a line that follows, whoever pasted the log may have picked lines out.
+    topics.any(|topic| to.contains(&topic))
 }
 
 /// With the whole start of a log in view, what has no line does not exist.
@@ -28,6 +29,19 @@ pub fn devices(host: &mut Host) {
     interfaces(host);
 }
 
+/// VirtualBox, Docker and WSL, which a client logs behind the local time.
+pub fn containers(run: &[Message], machine: &mut Machine) {
+    if is_unbroken(run, Topic::LocalTime, Topic::Started..=Topic::Started) {
+        machine.virtualbox.fill_from(&Fact::inferred(String::new()));
+        machine.docker.fill_from(&Fact::inferred(String::new()));
+        machine.docker_switched_off.fill_from(&Fact::inferred(false));
+    }
+    machine.wsl.fill_from(&Fact::maybe(wsl::distros(run)));
+    // No client sends this flag.
+    machine.wsl_switched_off = Fact::inferred(false);
+}
+
+/// An interface that has no line for a card does not have the card.
 pub fn interfaces(host: &mut Host) {
     for card in host.gpus.iter_mut().map(|gpu| &mut gpu.card) {
         for interface in [&mut card.has_opencl, &mut card.cuda.present, &mut card.cal.present] {

@@ -10,7 +10,11 @@ use crate::host::{
 use crate::read::server_message::is_platform;
 use crate::source::{Span, prefix, unwrapped};
 
+/// The client cuts a message at about a kilobyte.
+const SURELY_WHOLE: usize = 980;
+
 /// Returns whether the message had the form of its topic. Prose can begin like one.
+/// `is_last` tells that the text ends with it, and so may have cut it off.
 pub fn read(message: &Message, at: Span, is_last: bool, host: &mut Host) -> bool {
     let rest = unwrapped(message.rest);
     if message.topic == Topic::GpusBack {
@@ -81,10 +85,9 @@ fn describe(
     let first_word = rest.split(' ').next()?;
     match topic {
         Topic::Start => {
-            machine.client = Fact::seen(
-                Version::parse(first_word).filter(|_| first_word.matches('.').count() == 2)?,
-                at,
-            );
+            let client =
+                Version::parse(first_word).filter(|_| first_word.matches('.').count() == 2)?;
+            machine.client = Fact::seen(client, at);
             let platform =
                 rest.split_once(" for ").and_then(|(_, platform)| platform.split(' ').next());
             machine.platform = platform.map(seen).unwrap_or_default();
@@ -100,18 +103,15 @@ fn describe(
             machine.cpu_model = if is_cut { Fact::default() } else { seen(model) };
         }
         Topic::UsingCpus => {
-            machine.cpus = Fact::seen(
-                leading_integer(rest).filter(|(_, unit)| unit.starts_with(" CPUs"))?.0,
-                at,
-            )
+            let (count, _) = leading_integer(rest).filter(|(_, unit)| unit.starts_with(" CPUs"))?;
+            machine.cpus = Fact::seen(count, at);
         }
         Topic::Features => {
             let features = super::features::certain_part(rest);
             machine.cpu_features = Fact::seen(features.to_owned(), at);
             let has_lost_words = features.len() < rest.trim_end().len();
-            // The client cuts a message at about a kilobyte.
             machine.cpu_features_cut =
-                Fact::inferred(is_last || has_lost_words || rest.len() > 980);
+                Fact::inferred(is_last || has_lost_words || rest.len() > SURELY_WHOLE);
         }
         Topic::Os => {
             let (name, version) = operating_system(rest)?;
@@ -182,15 +182,7 @@ fn event(message: &Message, rest: &str) -> Option<HostEvent> {
             "ATI" => Interface::Cal,
             _ => Interface::OpenCl,
         }),
-        Topic::UnknownTag(file) => {
-            let tag = rest.trim_start_matches('<').split(['>', ' ', '/']).next()?;
-            let is_name = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
-            match tag {
-                "ignore_apple_dev" => HostEvent::Ignored { group: Group::AppleGpu, number: 0 },
-                _ if tag.is_empty() || tag.len() > 40 || !tag.bytes().all(is_name) => return None,
-                _ => HostEvent::ConfigFault(ConfigFault::UnknownTag { file, tag: tag.to_owned() }),
-            }
-        }
+        Topic::UnknownTag(file) => unknown_tag(file, rest)?,
         Topic::Malformed(file) => HostEvent::ConfigFault(ConfigFault::Malformed { file }),
         Topic::StrayText if rest.contains("' in app_config.xml") => {
             HostEvent::ConfigFault(ConfigFault::Malformed { file: ConfigFile::Apps })
@@ -219,4 +211,15 @@ fn event(message: &Message, rest: &str) -> Option<HostEvent> {
         Topic::NeedsInterface => HostEvent::MissingInterface(rest.split(' ').next()?.parse().ok()?),
         _ => return None,
     })
+}
+
+fn unknown_tag(file: ConfigFile, rest: &str) -> Option<HostEvent> {
+    const LONGEST_TAG: usize = 40;
+    let tag = rest.trim_start_matches('<').split(['>', ' ', '/']).next()?;
+    if tag == "ignore_apple_dev" {
+        return Some(HostEvent::Ignored { group: Group::AppleGpu, number: 0 });
+    }
+    let is_name = (1..=LONGEST_TAG).contains(&tag.len())
+        && tag.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    is_name.then(|| HostEvent::ConfigFault(ConfigFault::UnknownTag { file, tag: tag.to_owned() }))
 }

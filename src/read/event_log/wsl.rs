@@ -9,7 +9,8 @@ pub fn mark_entries(messages: &mut [Message]) {
     let mut is_in_list = false;
     for message in messages {
         if is_in_list && message.column.starts_with("- ") {
-            (message.topic, message.text) = (Topic::WslEntry, message.column);
+            message.topic = Topic::WslEntry;
+            message.text = message.column;
         } else {
             is_in_list = message.topic == Topic::WslList;
         }
@@ -18,10 +19,11 @@ pub fn mark_entries(messages: &mut [Message]) {
 
 /// `None` unless the log has the list and goes on behind it.
 pub fn distros(run: &[Message]) -> Option<Vec<Distro>> {
+    const MOST_LINES: usize = 500;
     let start = run.iter().position(|message| message.topic == Topic::WslList)? + 1;
     let length = run[start..].iter().position(|message| message.topic != Topic::WslEntry)?;
     let mut distros = Vec::<Distro>::new();
-    for message in run[start..start + length].iter().take(500) {
+    for message in run[start..start + length].iter().take(MOST_LINES) {
         let line = message.text.trim_start_matches(['-', ' ']);
         if let Some((name, _)) = line.split_once(" (WSL ") {
             distros.push(Distro { is_boincs: name == "boinc-buda-runner", ..Distro::default() });
