@@ -47,7 +47,7 @@ mod xml;
 pub use document::Document;
 pub use folder::Folder;
 pub use kind::Kind;
-pub use moment::Moment;
+use moment::Moment;
 pub use project_file::ProjectFile;
 pub use reading::Reading;
 pub use saved_request::{Identity, Recency, saved_request};

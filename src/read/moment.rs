@@ -1,10 +1,19 @@
 //! When a line of a log was written.
 
-/// Year, month, day and second, under each reading of a date such as `1/2/2025`.
+/// Compared field by field, so that the greatest is the latest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct LocalTime {
+    pub year: u32,
+    pub month: u32,
+    pub day: u32,
+    pub second_of_day: u32,
+}
+
+/// The time under each reading of a date such as `1/2/2025`.
 #[derive(Debug, Clone, Copy)]
 pub struct Moment {
-    pub day_first: Option<[u32; 4]>,
-    pub month_first: Option<[u32; 4]>,
+    pub day_first: Option<LocalTime>,
+    pub month_first: Option<LocalTime>,
 }
 
 impl Moment {

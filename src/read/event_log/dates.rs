@@ -1,6 +1,6 @@
 //! The date of a log's line, as far as it can be read without knowing the locale.
 
-use crate::read::Moment;
+use crate::read::moment::{LocalTime, Moment};
 
 const MONTHS: [&str; 12] =
     ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
@@ -16,27 +16,45 @@ fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
 
 /// `lead` stands before the time and `rest` behind it, where one layout has the year.
 pub fn moment(lead: &str, second_of_day: u32, rest: &str) -> Option<Moment> {
-    let behind = words(rest).next().unwrap_or_default();
-    let is_year = |word: &str| word.len() == 4 && word.parse::<u32>().is_ok();
-    let mut parts: Vec<_> = words(lead.trim_end_matches('T')).rev().take(3).collect();
-    parts.reverse();
-    if is_year(behind) && !parts.iter().any(|part| is_year(part)) {
-        parts = vec![parts.get(1)?, parts.get(2)?, behind];
-    }
-    let [first, second, third] = parts[..] else { return None };
+    let [first, second, third] = date_parts(lead, rest)?;
     let number = |word: &str| word.parse::<u32>().ok();
-    let is_by_slashes = lead.contains('/');
-    let (year, month, day, may_be_swapped) = match (month_named(first), month_named(second)) {
-        (Some(month), _) => (number(third)?, month, number(second)?, false),
-        (_, Some(month)) => (number(third)?, month, number(first)?, false),
-        _ if is_year(first) => (number(first)?, number(second)?, number(third)?, false),
-        _ => (number(third)?, number(second)?, number(first)?, is_by_slashes),
-    };
     let second_of_day = on_24_hour_clock(lead, second_of_day, rest);
-    let reading =
-        |month, day| (month <= 12 && year >= 1000).then_some([year, month, day, second_of_day]);
-    let swapped = if may_be_swapped { reading(day, month) } else { reading(month, day) };
-    Some(Moment { day_first: reading(month, day), month_first: swapped })
+    let time = |year, month, day| {
+        (month <= 12 && year >= 1000).then_some(LocalTime { year, month, day, second_of_day })
+    };
+    let day_first = if let Some(month) = month_named(first) {
+        time(number(third)?, month, number(second)?)
+    } else if let Some(month) = month_named(second) {
+        time(number(third)?, month, number(first)?)
+    } else if is_year(first) {
+        time(number(first)?, number(second)?, number(third)?)
+    } else {
+        let [first, second, year] = [number(first)?, number(second)?, number(third)?];
+        let day_first = time(year, second, first);
+        // Only a date with slashes can have the month first.
+        if lead.contains('/') {
+            return Some(Moment { day_first, month_first: time(year, first, second) });
+        }
+        day_first
+    };
+    Some(Moment { day_first, month_first: day_first })
+}
+
+fn is_year(word: &str) -> bool {
+    word.len() == 4 && word.parse::<u32>().is_ok()
+}
+
+/// The three words of the date, as they are written.
+fn date_parts<'a>(lead: &'a str, rest: &'a str) -> Option<[&'a str; 3]> {
+    let mut before = words(lead.trim_end_matches('T')).rev();
+    let (third, second, first) = (before.next()?, before.next()?, before.next()?);
+    let parts = [first, second, third];
+    match words(rest).next() {
+        Some(year) if is_year(year) && !parts.into_iter().any(is_year) => {
+            Some([second, third, year])
+        }
+        _ => Some(parts),
+    }
 }
 
 /// `PM` or `p. m.` stands behind the time. Korean, Chinese and Japanese put their word before it.
