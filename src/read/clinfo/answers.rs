@@ -1,7 +1,7 @@
 //! Turns a driver's answers, named by their OpenCL queries, into facts.
 
 use crate::host::{Device, DeviceKind, Fact, FailedQuery, Platform, Rough};
-use crate::source::Span;
+use crate::source::{Span, prefix};
 
 /// What a driver said to one query.
 pub enum Answer {
@@ -33,7 +33,8 @@ pub fn tell_device(device: &mut Device, query: &str, answer: Answer, at: Span) {
             return;
         }
     };
-    let (opencl, extras, amount) = (&mut device.opencl, &mut device.extras, number(&text));
+    let Device { opencl, extras, .. } = device;
+    let amount = number(&text);
     match query {
         "CL_DEVICE_TYPE" if device.kind == DeviceKind::Other => device.kind = kind(&text),
         "CL_DEVICE_NAME" => set(&mut opencl.name, Some(text), at),
@@ -76,8 +77,7 @@ pub fn conclude(platforms: &mut [Platform]) {
     const LONGEST_VERSION: usize = 1024;
     for platform in platforms {
         // Every device gets a copy, which must not multiply a huge input.
-        let version =
-            platform.version.map(|text| crate::source::prefix(text, LONGEST_VERSION).to_owned());
+        let version = platform.version.map(|text| prefix(text, LONGEST_VERSION).to_owned());
         for Device { opencl, .. } in &mut platform.devices {
             opencl.platform_version = version.clone();
             if opencl.extensions.contains("cl_nv_device_attribute_query") == Some(false) {

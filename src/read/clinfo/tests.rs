@@ -1,7 +1,7 @@
 use serde_json::Value;
 
 use super::*;
-use crate::host::DeviceKind;
+use crate::host::{Device, DeviceKind, Inventory};
 use crate::source::SourceId;
 
 // Model-written in the layouts of the two programs; the devices are made up.

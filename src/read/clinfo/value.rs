@@ -55,7 +55,10 @@ impl<'a> Field<'a> {
             _ if ["NAME", "VENDOR", "VERSION"].iter().any(|part| query.contains(part)) => {
                 self.text().map(|words| (unwrapped(words), words))?
             }
-            _ => Some(self.leading(|c| c.is_ascii_digit())).map(|word| (word.to_owned(), word))?,
+            _ => {
+                let digits = self.leading(|c| c.is_ascii_digit());
+                (digits.to_owned(), digits)
+            }
         };
         Some((Answer::Text(text), words))
     }
