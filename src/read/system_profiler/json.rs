@@ -1,9 +1,9 @@
 //! `system_profiler -json`. A JSON parser would refuse text that is cut off or wrapped.
 
-use super::{LONGEST_MODEL, document, memory, metal, vendor};
+use super::adapters::{LONGEST_MODEL, document, memory, metal, vendor};
 use crate::error::{Limit, Result};
 use crate::host::DisplayAdapter;
-use crate::read::document::Document;
+use crate::read::Document;
 use crate::source::{Text, offset_in, unwrapped};
 
 const KEY: &str = "\"SPDisplaysDataType\"";
@@ -11,7 +11,8 @@ const KEY: &str = "\"SPDisplaysDataType\"";
 const ADAPTER_DEPTH: usize = 2;
 
 pub fn read(text: &Text) -> Result<Vec<Document>> {
-    let (mut documents, mut rest) = (Vec::new(), text.as_str());
+    let mut documents = Vec::new();
+    let mut rest = text.as_str();
     while let Some(start) = memchr::memmem::find(rest.as_bytes(), KEY.as_bytes()) {
         rest = &rest[start + KEY.len()..];
         let (mut adapters, is_whole) = list(text, &mut rest)?;
@@ -24,8 +25,10 @@ pub fn read(text: &Text) -> Result<Vec<Document>> {
 
 /// Reads as far as the text looks like JSON, and says whether that was to the end of the list.
 fn list(text: &Text, rest: &mut &str) -> Result<(Vec<DisplayAdapter>, bool)> {
-    let (mut adapters, mut depth) = (Vec::<DisplayAdapter>::new(), 0);
-    let (mut key, mut is_value) = ("", false);
+    let mut adapters = Vec::<DisplayAdapter>::new();
+    let mut depth = 0;
+    let mut key = "";
+    let mut is_value = false;
     loop {
         *rest = rest.trim_start();
         let mut length = 1;
