@@ -1,6 +1,8 @@
 //! A project's `config.xml` and `config_aux.xml`. The first holds the database's password, so
 //! nothing is taken but the listed options.
 
+use std::ops::Range;
+
 use quick_xml::Reader;
 use quick_xml::events::Event;
 
@@ -42,7 +44,8 @@ pub fn add_file(bytes: &[u8], config: &mut Config) -> Result<()> {
 
 /// In a paste, a file that does not end was more likely cut off than broken, and is left alone.
 pub fn in_paste(paste: &Paste) -> Result<Found> {
-    let (text, mut found) = (paste.text.as_str(), Found::default());
+    let text = paste.text.as_str();
+    let mut found = Found::default();
     let mut next = 0;
     while let Some(length) = text[next..].find("</config>") {
         let end = next + length + "</config>".len();
@@ -50,23 +53,33 @@ pub fn in_paste(paste: &Paste) -> Result<Found> {
             found.documents.push(Document::new(Kind::ServerConfig, paste.text.span(start..end)));
             Limit::DOCUMENTS.check(found.documents.len())?;
             found.configs.push(text.as_bytes()[start..end].to_vec());
-            // The daemons and tasks that follow hold paths, and nothing for any other reader.
-            let rest = prefix(&text[end..], 100_000);
-            let is_main = text[..start].trim_end().ends_with("<boinc>");
-            found.taken.push(start..end + rest.find("</boinc>").filter(|_| is_main).unwrap_or(0));
+            found.taken.push(start..end_of_file(text, start..end));
         }
         next = end;
     }
     Ok(found)
 }
 
+/// In `config.xml`, daemons and tasks follow. They hold paths, and nothing for any other reader.
+fn end_of_file(text: &str, config: Range<usize>) -> usize {
+    const LONGEST_REST: usize = 100_000;
+    if !text[..config.start].trim_end().ends_with("<boinc>") {
+        return config.end;
+    }
+    config.end + prefix(&text[config.end..], LONGEST_REST).find("</boinc>").unwrap_or(0)
+}
+
 /// `body` follows `<config>`.
 fn add(body: &str, config: &mut Config) {
     let mut reader = Reader::from_str(body);
     let settings = reader.config_mut();
-    (settings.allow_dangling_amp, settings.allow_unmatched_ends) = (true, true);
-    (settings.check_end_names, settings.expand_empty_elements) = (false, true);
-    let (mut app, mut value_start, mut is_auxiliary) = (None, 0, false);
+    settings.allow_dangling_amp = true;
+    settings.allow_unmatched_ends = true;
+    settings.check_end_names = false;
+    settings.expand_empty_elements = true;
+    let mut app = None;
+    let mut value_start = 0;
+    let mut is_auxiliary = false;
     loop {
         let at = reader.buffer_position() as usize;
         match reader.read_event() {

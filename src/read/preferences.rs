@@ -30,64 +30,77 @@ pub fn read(bytes: &[u8], venue: Option<&str>) -> Result<Preferences> {
         return Ok(Preferences::default());
     }
     other_kind::refuse(bytes, Kind::Preferences, EXPECTED)?;
-    let fail = |at: usize, cause: &str| {
-        Error::damaged(format!(
-            "line {}: {cause}",
-            Lines::new(bytes).number(text.span(at..at).start)
-        ))
+    let damaged = |at: usize, cause: &str| {
+        let line = Lines::new(bytes).number(text.span(at..at).start);
+        Error::damaged(format!("line {line}: {cause}"))
     };
-    let xml = text.as_str();
-    let own = venue.and_then(|venue| in_venue(xml, venue));
-    let mut reader = Reader::from_str(xml);
-    reader.config_mut().allow_dangling_amp = true;
-    reader.config_mut().expand_empty_elements = true;
-    // Each open element's place in `found`, unless a venue hides it, and where its text starts.
-    let (mut found, mut open) =
-        (Vec::<(String, String)>::new(), Vec::<(Option<usize>, usize)>::new());
-    loop {
-        let at = reader.buffer_position() as usize;
-        match reader.read_event() {
-            Ok(Event::Start(tag)) => {
-                let name = tag.name().0;
-                let is_hidden = match &own {
-                    Some(range) => !range.contains(&at),
-                    None => {
-                        name == "venue" || open.last().is_some_and(|(index, _)| index.is_none())
-                    }
-                };
-                open.push(((!is_hidden).then_some(found.len()), reader.buffer_position() as usize));
-                if !is_hidden {
-                    found.push((name.to_owned(), String::new()));
-                }
-                Limit::NESTING.check(open.len())?;
-            }
-            Ok(Event::End(_)) => {
-                let Some((Some(index), start)) = open.pop() else { continue };
-                let (name, value) = &mut found[index];
-                *value = prefix(xml.get(start..at).unwrap_or_default().trim(), 255).to_owned();
-                if SWITCHES.contains(&name.as_str())
-                    && !value.is_empty()
-                    && value.parse::<i64>().is_err()
-                {
-                    return Err(fail(start, &format!("<{name}> must hold 0 or 1")));
-                }
-            }
-            Ok(Event::Eof) => break,
-            Ok(_) => {}
-            Err(quick_xml::Error::IllFormed(_)) => {
-                return Err(fail(at, "this end tag does not match the open element"));
-            }
-            Err(_) => return Err(fail(at, "a tag or comment is never closed")),
-        }
-    }
-    if let Some(&(_, start)) = open.last() {
-        return Err(fail(start, "this element has no end tag"));
-    }
+    let found = elements(text.as_str(), venue, &damaged)?;
     if !found.iter().any(|(name, _)| is_preference(name)) {
         let what = if found.is_empty() { "not XML" } else { "XML of another kind" };
         return Err(Error::wrong_kind(format!("this file is {what}. {EXPECTED}")));
     }
     Ok(Preferences(found))
+}
+
+struct OpenElement {
+    /// Its place among those found, unless a venue hides it.
+    index: Option<usize>,
+    text_start: usize,
+}
+
+/// The name and text of each element that holds in the venue. `damaged` words a fault at an offset.
+fn elements(
+    xml: &str,
+    venue: Option<&str>,
+    damaged: &dyn Fn(usize, &str) -> Error,
+) -> Result<Vec<(String, String)>> {
+    let own_venue = venue.and_then(|venue| in_venue(xml, venue));
+    let mut reader = Reader::from_str(xml);
+    reader.config_mut().allow_dangling_amp = true;
+    reader.config_mut().expand_empty_elements = true;
+    let mut found = Vec::<(String, String)>::new();
+    let mut open = Vec::<OpenElement>::new();
+    loop {
+        let at = reader.buffer_position() as usize;
+        match reader.read_event() {
+            Ok(Event::Start(tag)) => {
+                let name = tag.name().0;
+                let holds = match &own_venue {
+                    Some(range) => range.contains(&at),
+                    None => {
+                        name != "venue" && open.last().is_none_or(|outer| outer.index.is_some())
+                    }
+                };
+                let text_start = reader.buffer_position() as usize;
+                open.push(OpenElement { index: holds.then_some(found.len()), text_start });
+                if holds {
+                    found.push((name.to_owned(), String::new()));
+                }
+                Limit::NESTING.check(open.len())?;
+            }
+            Ok(Event::End(_)) => {
+                let Some(OpenElement { index: Some(index), text_start }) = open.pop() else {
+                    continue;
+                };
+                let (name, value) = &mut found[index];
+                *value = prefix(xml.get(text_start..at).unwrap_or_default().trim(), 255).to_owned();
+                let is_flag = value.is_empty() || value.parse::<i64>().is_ok();
+                if SWITCHES.contains(&name.as_str()) && !is_flag {
+                    return Err(damaged(text_start, &format!("<{name}> must hold 0 or 1")));
+                }
+            }
+            Ok(Event::Eof) => break,
+            Ok(_) => {}
+            Err(quick_xml::Error::IllFormed(_)) => {
+                return Err(damaged(at, "this end tag does not match the open element"));
+            }
+            Err(_) => return Err(damaged(at, "a tag or comment is never closed")),
+        }
+    }
+    match open.last() {
+        Some(unclosed) => Err(damaged(unclosed.text_start, "this element has no end tag")),
+        None => Ok(found),
+    }
 }
 
 /// A part of the preferences may be given without the element around it.

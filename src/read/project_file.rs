@@ -6,7 +6,7 @@ use super::paste::{self, Found, Paste};
 use super::xml::Element;
 use super::{Document, Kind};
 use crate::error::{Limit, Result};
-use crate::source::{SourceId, Span, Text};
+use crate::source::{SourceId, Span, Text, prefix};
 
 /// A project file, given on its own or cut out of a paste.
 #[derive(Clone, Default)]
@@ -26,8 +26,8 @@ struct Anchor {
 impl Anchor {
     /// Where a byte at or behind this one lies, if nothing drifts in between.
     fn place_of(self, offset: u32) -> Span {
-        let (ahead, Span { source, start, end }) =
-            (offset.saturating_sub(self.offset), self.in_paste);
+        let ahead = offset.saturating_sub(self.offset);
+        let Span { source, start, end } = self.in_paste;
         Span { source, start: start.saturating_add(ahead), end: end.saturating_add(ahead) }
     }
 }
@@ -47,10 +47,12 @@ impl ProjectFile {
     }
 
     fn wrapped(text: &Text, head: &str, parts: &[Range<usize>], tail: &str) -> Self {
-        let (mut bytes, mut anchors) = (head.as_bytes().to_vec(), Vec::<Anchor>::new());
+        let mut bytes = head.as_bytes().to_vec();
+        let mut anchors = Vec::<Anchor>::new();
         for part in parts {
             for at in part.clone() {
-                let (offset, in_paste) = (bytes.len() as u32, text.span(at..at + 1));
+                let offset = bytes.len() as u32;
+                let in_paste = text.span(at..at + 1);
                 if anchors.last().is_none_or(|last| last.place_of(offset) != in_paste) {
                     anchors.push(Anchor { offset, in_paste });
                 }
@@ -74,31 +76,37 @@ impl ProjectFile {
 }
 
 pub fn spec(paste: &Paste) -> Result<Found> {
-    let (text, mut found) = (paste.text, Found::default());
-    let (mut parts, mut is_cut) = (Vec::new(), false);
+    let text = paste.text;
     let whole = whole_spec(text.as_str());
-    match &whole {
-        Some(range) => parts.push(range.clone()),
-        None => is_cut = class_blocks(text.as_str(), &mut parts),
-    }
-    let (Some(first), Some(last)) = (parts.first(), parts.last()) else { return Ok(found) };
+    let is_whole = whole.is_some();
+    let Blocks { parts, is_cut } = match whole {
+        Some(range) => Blocks { parts: Vec::from([range]), is_cut: false },
+        None => class_blocks(text.as_str()),
+    };
+    let (Some(first), Some(last)) = (parts.first(), parts.last()) else {
+        return Ok(Found::default());
+    };
     Limit::SPEC.check(last.end - first.start)?;
     let mut document = Document::new(Kind::Spec, text.span(first.start..last.end));
-    found.is_verbatim = is_spec_file(text);
-    found.files.spec = Some(if found.is_verbatim {
+    let is_verbatim = is_spec_file(text);
+    let file = if is_verbatim {
         ProjectFile::pasted_alone(document.at.source, paste.original)
-    } else if whole.is_some() {
+    } else if is_whole {
         ProjectFile::cut_from(text, &parts)
     } else {
         document.remarks.push("completed with <plan_classes> around it".to_owned());
         document.cut_at = is_cut.then(|| text.span(last.end..last.end));
         ProjectFile::wrapped(text, "<plan_classes>\n", &parts, "</plan_classes>\n")
-    });
-    Ok(Found { documents: vec![document], taken: parts, ..found })
+    };
+    let mut found =
+        Found { documents: vec![document], taken: parts, is_verbatim, ..Found::default() };
+    found.files.spec = Some(file);
+    Ok(found)
 }
 
 pub fn app_versions(paste: &Paste) -> Result<Found> {
-    let (text, mut found) = (paste.text, Found::default());
+    let text = paste.text;
+    let mut found = Found::default();
     if let Some(table) = super::app_versions::find(text.as_str()) {
         found.documents.push(Document::new(Kind::AppVersions, text.span(table.clone())));
         found.taken.push(table);
@@ -108,7 +116,8 @@ pub fn app_versions(paste: &Paste) -> Result<Found> {
 }
 
 pub fn public_versions(paste: &Paste) -> Result<Found> {
-    let (text, mut found) = (paste.text, Found::default());
+    let text = paste.text;
+    let mut found = Found::default();
     let Some(listed) = super::public_versions::read(text)? else { return Ok(found) };
     if let (Some(first), Some(last)) = (listed.parts.first(), listed.parts.last()) {
         let whole = first.start..last.end;
@@ -162,23 +171,31 @@ fn whole_spec(text: &str) -> Option<Range<usize>> {
 }
 
 fn starts_block(from_tag: &str) -> bool {
-    let tag_end = crate::source::prefix(from_tag, 300).find('>');
+    let tag_end = prefix(from_tag, 300).find('>');
     let body = tag_end.map_or("", |end| from_tag[end + 1..].trim_start());
     body.starts_with('<') && !body.starts_with("</plan_class>")
 }
 
-/// Collects whole `<plan_class>` blocks, and tells whether a last one was cut off.
-/// An app version's `<plan_class>` holds a name, not tags.
-fn class_blocks(text: &str, blocks: &mut Vec<Range<usize>>) -> bool {
+struct Blocks {
+    parts: Vec<Range<usize>>,
+    /// A further one was cut off.
+    is_cut: bool,
+}
+
+/// The whole `<plan_class>` blocks. An app version's `<plan_class>` holds a name, not tags.
+fn class_blocks(text: &str) -> Blocks {
+    let mut parts = Vec::<Range<usize>>::new();
     for (start, tag) in text.match_indices("<plan_class") {
         let is_class = text[start + tag.len()..].starts_with(['>', ' ']);
         if is_class
-            && blocks.last().is_none_or(|last| last.end <= start)
+            && parts.last().is_none_or(|last| last.end <= start)
             && starts_block(&text[start..])
         {
-            let Some(length) = text[start..].find("</plan_class>") else { return true };
-            blocks.push(start..start + length + "</plan_class>".len());
+            let Some(length) = text[start..].find("</plan_class>") else {
+                return Blocks { parts, is_cut: true };
+            };
+            parts.push(start..start + length + "</plan_class>".len());
         }
     }
-    false
+    Blocks { parts, is_cut: false }
 }

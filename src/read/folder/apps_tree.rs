@@ -15,6 +15,12 @@ pub struct Tree {
     pub faults: Vec<FolderFault>,
 }
 
+impl Tree {
+    fn add_fault(&mut self, path: &str, problem: FolderProblem) {
+        self.faults.push(FolderFault { path: path.to_owned(), problem });
+    }
+}
+
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct VersionFolder<'a> {
     app: &'a str,
@@ -23,58 +29,78 @@ struct VersionFolder<'a> {
     target: &'a str,
 }
 
+/// A folder's name, `PLATFORM` or `PLATFORM__CLASS`.
+struct Target<'a> {
+    platform: &'a str,
+    class: &'a str,
+    /// A second `__` ends the class.
+    has_more: bool,
+}
+
+impl<'a> Target<'a> {
+    fn parse(name: &'a str) -> Self {
+        let mut parts = name.split("__");
+        Self {
+            platform: parts.next().unwrap_or_default(),
+            class: parts.next().unwrap_or_default(),
+            has_more: parts.next().is_some(),
+        }
+    }
+
+    fn class_problem(&self) -> Option<FolderProblem> {
+        self.has_more.then(|| FolderProblem::ClassCutShort { class: self.class.to_owned() })
+    }
+}
+
 pub fn read(folder: &Folder, list: &ProjectList) -> Result<Tree> {
     let folders = version_folders(&folder.listing);
     Limit::APP_VERSIONS.check(folders.len())?;
-    let (mut tree, mut first_paths) = (Tree::default(), BTreeMap::new());
+    let mut tree = Tree::default();
+    let mut first_paths = BTreeMap::new();
     for (VersionFolder { app, version, target }, programs) in folders {
         if list.lacks_app(app) {
-            tree.faults.push(FolderFault {
-                path: format!("apps/{app}"),
-                problem: FolderProblem::UnlistedApp,
-            });
+            tree.add_fault(&format!("apps/{app}"), FolderProblem::UnlistedApp);
         }
         let Some(version_num) = version_number(version) else {
-            let path = format!("apps/{app}/{version}");
-            tree.faults.push(FolderFault { path, problem: FolderProblem::NotAVersionNumber });
+            tree.add_fault(&format!("apps/{app}/{version}"), FolderProblem::NotAVersionNumber);
             continue;
         };
         let path = format!("apps/{app}/{version}/{target}");
-        let mut parts = target.split("__");
-        let (platform, class) =
-            (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
+        let target = Target::parse(target);
         let described = match folder.files.get(&format!("{path}/{VERSION_FILE}")) {
             Some(bytes) => entries::read(bytes),
             None => Some(Vec::new()),
         };
 
-        let mut problems = Vec::from_iter(list.platform_problem(platform));
-        if parts.next().is_some() {
-            problems.push(FolderProblem::ClassCutShort { class: class.to_owned() });
+        let mut is_published = true;
+        let problems = [
+            list.platform_problem(target.platform),
+            target.class_problem(),
+            file_problem(described.as_deref(), &programs),
+        ];
+        for problem in problems.into_iter().flatten() {
+            is_published &= !problem.is_fatal();
+            tree.add_fault(&path, problem);
         }
-        problems.extend(file_problem(described.as_deref(), &programs));
-        if !problems.iter().any(FolderProblem::is_fatal) {
-            let first =
-                first_paths.entry((app, version_num, platform, class)).or_insert(path.clone());
-            if *first == path {
-                let is_beta_flag =
-                    |entry: &Entry| entry.name == "beta" && entries::is_on(&entry.text);
-                tree.versions.push(AppVersion {
-                    app: app.to_owned(),
-                    platform: platform.to_owned(),
-                    version_num,
-                    plan_class: class.to_owned(),
-                    is_beta: described.iter().flatten().any(is_beta_flag),
-                    settings: list.settings_of(app),
-                    ..AppVersion::default()
-                });
-            } else {
-                problems.push(FolderProblem::SameVersionAs { path: first.clone() });
-            }
+        if !is_published {
+            continue;
         }
-        tree.faults.extend(
-            problems.into_iter().map(|problem| FolderFault { path: path.clone(), problem }),
-        );
+        let key = (app, version_num, target.platform, target.class);
+        let first = first_paths.entry(key).or_insert(path.clone());
+        if *first != path {
+            tree.add_fault(&path, FolderProblem::SameVersionAs { path: first.clone() });
+            continue;
+        }
+        let is_beta_flag = |entry: &Entry| entry.name == "beta" && entries::is_on(&entry.text);
+        tree.versions.push(AppVersion {
+            app: app.to_owned(),
+            platform: target.platform.to_owned(),
+            version_num,
+            plan_class: target.class.to_owned(),
+            is_beta: described.iter().flatten().any(is_beta_flag),
+            settings: list.settings_of(app),
+            ..AppVersion::default()
+        });
     }
     Ok(tree)
 }

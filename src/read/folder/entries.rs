@@ -35,8 +35,10 @@ pub fn read(bytes: &[u8]) -> Option<Vec<Entry>> {
     let text = Text::decode(SourceId::Spec, bytes);
     let mut reader = Reader::from_str(text.as_str());
     reader.config_mut().expand_empty_elements = true;
-    let (mut entries, mut entry) = (Vec::new(), Entry::default());
-    let (mut depth, mut content) = (0, String::new());
+    let mut entries = Vec::new();
+    let mut entry = Entry::default();
+    let mut depth = 0;
+    let mut content = String::new();
     loop {
         match reader.read_event().ok()? {
             Event::Start(_) => {
@@ -45,8 +47,8 @@ pub fn read(bytes: &[u8]) -> Option<Vec<Entry>> {
             }
             Event::Text(part) => content += &part,
             Event::End(tag) => {
-                let (name, text) =
-                    (tag.name().0.to_owned(), prefix(content.trim(), 255).to_owned());
+                let name = tag.name().0.to_owned();
+                let text = prefix(content.trim(), 255).to_owned();
                 match depth {
                     1 => return Some(entries),
                     2 => entries.push(Entry { name, text, ..std::mem::take(&mut entry) }),
