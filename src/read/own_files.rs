@@ -19,14 +19,15 @@ pub fn saved_json(bytes: &[u8]) -> Option<Result<Saved>> {
         return None;
     }
     // The repairs for other text would alter what the JSON holds, so they only tell that it is there.
-    object_in(&without_margins(text)).or_else(|| {
-        let is_garbled = has_mark(Text::clean(SourceId::Paste(0), bytes).as_str());
-        is_garbled.then(|| {
-            Err(Error::damaged(
-                "this JSON of schedlens's was altered on its way. Ask for it as an attached file",
-            ))
-        })
-    })
+    if let Some(saved) = object_in(&without_margins(text)) {
+        return Some(saved);
+    }
+    if has_mark(Text::clean(SourceId::Paste(0), bytes).as_str()) {
+        return Some(Err(Error::damaged(
+            "this JSON of schedlens's was altered on its way. Ask for it as an attached file",
+        )));
+    }
+    None
 }
 
 /// No line of JSON begins with `>` or ends with `<br>`.
@@ -61,7 +62,7 @@ fn object_in(text: &str) -> Option<Result<Saved>> {
             Ok(value) if value.get("schedlens").is_some() => return Some(Ok(Saved::Report(value))),
             Ok(_) => {}
             Err(error) => {
-                _ = damaged_line.get_or_insert(text[..start].matches('\n').count() + error.line())
+                damaged_line.get_or_insert(text[..start].matches('\n').count() + error.line());
             }
         }
     }

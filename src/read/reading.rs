@@ -37,7 +37,7 @@ impl Reading {
     /// Reads one file or paste.
     pub fn add(&mut self, source: SourceId, bytes: &[u8]) -> Result<()> {
         Limit::DOCUMENT.check(bytes.len())?;
-        let before = self.documents.len() + self.logged_requests.len();
+        let before = self.found_so_far();
         let mut text = Text::clean(source, bytes).readable()?;
         if text.as_str().trim().is_empty() {
             return Err(ErrorKind::Empty.into());
@@ -46,7 +46,7 @@ impl Reading {
         let cut_short = text.lines_cut_short();
         self.hide_secrets(&mut text);
         self.run_readers(&mut text, bytes)?;
-        if self.documents.len() + self.logged_requests.len() == before {
+        if self.found_so_far() == before {
             if !cut_short.is_empty() {
                 return Err(Error::damaged(
                     "long lines are cut short at one column, and nothing was recognised. Copy the whole lines",
@@ -66,6 +66,10 @@ impl Reading {
         Ok(())
     }
 
+    fn found_so_far(&self) -> usize {
+        self.documents.len() + self.logged_requests.len()
+    }
+
     fn hide_secrets(&mut self, text: &mut Text) {
         self.host_id = secrets::host_id(text.as_str()).or(self.host_id);
         if let Some(masked) = secrets::mask(text.as_str().as_bytes()) {
@@ -76,21 +80,24 @@ impl Reading {
 
     /// Blanks what each reader takes, so that no later one finds a document inside it.
     fn run_readers(&mut self, text: &mut Text, original: &[u8]) -> Result<()> {
-        let (first, untouched) = (self.documents.len(), text.clone());
+        let first = self.documents.len();
+        let untouched = text.clone();
         let mut task_output = enclosed::task_output(text.as_str());
         text.blank(task_output.clone());
         for readers in READERS.chunk_by(Reader::shares_tree_with) {
             let mut view = Cow::Borrowed(&*text);
             let needs = readers[0].needs;
-            if needs == Needs::OuterText {
-                view.to_mut().blank(enclosed::in_host_files(text.as_str()));
-            } else if needs == Needs::TaskText {
-                let holders = &self.documents[first..];
-                task_output.retain(|range| {
-                    let at = text.span(range.clone());
-                    !holders.iter().any(|holder| holder.holds_task_output(at))
-                });
-                view.to_mut().restore(&untouched, &task_output);
+            match needs {
+                Needs::Text | Needs::Xml => {}
+                Needs::OuterText => view.to_mut().blank(enclosed::in_host_files(text.as_str())),
+                Needs::TaskText => {
+                    let holders = &self.documents[first..];
+                    task_output.retain(|range| {
+                        let at = text.span(range.clone());
+                        !holders.iter().any(|holder| holder.holds_task_output(at))
+                    });
+                    view.to_mut().restore(&untouched, &task_output);
+                }
             }
             let tree = if needs == Needs::Xml { Tree::parse_if_xml(&view)? } else { None };
             let paste = Paste {

@@ -1,7 +1,7 @@
 //! A request's disk space, share of time, and tasks in progress.
 
 use super::coproc_xml;
-use super::xml::Element;
+use super::xml::{Element, stated};
 use crate::host::{Backlog, Fact, GB, HeldTasks, Room};
 use crate::source::prefix;
 
@@ -10,29 +10,18 @@ pub fn read(request: Element) -> Room {
     let preferences = request
         .child("working_global_preferences")
         .and_then(|working| working.child("global_preferences"));
-    // Old or hand-made requests lack some of these, and then nothing is claimed.
-    let stated = |holder: Option<Element>, tag: &str| {
-        holder
-            .filter(|holder| holder.child(tag).is_some())
-            .map(|holder| holder.real(tag))
-            .unwrap_or_default()
-    };
-    let gigabytes = |tag| stated(preferences, tag).map(|amount| amount * GB);
+    let gigabytes = |tag| number(preferences, tag).map(|amount| amount * GB);
     let share = |tag| {
-        let on = statistic(request, "time_stats", "on_frac");
-        Fact::maybe(
-            on.value()
-                .zip(statistic(request, "time_stats", tag).value())
-                .map(|(on, active)| on * active),
-        )
+        let fraction = |tag| statistic(request, "time_stats", tag).value();
+        Fact::maybe(fraction("on_frac").zip(fraction(tag)).map(|(on, active)| on * active))
     };
     Room {
-        disk_free: stated(info, "d_free"),
-        disk_total: stated(info, "d_total"),
+        disk_free: number(info, "d_free"),
+        disk_total: number(info, "d_total"),
         disk_used_by_boinc: statistic(request, "disk_usage", "d_boinc_used_total"),
         disk_to_leave: gigabytes("disk_min_free_gb"),
         disk_most: gigabytes("disk_max_used_gb"),
-        disk_most_percent: stated(preferences, "disk_max_used_pct"),
+        disk_most_percent: number(preferences, "disk_max_used_pct"),
         download_speed: statistic(request, "net_stats", "bwdown"),
         cpu_share: share("active_frac"),
         gpu_share: share("gpu_active_frac"),
@@ -42,6 +31,11 @@ pub fn read(request: Element) -> Room {
             None => request.absent(Vec::new()),
         },
     }
+}
+
+/// Old or hand-made requests lack some of these, and then nothing is claimed.
+fn number(holder: Option<Element>, tag: &str) -> Fact<f64> {
+    holder.map(|holder| stated(holder.real(tag))).unwrap_or_default()
 }
 
 fn field<'a>(text: &'a str, tag: &str) -> Option<&'a str> {

@@ -47,50 +47,25 @@ const SIGNS: &[(&str, Sign)] = &[
 ];
 
 pub fn read(paste: &Paste) -> Result<Found> {
-    let (text, whole) = (paste.text, paste.text.as_str());
-    // Any program can exit with a code. Only these show that the text is a task's.
-    let is_tasks = ["<stderr_out>", "<stderr_txt>", "Stderr output", "Validate state"]
-        .iter()
-        .any(|mark| whole.contains(mark));
+    let text = paste.text;
+    let whole = text.as_str();
     let mut document: Option<Document> = None;
     for output in enclosed::task_output(whole) {
         if !whole[output.clone()].trim().is_empty() {
             extend(&mut document, text.span(output));
         }
     }
-    // GROMACS lists every device, and needs only one that will do.
-    let has_usable_device = whole.contains("stat: compatible");
+    let context = Context::of(whole);
     let mut client = Fact::default();
     for found in Phrases::new(SIGNS).find_all(whole) {
-        let (phrase, rest) = (&whole[found.start..found.end], prefix(&whole[found.end..], 100));
+        let phrase = &whole[found.start..found.end];
+        let rest = prefix(&whole[found.end..], 100);
         let at = text.span(found.start..found.end);
-        let exit_code = leading_integer(rest).map(|(code, _)| code);
-        let event = match found.meaning {
-            Sign::TypeNotFound => {
-                rest.split_once(',').map(|(name, _)| HostEvent::LookupFailed(unwrapped(name)))
-            }
-            Sign::Lookup if rest.lines().next().is_some_and(|line| line.contains("failed")) => {
-                Some(HostEvent::LookupFailed(String::new()))
-            }
-            Sign::LookupFailed => Some(HostEvent::LookupFailed(String::new())),
-            Sign::Refusal if !(has_usable_device && phrase.starts_with("stat:")) => {
-                Some(HostEvent::AppRefused(unwrapped(phrase)))
-            }
-            Sign::ExitCode if is_tasks && exit_code.is_some_and(|code| code != 0) => {
-                Some(HostEvent::TaskFailed { exit_code })
-            }
-            Sign::Crash if is_tasks => Some(HostEvent::TaskFailed { exit_code: None }),
-            Sign::Warning => {
-                extend(&mut document, at);
-                None
-            }
-            Sign::Client => {
-                client = Fact::seen(rest.split('<').next().and_then(Version::parse), at);
-                None
-            }
-            _ => None,
-        };
-        if let Some(event) = event {
+        if found.meaning == Sign::Client {
+            client = Fact::seen(rest.split('<').next().and_then(Version::parse), at);
+        } else if found.meaning == Sign::Warning {
+            extend(&mut document, at);
+        } else if let Some(event) = context.event(found.meaning, phrase, rest) {
             extend(&mut document, at).host.record(event, Some(at));
         }
     }
@@ -101,6 +76,44 @@ pub fn read(paste: &Paste) -> Result<Found> {
     Ok(Found { documents: document.into_iter().collect(), ..Found::default() })
 }
 
+/// What the whole text shows, on which the meaning of a sign depends.
+struct Context {
+    /// Any program can exit with a code.
+    is_of_a_task: bool,
+    /// GROMACS lists every device, and needs only one that will do.
+    has_usable_device: bool,
+}
+
+impl Context {
+    fn of(text: &str) -> Self {
+        let marks = ["<stderr_out>", "<stderr_txt>", "Stderr output", "Validate state"];
+        Self {
+            is_of_a_task: marks.iter().any(|mark| text.contains(mark)),
+            has_usable_device: text.contains("stat: compatible"),
+        }
+    }
+
+    fn event(&self, sign: Sign, phrase: &str, rest: &str) -> Option<HostEvent> {
+        match sign {
+            Sign::TypeNotFound => Some(HostEvent::LookupFailed(unwrapped(rest.split_once(',')?.0))),
+            Sign::Lookup if rest.lines().next().is_some_and(|line| line.contains("failed")) => {
+                Some(HostEvent::LookupFailed(String::new()))
+            }
+            Sign::LookupFailed => Some(HostEvent::LookupFailed(String::new())),
+            Sign::Refusal if !(self.has_usable_device && phrase.starts_with("stat:")) => {
+                Some(HostEvent::AppRefused(unwrapped(phrase)))
+            }
+            Sign::ExitCode if self.is_of_a_task => {
+                let (code, _) = leading_integer(rest)?;
+                (code != 0).then_some(HostEvent::TaskFailed { exit_code: Some(code) })
+            }
+            Sign::Crash if self.is_of_a_task => Some(HostEvent::TaskFailed { exit_code: None }),
+            _ => None,
+        }
+    }
+}
+
+/// Begins the document, or makes it reach this far.
 fn extend(document: &mut Option<Document>, at: Span) -> &mut Document {
     let document = document.get_or_insert_with(|| Document::new(Kind::TaskOutput, at));
     document.at = document.at.with(at);

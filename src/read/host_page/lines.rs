@@ -48,11 +48,13 @@ pub struct Line<'a> {
 /// cell, and may have the value on the next line.
 pub fn split(text: &str) -> Vec<Line<'_>> {
     let mut lines = Vec::<Line>::new();
-    let (mut starts_row, mut awaits_value) = (true, false);
+    let mut starts_row = true;
+    let mut awaits_value = false;
     for raw in text.lines() {
         let mut whole = raw.trim();
         if whole.is_empty() {
-            (starts_row, awaits_value) = (true, false);
+            starts_row = true;
+            awaits_value = false;
             continue;
         }
         let is_one_cell = !whole.contains('\t');

@@ -4,7 +4,7 @@
 use super::lines::{self, Label, Line};
 use super::{forms, gpu_line, order};
 use crate::error::{Limit, Result};
-use crate::host::{Fact, Group, Machine, Os};
+use crate::host::{Fact, Group, Host, Machine, Os};
 use crate::read::host_summary::{self, GpuSummary};
 use crate::read::paste::{Found, Paste};
 use crate::read::{Document, Kind};
@@ -27,7 +27,7 @@ pub fn read(paste: &Paste) -> Result<Found> {
 
 #[derive(Default)]
 struct Page<'a> {
-    host: crate::host::Host,
+    host: Host,
     /// The labels of the rows that were understood.
     labels: Vec<Label>,
     lines: Vec<&'a str>,
@@ -57,7 +57,9 @@ impl<'a> Page<'a> {
             for gpu in gpus {
                 self.devices = self.devices.saturating_add(gpu.count());
                 Limit::DEVICES.check(self.devices)?;
-                self.host.coprocs.push(gpu.coproc(text.span_of(line.value), lines.len() > 1));
+                // The last line of a paste may have lost its end.
+                let is_whole = lines.len() > 1;
+                self.host.coprocs.push(gpu.coproc(text.span_of(line.value), is_whole));
             }
             self.hides_group |= gpu_line::hides_group(line.value);
             self.is_from_later_server |= gpu_line::is_from_later_server(line.value);
@@ -94,7 +96,8 @@ impl<'a> Page<'a> {
             && self.labels.contains(&Label::Memory)
             && !self.labels.contains(&Label::Client);
         if lacks_summary {
-            (self.host.machine.virtualbox, self.host.machine.docker) = Default::default();
+            self.host.machine.virtualbox = Fact::default();
+            self.host.machine.docker = Fact::default();
         } else if self.lists_all_gpus {
             host_summary::list_all(&mut self.host, self.is_from_later_server);
         }
@@ -123,7 +126,8 @@ fn is_os_version(text: &str) -> bool {
 
 /// Reads the row that starts the lines, unless its value has the wrong form: prose can begin like one.
 fn describe(text: &Text, lines: &[Line], machine: &mut Machine) -> Option<()> {
-    let (value, at) = (lines.first()?.value, text.span_of(lines.first()?.value));
+    let &Line { label, value, .. } = lines.first()?;
+    let at = text.span_of(value);
     let seen = |words: &str| Fact::seen(prefix(words, 255).to_owned(), text.span_of(words));
     // A cell's second line is known by the row that follows it. Any other line may be personal.
     let second_line = |followers: &[Label]| match lines {
@@ -137,7 +141,7 @@ fn describe(text: &Text, lines: &[Line], machine: &mut Machine) -> Option<()> {
         _ => Fact::default(),
     };
     let first_word = value.split(' ').next()?;
-    match lines.first()?.label? {
+    match label? {
         Label::CpuType => {
             if forms::is_cpu_vendor(first_word) || value.chars().all(char::is_alphanumeric) {
                 machine.cpu_vendor = seen(first_word);

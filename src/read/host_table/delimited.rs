@@ -7,6 +7,8 @@ use super::list::Rows;
 use super::row::Column;
 
 const DELIMITERS: [u8; 3] = [b'\t', b',', b';'];
+/// How far down the header is looked for.
+const MOST_LINES_ABOVE: usize = 50;
 
 pub struct Delimited {
     delimiter: u8,
@@ -17,7 +19,7 @@ pub struct Delimited {
 
 impl Delimited {
     pub fn find(head: &str) -> Option<Self> {
-        for line in head.lines().take(50) {
+        for line in head.lines().take(MOST_LINES_ABOVE) {
             for delimiter in DELIMITERS {
                 let names = line.split(char::from(delimiter)).map(|name| name.trim_matches('"'));
                 // The query names the columns too, but with spaces between them.
@@ -30,20 +32,11 @@ impl Delimited {
         None
     }
 
-    /// Says how many bytes it is done with. In CSV, `misc` runs over several lines in quotes.
+    /// Says how many bytes it is done with.
     pub fn read_whole_rows(&mut self, text: &str, rows: Rows) -> usize {
-        let (mut end, mut is_quoted) = (0, false);
-        if self.delimiter == b'\t' {
-            end = text.rfind('\n').unwrap_or_default();
-        } else {
-            for at in memchr::memchr2_iter(b'"', b'\n', text.as_bytes()) {
-                if text.as_bytes()[at] == b'"' {
-                    is_quoted = !is_quoted;
-                } else if !is_quoted {
-                    end = at;
-                }
-            }
-        }
+        let end =
+            if self.delimiter == b'\t' { text.rfind('\n') } else { last_unquoted_break(text) };
+        let end = end.unwrap_or_default();
         self.read(&text[..end], rows);
         end
     }
@@ -63,4 +56,18 @@ impl Delimited {
             }
         }
     }
+}
+
+/// In CSV, `misc` runs over several lines in quotes.
+fn last_unquoted_break(text: &str) -> Option<usize> {
+    let mut last = None;
+    let mut is_quoted = false;
+    for at in memchr::memchr2_iter(b'"', b'\n', text.as_bytes()) {
+        if text.as_bytes()[at] == b'"' {
+            is_quoted = !is_quoted;
+        } else if !is_quoted {
+            last = Some(at);
+        }
+    }
+    last
 }

@@ -36,7 +36,8 @@ pub fn read_whole_hosts(text: &str, rows: Rows) -> usize {
 }
 
 fn read_host(element: &str, rows: Rows) {
-    let (mut row, mut parts) = (Row::default(), [""; SERIALNUM_PARTS.len()]);
+    let mut row = Row::default();
+    let mut parts = [""; SERIALNUM_PARTS.len()];
     let is_well_formed = each_field(element, |name, value| {
         if let Some(column) = Column::named(name) {
             row.set(column, value);
@@ -54,10 +55,12 @@ fn read_host(element: &str, rows: Rows) {
     rows(is_well_formed.then_some(&row));
 }
 
+/// Returns whether the element is well-formed.
 fn each_field<'a>(element: &'a str, mut take: impl FnMut(&str, &'a str)) -> bool {
     let mut reader = Reader::from_str(element);
     let settings = reader.config_mut();
-    (settings.check_end_names, settings.allow_dangling_amp) = (false, true);
+    settings.check_end_names = false;
+    settings.allow_dangling_amp = true;
     let mut value_start = 0;
     loop {
         let at = reader.buffer_position() as usize;

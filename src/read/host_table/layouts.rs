@@ -112,7 +112,9 @@ fn is_row_mark(line: &str) -> bool {
 
 fn vertical<'a>(text: &'a str, first: &str) -> Option<Table<'a>> {
     let mut table = Table::starting_with(text, first);
-    let (mut row, mut row_start, mut row_end) = (Row::default(), table.range.start, 0);
+    let mut row = Row::default();
+    let mut row_start = table.range.start;
+    let mut row_end = 0;
     let mut json_start = None;
     // A last mark closes the last row.
     for line in text[table.range.end..].lines().chain(["* 0. row *"]) {
@@ -122,7 +124,9 @@ fn vertical<'a>(text: &'a str, first: &str) -> Option<Table<'a>> {
                 table.range = start..row_end;
                 table.rows.push(row);
             }
-            (row, row_start, json_start) = (Row::default(), offset_in(text, line), None);
+            row = Row::default();
+            row_start = offset_in(text, line);
+            json_start = None;
         } else if let Some(start) = json_start.filter(|_| line.trim() == "}") {
             // The last brace is the outer one.
             row_end = end_in(text, line);

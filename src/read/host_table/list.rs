@@ -52,10 +52,12 @@ impl HostList {
 
     pub fn finish(mut self, rows: Rows) -> Result<()> {
         let rest = self.text.pending();
-        let mut is_cut_off = false;
         match &mut self.layout {
             Layout::Export => {
-                is_cut_off = !rest[export::read_whole_hosts(rest, rows)..].contains("</hosts>")
+                let done = export::read_whole_hosts(rest, rows);
+                if !rest[done..].contains("</hosts>") {
+                    return Err(Error::damaged("the export is cut off, so some hosts are missing"));
+                }
             }
             Layout::Delimited(table) => table.read(rest, rows),
             Layout::Whole => {
@@ -63,9 +65,6 @@ impl HostList {
                     rows(Some(row));
                 }
             }
-        }
-        if is_cut_off {
-            return Err(Error::damaged("the export is cut off, so some hosts are missing"));
         }
         self.text.end()
     }

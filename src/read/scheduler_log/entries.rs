@@ -14,25 +14,36 @@ const MARKS: &[&str] = &[
     "[user_messages] ",
 ];
 
-/// Each entry's process and words. Several processes write to one log at once.
-pub fn entries(text: &str) -> Vec<(i64, &str)> {
-    if !text.contains("[PID=") {
-        let bare = text.lines().filter_map(|line| {
-            let start = MARKS.iter().filter_map(|mark| line.find(mark)).min()?;
-            Some((0, line[start..].trim()))
-        });
-        return bare.collect();
+pub struct Entry<'a> {
+    /// Several processes write to one log at once.
+    pub process: i64,
+    pub words: &'a str,
+}
+
+pub fn entries(text: &str) -> Vec<Entry<'_>> {
+    if text.contains("[PID=") {
+        text.split("[PID=").skip(1).filter_map(entry).collect()
+    } else {
+        text.lines().filter_map(bare_entry).collect()
     }
-    let entries = text.split("[PID=").skip(1).filter_map(|entry| {
-        let (process, rest) = leading_integer(entry)?;
-        let words = prefix(rest.split_once(']')?.1, 2000).trim_start();
-        // The entry runs to the next one's date, over any line that a mail program broke.
-        let is_date = |at: &usize| {
-            let date = words.as_bytes().get(*at..at + 10).unwrap_or_default();
-            matches!(date, [b'1' | b'2', b'0'..=b'9', _, _, b'-', _, _, b'-', _, b'0'..=b'9'])
-        };
-        let end = (0..words.len()).find(is_date).unwrap_or(words.len());
-        Some((process, words[..end].split("\n\n").next()?.trim_end()))
-    });
-    entries.collect()
+}
+
+/// `text` follows `[PID=`. The entry runs to the next one's date, over any line that a mail
+/// program broke.
+fn entry(text: &str) -> Option<Entry<'_>> {
+    const LONGEST: usize = 2000;
+    let (process, rest) = leading_integer(text)?;
+    let words = prefix(rest.split_once(']')?.1, LONGEST).trim_start();
+    let end = words.as_bytes().windows("2026-06-09".len()).position(is_date);
+    let words = words[..end.unwrap_or(words.len())].split("\n\n").next()?.trim_end();
+    Some(Entry { process, words })
+}
+
+fn is_date(text: &[u8]) -> bool {
+    matches!(text, [b'1' | b'2', b'0'..=b'9', _, _, b'-', _, _, b'-', _, b'0'..=b'9'])
+}
+
+fn bare_entry(line: &str) -> Option<Entry<'_>> {
+    let start = MARKS.iter().filter_map(|mark| line.find(mark)).min()?;
+    Some(Entry { process: 0, words: line[start..].trim() })
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::entries::entries;
+use super::entries::{Entry, entries};
 use super::request::{LoggedRequest, starts_another};
 use crate::error::Result;
 use crate::read::paste::{Found, Paste};
@@ -15,9 +15,9 @@ pub fn read(paste: &Paste) -> Result<Found> {
     let mut requests = Vec::<LoggedRequest>::new();
     // The place in `requests` of each process's latest.
     let mut latest = BTreeMap::<i64, usize>::new();
-    for (process, line) in entries(text.as_str()) {
-        let at = text.span_of(line);
-        let line = unwrapped(prefix(line, LONGEST_LINE));
+    for Entry { process, words } in entries(text.as_str()) {
+        let at = text.span_of(words);
+        let line = unwrapped(prefix(words, LONGEST_LINE));
         let line = line.trim_start_matches("[CRITICAL]").trim_start();
         if starts_another(line, latest.get(&process).map(|&index| &requests[index])) {
             latest.insert(process, requests.len());

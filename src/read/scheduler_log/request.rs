@@ -11,6 +11,10 @@ use crate::source::Span;
 /// A type in `app_info.xml`. The line comes before `Request:`.
 const UNKNOWN_TYPE: &str = "UNKNOWN COPROC TYPE ";
 const BAD_SPEC: &str = "Error parsing plan class spec file";
+/// Lines of a request with which an excerpt can begin.
+const FIRST_LINES: [&str; 6] =
+    ["[version]", "[send_job]", "[quota] [AV#", "Sending reply to [HOST#", UNKNOWN_TYPE, BAD_SPEC];
+const MOST_PROCESSORS: usize = 16;
 
 /// One request. A busy log has very many, so this is far smaller than a [`Document`].
 pub struct LoggedRequest {
@@ -35,16 +39,7 @@ pub fn starts_another(line: &str, open: Option<&LoggedRequest>) -> bool {
         return !open.is_some_and(|open| open.is_anonymous && open.request_line.is_none());
     }
     open.is_none()
-        && ([
-            "[version]",
-            "[send_job]",
-            "[quota] [AV#",
-            "Sending reply to [HOST#",
-            UNKNOWN_TYPE,
-            BAD_SPEC,
-        ]
-        .iter()
-        .any(|mark| line.starts_with(mark))
+        && (FIRST_LINES.iter().any(|start| line.starts_with(start))
             || amount_asked(line).is_some()
             || limited_processor(line).is_some()
             || gate_reason::of_request(line).is_some())
@@ -71,7 +66,8 @@ impl LoggedRequest {
         let exchange = &mut self.exchange;
         if line.starts_with("Request:") {
             let client = line.split_once("] client ").and_then(|(_, rest)| rest.split(' ').next());
-            (self.client, self.request_line) = (client.and_then(Version::parse), Some(at));
+            self.client = client.and_then(Version::parse);
+            self.request_line = Some(at);
         } else if let Some(reason) = gate_reason::of_request(line) {
             exchange.note(Detail::ServerSaid(reason), Some(at));
         } else if let Some(words) = line.strip_prefix("[version]") {
@@ -85,7 +81,7 @@ impl LoggedRequest {
             exchange.note(Detail::Withheld { processor, reason }, Some(at));
         } else if let Some((processor, is_asked)) = amount_asked(line) {
             let asked = exchange.asked.get_or_insert_default();
-            if is_asked && asked.len() < 16 {
+            if is_asked && asked.len() < MOST_PROCESSORS {
                 asked.push(processor);
             }
         } else if let Some(words) = line.strip_prefix("[send] Sending app_version ") {
@@ -140,7 +136,7 @@ impl LoggedRequest {
     }
 
     fn has_apple_gpu_type(&self) -> Option<bool> {
-        self.client.map(|client| client >= Version(8, 0, 0))
+        self.client.map(|client| client >= Version::APPLE_GROUP)
     }
 
     fn finished_exchange(&self) -> Exchange {
@@ -157,7 +153,8 @@ impl LoggedRequest {
         if let Some(absent) = exchange.details.iter().find(|detail| detail.what == no_apple_gpu)
             && self.has_apple_gpu_type() == Some(false)
         {
-            let (processor, at) = (Processor::Gpu(Group::AppleGpu), absent.at);
+            let processor = Processor::Gpu(Group::AppleGpu);
+            let at = absent.at;
             exchange.note(
                 Detail::Withheld { processor, reason: ServerMessage::AppleGpuUnreported },
                 at,

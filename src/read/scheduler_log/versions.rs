@@ -46,7 +46,8 @@ impl Versions {
     pub fn add(&mut self, words: &str, at: Span, exchange: &mut Exchange) {
         if let Some(class) = name_between(words, "Checking plan class '", '\'') {
             self.end_class(exchange);
-            (self.checking, self.wants_64_bits) = (Some(class), None);
+            self.checking = Some(class);
+            self.wants_64_bits = None;
             if words.contains(" bad 1") {
                 note_unreadable_spec(exchange, at);
             }
@@ -61,7 +62,8 @@ impl Versions {
         } else if let Some(id) = id_after(words, "Best app version is now AV") {
             self.reason = None;
             self.class_of(id);
-            (self.checking, self.wants_64_bits) = (None, None);
+            self.checking = None;
+            self.wants_64_bits = None;
         } else if words.starts_with("job needs 64-bit app version") {
             self.wants_64_bits = Some(at);
         } else if AFTER_CLASS.iter().any(|start| words.starts_with(start)) {
