@@ -19,12 +19,24 @@ pub struct Node<'a> {
     pub has_gap: bool,
 }
 
+impl<'a> Node<'a> {
+    fn close(&mut self, value: &'a str, end: usize) {
+        self.value = value;
+        self.end = end as u32;
+        self.is_closed = true;
+    }
+}
+
+const LONGEST_TAG: usize = 300;
+/// The depth of a document's root.
+const ROOT: u8 = 1;
+
 /// How deep each element with children belongs. Opening one ends any that is as deep or deeper,
 /// which must have been cut off. The children of other elements count as their parent's.
 fn depth_of(name: &str) -> Option<u8> {
     Some(match name {
         "scheduler_request" | "scheduler_reply" | "client_state" | "app_init_data" | "app_info"
-        | "app_config" | "cc_config" => 1,
+        | "app_config" | "cc_config" => ROOT,
         "host_info"
         | "working_global_preferences"
         | "app_versions"
@@ -79,7 +91,7 @@ struct Builder<'a> {
     /// Whether the last node still waits for its end tag.
     is_in_value: bool,
     /// Open elements that [`depth_of`] does not know.
-    strangers: usize,
+    unknown_open: usize,
     last_tag_end: usize,
     /// After one search in vain, nothing more is skipped: that keeps the time linear.
     may_skip: bool,
@@ -91,7 +103,7 @@ pub fn nodes(text: &str) -> Result<Vec<Node<'_>>> {
         nodes: Vec::with_capacity(256),
         open: vec![OpenElement { index: 0, depth: 0 }],
         is_in_value: false,
-        strangers: 0,
+        unknown_open: 0,
         last_tag_end: 0,
         may_skip: true,
     };
@@ -152,7 +164,7 @@ impl<'a> Builder<'a> {
     fn is_tag(&self, start: usize) -> bool {
         let rest = &self.text.as_bytes()[start + 1..];
         let mut quote = None;
-        for (index, &byte) in rest.iter().enumerate().take(300) {
+        for (index, &byte) in rest.iter().enumerate().take(LONGEST_TAG) {
             match byte {
                 b'a'..=b'z' | b'_' | b'/' => {}
                 b'!' if index == 0 => {
@@ -174,15 +186,17 @@ impl<'a> Builder<'a> {
 
     /// Clients write a device's name unescaped, and BOINC's reader keeps it up to the first `<`.
     fn end_value_early(&mut self, start: usize) -> Option<usize> {
-        let is_name = self.is_in_value && self.nodes.last()?.name == "name";
+        if !self.is_in_value || self.nodes.last()?.name != "name" {
+            return None;
+        }
         let rest = prefix(&self.text[start..], 256);
-        let length =
-            is_name.then(|| rest.find("</"))?.filter(|&at| rest[at..].starts_with("</name>"))?;
+        let length = rest.find("</").filter(|&at| rest[at..].starts_with("</name>"))?;
         let behind = start + length + "</name>".len();
         self.end("name", start, behind);
         Some(behind)
     }
 
+    /// Keeps an element that is not read as one node, and returns the place behind it.
     fn skip(&mut self, name: &'a str, start: usize, end: usize) -> Option<usize> {
         let end_tag = unread_end_tag(name).filter(|_| self.may_skip && self.open.len() > 1)?;
         let rest = &self.text.as_bytes()[end..];
@@ -192,21 +206,19 @@ impl<'a> Builder<'a> {
         let behind = end + length? + end_tag.len();
         self.before_tag(start);
         let value = &self.text[end..behind - end_tag.len()];
-        let node = self.push(name, start, behind);
-        (node.is_closed, node.value) = (true, value);
+        self.push(name, start, behind).close(value, behind);
         Some(behind)
     }
 
     fn push(&mut self, name: &'a str, start: usize, end: usize) -> &mut Node<'a> {
-        let (index, (start, end)) = (self.nodes.len(), (start as u32, end as u32));
-        self.last_tag_end = end as usize;
-        let next = index as u32 + 1;
+        let index = self.nodes.len();
+        self.last_tag_end = end;
         self.nodes.push(Node {
             name,
             value: "",
-            start,
-            end,
-            next,
+            start: start as u32,
+            end: end as u32,
+            next: index as u32 + 1,
             is_closed: false,
             has_gap: false,
         });
@@ -224,7 +236,7 @@ impl<'a> Builder<'a> {
         let between = self.text[self.last_tag_end.min(start)..start].trim_ascii();
         if std::mem::take(&mut self.is_in_value) {
             if between.is_empty() {
-                self.strangers += 1;
+                self.unknown_open += 1;
                 self.nodes.pop();
             } else {
                 self.mark_gap();
@@ -241,17 +253,17 @@ impl<'a> Builder<'a> {
                 if let Some(level) = self.open.iter().position(|open| open.depth >= depth) {
                     self.close_from(level);
                     self.mark_gap();
-                    self.strangers += 1;
+                    self.unknown_open += 1;
                 }
-                if depth == 1 {
-                    self.strangers = 0;
+                if depth == ROOT {
+                    self.unknown_open = 0;
                 }
                 self.open.push(OpenElement { index: self.nodes.len(), depth });
             }
             None => self.is_in_value = true,
         }
         self.push(name, start, end);
-        Limit::NESTING.check(self.strangers + self.open.len() - 1)
+        Limit::NESTING.check(self.unknown_open + self.open.len() - 1)
     }
 
     fn end(&mut self, name: &str, start: usize, end: usize) {
@@ -259,20 +271,22 @@ impl<'a> Builder<'a> {
         if let Some(node) =
             self.nodes.last_mut().filter(|node| self.is_in_value && node.name == name)
         {
-            (node.value, node.end, node.is_closed) = (value, end as u32, true);
-            (self.is_in_value, self.last_tag_end) = (false, end);
+            node.close(value, end);
+            self.is_in_value = false;
+            self.last_tag_end = end;
             return;
         }
         self.before_tag(start);
         match self.open.iter().rposition(|open| self.nodes[open.index].name == name) {
             Some(level) if level > 0 => {
-                let (index, has_gap) = (self.open[level].index, level + 1 < self.open.len());
+                let index = self.open[level].index;
+                let has_unclosed_child = level + 1 < self.open.len();
                 self.close_from(level);
                 let node = &mut self.nodes[index];
-                (node.value, node.end, node.is_closed) = (value, end as u32, true);
-                node.has_gap |= has_gap;
+                node.close(value, end);
+                node.has_gap |= has_unclosed_child;
             }
-            _ if self.strangers > 0 && depth_of(name).is_none() => self.strangers -= 1,
+            _ if self.unknown_open > 0 && depth_of(name).is_none() => self.unknown_open -= 1,
             _ => self.mark_gap(),
         }
         self.last_tag_end = end;
@@ -281,7 +295,8 @@ impl<'a> Builder<'a> {
     fn close_from(&mut self, level: usize) {
         let next = self.nodes.len() as u32;
         for OpenElement { index, .. } in self.open.drain(level..) {
-            (self.nodes[index].next, self.nodes[index].end) = (next, self.last_tag_end as u32);
+            self.nodes[index].next = next;
+            self.nodes[index].end = self.last_tag_end as u32;
         }
     }
 }

@@ -46,7 +46,9 @@ impl<'a> Tree<'a> {
 
     /// The parts of the text that are whole elements of BOINC's documents.
     pub fn known_ranges(&self) -> Vec<Range<usize>> {
-        let (mut ranges, mut index) = (Vec::new(), 1);
+        let mut ranges = Vec::new();
+        // Behind the node of the paste itself.
+        let mut index = 1;
         while let Some(node) = self.nodes.get(index) {
             if node.is_closed && !READ_AS_TEXT.contains(&node.name) {
                 ranges.push(node.start as usize..node.end as usize);
