@@ -81,12 +81,7 @@ pub fn read(bytes: &[u8]) -> Result<Vec<AppVersion>> {
     if let Some(column) = header.missing().next().map(Column::name) {
         return Err(fail(header.line, format!("the column {column} is missing. Use:\n{QUERY}")));
     }
-    let below = lines.skip_while(|line| *line != header.line);
-    let mut rows: Vec<_> = below.filter(|line| *line != header.line).collect();
-    // A prompt or a greeting may follow the table.
-    if let Some(last) = rows.iter().rposition(|line| header.is_row(line)) {
-        rows.truncate(last + 1);
-    }
+    let rows = rows_below(&header, lines);
     Limit::APP_VERSIONS.check(rows.len())?;
     let mut versions = Vec::new();
     for line in rows {
@@ -94,6 +89,16 @@ pub fn read(bytes: &[u8]) -> Result<Vec<AppVersion>> {
         versions.push(AppVersion { at: Some(text.span_of(line.trim())), ..version });
     }
     Ok(versions)
+}
+
+fn rows_below<'a>(header: &Header, lines: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let below = lines.skip_while(|line| *line != header.line);
+    let mut rows: Vec<_> = below.filter(|line| *line != header.line).collect();
+    // A prompt or a greeting may follow the table.
+    if let Some(last) = rows.iter().rposition(|line| header.is_row(line)) {
+        rows.truncate(last + 1);
+    }
+    rows
 }
 
 /// The rows as `mysql -B` would print them, or as a public page if that is where they are from.

@@ -101,7 +101,8 @@ fn is_placeholder(value: &[u8]) -> bool {
 
 /// Account keys and cross-project ids are 32 hex digits. After a dot, that is a driver's build.
 fn key_shaped_runs(bytes: &[u8]) -> Vec<Range<usize>> {
-    let (mut runs, mut at) = (Vec::new(), 0);
+    let mut runs = Vec::new();
+    let mut at = 0;
     for run in bytes.split(|byte| !byte.is_ascii_hexdigit()) {
         if run.len() >= KEY_LENGTH && !bytes[..at].ends_with(b".") {
             runs.push(at..at + run.len());

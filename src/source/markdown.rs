@@ -72,7 +72,8 @@ fn escaped_marks(line: &str) -> usize {
 
 /// The backslashes in a spec's regexes and comments are its own, unless its tags are escaped too.
 fn outside_regexes(text: &str) -> Vec<Range<usize>> {
-    let (mut parts, mut start) = (Vec::new(), 0);
+    let mut parts = Vec::new();
+    let mut start = 0;
     for (at, _) in text.match_indices('<') {
         if at < start || text[..at].ends_with('\\') {
             continue;

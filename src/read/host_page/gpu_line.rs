@@ -17,7 +17,8 @@ pub fn parse(line: &str) -> Option<Vec<GpuSummary<'_>>> {
     if let Some(gpu) = with_semicolons(line) {
         return Some(vec![gpu]);
     }
-    let (mut gpus, mut rest) = (Vec::new(), line);
+    let mut gpus = Vec::new();
+    let mut rest = line;
     loop {
         let memory_end = rest.find("MB)")?;
         let Some(comma) = rest[memory_end..].find(", ") else {
@@ -56,7 +57,8 @@ fn with_semicolons(line: &str) -> Option<GpuSummary<'_>> {
     let (model, details) = rest.strip_prefix(' ')?.split_once("; ")?;
     let labelled = |label| details.split("; ").find_map(|detail| detail.strip_prefix(label));
     let memory = details.split("; ").find_map(|detail| memory(detail.strip_suffix(" RAM")?));
-    let (driver, opencl) = (labelled("Driver: "), labelled("OpenCL: ").and_then(opencl_version));
+    let driver = labelled("Driver: ");
+    let opencl = labelled("OpenCL: ").and_then(opencl_version);
     if memory.is_none() && driver.is_none() {
         return None;
     }

@@ -27,7 +27,8 @@ fn label(lines: &mut [Line], at: usize, label: Label, has_form: impl Fn(&str) ->
     if matches!(line.label, None | Some(Label::Other))
         && let Some(value) = line.value_like(has_form)
     {
-        (line.label, line.value) = (Some(label), value);
+        line.label = Some(label);
+        line.value = value;
     }
     line.label == Some(label)
 }

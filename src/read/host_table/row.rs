@@ -42,7 +42,8 @@ impl Column {
 
     /// Other tables have an id too, and prose may have one of the names.
     pub fn are_of_host_table(columns: impl Iterator<Item = Self>) -> bool {
-        let (mut count, mut has_summary) = (0, false);
+        let mut count = 0;
+        let mut has_summary = false;
         for column in columns {
             count += 1;
             has_summary |= matches!(column, Self::Serialnum | Self::Misc);

@@ -48,7 +48,8 @@ pub fn parse(cells: &str) -> Option<Row> {
     if version_number(words.last()?).is_none() {
         class = words.pop()?;
         if let Some(inner) = class.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')) {
-            (class, has_id) = (inner, false);
+            class = inner;
+            has_id = false;
         } else if !has_id {
             return None;
         }

@@ -174,7 +174,8 @@ impl Versions {
 
 /// Every class then fails, so what is sent is for the CPU.
 pub fn note_unreadable_spec(exchange: &mut Exchange, at: Span) {
-    let (processor, reason) = (Processor::AnyGpu, ServerMessage::SpecUnreadable);
+    let processor = Processor::AnyGpu;
+    let reason = ServerMessage::SpecUnreadable;
     exchange.note(Detail::Withheld { processor, reason }, Some(at));
     exchange.note(Detail::NothingFor(processor), Some(at));
 }

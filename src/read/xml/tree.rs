@@ -107,7 +107,8 @@ impl<'a> Element<'a> {
     }
 
     pub fn children(self) -> impl Iterator<Item = Element<'a>> {
-        let (tree, end) = (self.tree, self.node().next as usize);
+        let tree = self.tree;
+        let end = self.node().next as usize;
         let within = move |index: usize| (index < end).then_some(Element { tree, index });
         std::iter::successors(within(self.index + 1), move |child| {
             within(child.node().next as usize)
