@@ -136,3 +136,12 @@ fn prose_that_begins_like_a_row_is_no_page() {
     assert!(!is_recognised(prose));
     assert_eq!(kinds(&format!("{prose}\nNo usable GPUs found")), [Kind::EventLog]);
 }
+
+#[test]
+fn a_driver_that_is_cut_off_is_unknown() {
+    let driver = |digits| {
+        let text = format!("Coprocessors\tNVIDIA GeForce GTX 970 (4095MB) driver: {digits}");
+        host(&text).coprocs[0].cuda.driver.value()
+    };
+    assert_eq!(["47", "472", "472.12"].map(driver), [None, None, Some(47212)]);
+}

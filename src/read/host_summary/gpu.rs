@@ -4,6 +4,8 @@ use crate::host::{Coproc, Fact, Group, MB, Rough, dotted, dotted_prefix};
 use crate::source::Span;
 
 const LONGEST_MODEL: usize = 255;
+/// 100.00. A smaller number at the end of a paste is the first digits of a driver.
+const OLDEST_CUDA_DRIVER: i64 = 10_000;
 
 pub struct GpuSummary<'a> {
     pub group: Group,
@@ -71,6 +73,8 @@ impl GpuSummary<'_> {
             Group::Nvidia => {
                 let dotted =
                     driver.and_then(dotted).map(|[major, minor]| (major * 100.0 + minor) as i64);
+                let may_be_cut = !is_whole && self.opencl.is_none();
+                let number = number.filter(|&number| !may_be_cut || number >= OLDEST_CUDA_DRIVER);
                 card.cuda.driver = Fact::seen(number.or(dotted), at);
                 card.cuda.present = card.cuda.driver.map(|_| true);
                 card.cuda.total_memory = Fact::seen(self.memory, at);
