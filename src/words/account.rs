@@ -1,5 +1,7 @@
 //! A conclusion as people read it: the answer, the cause, and one thing to do.
 
+use super::server_messages::server_message;
+use super::steps::POST_THE_LOG;
 use super::{Audience, Terms, count, holds, host_stops, predictions, refusals, sentences, tasks};
 use crate::case::Case;
 use crate::diagnosis::{Conclusion, GpuWork, HostStop, Reason};
@@ -48,9 +50,6 @@ impl Account {
     }
 }
 
-/// Volunteers are only ever asked for the log. Their other files hold the account key.
-pub(super) const POST_THE_LOG: &str = "Please restart BOINC, update the project, and post the event log (BOINC Manager: Tools, Event Log).";
-
 pub fn account(
     case: &Case,
     attachment: &Attachment,
@@ -92,7 +91,7 @@ pub fn account(
             let amount = number.map_or("tasks".to_owned(), |number| count(number as usize, "task"));
             let mut why = mixed(case, conclusion, &amount, &terms);
             if let Some(message) = warning {
-                let limit = refusals::server_message(message, case.host, conclusion.gpu, &terms);
+                let limit = server_message(message, case.host, conclusion.gpu, &terms);
                 why.cause = sentences(&[
                     why.cause,
                     "The server also sent a warning.".to_owned(),
@@ -147,7 +146,7 @@ pub fn account(
             (format!("BOINC got no answer from {project}."), refusals::failure(failure, &terms))
         }
         Reason::ServerSaid(message) => {
-            (sent_nothing(), refusals::server_message(message, case.host, conclusion.gpu, &terms))
+            (sent_nothing(), server_message(message, case.host, conclusion.gpu, &terms))
         }
         Reason::Silence(silence) => {
             (sent_nothing(), refusals::silence(silence, conclusion.had_tasks, &terms))

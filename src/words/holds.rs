@@ -1,5 +1,6 @@
 //! Why the client does not ask a project for tasks.
 
+use super::steps::{ANOTHER_PROJECT, LEAVE_REMOTE_DESKTOP};
 use super::{Terms, Why, count, duration};
 use crate::host::{Attachment, HoldReason, ProjectEvent};
 
@@ -17,7 +18,7 @@ pub fn hold(reason: HoldReason, attachment: &Attachment, terms: &Terms) -> Why {
         Excluded => Why::new("GPU excluded", format!("{} is excluded for this project in cc_config.xml.", gpu.start), "Remove that <exclude_gpu> entry, then restart BOINC."),
         Preferences => switched_off(terms),
         AccountManager => Why::new("off in the account manager", format!("The account manager's settings block {gpu} for this project."), "Allow it on the account manager's web site, then synchronise in BOINC Manager."),
-        GpusNotUsable => Why::new("GPU not usable", "BOINC cannot use GPUs during a Remote Desktop session.", "Log in at the computer itself, or use a remote tool that shares its screen."),
+        GpusNotUsable => Why::new("GPU not usable", "BOINC cannot use GPUs during a Remote Desktop session.", LEAVE_REMOTE_DESKTOP),
         DownloadStalled => Why::new("download stalled", "One of the project's downloads has stalled.", format!("Retry or abort it on the Transfers tab in BOINC Manager. If it keeps failing, tell {}.", terms.admins())),
         UploadsStuck => Why::new("uploads stuck", "Too many results are waiting for upload.", format!("Retry them on the Transfers tab in BOINC Manager. If they keep failing, tell {}, as the upload server may be down.", terms.admins())),
         MaxConcurrent => Why::new("max_concurrent limit", concurrency_limit(attachment), "Raise or remove the limit, then choose Options, Read config files in BOINC Manager."),
@@ -27,7 +28,7 @@ pub fn hold(reason: HoldReason, attachment: &Attachment, terms: &Terms) -> Why {
             format!("{} has told BOINC that it has no app for {gpu}.", project.start),
             "If it does have one, put the vendor's word in its plan class name: cuda or nvidia, ati or amd, intel_gpu, apple_gpu.",
         )
-        .for_volunteer("No setting of yours changes that. Another project may have work for this GPU."),
+        .for_volunteer(ANOTHER_PROJECT),
         CacheFull | BufferFull => Why::new("has enough tasks", "Its work buffer for this GPU is full.", "It will ask again when that runs low."),
         TooManyTasks => Why::new("has enough tasks", "It already has more than 1,000 tasks from this project.", "It will ask again when some are done."),
         ZeroShare => Why::new("resource share 0", "The project's resource share is 0, so BOINC asks it only when the GPU is idle.", "To keep tasks in stock, raise the share in the project preferences."),

@@ -1,6 +1,7 @@
 //! Why a host does no GPU work for any project.
 
 use super::Why;
+use super::steps::{LEAVE_REMOTE_DESKTOP, in_computing_preferences};
 use crate::diagnosis::{HostStop, Undetected, UnusableDriver};
 use crate::host::{Activity, Group, Host, Pause, PauseReason, Version};
 
@@ -48,7 +49,7 @@ pub fn host_stop(stop: HostStop, host: &Host) -> Why {
         HostStop::RemoteDesktop => Why::new(
             "Remote Desktop",
             "A Remote Desktop session has switched GPU tasks off.",
-            "Log in at the computer itself, or use a remote tool that shares its screen.",
+            LEAVE_REMOTE_DESKTOP,
         ),
         HostStop::Paused(pause) => paused(pause),
     }
@@ -142,9 +143,7 @@ fn paused(Pause { activity, reason }: Pause) -> Why {
         Activity::Gpu => ("GPU computing", "GPU suspended", "Use GPU always"),
         Activity::Network => ("Network activity", "network suspended", "Network activity always"),
     };
-    let in_preferences = |what: &str| {
-        format!("To change that, {what} in BOINC Manager under Options, Computing preferences.")
-    };
+    let in_preferences = |what: &str| in_computing_preferences(&format!("To change that, {what}"));
     let by_menu = || format!("In BOINC Manager, choose Activity, {menu}.");
     let (when, step) = match reason {
         PauseReason::UserRequest => (" in BOINC Manager's Activity menu", by_menu()),

@@ -1,14 +1,16 @@
 //! Why the project's configuration, an app's settings or a job's size stop the work.
 
-use super::{Terms, Why, count, duration, figure, gates, megabytes, refusals, three_parts};
+use super::server_messages::server_message;
+use super::steps::{
+    ALLOW_BETA, DROP_REDUNDANCY, FINISH_TASKS, INSTALL_BOINC, in_computing_preferences,
+};
+use super::{Terms, Why, count, duration, figure, gates, megabytes, three_parts};
 use crate::case::Case;
 use crate::dispatch::{Gate, HostGate, Row, disk_room, min_client, run_seconds};
 use crate::host::ServerMessage;
 
-const IN_PREFERENCES: &str = "in BOINC Manager under Options, Computing preferences.";
-
 pub fn turned_away(case: &Case, gate: HostGate, terms: &Terms) -> Why {
-    let as_told = |message| refusals::server_message(&message, case.host, None, terms);
+    let as_told = |message| server_message(&message, case.host, None, terms);
     let brief = gates::host_gate(gate);
     match gate {
         HostGate::BrokenConfig => Why::new(
@@ -18,11 +20,7 @@ pub fn turned_away(case: &Case, gate: HostGate, terms: &Terms) -> Why {
         ),
         HostGate::ClientTooOld => {
             let least = three_parts(min_client(&case.view.context.config).unwrap_or_default());
-            Why::new(
-                brief,
-                format!("It needs BOINC {least} or later."),
-                "Install the current BOINC from boinc.berkeley.edu.",
-            )
+            Why::new(brief, format!("It needs BOINC {least} or later."), INSTALL_BOINC)
         }
         HostGate::OsBanned => as_told(ServerMessage::OsBanned),
         HostGate::CpuBanned => as_told(ServerMessage::CpuBanned),
@@ -37,7 +35,7 @@ pub fn turned_away(case: &Case, gate: HostGate, terms: &Terms) -> Why {
                 "The server finds no disk space that BOINC may use. {} has {free} free, and a stock server leaves 1 GB untouched.",
                 terms.computer.start
             );
-            Why::new(brief, cause, format!("Free some space, or allow more {IN_PREFERENCES}"))
+            Why::new(brief, cause, in_computing_preferences("Free some space, or allow more"))
         }
     }
 }
@@ -69,38 +67,38 @@ pub fn cause_and_step(
         Gate::Needs64Bit => (format!("A task needs {} of memory, which a 32-bit version cannot use.", amount(job.memory)), "Publish a 64-bit version.".to_owned()),
         Gate::InProgress { limit } => (
             format!("{} has reached the limit of {} in progress.", computer.start, count(limit as usize, "task")),
-            "More will come as tasks are finished and reported.".to_owned(),
+            FINISH_TASKS.to_owned(),
         ),
-        Gate::BetaApp => (format!("Its app for this GPU, {app}, is in beta test."), "Tick \"Run test applications?\" in the project preferences, then update the project.".to_owned()),
+        Gate::BetaApp => (format!("Its app for this GPU, {app}, is in beta test."), ALLOW_BETA.to_owned()),
         Gate::AppNotSelected => (
             format!("The project preferences do not select {app}, its app for this GPU."),
             "Select it on the project's web site under Project preferences, then update the project.".to_owned(),
         ),
         Gate::Redundancy => (
             format!("The app {app} uses homogeneous redundancy, which has no class for {computer}. It has none for any Apple Silicon Mac."),
-            "Switch homogeneous redundancy off for this app, or add a class to the scheduler.".to_owned(),
+            DROP_REDUNDANCY.to_owned(),
         ),
         Gate::Memory => (
             format!("A task needs {} of memory, and BOINC may use {}.", amount(job.memory), amount(view.usable_ram().value().map(|usable| usable.high))),
-            format!("Allow more memory {IN_PREFERENCES}"),
+            in_computing_preferences("Allow more memory"),
         ),
         Gate::Disk => (
             format!("A task needs {} of disk space, and BOINC may use {}.", amount(job.disk), amount(disk_room(view))),
-            format!("Free some space, or allow more {IN_PREFERENCES}"),
+            in_computing_preferences("Free some space, or allow more"),
         ),
         Gate::Bandwidth => {
             let kilobytes = |speed: Option<f64>| figure(speed.unwrap_or(f64::NAN) / 1024.0, 0);
             let measured = case.host.room.download_speed.value();
             (
                 format!("A task needs a download speed of {} KB/s, and BOINC measured {} KB/s.", kilobytes(job.bandwidth), kilobytes(measured)),
-                format!("Remove any download limit {IN_PREFERENCES}"),
+                in_computing_preferences("Remove any download limit"),
             )
         }
         Gate::Deadline => {
             let time = |seconds: Option<f64>| duration(seconds.unwrap_or_default() as i64);
             (
                 format!("Until it has run times for this version, the server expects a task to be done in {}, and the deadline is {}.", time(run_seconds(row, view)), time(job.seconds)),
-                format!("Store fewer days of work {IN_PREFERENCES}"),
+                in_computing_preferences("Store fewer days of work"),
             )
         }
         _ => return None,

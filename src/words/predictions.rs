@@ -1,6 +1,9 @@
 //! What a stock server would do with the project's files.
 
-use super::account::POST_THE_LOG;
+use super::server_messages::platform_unsupported;
+use super::steps::{
+    ALLOW_BETA, ANOTHER_PROJECT, INSTALL_BOINC, POST_THE_LOG, RAISE_CLIENT_LIMIT, SET_GPU_TYPE,
+};
 use super::{
     Account, Audience, Terms, Why, actual, checks, gates, holds, requirement, sentences, tasks,
     three_parts, unseen,
@@ -137,9 +140,7 @@ fn why(case: &Case, conclusion: &Conclusion, prediction: Prediction, terms: &Ter
                 format!("It has no {what} for this kind of GPU."),
                 step,
             )
-            .for_volunteer(
-                "No setting of yours changes that. Another project may have work for this GPU.",
-            )
+            .for_volunteer(ANOTHER_PROJECT)
         }
         Prediction::LibraryMisses(lookup) => library_misses(case, lookup),
     }
@@ -187,7 +188,7 @@ pub fn ungrouped(why: Ungrouped, gpu: &Coproc, host: &Host) -> Why {
             format!(
                 "{reported}. Official Mac builds from 8.0 report apple_gpu, the only type that servers know."
             ),
-            "Install the current BOINC from boinc.berkeley.edu.",
+            INSTALL_BOINC,
         ),
         Ungrouped::AppleOffMacos => (
             format!(
@@ -266,7 +267,7 @@ fn stopped(case: &Case, row: &Row, gate: Gate, cause: Option<Cause>, terms: &Ter
                 "Plan class {class} reserves no GPU, so its tasks count as CPU tasks. For those, {}.",
                 gate_clause(case, row, gate)
             ),
-            "In that class, set gpu_type to nvidia, amd, intel_gpu or apple_gpu.".to_owned(),
+            SET_GPU_TYPE.to_owned(),
         ),
         _ if let Some(words) = super::limits::cause_and_step(case, row, gate, terms) => words,
         Gate::Host(gate) => return super::limits::turned_away(case, gate, terms),
@@ -277,8 +278,7 @@ fn stopped(case: &Case, row: &Row, gate: Gate, cause: Option<Cause>, terms: &Ter
         ),
         Gate::Beta => (
             format!("Its app version for this GPU, {version}, is a beta version."),
-            "Tick \"Run test applications?\" in the project preferences, then update the project."
-                .to_owned(),
+            ALLOW_BETA.to_owned(),
         ),
         Gate::NotRequested => (
             "This request does not ask for GPU tasks.".to_owned(),
@@ -297,7 +297,7 @@ fn stopped(case: &Case, row: &Row, gate: Gate, cause: Option<Cause>, terms: &Ter
                 "Its app version for this GPU needs BOINC {} or earlier.",
                 client(row.version.max_client)
             ),
-            "Raise or clear max_core_version of that app version.".to_owned(),
+            RAISE_CLIENT_LIMIT.to_owned(),
         ),
         Gate::NoAppsForResource => (
             format!(
@@ -316,8 +316,7 @@ fn stopped(case: &Case, row: &Row, gate: Gate, cause: Option<Cause>, terms: &Ter
     };
     let why = Why::new(gate_clause(case, row, gate), sentence, step);
     if gate == Gate::Platform && case.host.saw(&HostEvent::NoRosetta) {
-        return why
-            .for_volunteer(super::refusals::platform_unsupported(None, case.host).for_volunteer);
+        return why.for_volunteer(platform_unsupported(None, case.host).for_volunteer);
     }
     why
 }

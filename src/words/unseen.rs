@@ -1,6 +1,6 @@
 //! What public pages tell of a project, and what they leave open.
 
-use super::account::POST_THE_LOG;
+use super::steps::POST_THE_LOG;
 use super::{Account, Terms, Why, gates, sentences};
 use crate::case::{Case, Project};
 use crate::diagnosis::{Unseen, is_offered};
