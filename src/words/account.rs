@@ -4,8 +4,8 @@ use super::server_messages::server_message;
 use super::steps::POST_THE_LOG;
 use super::{Audience, Terms, count, holds, host_stops, predictions, refusals, sentences, tasks};
 use crate::case::Case;
-use crate::diagnosis::{Conclusion, GpuWork, HostStop, Reason};
-use crate::host::{Attachment, Ungrouped};
+use crate::diagnosis::{Conclusion, Reason};
+use crate::host::{Attachment, ServerMessage, Ungrouped};
 
 pub struct Account {
     pub answer: String,
@@ -62,44 +62,33 @@ pub fn account(
         Some(attachment),
         conclusion.gpu.filter(|_| !conclusion.is_shared),
     );
-    let Terms { project, computer, gpu, tasks, .. } = &terms;
-    let sent_nothing = || match conclusion.had_tasks {
-        true => format!("{} has sent {tasks}, but none on the last request.", project.start),
-        false => format!("{} sent no {tasks}.", project.start),
+    let Terms { project, computer, tasks, .. } = &terms;
+    let sent_nothing = || {
+        if conclusion.had_tasks {
+            format!("{} has sent {tasks}, but none on the last request.", project.start)
+        } else {
+            format!("{} sent no {tasks}.", project.start)
+        }
     };
-    let does_not_ask = || format!("BOINC does not ask {project} for {tasks}.");
     let (answer, why) = match conclusion.reason {
-        Reason::TasksCame { count: number, is_for_this_gpu } => {
-            let amount =
-                number.map_or("GPU tasks".to_owned(), |number| count(number as usize, "GPU task"));
-            let target = if is_for_this_gpu && conclusion.gpu.is_some() {
-                format!(" for {gpu}")
+        Reason::TasksCame { count, is_for_this_gpu } => {
+            let amount = count_if_known(count, "GPU task");
+            let answer = if is_for_this_gpu && conclusion.gpu.is_some() {
+                format!("{} sent {amount} for {}.", project.start, terms.gpu)
             } else {
-                String::new()
+                format!("{} sent {amount}.", project.start)
             };
-            let why = Why { brief: amount.clone(), ..fed(case, attachment, conclusion, &terms) };
-            (format!("{} sent {amount}{target}.", project.start), why)
+            (answer, gpu_tasks(case, attachment, conclusion, amount, &terms))
         }
-        Reason::HoldsTasks => {
-            let why = Why {
-                brief: "has GPU tasks".to_owned(),
-                ..fed(case, attachment, conclusion, &terms)
-            };
-            (format!("{} has {tasks} from {project}.", computer.start), why)
-        }
-        Reason::MixedTasks { count: number, is_eligible, warning } => {
-            let amount = number.map_or("tasks".to_owned(), |number| count(number as usize, "task"));
-            let mut why = mixed(case, conclusion, &amount, &terms);
-            if let Some(message) = warning {
-                let limit = server_message(message, case.host, conclusion.gpu, &terms);
-                why.cause = sentences(&[
-                    why.cause,
-                    "The server also sent a warning.".to_owned(),
-                    limit.cause,
-                ]);
-            }
+        Reason::HoldsTasks => (
+            format!("{} has {tasks} from {project}.", computer.start),
+            gpu_tasks(case, attachment, conclusion, "has GPU tasks".to_owned(), &terms),
+        ),
+        Reason::MixedTasks { count, is_eligible, warning } => {
+            let amount = count_if_known(count, "task");
+            let mut why = mixed_tasks(case, conclusion, &amount, warning, &terms);
             if is_eligible {
-                why.cause.insert_str(0, &format!("{} is eligible for GPU tasks. ", gpu.start));
+                why.cause = format!("{} is eligible for GPU tasks. {}", terms.gpu.start, why.cause);
             }
             (format!("{} sent {amount}.", project.start), why)
         }
@@ -112,33 +101,22 @@ pub fn account(
             )
             .for_volunteer(POST_THE_LOG),
         ),
-        Reason::Host(stop) => {
-            let answer = match stop {
-                HostStop::Paused(_) if conclusion.work == GpuWork::GotWork => {
-                    format!("{} sent {tasks}, but they do not run.", project.start)
-                }
-                HostStop::Paused(_) if stop.lets_tasks_come() => {
-                    format!("GPU tasks do not run on {computer} at present.")
-                }
-                HostStop::Paused(_) => "BOINC asks no project for tasks at present.".to_owned(),
-                HostStop::Ignored { group, number } => {
-                    format!("{} {number} gets no tasks from any project.", group.log_name())
-                }
-                HostStop::NoOpenClGpu(_) => {
-                    format!("The text does not show whether {computer} can get GPU tasks.")
-                }
-                _ => format!("{} gets no GPU tasks from any project.", computer.start),
-            };
-            (answer, host_stops::host_stop(stop, case.host))
-        }
-        Reason::Held(reason) => (does_not_ask(), holds::hold(reason, attachment, &terms)),
+        Reason::Host(stop) => (
+            host_stops::answer(stop, conclusion.work, &terms),
+            host_stops::host_stop(stop, case.host),
+        ),
+        Reason::Held(reason) => (
+            format!("BOINC does not ask {project} for {tasks}."),
+            holds::hold(reason, attachment, &terms),
+        ),
         Reason::Idle { reason, had_tasks } => {
-            let answer = match had_tasks {
-                true => format!(
+            let answer = if had_tasks {
+                format!(
                     "{} has sent {tasks}, and BOINC asks for no more at present.",
                     project.start
-                ),
-                false => format!("BOINC does not ask {project} for {tasks} at present."),
+                )
+            } else {
+                format!("BOINC does not ask {project} for {tasks} at present.")
             };
             (answer, holds::hold(reason, attachment, &terms))
         }
@@ -170,8 +148,22 @@ pub fn account(
     Account { answer, why }
 }
 
+/// "3 tasks", or only "tasks" where the text gives no number.
+fn count_if_known(number: Option<i64>, noun: &str) -> String {
+    match number {
+        Some(number) => count(number as usize, noun),
+        None => format!("{noun}s"),
+    }
+}
+
 /// What there is to add when GPU tasks come.
-fn fed(case: &Case, attachment: &Attachment, conclusion: &Conclusion, terms: &Terms) -> Why {
+fn gpu_tasks(
+    case: &Case,
+    attachment: &Attachment,
+    conclusion: &Conclusion,
+    brief: String,
+    terms: &Terms,
+) -> Why {
     let ungrouped = conclusion.gpu.and_then(|gpu| case.host.why_ungrouped(gpu));
     let cause = match ungrouped {
         Some(_) if attachment.is_anonymous => {
@@ -196,14 +188,24 @@ fn fed(case: &Case, attachment: &Attachment, conclusion: &Conclusion, terms: &Te
         }
         _ => "",
     };
-    Why::new("", cause, step)
+    Why::new(brief, cause, step)
 }
 
-fn mixed(case: &Case, conclusion: &Conclusion, amount: &str, terms: &Terms) -> Why {
-    let cause = format!(
+fn mixed_tasks(
+    case: &Case,
+    conclusion: &Conclusion,
+    amount: &str,
+    warning: Option<&ServerMessage>,
+    terms: &Terms,
+) -> Why {
+    let mut cause = format!(
         "BOINC asked for CPU and GPU tasks together, and the log does not say whether any is for {}.",
         terms.gpu
     );
+    if let Some(message) = warning {
+        let limit = server_message(message, case.host, conclusion.gpu, terms);
+        cause = sentences(&[cause.as_str(), "The server also sent a warning.", &limit.cause]);
+    }
     let look = "Look at the Tasks tab in BOINC Manager, where a GPU task names its GPU.";
     let step = match conclusion.gpu.and_then(|gpu| case.host.why_ungrouped(gpu)) {
         Some(Ungrouped::OldMac) => format!("{look} If none does, upgrade BOINC to 8.0.2 or later."),

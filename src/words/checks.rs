@@ -115,7 +115,8 @@ fn property(property: Property) -> Term {
     Term { words, key }
 }
 
-fn inner(test: &Test) -> &Test {
+/// The test without the condition under which it applies.
+pub(super) fn inner(test: &Test) -> &Test {
     if let Test::When(_, test) = test { test } else { test }
 }
 
@@ -178,7 +179,8 @@ pub fn actual(check: &Check, answer: &Answer, device: Device) -> String {
         (_, Test::Holds(C::HasOpenCl)) if is_generic => {
             "none that the server sees, as the GPU goes by its model name".to_owned()
         }
-        _ => (if answer.passes == Some(true) { "yes" } else { "none" }).to_owned(),
+        _ if answer.passes == Some(true) => "yes".to_owned(),
+        _ => "none".to_owned(),
     }
 }
 

@@ -41,6 +41,11 @@ pub fn three_parts(number: f64) -> String {
     format!("{}.{}", (number / 1e4).floor(), two_parts(number % 1e4))
 }
 
+/// `55105` as `551.05`.
+pub fn nvidia_driver(packed: i64) -> String {
+    format!("{}.{:02}", packed / 100, packed % 100)
+}
+
 /// `130` as `2 minutes`.
 pub fn duration(seconds: i64) -> String {
     const MINUTE: f64 = 60.0;

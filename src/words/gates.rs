@@ -1,4 +1,4 @@
-//! Why an app version is not sent.
+//! App versions, and the gates that stop them, in a few words each.
 
 use super::three_parts;
 use crate::dispatch::{Dispatch, Gate, HostGate, Row};

@@ -1,9 +1,29 @@
 //! Why a host does no GPU work for any project.
 
-use super::Why;
 use super::steps::{LEAVE_REMOTE_DESKTOP, in_computing_preferences};
-use crate::diagnosis::{HostStop, Undetected, UnusableDriver};
+use super::{Terms, Why};
+use crate::diagnosis::{GpuWork, HostStop, Undetected, UnusableDriver};
 use crate::host::{Activity, Group, Host, Pause, PauseReason, Version};
+
+pub(super) fn answer(stop: HostStop, work: GpuWork, terms: &Terms) -> String {
+    let Terms { project, computer, tasks, .. } = terms;
+    match stop {
+        HostStop::Paused(_) if work == GpuWork::GotWork => {
+            format!("{} sent {tasks}, but they do not run.", project.start)
+        }
+        HostStop::Paused(_) if stop.lets_tasks_come() => {
+            format!("GPU tasks do not run on {computer} at present.")
+        }
+        HostStop::Paused(_) => "BOINC asks no project for tasks at present.".to_owned(),
+        HostStop::Ignored { group, number } => {
+            format!("{} {number} gets no tasks from any project.", group.log_name())
+        }
+        HostStop::NoOpenClGpu(_) => {
+            format!("The text does not show whether {computer} can get GPU tasks.")
+        }
+        _ => format!("{} gets no GPU tasks from any project.", computer.start),
+    }
+}
 
 pub fn host_stop(stop: HostStop, host: &Host) -> Why {
     let update_driver = "Update or reinstall the GPU driver, then restart BOINC.";

@@ -18,10 +18,13 @@ mod tasks;
 mod terms;
 mod trials;
 mod unseen;
+mod versions;
 
 pub use account::{Account, Why, account};
 pub use checks::{actual, check_passed, check_title, requirement, short_reason, what_settles};
-pub use figures::{duration, figure, flops, gigabytes, megabytes, three_parts, two_parts};
+pub use figures::{
+    duration, figure, flops, gigabytes, megabytes, nvidia_driver, three_parts, two_parts,
+};
 pub use gates::{aborted, gate, version};
 pub use holds::hold;
 pub use host_stops::host_stop;

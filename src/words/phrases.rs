@@ -11,12 +11,13 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{ending}")
 }
 
+const MOST_LISTED: usize = 6;
+
 /// The first few, and how many more there are.
 pub fn list<T: AsRef<str>>(items: &[T]) -> String {
-    const MOST: usize = 6;
-    let shown: Vec<_> = items.iter().take(MOST).map(AsRef::as_ref).collect();
-    let more = if items.len() > MOST {
-        format!(" and {} more", items.len() - MOST)
+    let shown: Vec<_> = items.iter().take(MOST_LISTED).map(AsRef::as_ref).collect();
+    let more = if items.len() > MOST_LISTED {
+        format!(" and {} more", items.len() - MOST_LISTED)
     } else {
         String::new()
     };
@@ -44,7 +45,7 @@ pub fn capitalised(text: &str) -> String {
 /// `a, b and c`, or the first few and how many more there are.
 pub fn and_list<T: AsRef<str>>(items: &[T]) -> String {
     match items {
-        [first @ .., last] if (1..=5).contains(&first.len()) => {
+        [first @ .., last] if (2..=MOST_LISTED).contains(&items.len()) => {
             format!("{} and {}", list(first), last.as_ref())
         }
         _ => list(items),

@@ -1,23 +1,17 @@
 //! What a stock server would do with the project's files.
 
-use super::server_messages::platform_unsupported;
-use super::steps::{
-    ALLOW_BETA, ANOTHER_PROJECT, INSTALL_BOINC, POST_THE_LOG, RAISE_CLIENT_LIMIT, SET_GPU_TYPE,
-};
+use super::steps::{ANOTHER_PROJECT, INSTALL_BOINC, POST_THE_LOG};
+use super::versions::{gate_clause, stopped};
 use super::{
-    Account, Audience, Terms, Why, actual, checks, gates, holds, requirement, sentences, tasks,
-    three_parts, unseen,
+    Account, Audience, Terms, Why, actual, checks, gates, holds, limits, requirement, sentences,
+    tasks, unseen,
 };
 use crate::apps::Lookup;
 use crate::case::Case;
-use crate::diagnosis::{Cause, Conclusion, Outcome, Prediction, can_volunteer_meet};
-use crate::dispatch::{Gate, Row};
-use crate::host::{Coproc, Host, HostEvent, Ungrouped};
+use crate::diagnosis::{Conclusion, Outcome, Prediction, can_volunteer_meet};
+use crate::host::{Coproc, Host, Ungrouped};
 use crate::plan::Decision;
 use crate::plan::check::{Condition, Limit, Quantity, Test};
-
-const UPGRADE_MAC: &str = "Upgrade BOINC to 8.0.2 or later.";
-const ADD_THE_REQUEST: &str = "Add the scheduler request, which tells the rest.";
 
 pub fn account(
     case: &Case,
@@ -84,7 +78,7 @@ fn why(case: &Case, conclusion: &Conclusion, prediction: Prediction, terms: &Ter
         Prediction::GateUndecided(row, gate) => Why::new(
             "not in the input",
             format!("It may be that {}.", gate_clause(case, row, gate)),
-            ADD_THE_REQUEST,
+            "Add the scheduler request, which tells the rest.",
         ),
         Prediction::ClassesUnknown if case.host.is_anonymous() => Why::new(
             "anonymous platform",
@@ -107,7 +101,7 @@ fn why(case: &Case, conclusion: &Conclusion, prediction: Prediction, terms: &Ter
             format!("Its server version, {}, does not know Apple GPUs.", case.server),
             "Upgrade the server to 1.6.",
         ),
-        Prediction::TurnedAway(gate) => super::limits::turned_away(case, gate, terms),
+        Prediction::TurnedAway(gate) => limits::turned_away(case, gate, terms),
         Prediction::Preference => holds::switched_off(terms),
         Prediction::NotInAppInfo => Why::new(
             "not in app_info.xml",
@@ -130,20 +124,22 @@ fn why(case: &Case, conclusion: &Conclusion, prediction: Prediction, terms: &Ter
             format!("Plan class {class} reserves a type of GPU that this client does not report."),
             "Give the class the gpu_type of the GPU that it is for.",
         ),
-        Prediction::NothingPublished => {
-            let (what, step) = match case.dispatch {
-                Some(_) => ("app version", "Publish one, if the app can run on this GPU."),
-                None => ("plan class", "Add one, if the app can run on this GPU."),
-            };
-            Why::new(
-                format!("no {what} for this GPU"),
-                format!("It has no {what} for this kind of GPU."),
-                step,
-            )
-            .for_volunteer(ANOTHER_PROJECT)
-        }
+        Prediction::NothingPublished => nothing_published(case),
         Prediction::LibraryMisses(lookup) => library_misses(case, lookup),
     }
+}
+
+fn nothing_published(case: &Case) -> Why {
+    let (what, step) = match case.dispatch {
+        Some(_) => ("app version", "Publish one, if the app can run on this GPU."),
+        None => ("plan class", "Add one, if the app can run on this GPU."),
+    };
+    Why::new(
+        format!("no {what} for this GPU"),
+        format!("It has no {what} for this kind of GPU."),
+        step,
+    )
+    .for_volunteer(ANOTHER_PROJECT)
 }
 
 pub fn library_misses(case: &Case, lookup: &Lookup) -> Why {
@@ -177,12 +173,13 @@ pub fn ungrouped(why: Ungrouped, gpu: &Coproc, host: &Host) -> Why {
         "Send the GPU program as a CPU task, or let the volunteer use the anonymous platform.";
     let is_on_macos = host.os_for_grouping().is_some();
     let (cause, step) = match why {
-        Ungrouped::OldMac if is_on_macos => {
-            (format!("{reported}, and servers only know the type apple_gpu."), UPGRADE_MAC)
-        }
         Ungrouped::OldMac => (
             format!("{reported}, and servers only know the type apple_gpu."),
-            "On macOS, upgrade BOINC to 8.0.2 or later.",
+            if is_on_macos {
+                "Upgrade BOINC to 8.0.2 or later."
+            } else {
+                "On macOS, upgrade BOINC to 8.0.2 or later."
+            },
         ),
         Ungrouped::UnusualMacBuild => (
             format!(
@@ -222,7 +219,7 @@ pub fn class_rejects(case: &Case, decision: &Decision, terms: &Terms) -> Why {
     let Some(check) = decision.deciding_check() else { return Why::default() };
     let (name, selector) = (&decision.rules.name, &decision.rules.selector);
     let brief = format!("rejected by {name}");
-    let test = if let Test::When(_, test) = &check.test { test } else { &check.test };
+    let test = checks::inner(&check.test);
     if let Test::Never = test {
         return Why::new(
             brief,
@@ -250,73 +247,4 @@ pub fn class_rejects(case: &Case, decision: &Decision, terms: &Terms) -> Why {
         _ => "Install or update that software, then restart BOINC.",
     };
     Why::new(brief, cause, step)
-}
-
-fn gate_clause(case: &Case, row: &Row, gate: Gate) -> String {
-    case.dispatch.as_ref().map(|dispatch| gates::gate(gate, row, dispatch)).unwrap_or_default()
-}
-
-fn stopped(case: &Case, row: &Row, gate: Gate, cause: Option<Cause>, terms: &Terms) -> Why {
-    let version = gates::version(row);
-    let class = &row.version.plan_class;
-    let platform = case.host.machine.platform.text().unwrap_or("this computer's platform");
-    let client = |limit: i64| three_parts(limit as f64);
-    let (sentence, step) = match gate {
-        _ if cause == Some(Cause::BookedAsCpu) => (
-            format!(
-                "Plan class {class} reserves no GPU, so its tasks count as CPU tasks. For those, {}.",
-                gate_clause(case, row, gate)
-            ),
-            SET_GPU_TYPE.to_owned(),
-        ),
-        _ if let Some(words) = super::limits::cause_and_step(case, row, gate, terms) => words,
-        Gate::Host(gate) => return super::limits::turned_away(case, gate, terms),
-        Gate::Preference(_) => return holds::switched_off(terms),
-        Gate::Platform => (
-            format!("It has no app version for this GPU on {platform}."),
-            format!("Publish one for {platform}."),
-        ),
-        Gate::Beta => (
-            format!("Its app version for this GPU, {version}, is a beta version."),
-            ALLOW_BETA.to_owned(),
-        ),
-        Gate::NotRequested => (
-            "This request does not ask for GPU tasks.".to_owned(),
-            "Look in the event log for the reason. Turn on work_fetch_debug if it gives none."
-                .to_owned(),
-        ),
-        Gate::ClientTooOld => (
-            format!(
-                "Its app version for this GPU needs BOINC {} or later.",
-                client(row.version.min_client)
-            ),
-            "Upgrade BOINC.".to_owned(),
-        ),
-        Gate::ClientTooNew => (
-            format!(
-                "Its app version for this GPU needs BOINC {} or earlier.",
-                client(row.version.max_client)
-            ),
-            RAISE_CLIENT_LIMIT.to_owned(),
-        ),
-        Gate::NoAppsForResource => (
-            format!(
-                "The server chooses {version}, and then drops it. No class name tells it that the project has {} apps.",
-                row.resource.label()
-            ),
-            format!(
-                "Put {} in the class's name, and publish the version again.",
-                row.resource.key()
-            ),
-        ),
-        _ => (
-            format!("It does not send {version}, because {}.", gate_clause(case, row, gate)),
-            "Publish a newer app version for this GPU, or deprecate the one in its way.".to_owned(),
-        ),
-    };
-    let why = Why::new(gate_clause(case, row, gate), sentence, step);
-    if gate == Gate::Platform && case.host.saw(&HostEvent::NoRosetta) {
-        return why.for_volunteer(platform_unsupported(None, case.host).for_volunteer);
-    }
-    why
 }

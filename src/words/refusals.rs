@@ -6,11 +6,12 @@ use crate::diagnosis::Silence;
 use crate::host::Failure;
 
 pub fn failure(failure: Failure, terms: &Terms) -> Why {
-    let open_site = &*format!(
+    let open_site = format!(
         "Open the project's web site on {}. If it does not load, check the network. If it does, tell {}.",
         terms.computer,
         terms.admins()
     );
+    let open_site = open_site.as_str();
     let check_network = "Check the network connection, and any proxy or firewall.";
     let on_server = "Check the web server, and that the scheduler runs without crashing.";
     let waiting = format!("The fault is most likely on the server. {TRIES_AGAIN}");
@@ -52,11 +53,12 @@ pub fn silence(silence: Silence, had_tasks: bool, terms: &Terms) -> Why {
             terms.admins()
         ),
     };
-    let check_preferences = match had_tasks {
-        true => format!("If no more come once these are reported, {ask_server}"),
-        false => format!(
+    let check_preferences = if had_tasks {
+        format!("If no more come once these are reported, {ask_server}")
+    } else {
+        format!(
             "Check that the project preferences allow this GPU and its applications. If they do, {ask_server}"
-        ),
+        )
     };
     let (cause, step) = match silence {
         Silence::GpuOnlyRequest => (

@@ -4,7 +4,7 @@ use super::steps::{
     ANOTHER_PROJECT, DROP_REDUNDANCY, FINISH_TASKS, INSTALL_BOINC, RAISE_CLIENT_LIMIT, TRIES_AGAIN,
     in_computing_preferences,
 };
-use super::{Terms, Why, and_list, count, duration, figure, holds, megabytes};
+use super::{Terms, Why, and_list, count, duration, figure, holds, megabytes, nvidia_driver};
 use crate::diagnosis::LOW_QUOTA;
 use crate::host::{Coproc, Group, Host, HostEvent, ServerMessage};
 
@@ -93,8 +93,7 @@ pub fn server_message(
 }
 
 fn driver_version(card: &Coproc) -> Option<String> {
-    let packed = card.cuda.driver.value().filter(|&packed| packed > 0);
-    let of_cuda = packed.map(|packed| format!("{}.{:02}", packed / 100, packed % 100));
+    let of_cuda = card.cuda.driver.value().filter(|&packed| packed > 0).map(nvidia_driver);
     card.opencl.driver_version.get().cloned().or(of_cuda)
 }
 

@@ -1,8 +1,8 @@
 //! Why tasks that arrive cannot run.
 
-use super::{Terms, Why, list};
+use super::{Terms, Why, capitalised, list};
 use crate::diagnosis::TaskFault;
-use crate::host::{Group, Host, Interface};
+use crate::host::{Group, Host, Interface, Version};
 
 pub(super) fn answer(fault: TaskFault, terms: &Terms) -> String {
     match fault {
@@ -11,7 +11,7 @@ pub(super) fn answer(fault: TaskFault, terms: &Terms) -> String {
         | TaskFault::Failed { .. } => {
             "The task arrived and then failed, so scheduling is not at fault.".to_owned()
         }
-        _ => format!("{} from {} cannot run.", super::capitalised(&terms.tasks), terms.project),
+        _ => format!("{} from {} cannot run.", capitalised(&terms.tasks), terms.project),
     }
 }
 
@@ -61,7 +61,7 @@ fn missing_type(name: Option<&str>, is_in_app_info: bool, host: &Host) -> Why {
         None => format!("{source} needs a GPU that BOINC does not find."),
     };
     let is_outdated_apple_type = name.is_some_and(|name| name.starts_with("Apple M"))
-        && host.machine.client.value() >= Some(crate::host::Version(8, 0, 0));
+        && host.machine.client.value() >= Some(Version::APPLE_GROUP);
     let step = if is_listed {
         "Restart BOINC. If the message stays, upgrade it.".to_owned()
     } else if is_in_app_info && own.is_empty() && is_outdated_apple_type {
