@@ -9,7 +9,8 @@ use crate::diagnosis::{
     Undetected, UnusableDriver, host_stops,
 };
 use crate::dispatch::Gate;
-use crate::host::{HoldReason, ServerMessage};
+use crate::host::{Coproc, HoldReason, ServerMessage};
+use crate::source::Span;
 use crate::words::{self, Audience};
 
 pub fn raise(rule: &Rule, diagnosis: &Diagnosis, out: &mut Findings) {
@@ -23,8 +24,7 @@ pub fn raise(rule: &Rule, diagnosis: &Diagnosis, out: &mut Findings) {
     // Of findings with one subject, the first gives the words.
     own.sort_by_key(|(_, conclusion)| !diagnosis.is_lead(conclusion));
     for (project, conclusion) in own {
-        let stands_for_project = std::ptr::eq(project.lead(), conclusion);
-        if conclusion.is_shared && !stands_for_project {
+        if conclusion.is_shared && !stands_for(project, conclusion) {
             continue;
         }
         let account = words::account(case, project.attachment, conclusion, Audience::Report);
@@ -41,6 +41,11 @@ pub fn raise(rule: &Rule, diagnosis: &Diagnosis, out: &mut Findings) {
             point_at_files(finding, case, conclusion);
         }
     }
+}
+
+/// Whether this is the conclusion that the project's verdict gives.
+fn stands_for(project: &ProjectDiagnosis, conclusion: &Conclusion) -> bool {
+    std::ptr::eq(project.lead(), conclusion)
 }
 
 /// `None` where nothing is wrong, or where a rule of the spec finds the fault by itself.
@@ -128,24 +133,10 @@ fn rule_for_prediction(
 fn severity(case: &Case, project: &ProjectDiagnosis, conclusion: &Conclusion) -> Severity {
     let is_passed_over =
         case.scenario.attachments.chosen.is_some_and(|chosen| chosen != project.number);
-    let matters = if std::ptr::eq(project.lead(), conclusion) {
-        project.is_wrong()
-    } else {
-        // A project need not serve every GPU of a host, and a volunteer need not lend every one.
-        let is_ordinary = if project.neglected().any(|other| std::ptr::eq(other, conclusion)) {
-            conclusion.cause == Some(Cause::NoGpuApps)
-        } else {
-            use Cause::{BackedOff, NoGpuApps, NotAsking, PlatformUnsupported, Unstated};
-            conclusion.is_switched_off()
-                || matches!(
-                    conclusion.cause,
-                    Some(NoGpuApps | PlatformUnsupported | Unstated | BackedOff | NotAsking)
-                )
-        };
-        conclusion.is_stopped() && conclusion.actor != Actor::Nobody && !is_ordinary
-    };
+    if is_passed_over || !matters(project, conclusion) {
+        return Severity::Note;
+    }
     match conclusion.reason {
-        _ if !matters || is_passed_over => Severity::Note,
         Reason::Task(_)
         | Reason::ReservesNoGpu { .. }
         | Reason::Predicted(Prediction::LibraryMisses(_) | Prediction::ClientAborts(_)) => {
@@ -156,15 +147,37 @@ fn severity(case: &Case, project: &ProjectDiagnosis, conclusion: &Conclusion) ->
     }
 }
 
+fn matters(project: &ProjectDiagnosis, conclusion: &Conclusion) -> bool {
+    if stands_for(project, conclusion) {
+        return project.is_wrong();
+    }
+    conclusion.is_stopped()
+        && conclusion.actor != Actor::Nobody
+        && !is_ordinary(project, conclusion)
+}
+
+/// A project need not serve every GPU of a host, and a volunteer need not lend every one.
+fn is_ordinary(project: &ProjectDiagnosis, conclusion: &Conclusion) -> bool {
+    use Cause::{BackedOff, NoGpuApps, NotAsking, PlatformUnsupported, Unstated};
+    if project.neglected().any(|other| std::ptr::eq(other, conclusion)) {
+        return conclusion.cause == Some(NoGpuApps);
+    }
+    conclusion.is_switched_off()
+        || matches!(
+            conclusion.cause,
+            Some(NoGpuApps | PlatformUnsupported | Unstated | BackedOff | NotAsking)
+        )
+}
+
 fn subject(project: &ProjectDiagnosis, conclusion: &Conclusion) -> Subject {
     let gpu = conclusion.gpu.map_or(String::new(), |gpu| gpu.name().to_owned());
     match conclusion.reason {
         Reason::Host(stop) => subject_of_host_stop(stop),
-        Reason::TasksCame { .. } | Reason::HoldsTasks | Reason::MixedTasks { .. } => {
-            Subject::Gpu(gpu)
-        }
-        Reason::Task(TaskFault::MissingDriver(_)) => Subject::Gpu(gpu),
-        Reason::Predicted(Prediction::Ungrouped(_) | Prediction::ClassRejects(_)) => {
+        Reason::TasksCame { .. }
+        | Reason::HoldsTasks
+        | Reason::MixedTasks { .. }
+        | Reason::Task(TaskFault::MissingDriver(_))
+        | Reason::Predicted(Prediction::Ungrouped(_) | Prediction::ClassRejects(_)) => {
             Subject::Gpu(gpu)
         }
         Reason::Predicted(Prediction::LibraryMisses(lookup)) => {
@@ -180,7 +193,7 @@ fn subject(project: &ProjectDiagnosis, conclusion: &Conclusion) -> Subject {
         Reason::LoggedRejection { class, .. } | Reason::ReservesNoGpu { class, .. } => {
             Subject::Class(class.to_owned())
         }
-        _ if std::ptr::eq(project.lead(), conclusion) => Subject::Project(project.number),
+        _ if stands_for(project, conclusion) => Subject::Project(project.number),
         _ => Subject::GpuAtProject { project: project.number, gpu },
     }
 }
@@ -206,20 +219,22 @@ fn point_at_files(finding: &mut Finding, case: &Case, conclusion: &Conclusion) {
     } else if let Some(row) = conclusion.route.and_then(|route| route.row) {
         finding.at(row.version.at);
     }
-    if let Some(gpu) =
-        conclusion.gpu.filter(|_| finding.evidence.iter().all(|evidence| evidence.words.is_none()))
+    let shows_host = finding.evidence.iter().any(|evidence| evidence.words.is_some());
+    if let Some(gpu) = conclusion.gpu
+        && !shows_host
     {
         finding.seen(gpu.at, format!("{} as type {}", gpu.name(), gpu.type_name));
     }
 }
 
+/// For a rule that also raises these where they are not the verdict's cause.
 impl Findings {
     pub(super) fn host_stop(
         &mut self,
         severity: Severity,
         case: &Case,
         stop: HostStop,
-        at: Option<crate::source::Span>,
+        at: Option<Span>,
     ) {
         self.explain(severity, subject_of_host_stop(stop), words::host_stop(stop, case.host), at);
     }
@@ -244,6 +259,13 @@ impl Findings {
                     fault.at,
                 );
             }
+        }
+    }
+
+    pub(super) fn note_if_ungrouped(&mut self, case: &Case, gpu: &Coproc) {
+        if let Some(ungrouped) = case.host.why_ungrouped(gpu) {
+            let why = words::ungrouped(ungrouped, gpu, case.host);
+            self.explain(Severity::Note, Subject::Gpu(gpu.name().to_owned()), why, gpu.at);
         }
     }
 }

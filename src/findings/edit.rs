@@ -1,5 +1,7 @@
 //! Edits to a spec that leave its comments and layout alone.
 
+use std::ops::Range;
+
 use crate::plan::spec::{Class, Field, Tag};
 use crate::source::Span;
 
@@ -49,10 +51,10 @@ impl Proposal {
     /// Sets a flag, beside `neighbour` unless the class has it switched off somewhere.
     pub fn add_flag(bytes: &[u8], class: &Class, flag: Tag, neighbour: Span) -> Self {
         let tag = format!("<{}/>", flag.name());
-        let edit = class.field(flag).map_or_else(
-            || Edit::before(bytes, neighbour, &tag),
-            |off| Edit::replace(off.at, &tag),
-        );
+        let edit = match class.field(flag) {
+            Some(switched_off) => Edit::replace(switched_off.at, &tag),
+            None => Edit::before(bytes, neighbour, &tag),
+        };
         Self::review(format!("Add {tag}"), [edit])
     }
 
@@ -71,6 +73,7 @@ impl Proposal {
     }
 }
 
+/// The blanks before `at`, if nothing else comes before it on its line.
 fn indentation(bytes: &[u8], at: usize) -> Option<&[u8]> {
     let blanks = bytes[..at].iter().rev().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
     (at == blanks || bytes[at - blanks - 1] == b'\n').then(|| &bytes[at - blanks..at])
@@ -93,10 +96,11 @@ impl Edit {
 
     /// On a line of its own, indented alike, if what it goes before starts a line.
     pub fn before(bytes: &[u8], at: Span, text: &str) -> Self {
-        let gap = indentation(bytes, at.range().start)
-            .map(|indent| line_end(bytes).to_owned() + &String::from_utf8_lossy(indent));
-        let text = text.replace('\n', gap.as_deref().unwrap_or_default())
-            + gap.as_deref().unwrap_or_default();
+        let line_break = match indentation(bytes, at.range().start) {
+            Some(indent) => line_end(bytes).to_owned() + &String::from_utf8_lossy(indent),
+            None => String::new(),
+        };
+        let text = text.replace('\n', &line_break) + &line_break;
         Self { at: Span { end: at.start, ..at }, text }
     }
 
@@ -118,14 +122,16 @@ pub fn apply(bytes: &[u8], edits: &[Edit]) -> Vec<u8> {
     let mut ordered: Vec<_> = edits.iter().collect();
     ordered.sort_by_key(|edit| (edit.at.start, edit.at.end));
     ordered.dedup();
-    let (mut out, mut done) = (Vec::with_capacity(bytes.len()), 0);
+    let mut out = Vec::with_capacity(bytes.len());
+    let mut done = 0;
     for edit in ordered {
-        if let Some(kept) =
-            bytes.get(done..edit.at.range().start).filter(|_| edit.at.range().end <= bytes.len())
+        let Range { start, end } = edit.at.range();
+        if let Some(kept) = bytes.get(done..start)
+            && end <= bytes.len()
         {
             out.extend_from_slice(kept);
             out.extend_from_slice(edit.text.as_bytes());
-            done = edit.at.range().end;
+            done = end;
         }
     }
     out.extend_from_slice(&bytes[done..]);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Proposal, Rule};
+use super::{Proposal, Rule, app};
 use crate::diagnosis::{Actor, Conclusion};
 use crate::host::Group;
 use crate::source::Span;
@@ -125,18 +125,21 @@ pub struct Finding {
 }
 
 impl Finding {
+    pub fn is_of(&self, rule: &Rule) -> bool {
+        self.rule.code == rule.code
+    }
+
     pub fn is_same_as(&self, other: &Self) -> bool {
-        self.rule.code == other.rule.code && self.subject == other.subject
+        self.is_of(other.rule) && self.subject == other.subject
     }
 
     pub fn is_about_gpu_at_project(&self, conclusion: &Conclusion) -> bool {
-        matches!(&self.subject, Subject::GpuAtProject { gpu, .. } if conclusion.gpu.is_some_and(|own| own.name() == gpu))
+        let Subject::GpuAtProject { gpu, .. } = &self.subject else { return false };
+        conclusion.gpu.is_some_and(|own| own.name() == gpu)
     }
 
     pub fn is_about_app(&self) -> bool {
-        [&super::app::library_misses_gpu::RULE, &super::app::app_refuses_gpu::RULE]
-            .iter()
-            .any(|rule| rule.code == self.rule.code)
+        self.is_of(&app::library_misses_gpu::RULE) || self.is_of(&app::app_refuses_gpu::RULE)
     }
 
     pub(super) fn advice(&mut self, advice: impl Into<String>) -> &mut Self {

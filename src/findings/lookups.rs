@@ -22,6 +22,7 @@ pub fn spec_bytes<'a>(case: &Case<'a>) -> &'a [u8] {
     case.project.spec.as_deref().unwrap_or_default()
 }
 
+/// The spec's text at that place, before any decoding.
 pub fn typed(case: &Case, at: Span) -> String {
     String::from_utf8_lossy(spec_bytes(case).get(at.range()).unwrap_or_default()).into_owned()
 }
@@ -35,6 +36,7 @@ pub fn named(class: &Class) -> String {
     }
 }
 
+/// "Class x" or "The spec", for the start of a sentence.
 pub fn class_of(case: &Case, fault: &Fault) -> String {
     home_of(case, fault).map_or("The spec".to_owned(), named)
 }
@@ -57,6 +59,7 @@ pub fn has_device(case: &Case, class: &Class) -> bool {
     !matches!(selector(case, class), Selector::None)
 }
 
+/// Without its first letter, the word is also found in a regex such as `[Aa]pple`.
 pub fn is_for_apple(class: &Class) -> bool {
     [Tag::GpuType, Tag::GpuTypeRegex]
         .iter()
@@ -83,9 +86,4 @@ pub fn exclusions<'a>(
     let projects = attachments.all.iter().chain(&attachments.hearsay);
     projects
         .flat_map(|project| project.exclusions.iter().map(move |exclusion| (project, exclusion)))
-}
-
-pub fn own_types(case: &Case) -> String {
-    let types: Vec<_> = case.host.coprocs.iter().map(|coproc| &coproc.type_name).collect();
-    if types.is_empty() { "none".to_owned() } else { crate::words::list(&types) }
 }

@@ -95,9 +95,7 @@ fn each_example_raises_its_finding_and_what_to_write_instead_does_not() {
     let mut failures = Vec::new();
     for rule in RULES {
         let raises = |text: &str, server| {
-            findings(&example(text).server(server))
-                .iter()
-                .any(|finding| finding.rule.code == rule.code)
+            findings(&example(text).server(server)).iter().any(|finding| finding.is_of(rule))
         };
         match Server::ALL.into_iter().find(|&server| raises(rule.example.wrong, server)) {
             None => failures.push(format!("the example of {} raises nothing", rule.code)),

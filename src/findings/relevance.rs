@@ -48,16 +48,15 @@ fn root_cause<'a>(findings: &'a [Finding], conclusion: &Conclusion) -> Option<&'
     let is_on_class = |finding: &Finding| {
         finding.subject.class().is_some_and(|own| Some(own) == class_of(conclusion))
     };
-    let is_of = |finding: &Finding, rule: &super::Rule| finding.rule.code == rule.code;
     let explains = |finding: &Finding| match prediction {
-        Prediction::SpecRefused => is_of(finding, &spec::spec_refused::RULE),
+        Prediction::SpecRefused => finding.is_of(&spec::spec_refused::RULE),
         _ if !is_on_class(finding) => false,
-        Prediction::Stopped(_, Gate::Beta) => is_of(finding, &spec::version_hidden::RULE),
-        Prediction::BookedAsCpu => is_of(finding, &spec::booked_as_cpu::RULE),
+        Prediction::Stopped(_, Gate::Beta) => finding.is_of(&spec::version_hidden::RULE),
+        Prediction::BookedAsCpu => finding.is_of(&spec::booked_as_cpu::RULE),
         Prediction::ClassRejects(decision) => {
             match decision.deciding_check().and_then(|check| check.at) {
                 Some(tag) => finding.evidence.iter().any(|evidence| evidence.at == Some(tag)),
-                None => is_of(finding, &spec::class_undefined::RULE),
+                None => finding.is_of(&spec::class_undefined::RULE),
             }
         }
         _ => false,
@@ -68,6 +67,9 @@ fn root_cause<'a>(findings: &'a [Finding], conclusion: &Conclusion) -> Option<&'
 /// The first warning that somebody should see although nothing is known to stop this GPU.
 fn caveat<'a>(findings: &'a [Finding], project: &ProjectDiagnosis) -> Option<&'a Finding> {
     let conclusion = project.lead();
+    if conclusion.is_stopped() {
+        return None;
+    }
     let has_passed_class = !conclusion.is_seen() && conclusion.stage >= Stage::PlanClass;
     let concerns_it = |subject: &Subject| match subject {
         Subject::Project(number) | Subject::GpuAtProject { project: number, .. } => {
@@ -78,9 +80,9 @@ fn caveat<'a>(findings: &'a [Finding], project: &ProjectDiagnosis) -> Option<&'a
             subject.class().is_none_or(|own| has_passed_class && Some(own) == class_of(conclusion))
         }
     };
-    let is_caveat =
-        |finding: &&Finding| finding.severity > Severity::Note && concerns_it(&finding.subject);
-    findings.iter().find(is_caveat).filter(|_| !conclusion.is_stopped())
+    findings
+        .iter()
+        .find(|finding| finding.severity > Severity::Note && concerns_it(&finding.subject))
 }
 
 /// A note that does not bear on whether this host's GPUs get work.
@@ -93,7 +95,7 @@ pub fn is_aside(finding: &Finding, case: &Case) -> bool {
         decisions.any(|decision| decision.rules.name == class)
     };
     match &finding.subject {
-        _ if finding.rule.code == host::apple_flops_underrated::RULE.code => true,
+        _ if finding.is_of(&host::apple_flops_underrated::RULE) => true,
         Subject::Project(_) | Subject::GpuAtProject { .. } | Subject::Spec(_) => true,
         subject => subject
             .class()

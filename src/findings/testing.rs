@@ -78,7 +78,7 @@ fn messages(found: &[Finding]) -> Vec<&str> {
 impl Rule {
     fn found(&self, input: &Input) -> Vec<Finding> {
         let mut found = findings(input);
-        found.retain(|finding| finding.rule.code == self.code);
+        found.retain(|finding| finding.is_of(self));
         found
     }
 

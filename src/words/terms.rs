@@ -107,6 +107,11 @@ impl Terms {
         self.audience == Audience::Volunteer(Voice::Admin)
     }
 
+    /// For a finding about one project.
+    pub fn of_project(host: &Host, attachment: &Attachment, gpu: Option<&Coproc>) -> Self {
+        Self::new(Audience::Report, host, Some(attachment), gpu)
+    }
+
     /// For what holds at every project.
     pub fn of_host(host: &Host, gpu: Option<&Coproc>) -> Self {
         Self::new(Audience::Report, host, None, gpu)

@@ -1,7 +1,6 @@
 //! Rules about what passes between client and scheduler.
 
 pub mod class_rejected;
-pub mod logged;
 pub mod no_work_sent;
 pub mod not_requesting;
 pub mod platform_unsupported;

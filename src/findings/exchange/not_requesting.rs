@@ -25,7 +25,7 @@ pub static RULE: Rule = Rule {
 /// Reasons not to ask that are not the first thing to mend.
 fn check(case: &Case, out: &mut Findings) {
     for (number, attachment) in attachments(case) {
-        let terms = words::Terms::new(words::Audience::Report, case.host, Some(attachment), None);
+        let terms = words::Terms::of_project(case.host, attachment, None);
         let is_news = |reason| {
             !matches!(
                 reason,

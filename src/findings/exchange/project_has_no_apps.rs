@@ -33,8 +33,7 @@ fn check(case: &Case, out: &mut Findings) {
                 .coprocs
                 .iter()
                 .find(|gpu| hold.what.processor.is_some_and(|held| held.is(Some(gpu))));
-            let terms =
-                words::Terms::new(words::Audience::Report, case.host, Some(attachment), gpu);
+            let terms = words::Terms::of_project(case.host, attachment, gpu);
             out.explain(
                 Note,
                 Subject::Project(number),

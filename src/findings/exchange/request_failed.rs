@@ -29,8 +29,7 @@ fn check(case: &Case, out: &mut Findings) {
     for (number, attachment) in attachments(case) {
         let Some(last) = attachment.exchanges.last() else { continue };
         if let Answer::Failed(failure) = last.answer {
-            let terms =
-                words::Terms::new(words::Audience::Report, case.host, Some(attachment), None);
+            let terms = words::Terms::of_project(case.host, attachment, None);
             let mut why = words::failure(failure, &terms);
             why.cause = format!("BOINC got no answer from {}. {}", terms.project, why.cause);
             out.explain(Note, Subject::Project(number), why, last.at);

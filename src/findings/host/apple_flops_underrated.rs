@@ -1,7 +1,6 @@
 use crate::apps::apple_real_flops;
 use crate::findings::prelude::*;
-use crate::findings::spec::example::one_class;
-use crate::findings::spec::subjects::tag_in;
+use crate::findings::spec::{one_class, tag_in};
 
 pub static RULE: Rule = Rule {
     code: "apple-flops-underrated",

@@ -32,17 +32,13 @@ pub static RULE: Rule = Rule {
 
 fn check(case: &Case, out: &mut Findings) {
     for (_, exclusion) in exclusions(case) {
-        match (&exclusion.what.gpu_type, exclusion.what.device) {
-            (Some(name), _) if case.host.has_type(name) == Some(false) => {
-                unknown_type(case, name, exclusion.at, out)
-            }
-            (Some(name), Some(number)) if lacks_device(case, Group::of_type(name), number) => {
-                let subject = Subject::Device { group: Group::of_type(name), number };
-                out.raise(Warning, subject, format!("The exclusion in cc_config.xml names {name} device {number}, which this client does not list."))
-                    .seen(exclusion.at, "<exclude_gpu>")
-                    .advice("Correct device_num. Devices are numbered from 0 for each vendor.");
-            }
-            _ => {}
+        let Some(name) = &exclusion.what.gpu_type else { continue };
+        if case.host.has_type(name) == Some(false) {
+            unknown_type(case, name, exclusion.at, out);
+        } else if let Some(number) = exclusion.what.device
+            && lacks_device(case, Group::of_type(name), number)
+        {
+            unknown_device(name, number, exclusion.at, out);
         }
     }
     for (what, at) in events(case) {
@@ -61,32 +57,71 @@ fn lacks_device(case: &Case, group: Group, number: i64) -> bool {
         && devices.all(|gpu| gpu.number < number)
 }
 
-fn unknown_type(case: &Case, name: &str, at: Option<Span>, out: &mut Findings) {
-    out.raise(Warning, Subject::GpuType(name.to_owned()), format!("The exclusion in cc_config.xml has no effect, because this client has no GPU type \"{name}\"."))
+fn unknown_device(name: &str, number: i64, at: Option<Span>, out: &mut Findings) {
+    let message = format!(
+        "The exclusion in cc_config.xml names {name} device {number}, which this client does not list."
+    );
+    out.raise(Warning, Subject::Device { group: Group::of_type(name), number }, message)
         .seen(at, "<exclude_gpu>")
-        .advice(format!("Use a type that this client has: {}.", own_types(case)));
+        .advice("Correct device_num. Devices are numbered from 0 for each vendor.");
+}
+
+fn unknown_type(case: &Case, name: &str, at: Option<Span>, out: &mut Findings) {
+    let types: Vec<_> = case.host.coprocs.iter().map(|coproc| &coproc.type_name).collect();
+    let own_types = if types.is_empty() { "none".to_owned() } else { words::list(&types) };
+    let message = format!(
+        "The exclusion in cc_config.xml has no effect, because this client has no GPU type \"{name}\"."
+    );
+    out.raise(Warning, Subject::GpuType(name.to_owned()), message)
+        .seen(at, "<exclude_gpu>")
+        .advice(format!("Use a type that this client has: {own_types}."));
 }
 
 fn other_setting(case: &Case, what: &HostEvent, at: Option<Span>, out: &mut Findings) {
     let use_class = "Write the plan class of the app version, as the task's properties show it.";
     let goes_by_model = |gpu: &Coproc| gpu.is_apple() && gpu.group == Group::Other;
-    let (tag, value, message, advice) = match what {
-        HostEvent::Ignored { group: Group::AppleGpu, .. } if case.host.coprocs.iter().any(goes_by_model) => (
-            "ignore_apple_dev",
-            "",
-            "The setting ignore_apple_dev has no effect, because this client has no apple_gpu type.".to_owned(),
-            "Use <exclude_gpu> with the model name, or upgrade to 8.0.2 or later on macOS.",
-        ),
-        HostEvent::UnmatchedAppConfig(class) => ("plan_class", class.as_str(), format!("The entry for plan class \"{class}\" in app_config.xml matches no app version."), use_class),
-        HostEvent::AppConfigClass(class) if case.host.has_type(class) == Some(true) || class.starts_with("Apple M") => {
-            ("plan_class", class.as_str(), format!("The entry in app_config.xml has the GPU type \"{class}\" where a plan class belongs."), use_class)
-        }
-        HostEvent::AppConfigZeroGpus => ("gpu_usage", "0", "A gpu_usage of 0 in app_config.xml is no share of a GPU.".to_owned(), "Write a fraction such as 0.5, or 1."),
-        _ => return,
+    let is_gpu_type =
+        |name: &str| case.host.has_type(name) == Some(true) || name.starts_with("Apple M");
+    let mut warn = |tag: &str, value: &str, message: &str, advice: &str| {
+        out.raise(Warning, Subject::setting(tag, value), message)
+            .seen(at, format!("<{tag}>"))
+            .advice(advice);
     };
-    out.raise(Warning, Subject::setting(tag, value), message)
-        .seen(at, format!("<{tag}>"))
-        .advice(advice);
+    match what {
+        HostEvent::Ignored { group: Group::AppleGpu, .. }
+            if case.host.coprocs.iter().any(goes_by_model) =>
+        {
+            warn(
+                "ignore_apple_dev",
+                "",
+                "The setting ignore_apple_dev has no effect, because this client has no apple_gpu type.",
+                "Use <exclude_gpu> with the model name, or upgrade to 8.0.2 or later on macOS.",
+            )
+        }
+        HostEvent::UnmatchedAppConfig(class) => warn(
+            "plan_class",
+            class,
+            &format!(
+                "The entry for plan class \"{class}\" in app_config.xml matches no app version."
+            ),
+            use_class,
+        ),
+        HostEvent::AppConfigClass(class) if is_gpu_type(class) => warn(
+            "plan_class",
+            class,
+            &format!(
+                "The entry in app_config.xml has the GPU type \"{class}\" where a plan class belongs."
+            ),
+            use_class,
+        ),
+        HostEvent::AppConfigZeroGpus => warn(
+            "gpu_usage",
+            "0",
+            "A gpu_usage of 0 in app_config.xml is no share of a GPU.",
+            "Write a fraction such as 0.5, or 1.",
+        ),
+        _ => {}
+    }
 }
 
 #[test]

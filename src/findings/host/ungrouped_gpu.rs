@@ -21,14 +21,7 @@ pub static RULE: Rule = Rule {
 /// Where that is not the first thing to mend.
 fn check(case: &Case, out: &mut Findings) {
     for gpu in case.host.coprocs.iter().filter(|gpu| !gpu.is_apple()) {
-        if let Some(why) = case.host.why_ungrouped(gpu) {
-            out.explain(
-                Note,
-                Subject::Gpu(gpu.name().to_owned()),
-                words::ungrouped(why, gpu, case.host),
-                gpu.at,
-            );
-        }
+        out.note_if_ungrouped(case, gpu);
     }
 }
 

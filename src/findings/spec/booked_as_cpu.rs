@@ -1,8 +1,8 @@
 use super::example::one_class;
 use super::gpu_type_unmatchable::unmatchable;
 use super::subjects::tag_in;
-use crate::findings::exchange::logged;
 use crate::findings::prelude::*;
+use crate::host::Detail;
 use crate::plan::{Device, Resource, compile};
 
 pub static RULE: Rule = Rule {
@@ -44,7 +44,17 @@ fn check(case: &Case, out: &mut Findings) {
             found_and_not_reserved(case, class, out);
         }
     }
-    logged::booked_as_cpu(case, out);
+    in_last_exchanges(case, out);
+}
+
+/// A log or a state file can show the fault where the spec is not at hand.
+fn in_last_exchanges(case: &Case, out: &mut Findings) {
+    for detail in last_details(case) {
+        if let Detail::ReservesNoGpu { class, gpu_type } = &detail.what {
+            let why = words::reserves_no_gpu(class, gpu_type);
+            out.explain(Error, Subject::Class(class.clone()), why, detail.at);
+        }
+    }
 }
 
 fn cuda_without_type(case: &Case, class: &Class, out: &mut Findings) {

@@ -39,7 +39,7 @@ fn check(case: &Case, out: &mut Findings) {
         return;
     }
     let mut in_use = BTreeMap::new();
-    for version in case.project.versions.iter().flatten().filter(|version| !version.is_deprecated) {
+    for version in case.project.live_versions() {
         in_use.insert(version.plan_class.as_str(), version);
     }
     for decision in case.decisions {

@@ -18,13 +18,12 @@ pub mod value_misread;
 pub mod version_hidden;
 pub mod wrong_unit;
 
-pub(super) mod example;
-pub(super) mod subjects;
-
+mod example;
 mod idle_tags;
 mod plain_number;
 mod skipped_tags;
+mod subjects;
 mod unknown_tags;
 
 pub(super) use example::one_class;
-pub(super) use subjects::{app_version, whole_class};
+pub(super) use subjects::{app_version, tag_in, whole_class};

@@ -44,7 +44,7 @@ fn check(case: &Case, out: &mut Findings) {
     let versions = case.project.versions.as_deref().unwrap_or_default();
     let guessed = guessed_resources(versions, case.server);
     let mut in_use = BTreeMap::new();
-    for version in versions.iter().filter(|version| !version.is_deprecated) {
+    for version in case.project.live_versions() {
         in_use.entry(version.plan_class.as_str()).or_insert(version);
     }
     let mut taken: BTreeSet<_> =

@@ -41,7 +41,7 @@ struct Slip {
 
 fn check(case: &Case, out: &mut Findings) {
     let mut on_macs = BTreeSet::new();
-    for version in case.project.versions.iter().flatten().filter(|version| !version.is_deprecated) {
+    for version in case.project.live_versions() {
         if Os::named_in(&version.platform) == Some(Os::Macos) {
             on_macs.insert(version.plan_class.as_str());
         }

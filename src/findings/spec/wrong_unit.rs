@@ -50,7 +50,7 @@ fn check(case: &Case, out: &mut Findings) {
             }
         }
     }
-    for version in case.project.versions.iter().flatten().filter(|version| !version.is_deprecated) {
+    for version in case.project.live_versions() {
         short_client_limits(version, out);
     }
 }
