@@ -22,52 +22,48 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(case: &Case, out: &mut Findings) {
-    let advice = "Tighten the plan class so that this GPU gets no such tasks.";
     out.own_task_faults(case);
     for route in case.routes() {
         let Some(row) = route.row.filter(|row| row.is_front_runner()) else { continue };
-        let (app, name) = (row.version.app.to_ascii_lowercase(), route.gpu.name());
-        let refusal = if let Some(release) = milkyway_release(case, &app) {
-            let mut verdicts = case.apps().milkyway.iter().chain(&case.apps().milkyway_older);
-            verdicts
-                .find(|gpu| gpu.release == release && gpu.device == name)
-                .and_then(|gpu| gpu.refusal.as_ref())
-        } else if app.contains("gromacs") {
-            let mut current = case
-                .apps()
-                .gromacs
-                .iter()
-                .filter(|gpu| gpu.release == "current" && gpu.compatible == Some(false));
-            current
-                .find(|gpu| gpu.device.as_deref() == Some(name))
-                .and_then(|gpu| gpu.status.as_ref())
-        } else {
-            None
-        };
-        if let Some(refusal) = refusal {
-            out.raise(
-                Warning,
-                Subject::Gpu(name.to_owned()),
-                format!("App {} would probably refuse {name}: {refusal}.", row.version.app),
-            )
+        let app = &row.version.app;
+        let name = route.gpu.name();
+        let Some(refusal) = refusal(case, &app.to_ascii_lowercase(), name) else { continue };
+        let message = format!("App {app} would probably refuse {name}: {refusal}.");
+        out.raise(Warning, Subject::Gpu(name.to_owned()), message)
             .seen(route.gpu.at, name)
-            .advice(advice);
-        }
+            .advice("Tighten the plan class so that this GPU gets no such tasks.");
+    }
+}
+
+/// What an app that is known by its name would say of the device.
+fn refusal<'a>(case: &'a Case, app: &str, device: &str) -> Option<&'a str> {
+    if let Some(release) = milkyway_release(case, app) {
+        let mut rows = case.apps().milkyway.iter().chain(&case.apps().milkyway_older);
+        rows.find(|row| row.release == release.name() && row.device == device)?.refusal.as_deref()
+    } else if app.contains("gromacs") {
+        let mut current = case.apps().gromacs.iter().filter(|row| row.release == "current");
+        let refused = current
+            .find(|row| row.compatible == Some(false) && row.device.as_deref() == Some(device))?;
+        refused.status.as_deref()
+    } else {
+        None
     }
 }
 
 /// Anybody may write an N-body code, so the app or its project must carry MilkyWay's name.
-fn milkyway_release(case: &Case, app: &str) -> Option<&'static str> {
+fn milkyway_release(case: &Case, app: &str) -> Option<Release> {
     let attachments = &case.scenario.attachments;
     let project = attachments.bound().and_then(|index| attachments.all[index].label());
-    if !app.contains("milkyway")
-        && !project.is_some_and(|name| name.to_ascii_lowercase().contains("milkyway"))
-    {
+    let is_milkyway = app.contains("milkyway")
+        || project.is_some_and(|name| name.to_ascii_lowercase().contains("milkyway"));
+    if !is_milkyway {
         None
     } else if app.contains("nbody") {
-        Some(Release::Nbody193.name())
+        Some(Release::Nbody193)
+    } else if app == "milkyway" || app.contains("separation") {
+        Some(Release::Separation102)
     } else {
-        (app == "milkyway" || app.contains("separation")).then(|| Release::Separation102.name())
+        None
     }
 }
 

@@ -19,9 +19,12 @@ pub static RULE: Rule = Rule {
 
 /// With a host, the diagnosis says whether it is shut out.
 fn check(case: &Case, out: &mut Findings) {
+    if case.has_host() {
+        return;
+    }
     let for_all =
         case.view.context.config.number("homogeneous_redundancy").unwrap_or_default() > 0.0;
-    for version in case.project.live_versions().filter(|_| !case.has_host()) {
+    for version in case.project.live_versions() {
         if version.platform == "arm64-apple-darwin" && (for_all || version.settings.redundancy > 0)
         {
             let message = format!(

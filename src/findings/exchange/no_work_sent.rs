@@ -32,7 +32,8 @@ fn check(case: &Case, out: &mut Findings) {
         let last = attachment.exchanges.iter().rfind(|exchange| exchange.tasks().is_some());
         if let Some(empty) = last.filter(|exchange| exchange.tasks() == Some(0)) {
             let project = words::Terms::of_project(case.host, attachment, None).project;
-            out.raise(Note, Subject::Project(number), format!("The last request to {project} brought no task."))
+            let message = format!("The last request to {project} brought no task.");
+            out.raise(Note, Subject::Project(number), message)
                 .seen(empty.at, "0 new tasks")
                 .advice("If that goes on once any other cause is mended, read the server's messages in the event log.")
                 .by(Actor::Volunteer);

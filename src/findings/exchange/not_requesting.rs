@@ -49,9 +49,14 @@ fn check(case: &Case, out: &mut Findings) {
 fn not_in_request(gpu: &Coproc, out: &mut Findings) {
     if gpu.wants_seconds.is_false() && gpu.wants_instances.is_false() {
         let name = gpu.name();
-        out.raise(Note, Subject::Gpu(name.to_owned()), format!("The request asks for no tasks for {name}, so no plan class is at fault if none come."))
+        let message = format!(
+            "The request asks for no tasks for {name}, so no plan class is at fault if none come."
+        );
+        out.raise(Note, Subject::Gpu(name.to_owned()), message)
             .seen(gpu.wants_seconds.span(), "no seconds and no instances requested")
-            .advice("Look in the event log for the reason. Turn on work_fetch_debug if it gives none.");
+            .advice(
+                "Look in the event log for the reason. Turn on work_fetch_debug if it gives none.",
+            );
     }
 }
 

@@ -26,14 +26,10 @@ pub static RULE: Rule = Rule {
 
 fn check(case: &Case, out: &mut Findings) {
     let host = case.host;
-    let project = Subject::Project(case.scenario.attachments.bound().unwrap_or_default());
-    let lists_all_versions = !host.is_anonymous() && !case.project.lacks_some_apps();
-    let rows =
-        case.dispatch.iter().filter(|_| lists_all_versions).flat_map(|dispatch| &dispatch.rows);
-    let mut gates = rows.map(|row| row.stopped).peekable();
-    let has_no_version =
-        gates.peek().is_some() && gates.all(|gate| gate.is_some_and(|gate| gate <= Gate::Platform));
-    if let Some(name) = host.machine.platform.text().filter(|_| has_no_version) {
+    if let Some(name) = host.machine.platform.text()
+        && has_no_version_for_host(case)
+    {
+        let project = Subject::Project(case.scenario.attachments.bound().unwrap_or_default());
         out.raise(Error, project, format!("The project has no app version for platform {name}."))
             .seen(host.machine.platform.span(), name)
             .advice(format!("Publish one for {name}."));
@@ -54,6 +50,15 @@ fn check(case: &Case, out: &mut Findings) {
         .advice("Use the Apple Silicon build of schedlens.")
         .by(Actor::Volunteer);
     }
+}
+
+/// All of the project's versions are known, and none gets past the gate of the platform.
+fn has_no_version_for_host(case: &Case) -> bool {
+    let Some(dispatch) = &case.dispatch else { return false };
+    if case.host.is_anonymous() || case.project.lacks_some_apps() || dispatch.rows.is_empty() {
+        return false;
+    }
+    dispatch.rows.iter().all(|row| row.stopped.is_some_and(|gate| gate <= Gate::Platform))
 }
 
 #[test]

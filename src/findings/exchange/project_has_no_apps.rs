@@ -27,20 +27,14 @@ fn check(case: &Case, out: &mut Findings) {
     for (number, attachment) in attachments(case).filter(|(_, attachment)| !attachment.is_anonymous)
     {
         let mut holds = attachment.holds_on(None);
-        if let Some(hold) = holds.find(|hold| hold.what.reason == HoldReason::NoApps) {
-            let gpu = case
-                .host
-                .coprocs
-                .iter()
-                .find(|gpu| hold.what.processor.is_some_and(|held| held.is(Some(gpu))));
-            let terms = words::Terms::of_project(case.host, attachment, gpu);
-            out.explain(
-                Note,
-                Subject::Project(number),
-                words::hold(HoldReason::NoApps, attachment, &terms),
-                hold.at,
-            );
-        }
+        let Some(hold) = holds.find(|hold| hold.what.reason == HoldReason::NoApps) else {
+            continue;
+        };
+        let is_held = |gpu: &&Coproc| hold.what.processor.is_some_and(|held| held.is(Some(gpu)));
+        let gpu = case.host.coprocs.iter().find(is_held);
+        let terms = words::Terms::of_project(case.host, attachment, gpu);
+        let why = words::hold(HoldReason::NoApps, attachment, &terms);
+        out.explain(Note, Subject::Project(number), why, hold.at);
     }
 }
 

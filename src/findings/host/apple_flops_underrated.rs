@@ -38,6 +38,14 @@ fn check(case: &Case, out: &mut Findings) {
     let rated = apple
         .and_then(|gpu| gpu.peak_flops.amount())
         .filter(|&rated| rated > 0.0 && rated <= HIGHEST_RATING);
+    limits_above_rating(case, rated, out);
+    if let (Some(gpu), Some(rated)) = (apple, rated) {
+        real_peak(gpu, rated, out);
+    }
+}
+
+/// `rated` is the host's own rating, if it is a Mac.
+fn limits_above_rating(case: &Case, rated: Option<f64>, out: &mut Findings) {
     for class in classes(case).filter(|class| is_for_apple(class)) {
         if let Some(limit) = class.set(Tag::MinGpuFlops)
             && limit.number > rated.unwrap_or(HIGHEST_RATING)
@@ -55,7 +63,9 @@ fn check(case: &Case, out: &mut Findings) {
                 .fix(Proposal::remove(spec_bytes(case), limit));
         }
     }
-    let Some((gpu, rated)) = apple.zip(rated) else { return };
+}
+
+fn real_peak(gpu: &Coproc, rated: f64, out: &mut Findings) {
     let real = match apple_real_flops(gpu) {
         Some(real) => format!("about {}, {:.0} times that", words::flops(real), real / rated),
         None => "at least 40 times that".to_owned(),

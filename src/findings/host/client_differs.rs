@@ -1,5 +1,6 @@
 use crate::case::Comparison;
 use crate::findings::prelude::*;
+use crate::source::prefix;
 
 pub static RULE: Rule = Rule {
     code: "client-differs",
@@ -28,69 +29,70 @@ pub static RULE: Rule = Rule {
     check,
 };
 
+const ADVICE: &str = "Restart BOINC. If that changes nothing, check the BOINC user's access to the GPU and its driver.";
+
 fn check(case: &Case, out: &mut Findings) {
     let Some(Comparison { reported, present }) = &case.resolved.comparison else { return };
-    let is_twin = |a: &Coproc, b: &Coproc| {
-        a.is_apple() && b.is_apple()
-            || a.group == b.group && (a.group != Group::Other || a.type_name == b.type_name)
-    };
-    let advice = "Restart BOINC. If that changes nothing, check the BOINC user's access to the GPU and its driver.";
     for now in present {
-        let Some(then) = reported.iter().find(|then| is_twin(then, now)) else {
+        if let Some(then) = reported.iter().find(|then| is_same_gpu(then, now)) {
+            compare(then, now, out);
+        } else {
             let message =
                 format!("The driver lists {}, but the client did not report it.", now.name());
-            out.raise(Warning, Subject::Gpu(now.name().to_owned()), message)
-                .seen(now.at, now.name())
-                .advice(advice);
-            continue;
-        };
-        type Wording = fn(&Coproc) -> Option<String>;
-        let facts: [(_, Wording); 3] = [
-            ("name", |card| {
-                card.opencl
-                    .name
-                    .text()
-                    .map(|name| crate::source::prefix(name, 63).trim().to_owned())
-            }),
-            ("driver", |card| {
-                card.opencl
-                    .driver_version
-                    .text()
-                    .map(|name| crate::source::prefix(name, 63).trim().to_owned())
-            }),
-            ("count", |card| card.count.value().map(|count| count.to_string())),
-        ];
-        for (label, fact) in facts {
-            if let (Some(old), Some(new)) = (fact(then), fact(now))
-                && old != new
-            {
-                let message = format!(
-                    "The client reported {label} \"{old}\" for {}, and the driver now gives \"{new}\".",
-                    now.name()
-                );
-                out.raise(
-                    Warning,
-                    Subject::GpuProperty { gpu: now.name().to_owned(), property: label },
-                    message,
-                )
-                .seen(then.at, old)
-                .seen(now.at, new)
-                .advice(advice);
-            }
+            on_one_side(now, message, out);
         }
     }
-    let is_whole = case.host.inventory.as_ref().is_some_and(|inventory| inventory.is_whole);
-    for then in reported.iter().filter(|then| {
-        is_whole && then.has_opencl.is_true() && !present.iter().any(|now| is_twin(then, now))
-    }) {
-        out.raise(
-            Warning,
-            Subject::Gpu(then.name().to_owned()),
-            format!("The client reported {}, which the driver no longer lists.", then.name()),
-        )
-        .seen(then.at, then.name())
-        .advice(advice);
+    if !case.host.inventory.as_ref().is_some_and(|inventory| inventory.is_whole) {
+        return;
     }
+    for then in reported {
+        if then.has_opencl.is_true() && !present.iter().any(|now| is_same_gpu(then, now)) {
+            let message =
+                format!("The client reported {}, which the driver no longer lists.", then.name());
+            on_one_side(then, message, out);
+        }
+    }
+}
+
+/// An Apple GPU's type depends on the client, so any two are taken for one.
+fn is_same_gpu(a: &Coproc, b: &Coproc) -> bool {
+    let is_same_type =
+        a.group == b.group && (a.group != Group::Other || a.type_name == b.type_name);
+    is_same_type || a.is_apple() && b.is_apple()
+}
+
+fn on_one_side(gpu: &Coproc, message: String, out: &mut Findings) {
+    out.raise(Warning, Subject::Gpu(gpu.name().to_owned()), message)
+        .seen(gpu.at, gpu.name())
+        .advice(ADVICE);
+}
+
+fn compare(then: &Coproc, now: &Coproc, out: &mut Findings) {
+    for ((property, old), (_, new)) in properties(then).into_iter().zip(properties(now)) {
+        let (Some(old), Some(new)) = (old, new) else { continue };
+        if old == new {
+            continue;
+        }
+        let gpu = now.name().to_owned();
+        let message = format!(
+            "The client reported {property} \"{old}\" for {gpu}, and the driver now gives \"{new}\"."
+        );
+        out.raise(Warning, Subject::GpuProperty { gpu, property }, message)
+            .seen(then.at, old)
+            .seen(now.at, new)
+            .advice(ADVICE);
+    }
+}
+
+fn properties(gpu: &Coproc) -> [(&'static str, Option<String>); 3] {
+    // A client may have cut a longer text short.
+    const COMPARED_BYTES: usize = 63;
+    let start = |text: &str| prefix(text, COMPARED_BYTES).trim().to_owned();
+    [
+        ("name", gpu.opencl.name.text().map(start)),
+        ("driver", gpu.opencl.driver_version.text().map(start)),
+        ("count", gpu.count.value().map(|count| count.to_string())),
+    ]
 }
 
 #[test]

@@ -27,27 +27,61 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(case: &Case, out: &mut Findings) {
-    let mut faults: Vec<_> =
-        events(case)
-            .filter_map(|(what, at)| {
-                if let HostEvent::ConfigFault(fault) = what { Some((fault, at)) } else { None }
-            })
-            .collect();
+    let mut faults = Vec::new();
+    for (what, at) in events(case) {
+        if let HostEvent::ConfigFault(fault) = what {
+            faults.push((fault, at));
+        }
+    }
     // The log calls a misplaced tag unrecognised, and the file tells why.
     faults.sort_by_key(|(fault, _)| !matches!(fault, ConfigFault::Misplaced { .. }));
     for (fault, at) in faults {
-        let (tag, message, advice) = match fault {
-            ConfigFault::Misplaced { tag } => (tag.clone(), format!("BOINC skips <{tag}> in cc_config.xml, because it stands outside <options>."), "Move it inside <options>, then restart BOINC."),
-            ConfigFault::UnknownTag { file: file @ ConfigFile::Client, tag } => (tag.clone(), format!("BOINC skips <{tag}> in {file}."), "Check its spelling, and that it stands inside <options> or <log_flags>. Then restart BOINC."),
-            ConfigFault::UnknownTag { file, tag } => (tag.clone(), format!("BOINC skips <{tag}> in {file}."), "Check its spelling and its place, then restart BOINC."),
-            ConfigFault::Malformed { file } => (file.to_string(), format!("BOINC cannot read all of {file}."), "Correct the XML, save it as plain text, and restart BOINC."),
-            ConfigFault::ExclusionUnreadable => ("exclude_gpu".to_owned(), "BOINC drops an <exclude_gpu> entry of cc_config.xml that it cannot read.".to_owned(), "Give the entry a <url>, and close all its tags."),
-            ConfigFault::ExclusionUrlUnknown => ("url".to_owned(), "An exclusion in cc_config.xml has no effect, because its URL is not that of an attached project.".to_owned(), "Copy the URL from the start of the event log, then restart BOINC."),
-            ConfigFault::ExclusionAppUnknown => ("app".to_owned(), "An exclusion in cc_config.xml has no effect, because the project has no such app.".to_owned(), "Use one of the short names that the event log lists, then restart BOINC."),
-        };
-        out.raise(Warning, Subject::setting(&tag, ""), message)
+        out.raise(Warning, subject(fault), message(fault))
             .seen(at, "skipped by the client")
-            .advice(advice);
+            .advice(advice(fault));
+    }
+}
+
+fn subject(fault: &ConfigFault) -> Subject {
+    match fault {
+        ConfigFault::Misplaced { tag } | ConfigFault::UnknownTag { tag, .. } => {
+            Subject::setting(tag, "")
+        }
+        ConfigFault::Malformed { file } => Subject::setting(&file.to_string(), ""),
+        ConfigFault::ExclusionUnreadable => Subject::setting("exclude_gpu", ""),
+        ConfigFault::ExclusionUrlUnknown => Subject::setting("url", ""),
+        ConfigFault::ExclusionAppUnknown => Subject::setting("app", ""),
+    }
+}
+
+fn message(fault: &ConfigFault) -> String {
+    match fault {
+        ConfigFault::Misplaced { tag } => format!("BOINC skips <{tag}> in cc_config.xml, because it stands outside <options>."),
+        ConfigFault::UnknownTag { file, tag } => format!("BOINC skips <{tag}> in {file}."),
+        ConfigFault::Malformed { file } => format!("BOINC cannot read all of {file}."),
+        ConfigFault::ExclusionUnreadable => "BOINC drops an <exclude_gpu> entry of cc_config.xml that it cannot read.".to_owned(),
+        ConfigFault::ExclusionUrlUnknown => "An exclusion in cc_config.xml has no effect, because its URL is not that of an attached project.".to_owned(),
+        ConfigFault::ExclusionAppUnknown => "An exclusion in cc_config.xml has no effect, because the project has no such app.".to_owned(),
+    }
+}
+
+fn advice(fault: &ConfigFault) -> &'static str {
+    match fault {
+        ConfigFault::Misplaced { .. } => "Move it inside <options>, then restart BOINC.",
+        ConfigFault::UnknownTag { file: ConfigFile::Client, .. } => {
+            "Check its spelling, and that it stands inside <options> or <log_flags>. Then restart BOINC."
+        }
+        ConfigFault::UnknownTag { .. } => "Check its spelling and its place, then restart BOINC.",
+        ConfigFault::Malformed { .. } => {
+            "Correct the XML, save it as plain text, and restart BOINC."
+        }
+        ConfigFault::ExclusionUnreadable => "Give the entry a <url>, and close all its tags.",
+        ConfigFault::ExclusionUrlUnknown => {
+            "Copy the URL from the start of the event log, then restart BOINC."
+        }
+        ConfigFault::ExclusionAppUnknown => {
+            "Use one of the short names that the event log lists, then restart BOINC."
+        }
     }
 }
 

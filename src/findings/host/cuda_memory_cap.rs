@@ -21,24 +21,22 @@ pub static RULE: Rule = Rule {
     check,
 };
 
+const CAP: f64 = 4.0 * GB;
+/// CUDA and OpenCL differ a little on any card, so only this much shows a larger one.
+const CLEARLY_ABOVE_CAP: f64 = 4.2 * GB;
+
 fn check(case: &Case, out: &mut Findings) {
     for card in case.host.gpus.iter().map(|gpu| &gpu.card) {
         let Some(total) = card.cuda.total_memory.value() else { continue };
-        let real = card.opencl.global_memory.amount().filter(|&real| real > 4.2 * GB);
-        if (total.value - 4.0 * GB).abs() <= total.margin + 1.0
-            && (real.is_some() || total.value == 4.0 * GB - 1.0)
-        {
-            out.raise(
-                Warning,
-                Subject::Gpu(card.name().to_owned()),
-                format!(
-                    "{} reports 4096 MB through CUDA but has {}.",
-                    card.name(),
-                    real.map_or("more".to_owned(), words::megabytes)
-                ),
-            )
-            .seen(card.cuda.total_memory.span(), "CUDA memory 4096 MB")
-            .advice("Upgrade the client to 7.20 or later.");
+        let real = card.opencl.global_memory.amount().filter(|&real| real > CLEARLY_ABOVE_CAP);
+        let is_at_cap = (total.value - CAP).abs() <= total.margin + 1.0;
+        let is_largest_32_bit_number = total.value == CAP - 1.0;
+        if is_at_cap && (real.is_some() || is_largest_32_bit_number) {
+            let real = real.map_or("more".to_owned(), words::megabytes);
+            let message = format!("{} reports 4096 MB through CUDA but has {real}.", card.name());
+            out.raise(Warning, Subject::Gpu(card.name().to_owned()), message)
+                .seen(card.cuda.total_memory.span(), "CUDA memory 4096 MB")
+                .advice("Upgrade the client to 7.20 or later.");
         }
     }
 }

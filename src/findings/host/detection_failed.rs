@@ -22,7 +22,10 @@ fn check(case: &Case, out: &mut Findings) {
     out.own_host_stops(Error, case);
     for (what, at) in events(case) {
         if let HostEvent::InterfaceCrashed(interface) = what {
-            out.raise(Warning, Subject::GpuType(interface.to_string()), format!("The {interface} driver crashed while BOINC looked for GPUs, so BOINC goes on without {interface}."))
+            let message = format!(
+                "The {interface} driver crashed while BOINC looked for GPUs, so BOINC goes on without {interface}."
+            );
+            out.raise(Warning, Subject::GpuType(interface.to_string()), message)
                 .seen(at, format!("{interface} detection crashed"))
                 .advice("Update or reinstall the GPU driver, then restart BOINC.");
         }

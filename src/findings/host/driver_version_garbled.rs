@@ -24,33 +24,30 @@ pub static RULE: Rule = Rule {
 
 fn check(case: &Case, out: &mut Findings) {
     for gpu in &case.host.coprocs {
-        let (Some(packed), Some(real)) =
-            (gpu.cuda.driver.value(), gpu.opencl.driver_version.text())
-        else {
+        let Some(packed) = gpu.cuda.driver.value() else { continue };
+        let Some(real) = gpu.opencl.driver_version.text() else { continue };
+        if !is_garbled(real, packed) {
             continue;
+        }
+        let is_capped = packed % 100 == 99;
+        let (severity, advice) = if is_capped {
+            (Note, "That is harmless unless a class tells minor versions above 99 apart.")
+        } else {
+            (Warning, "Upgrade the client, which then reports minor version 99.")
         };
-        if dotted(real).is_some_and(|[major, minor]| {
-            minor > 99.0 && packed > 0 && ((packed / 100) as f64 - major).abs() <= 1.0
-        }) {
-            let is_capped = packed % 100 == 99;
-            out.raise(
-                if is_capped { Note } else { Warning },
-                Subject::Gpu(gpu.name().to_owned()),
-                format!(
-                    "Driver {real} is reported to the server as {}.{:02}.",
-                    packed / 100,
-                    packed % 100
-                ),
-            )
+        let message =
+            format!("Driver {real} is reported to the server as {}.", words::nvidia_driver(packed));
+        out.raise(severity, Subject::Gpu(gpu.name().to_owned()), message)
             .seen(gpu.cuda.driver.span(), format!("drvVersion {packed}"))
             .seen(gpu.opencl.driver_version.span(), format!("OpenCL driver {real}"))
-            .advice(if is_capped {
-                "That is harmless unless a class tells minor versions above 99 apart."
-            } else {
-                "Upgrade the client, which then reports minor version 99."
-            });
-        }
+            .advice(advice);
     }
+}
+
+/// Both are of one driver, whose minor version does not fit in the packed number.
+fn is_garbled(real: &str, packed: i64) -> bool {
+    let Some([major, minor]) = dotted(real) else { return false };
+    minor > 99.0 && packed > 0 && ((packed / 100) as f64 - major).abs() <= 1.0
 }
 
 #[test]

@@ -1,5 +1,5 @@
 use crate::findings::prelude::*;
-use crate::host::Gpu;
+use crate::host::{Fact, Gpu};
 
 pub static RULE: Rule = Rule {
     code: "duplicate-gpu",
@@ -20,32 +20,37 @@ pub static RULE: Rule = Rule {
     check,
 };
 
-pub fn is_double(a: &Gpu, b: &Gpu) -> bool {
+/// Whether the two are probably one card behind two drivers.
+pub fn is_duplicate(a: &Gpu, b: &Gpu) -> bool {
     let (a, b) = (&a.card, &b.card);
-    let differs = |x: Option<&str>, y: Option<&str>| x.zip(y).is_some_and(|(x, y)| x != y);
-    let model = |card: &Coproc| card.name().split(" (").next().unwrap_or_default().to_owned();
-    let is_same_size = a.memory().zip(b.memory()).is_some_and(|(x, y)| (x - y).abs() <= 0.01 * x);
-    is_same_size
-        && a.group == b.group
-        && (differs(a.opencl.device_version.text(), b.opencl.device_version.text())
-            || differs(a.opencl.driver_version.text(), b.opencl.driver_version.text()))
-        && model(a) == model(b)
+    let (Some(a_bytes), Some(b_bytes)) = (a.memory(), b.memory()) else { return false };
+    let is_same_size = (a_bytes - b_bytes).abs() <= 0.01 * a_bytes;
+    let has_other_driver = is_known_to_differ(&a.opencl.device_version, &b.opencl.device_version)
+        || is_known_to_differ(&a.opencl.driver_version, &b.opencl.driver_version);
+    a.group == b.group && model(a) == model(b) && is_same_size && has_other_driver
+}
+
+fn is_known_to_differ(a: &Fact<String>, b: &Fact<String>) -> bool {
+    matches!((a.text(), b.text()), (Some(a), Some(b)) if a != b)
+}
+
+/// Mesa adds its own versions to the name, in parentheses.
+fn model(card: &Coproc) -> &str {
+    card.name().split(" (").next().unwrap_or_default()
 }
 
 fn check(case: &Case, out: &mut Findings) {
     let gpus = &case.host.gpus;
     for (index, gpu) in gpus.iter().enumerate() {
-        if let Some(first) = gpus[..index].iter().find(|earlier| is_double(earlier, gpu)) {
-            let version =
-                |gpu: &Gpu| gpu.card.opencl.device_version.text().unwrap_or_default().to_owned();
-            out.raise(
-                Warning,
-                Subject::Gpu(gpu.card.name().to_owned()),
-                format!("{} is probably one card listed by two OpenCL drivers.", gpu.card.name()),
-            )
-            .seen(first.card.at, version(first))
-            .seen(gpu.card.at, version(gpu))
-            .advice("Remove one of the two OpenCL drivers.");
+        let Some(first) = gpus[..index].iter().find(|earlier| is_duplicate(earlier, gpu)) else {
+            continue;
+        };
+        let name = gpu.card.name();
+        let message = format!("{name} is probably one card listed by two OpenCL drivers.");
+        let finding = out.raise(Warning, Subject::Gpu(name.to_owned()), message);
+        finding.advice("Remove one of the two OpenCL drivers.");
+        for card in [&first.card, &gpu.card] {
+            finding.seen(card.at, card.opencl.device_version.text().unwrap_or_default());
         }
     }
 }

@@ -1,4 +1,4 @@
-use super::duplicate_gpu::is_double;
+use super::duplicate_gpu::is_duplicate;
 use crate::findings::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -27,7 +27,9 @@ fn check(case: &Case, out: &mut Findings) {
         let card = &gpu.card;
         let is_on_purpose = host.saw(&HostEvent::GpusSwitchedOff)
             || host.saw(&HostEvent::Ignored { group: card.group, number: gpu.number });
-        if is_on_purpose || host.gpus.iter().any(|other| other.is_used() && is_double(other, gpu)) {
+        if is_on_purpose
+            || host.gpus.iter().any(|other| other.is_used() && is_duplicate(other, gpu))
+        {
             continue;
         }
         let (reason, advice) = match host.coproc(card.group) {

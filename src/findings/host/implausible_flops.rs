@@ -1,3 +1,4 @@
+use crate::client::is_plausible;
 use crate::findings::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -19,32 +20,29 @@ pub static RULE: Rule = Rule {
     check,
 };
 
+/// What the client reports in place of an implausible speed.
+const STAND_IN: f64 = 100e9;
+
 fn check(case: &Case, out: &mut Findings) {
-    let advice = "Update the driver and the client, and return the GPU to its default clocks.";
     for gpu in &case.host.coprocs {
         let Some(speed) = gpu.peak_flops.amount() else { continue };
-        let at = gpu.peak_flops.span().or(gpu.at);
-        let is_replaced = speed == 1e11 && gpu.has_opencl.is_true();
-        // A round 100 GFLOPS in a log can also be a true figure.
-        let is_certain = gpu.peak_flops.value().is_some_and(|speed| speed.margin == 0.0)
-            || case.host.saw(&HostEvent::BadFlopsReplaced);
-        let (severity, message) = match crate::client::is_plausible(speed) {
-            false => (
-                Warning,
-                format!("{} is rated at {}, which no GPU is.", gpu.name(), words::flops(speed)),
-            ),
-            true if is_replaced => (
-                if is_certain { Warning } else { Note },
-                format!(
-                    "{} is rated at 100 GFLOPS, the client's stand-in for a speed that it cannot work out.",
-                    gpu.name()
-                ),
-            ),
-            true => continue,
+        let name = gpu.name();
+        let (severity, message) = if !is_plausible(speed) {
+            (Warning, format!("{name} is rated at {}, which no GPU is.", words::flops(speed)))
+        } else if speed == STAND_IN && gpu.has_opencl.is_true() {
+            // A round 100 GFLOPS in a log can also be a true figure.
+            let is_certain = gpu.peak_flops.value().is_some_and(|speed| speed.margin == 0.0)
+                || case.host.saw(&HostEvent::BadFlopsReplaced);
+            let message = format!(
+                "{name} is rated at 100 GFLOPS, the client's stand-in for a speed that it cannot work out."
+            );
+            (if is_certain { Warning } else { Note }, message)
+        } else {
+            continue;
         };
-        out.raise(severity, Subject::Gpu(gpu.name().to_owned()), message)
-            .seen(at, words::flops(speed))
-            .advice(advice);
+        out.raise(severity, Subject::Gpu(name.to_owned()), message)
+            .seen(gpu.peak_flops.span().or(gpu.at), words::flops(speed))
+            .advice("Update the driver and the client, and return the GPU to its default clocks.");
     }
 }
 

@@ -27,7 +27,10 @@ fn check(case: &Case, out: &mut Findings) {
         for figure in figures {
             if let Some(bytes) = figure.amount().filter(|&bytes| bytes > MOST_BYTES) {
                 let (name, amount) = (gpu.name(), words::megabytes(bytes));
-                out.raise(Warning, Subject::Gpu(name.to_owned()), format!("BOINC reports {amount} of memory for {name}, which no GPU has. Memory limits in plan classes do not protect it."))
+                let message = format!(
+                    "BOINC reports {amount} of memory for {name}, which no GPU has. Memory limits in plan classes do not protect it."
+                );
+                out.raise(Warning, Subject::Gpu(name.to_owned()), message)
                     .seen(figure.span(), amount)
                     .advice("Upgrade BOINC and the GPU driver.");
             }

@@ -25,13 +25,12 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(case: &Case, out: &mut Findings) {
-    for gpu in case
-        .host
-        .coprocs
-        .iter()
-        .filter(|gpu| gpu.group == Group::AppleGpu && gpu.metal.present.is_false())
-    {
-        out.raise(Warning, Subject::Gpu(gpu.name().to_owned()), format!("{} is reported without Metal, so a class that checks Metal rejects it.", gpu.name()))
+    let lacks_metal = |gpu: &&Coproc| gpu.group == Group::AppleGpu && gpu.metal.present.is_false();
+    for gpu in case.host.coprocs.iter().filter(lacks_metal) {
+        let name = gpu.name();
+        let message =
+            format!("{name} is reported without Metal, so a class that checks Metal rejects it.");
+        out.raise(Warning, Subject::Gpu(name.to_owned()), message)
             .seen(gpu.metal.present.span().or(gpu.at), "have_metal 0")
             .advice("Upgrade to macOS 13 or later, whose system_profiler prints the line that the client looks for.");
     }

@@ -23,25 +23,22 @@ pub static RULE: Rule = Rule {
 
 fn check(case: &Case, out: &mut Findings) {
     for best in case.host.coprocs.iter().filter(|best| best.group != Group::Other) {
-        let mut used = case
-            .host
-            .gpus
-            .iter()
-            .filter(|gpu| gpu.is_used() && gpu.card.group == best.group)
-            .map(|gpu| &gpu.card);
-        let is_unlike = |card: &&Coproc| !best.name().starts_with(card.name());
-        if let Some(lesser) = used.clone().find(is_unlike).filter(|_| used.nth(1).is_some()) {
-            out.raise(
-                Warning,
-                Subject::Gpu(lesser.name().to_owned()),
-                format!("The server takes {} for another {}.", lesser.name(), best.name()),
-            )
+        let used =
+            case.host.gpus.iter().filter(|gpu| gpu.is_used() && gpu.card.group == best.group);
+        let cards: Vec<_> = used.map(|gpu| &gpu.card).collect();
+        if cards.len() < 2 {
+            continue;
+        }
+        let Some(lesser) = cards.iter().find(|card| !best.name().starts_with(card.name())) else {
+            continue;
+        };
+        let message = format!("The server takes {} for another {}.", lesser.name(), best.name());
+        out.raise(Warning, Subject::Gpu(lesser.name().to_owned()), message)
             .seen(best.at, best.name())
             .seen(lesser.at, lesser.name())
             .advice(
                 "If tasks fail on the lesser card, exclude it with <exclude_gpu> in cc_config.xml.",
             );
-        }
     }
 }
 

@@ -22,9 +22,9 @@ pub static RULE: Rule = Rule {
 
 fn check(case: &Case, out: &mut Findings) {
     for (kind, at) in &case.scenario.notes.cuts {
-        out.raise(Warning, Subject::Input(kind.name()),
-            format!("The {} is cut off or damaged, so what it lacks is unknown.", kind.name()),
-        )
+        let message =
+            format!("The {} is cut off or damaged, so what it lacks is unknown.", kind.name());
+        out.raise(Warning, Subject::Input(kind.name()), message)
         .seen(*at, "the damage is here")
         .advice("Give schedlens the whole text. Do not post a request or a state file, as it holds the account key.");
     }
