@@ -48,25 +48,8 @@ fn check(case: &Case, out: &mut Findings) {
         match fault.kind {
             FaultKind::NotAClass { end } => wrong_start_tag(case, fault.at, end, out),
             FaultKind::Merged { is_end_swallowed } => merged(case, fault, is_end_swallowed, out),
-            FaultKind::AfterEnd => {
-                let message = "The server never reads the classes after the first </plan_classes>.";
-                out.raise(Error, Subject::Spec("classes after the root"), message)
-                    .at(fault.at)
-                    .advice("Keep all classes inside one <plan_classes>.")
-                    .fix(join_roots(case));
-            }
-            FaultKind::OutsideClass(tag) => {
-                let message = format!(
-                    "The server skips <{}> and the tags after it. They are outside any class.",
-                    tag.name()
-                );
-                out.raise(Warning, Subject::Spec("tags outside a class"), message)
-                    .at(fault.at)
-                    .advice(
-                        "Move them into a class, or remove them. \
-                     A comment ends at the first -->, even inside another comment.",
-                    );
-            }
+            FaultKind::AfterEnd => after_root(case, fault.at, out),
+            FaultKind::OutsideClass(tag) => outside_class(tag, fault.at, out),
             _ => {}
         }
     }
@@ -114,6 +97,25 @@ fn merged(case: &Case, fault: &Fault, is_end_swallowed: bool, out: &mut Findings
     }
 }
 
+fn after_root(case: &Case, at: Span, out: &mut Findings) {
+    let message = "The server never reads the classes after the first </plan_classes>.";
+    out.raise(Error, Subject::Spec("classes after the root"), message)
+        .at(at)
+        .advice("Keep all classes inside one <plan_classes>.")
+        .fix(join_roots(case));
+}
+
+fn outside_class(tag: Tag, at: Span, out: &mut Findings) {
+    let message = format!(
+        "The server skips <{}> and the tags after it. They are outside any class.",
+        tag.name()
+    );
+    out.raise(Warning, Subject::Spec("tags outside a class"), message).at(at).advice(
+        "Move them into a class, or remove them. \
+         A comment ends at the first -->, even inside another comment.",
+    );
+}
+
 fn nameless(case: &Case, class: &Class, out: &mut Findings) {
     let message = "A class has no <name>, so no app version can use it.";
     let finding = out.raise(Error, Subject::Spec("name of a class"), message);
@@ -128,7 +130,8 @@ fn nameless(case: &Case, class: &Class, out: &mut Findings) {
 
 /// Where the file goes on with a second root, the two tags between can go.
 fn join_roots(case: &Case) -> Option<Proposal> {
-    let (end, bytes) = (case.spec?.end?, spec_bytes(case));
+    let end = case.spec?.end?;
+    let bytes = spec_bytes(case);
     let start = bytes.len() - bytes[end.range().end..].trim_ascii_start().len();
     let second = Span::new(end.source, start..start + "<plan_classes>".len());
     (typed(case, second) == "<plan_classes>").then(|| {

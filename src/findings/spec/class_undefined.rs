@@ -43,7 +43,8 @@ fn check(case: &Case, out: &mut Findings) {
         in_use.insert(version.plan_class.as_str(), version);
     }
     for decision in case.decisions {
-        let (rules, name) = (decision.rules, &decision.rules.name);
+        let rules = decision.rules;
+        let name = &rules.name;
         let problem = match case.spec {
             Some(spec) if rules.is_undefined() => Some(not_in_spec(name, spec)),
             Some(_) => None,

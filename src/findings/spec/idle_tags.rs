@@ -111,7 +111,8 @@ fn out_of_place(
 
 /// The server skips a driver limit for a host that reports no CUDA or CAL driver.
 fn driver_limit(case: &Case, class: &Class, field: &Field, out: &mut Findings) {
-    let (name, tag) = (named(class), field.tag.name());
+    let name = named(class);
+    let tag = field.tag.name();
     match vendor(case, class) {
         Some(Group::Amd) if !class.asks_for_cal() => {
             let message = format!("{name} ignores {tag} on AMD cards without CAL.");

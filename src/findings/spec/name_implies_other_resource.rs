@@ -2,6 +2,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::example::one_class;
 use crate::dispatch::{guessed_resources, interface_named_in};
+use crate::findings::Severity;
 use crate::findings::edit::Rename;
 use crate::findings::prelude::*;
 use crate::plan::{Resource, Selector, builtin, compile};
@@ -52,34 +53,13 @@ fn check(case: &Case, out: &mut Findings) {
     for candidate in candidates(case) {
         let Candidate { name, reserves, .. } = candidate;
         let version = in_use.get(name);
-        let (guess, word) = case.server.guess(name);
-        let (severity, message) = if let Some(interface) = unwanted_interface(&candidate) {
-            let message = format!(
-                "Class {name} has its tasks aborted on GPUs without {interface}. \
-                 The client takes the name to mean that they need it."
-            );
-            (if reserves == Resource::Amd { Warning } else { Error }, message)
-        } else if guess != reserves {
-            let clue = if word.is_empty() {
-                "contains no GPU type".to_owned()
-            } else {
-                format!("contains \"{word}\"")
-            };
-            let message = format!(
-                "Class {name} uses the {}, but the server counts it as {} work. Its name {clue}.",
-                reserves.label(),
-                guess.label()
-            );
-            let is_blocked = version.is_some() && !guessed.contains(&reserves);
-            (if is_blocked { Error } else { Warning }, message)
-        } else {
-            continue;
-        };
+        let is_never_sent = version.is_some() && !guessed.contains(&reserves);
+        let Some((severity, message)) = harm(case, &candidate, is_never_sent) else { continue };
         let field = candidate.in_spec.and_then(|class| class.field(Tag::Name));
         let finding = out.raise(severity, Subject::Class(name.to_owned()), message);
         finding.at(field.map(|field| field.at).or(version.and_then(|version| version.at)));
         let better = free_name(case, &candidate, &taken);
-        finding.advice(advice(&candidate, guess, better.as_deref()));
+        finding.advice(advice(case, &candidate, better.as_deref()));
         let Some(better) = better else { continue };
         if let Some(field) = field {
             let edit = Edit::replace(field.value_at, &better);
@@ -117,6 +97,33 @@ fn candidates<'a>(case: &Case<'a>) -> Vec<Candidate<'a>> {
     all
 }
 
+/// What the name makes the client or the server do. `None` if it misleads neither.
+fn harm(case: &Case, candidate: &Candidate, is_never_sent: bool) -> Option<(Severity, String)> {
+    let Candidate { name, reserves, .. } = *candidate;
+    if let Some(interface) = unwanted_interface(candidate) {
+        let message = format!(
+            "Class {name} has its tasks aborted on GPUs without {interface}. \
+             The client takes the name to mean that they need it."
+        );
+        return Some((if reserves == Resource::Amd { Warning } else { Error }, message));
+    }
+    let (guess, word) = case.server.guess(name);
+    if guess == reserves {
+        return None;
+    }
+    let clue = if word.is_empty() {
+        "contains no GPU type".to_owned()
+    } else {
+        format!("contains \"{word}\"")
+    };
+    let message = format!(
+        "Class {name} uses the {}, but the server counts it as {} work. Its name {clue}.",
+        reserves.label(),
+        guess.label()
+    );
+    Some((if is_never_sent { Error } else { Warning }, message))
+}
+
 /// What the client demands of the GPU because of the name, though the app does not use it.
 fn unwanted_interface(candidate: &Candidate) -> Option<&'static str> {
     let interface = interface_named_in(candidate.name)?;
@@ -130,7 +137,7 @@ fn unwanted_interface(candidate: &Candidate) -> Option<&'static str> {
     is_unwanted.then_some(interface)
 }
 
-fn advice(candidate: &Candidate, guess: Resource, better: Option<&str>) -> String {
+fn advice(case: &Case, candidate: &Candidate, better: Option<&str>) -> String {
     let resource = candidate.reserves.label();
     let Some(better) = better else {
         return match candidate.reserves {
@@ -149,6 +156,7 @@ fn advice(candidate: &Candidate, guess: Resource, better: Option<&str>) -> Strin
         .split('_')
         .any(|part| ["cuda", "nvidia", "ati", "amd", "gpu"].contains(&part));
     if candidate.reserves == Resource::Cpu && names_gpu_outright {
+        let (guess, _) = case.server.guess(candidate.name);
         format!("{rename} If it should use the GPU, add gpu_type {} instead.", guess.key())
     } else {
         format!(

@@ -45,12 +45,11 @@ fn flag(text: &str) -> Option<Reading> {
 }
 
 fn version(unit: Unit, text: &str) -> Option<Reading> {
-    let Version(major, minor, patch) = Version::parse(text).filter(|_| text.contains('.'))?;
-    let [major, minor, patch] = [major, minor, patch].map(f64::from);
-    let three_parts = major * 1e4 + minor * 100.0 + patch;
+    let version = Version::parse(text).filter(|_| text.contains('.'))?;
+    let (major, minor) = (f64::from(version.0), f64::from(version.1));
     Some(match unit {
-        Unit::ClientVersion | Unit::ThreePartVersion => Reading::certain(three_parts),
-        Unit::OsVersion => Reading::likely(three_parts),
+        Unit::ClientVersion | Unit::ThreePartVersion => Reading::certain(version.number()),
+        Unit::OsVersion => Reading::likely(version.number()),
         Unit::Capability | Unit::OpenClVersion | Unit::LibcVersion if major < 100.0 => {
             Reading::certain(major * 100.0 + minor)
         }

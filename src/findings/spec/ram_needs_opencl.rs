@@ -3,6 +3,7 @@ use super::subjects::tag_in;
 use crate::findings::prelude::*;
 use crate::plan::check::Memory;
 use crate::plan::compile;
+use crate::plan::spec::Field;
 
 pub static RULE: Rule = Rule {
     code: "ram-needs-opencl",
@@ -33,7 +34,6 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(case: &Case, out: &mut Findings) {
-    let bytes = spec_bytes(case);
     for class in classes(case).filter(|class| has_device(case, class) && !class.has(Tag::OpenCl)) {
         let Some(limit) = class.set(Tag::MinGpuRam).filter(|limit| limit.number > 0.0) else {
             continue;
@@ -48,28 +48,39 @@ fn check(case: &Case, out: &mut Findings) {
         };
         let is_generic = Group::of_type(class.text(Tag::GpuType)) == Group::Other
             && vendor(case, class).is_none();
-        let (advice, fix) = if is_unread && !is_generic && !class.name().contains("metal") {
-            (
-                "Add <opencl/>. If the app does not use OpenCL, write gpu_ram_used_mb instead.",
-                Proposal::add_flag(bytes, class, Tag::OpenCl, limit.at),
-            )
-        } else if class.has(Tag::GpuRamUsed) {
-            (
-                "Remove min_gpu_ram_mb. gpu_ram_used_mb already reserves memory.",
-                Proposal::remove(bytes, limit),
-            )
-        } else {
-            let used = format!("<gpu_ram_used_mb>{}</gpu_ram_used_mb>", limit.text);
-            (
-                "Write gpu_ram_used_mb instead. It reserves memory without checking it.",
-                Proposal::review("Write gpu_ram_used_mb", [Edit::replace(limit.at, &used)]),
-            )
-        };
+        let may_add_opencl = is_unread && !is_generic && !class.name().contains("metal");
+        let (advice, fix) = remedy(spec_bytes(case), class, limit, may_add_opencl);
         let message = format!(
             "{} rejects {whom}. Without OpenCL, the GPU's memory counts as 0.",
             named(class)
         );
         out.raise(severity, tag_in(class, limit.tag), message).at(limit.at).advice(advice).fix(fix);
+    }
+}
+
+/// The advice, and the edit that follows it.
+fn remedy(
+    bytes: &[u8],
+    class: &Class,
+    limit: &Field,
+    may_add_opencl: bool,
+) -> (&'static str, Proposal) {
+    if may_add_opencl {
+        (
+            "Add <opencl/>. If the app does not use OpenCL, write gpu_ram_used_mb instead.",
+            Proposal::add_flag(bytes, class, Tag::OpenCl, limit.at),
+        )
+    } else if class.has(Tag::GpuRamUsed) {
+        (
+            "Remove min_gpu_ram_mb. gpu_ram_used_mb already reserves memory.",
+            Proposal::remove(bytes, limit),
+        )
+    } else {
+        let used = format!("<gpu_ram_used_mb>{}</gpu_ram_used_mb>", limit.text);
+        (
+            "Write gpu_ram_used_mb instead. It reserves memory without checking it.",
+            Proposal::review("Write gpu_ram_used_mb", [Edit::replace(limit.at, &used)]),
+        )
     }
 }
 

@@ -61,7 +61,8 @@ fn check(case: &Case, out: &mut Findings) {
 }
 
 fn check_pattern(case: &Case, class: &Class, field: &Field, out: &mut Findings) {
-    let (name, tag, text) = (named(class), field.tag.name(), &field.text);
+    let name = named(class);
+    let text = &field.text;
     if field.tag == Tag::OsRegex && names_only_systems(field) {
         let message = format!(
             "{name} rejects every host. \
@@ -72,6 +73,7 @@ fn check_pattern(case: &Case, class: &Class, field: &Field, out: &mut Findings) 
             .advice("Remove it, and choose the OS by the app version's platform.")
             .fix(Proposal::remove(spec_bytes(case), field));
     } else if let Some(Slip { why, meant }) = slip(field, &typed(case, field.value_at)) {
+        let tag = field.tag.name();
         let message = format!("{name} misses the hosts that {tag} \"{text}\" describes. {why}");
         out.raise(Warning, tag_in(class, field.tag), message)
             .at(field.at)
@@ -79,10 +81,7 @@ fn check_pattern(case: &Case, class: &Class, field: &Field, out: &mut Findings) 
             .fix(Proposal::set_value(field, &meant));
     } else if field.tag == Tag::GpuTypeRegex
         && text.contains("Apple")
-        && field
-            .pattern
-            .as_ref()
-            .is_some_and(|pattern| pattern.is_match("apple_gpu") == Some(false))
+        && matches_none_of(field, &["apple_gpu"])
     {
         let message = format!("{name} misses 8.x Macs. Their GPU type is apple_gpu.");
         out.raise(Note, tag_in(class, Tag::GpuType), message)
@@ -122,13 +121,15 @@ fn names_only_systems(field: &Field) -> bool {
         "Core x64 Edition, (10.00.19045.00)",
         "Ubuntu 24.04 LTS [6.8.0-45-generic|libc 2.39]",
     ];
-    field
-        .text
-        .split('|')
-        .all(|branch| names.iter().any(|name| branch.to_ascii_lowercase().contains(name)))
-        && field.pattern.as_ref().is_some_and(|pattern| {
-            versions.iter().all(|version| pattern.is_match(version) == Some(false))
-        })
+    let text = field.text.to_ascii_lowercase();
+    let names_system = |branch: &str| names.iter().any(|name| branch.contains(name));
+    text.split('|').all(names_system) && matches_none_of(field, &versions)
+}
+
+/// False also where the pattern cannot be evaluated.
+fn matches_none_of(field: &Field, texts: &[&str]) -> bool {
+    let Some(pattern) = &field.pattern else { return false };
+    texts.iter().all(|text| pattern.is_match(text) == Some(false))
 }
 
 fn slip(field: &Field, typed: &str) -> Option<Slip> {
@@ -187,15 +188,17 @@ fn with_classes_in_brackets(pattern: &str) -> String {
 }
 
 fn without_perl_classes(pattern: &str) -> String {
-    let (mut out, mut characters, mut is_in_set) = (String::new(), pattern.chars(), false);
+    let mut out = String::new();
+    let mut is_in_set = false;
+    let mut characters = pattern.chars();
     while let Some(character) = characters.next() {
         let escaped = if character == '\\' { characters.next() } else { None };
-        match (character, escaped, is_in_set) {
-            (_, Some('d'), true) => out += "0-9",
-            (_, Some('d'), false) => out += "[0-9]",
-            (_, Some('D'), false) => out += "[^0-9]",
-            (_, Some('A'), false) => out += "^",
-            (_, Some('z' | 'Z'), false) => out += "$",
+        match escaped {
+            Some('d') if is_in_set => out += "0-9",
+            Some('d') => out += "[0-9]",
+            Some('D') if !is_in_set => out += "[^0-9]",
+            Some('A') if !is_in_set => out += "^",
+            Some('z' | 'Z') if !is_in_set => out += "$",
             _ => {
                 is_in_set = character == '[' || is_in_set && character != ']';
                 out.push(character);

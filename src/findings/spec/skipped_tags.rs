@@ -82,15 +82,17 @@ fn unreadable(tag: Tag, text: &str, at: Span) -> Loss {
         Kind::Real => ("a number", "Write only the number, with a point for decimals.".to_owned()),
         _ => ("a whole number", "Write only the number, as plain digits.".to_owned()),
     };
-    let mut cause = format!("{shown} is not {expected}.");
-    if text.starts_with('0') && text.parse::<u64>().is_ok() {
-        cause = format!("{shown} starts with a zero, so the server reads it as octal and fails.");
-    }
+    let cause = if text.starts_with('0') && text.parse::<u64>().is_ok() {
+        format!("{shown} starts with a zero, so the server reads it as octal and fails.")
+    } else {
+        format!("{shown} is not {expected}.")
+    };
     Loss { tag, part: "value", cause, advice, fix: plain_number(tag, text, at) }
 }
 
 fn wrong_end(case: &Case, fault: &Fault, tag: Tag, end: &Item, value: Span, out: &mut Findings) {
-    let (class, name) = (class_of(case, fault), tag.name());
+    let class = class_of(case, fault);
+    let name = tag.name();
     let end_tag = format!("</{name}>");
     let is_tag = end.form == Form::Tag;
     let is_meant_as_end = is_tag
@@ -98,9 +100,12 @@ fn wrong_end(case: &Case, fault: &Fault, tag: Tag, end: &Item, value: Span, out:
             || end.text.trim_end_matches('/') == name);
     let holds_raw_sign =
         typed(case, end.at).ends_with(&end_tag) && end.at.range().len() > end_tag.len();
-    let mut advice = format!("End the value with {end_tag}.");
+    let advice = if holds_raw_sign {
+        "Write < in a value as &lt;.".to_owned()
+    } else {
+        format!("End the value with {end_tag}.")
+    };
     let (cause, fix) = if holds_raw_sign {
-        "Write < in a value as &lt;.".clone_into(&mut advice);
         let sign = Span { end: end.at.start + 1, ..end.at };
         let fix = Proposal::automatic("Write &lt;", [Edit::replace(sign, "&lt;")]);
         ("A < in its value starts a tag.", Some(fix))

@@ -3,7 +3,7 @@ use super::subjects::markup_at;
 use crate::findings::edit::line_end;
 use crate::findings::prelude::*;
 use crate::plan::spec::{Fault, Refusal};
-use crate::source::Span;
+use crate::source::{SourceId, Span};
 
 pub static RULE: Rule = Rule {
     code: "spec-refused",
@@ -105,62 +105,67 @@ fn advice(refusal: &Refusal) -> &'static str {
 }
 
 fn repair(case: &Case, refusal: &Refusal, at: Span) -> Option<Proposal> {
-    let (bytes, text) = (spec_bytes(case), typed(case, at));
-    let content_end = Span::new(at.source, 0..bytes.trim_ascii_end().len());
-    let close_root = Edit::after(content_end, &format!("{}</plan_classes>", line_end(bytes)));
-    Some(match refusal {
-        Refusal::ByteOrderMark => {
-            Proposal::automatic("Remove the byte order mark", [Edit::replace(at, "")])
-        }
-        Refusal::BeforeRoot
-            if !text.contains("--") && !text.contains("<plan_class>") && text.len() < 400 =>
-        {
-            Proposal::automatic(
-                "Turn it into a comment",
-                [Edit::replace(Span { end: at.start, ..at }, "<!-- "), Edit::after(at, " -->")],
-            )
-        }
+    let bytes = spec_bytes(case);
+    let text = typed(case, at);
+    let (title, edits) = match refusal {
+        Refusal::BadRegex { .. } => return as_posix(&text, at),
+        Refusal::ByteOrderMark => ("Remove the byte order mark", vec![Edit::replace(at, "")]),
+        Refusal::BeforeRoot if may_become_comment(&text) => (
+            "Turn it into a comment",
+            vec![Edit::replace(Span { end: at.start, ..at }, "<!-- "), Edit::after(at, " -->")],
+        ),
         Refusal::MisspeltRoot if !text.ends_with("/>") => {
-            Proposal::automatic("Write <plan_classes>", [Edit::replace(at, "<plan_classes>")])
+            ("Write <plan_classes>", vec![Edit::replace(at, "<plan_classes>")])
         }
         Refusal::NoRoot
             if text == "<plan_class>" && bytes[..at.range().start].trim_ascii().is_empty() =>
         {
-            Proposal::automatic(
-                "Add the root",
-                [Edit::before(bytes, at, "<plan_classes>"), close_root],
-            )
+            ("Add the root", vec![Edit::before(bytes, at, "<plan_classes>"), close_root(bytes)])
         }
-        Refusal::UnclosedComment => {
-            let line =
-                bytes[at.range().end..].split(|&byte| byte == b'\n').next()?.trim_ascii_end();
-            let arrow = at.range().end + line.strip_suffix(b"->")?.len();
-            Proposal::automatic(
-                "Close the comment",
-                [Edit::replace(Span::new(at.source, arrow..arrow), "-")],
-            )
-        }
+        Refusal::UnclosedComment => ("Close the comment", vec![complete_arrow(bytes, at)?]),
         Refusal::UnclosedClass { is_end_swallowed: false } if text == "</plan_classes>" => {
-            Proposal::automatic("Close the class", [Edit::before(bytes, at, "</plan_class>")])
+            ("Close the class", vec![Edit::before(bytes, at, "</plan_class>")])
         }
         Refusal::UnclosedRoot
             if text.eq_ignore_ascii_case("</plan_classes>")
                 || text == "<plan_classes>" && at.start > 100 =>
         {
-            Proposal::automatic("Write </plan_classes>", [Edit::replace(at, "</plan_classes>")])
+            ("Write </plan_classes>", vec![Edit::replace(at, "</plan_classes>")])
         }
-        Refusal::UnclosedRoot => Proposal::automatic("Close the root", [close_root]),
-        Refusal::BadRegex { .. } => {
-            let plain = if text.starts_with('*') {
-                text.trim_matches('*').to_owned()
-            } else {
-                text.replace("(?:", "(")
-            };
-            (plain != text)
-                .then(|| Proposal::review(format!("Write {plain}"), [Edit::replace(at, &plain)]))?
-        }
+        Refusal::UnclosedRoot => ("Close the root", vec![close_root(bytes)]),
         _ => return None,
-    })
+    };
+    Some(Proposal::automatic(title, edits))
+}
+
+/// A comment cannot hold `--`, and a class or a long text may well be meant to count.
+fn may_become_comment(text: &str) -> bool {
+    const TOO_LONG: usize = 400;
+    !text.contains("--") && !text.contains("<plan_class>") && text.len() < TOO_LONG
+}
+
+fn close_root(bytes: &[u8]) -> Edit {
+    let content = Span::new(SourceId::Spec, 0..bytes.trim_ascii_end().len());
+    Edit::after(content, &format!("{}</plan_classes>", line_end(bytes)))
+}
+
+/// Where the line that opens a comment ends in `->`, adds the missing hyphen.
+fn complete_arrow(bytes: &[u8], opening: Span) -> Option<Edit> {
+    let start = opening.range().end;
+    let line = bytes[start..].split(|&byte| byte == b'\n').next()?.trim_ascii_end();
+    let arrow = start + line.strip_suffix(b"->")?.len();
+    Some(Edit::replace(Span::new(opening.source, arrow..arrow), "-"))
+}
+
+/// For a shell's wildcards, or Perl's `(?:`.
+fn as_posix(pattern: &str, at: Span) -> Option<Proposal> {
+    let plain = if pattern.starts_with('*') {
+        pattern.trim_matches('*').to_owned()
+    } else {
+        pattern.replace("(?:", "(")
+    };
+    (plain != pattern)
+        .then(|| Proposal::review(format!("Write {plain}"), [Edit::replace(at, &plain)]))
 }
 
 #[test]

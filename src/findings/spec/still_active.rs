@@ -67,7 +67,8 @@ fn wrapper(case: &Case, fault: &Fault, name: &str, out: &mut Findings) {
     );
     let finding = out.raise(Warning, markup_at(case, fault, name, "wrapper"), message);
     finding.at(fault.at).advice(ADVICE);
-    let (end_tag, inside) = (format!("</{name}>"), fault.at.range().end);
+    let end_tag = format!("</{name}>");
+    let inside = fault.at.range().end;
     if let Some(length) = memchr::memmem::find(&spec_bytes(case)[inside..], end_tag.as_bytes()) {
         let end = Span::new(fault.at.source, inside + length..inside + length + end_tag.len());
         finding.fix(Proposal::review(

@@ -3,6 +3,7 @@
 use strsim::damerau_levenshtein;
 
 use super::subjects::markup_at;
+use crate::findings::Finding;
 use crate::findings::prelude::*;
 use crate::plan::Server;
 use crate::plan::check::Bound;
@@ -10,7 +11,9 @@ use crate::plan::spec::Fault;
 use crate::source::{Span, prefix};
 
 pub fn report(case: &Case, fault: &Fault, name: &str, end: Option<Span>, out: &mut Findings) {
-    let (class, name) = (class_of(case, fault), prefix(name, 60));
+    const LONGEST_SHOWN: usize = 60;
+    let name = prefix(name, LONGEST_SHOWN);
+    let class = class_of(case, fault);
     let subject = markup_at(case, fault, name, "start tag");
     if let Some(tag) = Tag::named(name) {
         let mut message =
@@ -29,8 +32,18 @@ pub fn report(case: &Case, fault: &Fault, name: &str, end: Option<Span>, out: &m
             "Remove it, and select Apple GPUs with gpu_type apple_gpu. \
              A class without a gpu_type is a CPU class for every host.",
         );
-        return;
+    } else {
+        suggest_nearest(case, fault, name, end, finding);
     }
+}
+
+fn suggest_nearest(
+    case: &Case,
+    fault: &Fault,
+    name: &str,
+    end: Option<Span>,
+    finding: &mut Finding,
+) {
     let plain = name.to_ascii_lowercase().replace('-', "_");
     let Some(tag) = nearest(&plain) else {
         finding.advice("Remove it, or turn it into a comment.");

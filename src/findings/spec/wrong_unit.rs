@@ -105,10 +105,10 @@ fn short_client_limits(version: &AppVersion, out: &mut Findings) {
         "Version {} of {} for {} {effect}. Its {column} {limit} needs five digits.",
         version.version_num, version.app, version.platform
     );
-    let five_digits = |limit: i64| (limit >= 100).then_some(limit * 100);
-    let mut advice = match five_digits(limit) {
-        Some(meant) => format!("Write {meant}."),
-        None => "Client 8.2 is written 80200.".to_owned(),
+    let mut advice = if limit >= 100 {
+        format!("Write {}.", limit * 100)
+    } else {
+        "Client 8.2 is written 80200.".to_owned()
     };
     if is_short(version.max_client) && is_short(version.min_client) {
         advice += " Correct min_core_version too.";
@@ -117,6 +117,7 @@ fn short_client_limits(version: &AppVersion, out: &mut Findings) {
 }
 
 fn slip(case: &Case, class: &Class, tag: Tag, number: f64) -> Option<Slip> {
+    // 802 is 8.2 without the two digits of its release.
     let with_release = (number >= 100.0).then_some(number * 100.0);
     let (rule, meant) = match tag.unit() {
         Unit::OpenClVersion => ("OpenCL 1.2 is written 102.", Some(repacked(number)?)),
@@ -149,7 +150,8 @@ fn slip(case: &Case, class: &Class, tag: Tag, number: f64) -> Option<Slip> {
 
 /// 705 for 75 or 750, and 700 for 7. `None` if the number is packed as it should be.
 fn repacked(number: f64) -> Option<f64> {
-    let (hundreds, rest) = ((number / 100.0).floor(), number % 100.0);
+    let hundreds = (number / 100.0).floor();
+    let rest = number % 100.0;
     match number {
         ..10.0 => Some(number * 100.0),
         ..100.0 => Some((number / 10.0).floor() * 100.0 + number % 10.0),
@@ -159,13 +161,16 @@ fn repacked(number: f64) -> Option<f64> {
 
 /// Darwin 11 to 15 are a decade old, so those numbers almost surely mean macOS releases.
 fn marketing_version(class: &Class, number: f64) -> Option<Slip> {
+    const DARWIN_AHEAD_BY: f64 = 9.0;
+    const FIRST_ON_APPLE_SILICON: f64 = 200_000.0;
     let release = if number < 100.0 { number.floor() } else { (number / 1e4).floor() };
     let is_release = (11.0..=15.0).contains(&release)
         && (number < 100.0 || number % 1e4 == 0.0 || is_for_apple(class));
-    let is_suspect = is_release || number < 1000.0 || is_for_apple(class) && number < 200_000.0;
+    let is_suspect =
+        is_release || number < 1000.0 || is_for_apple(class) && number < FIRST_ON_APPLE_SILICON;
     is_suspect.then(|| Slip {
         rule: "The limit is a kernel version. macOS 13 is Darwin 22, written 220000.",
-        meant: is_release.then_some((release + 9.0) * 1e4),
+        meant: is_release.then_some((release + DARWIN_AHEAD_BY) * 1e4),
     })
 }
 

@@ -77,9 +77,12 @@ fn describe(problem: &FolderProblem) -> (String, String) {
             "Add the file, or correct its physical_name.",
         ),
         FolderProblem::NoFiles => skipped("it holds no program", "Put the program in it, or remove it."),
-        FolderProblem::MainPrograms { count } => skipped(
-            &format!("it has several files and {} marked as the main program", if *count == 0 { "none" } else { "more than one" }),
-            "Mark exactly one with <main_program/> in version.xml.",
-        ),
+        FolderProblem::MainPrograms { count } => {
+            let how_many = if *count == 0 { "none" } else { "more than one" };
+            skipped(
+                &format!("it has several files and {how_many} marked as the main program"),
+                "Mark exactly one with <main_program/> in version.xml.",
+            )
+        }
     }
 }

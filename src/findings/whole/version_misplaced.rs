@@ -27,9 +27,10 @@ fn check(case: &Case, out: &mut Findings) {
         return;
     }
     let views = simulated_views(case);
+    let everywhere: Vec<_> = views.iter().collect();
     let mut reachable = BTreeMap::new();
     for rules in case.decisions.iter().map(|decision| decision.rules) {
-        if closest_obstacle(rules, &Vec::from_iter(&views)).is_none() {
+        if closest_obstacle(rules, &everywhere).is_none() {
             reachable.insert(rules.name.as_str(), rules);
         }
     }
