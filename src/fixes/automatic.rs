@@ -25,7 +25,8 @@ type Candidate<'a> = (&'a Finding, &'a Proposal);
 /// order.
 pub fn fix_automatically(scenario: &Scenario) -> Result<(Vec<u8>, Vec<MadeEdit>)> {
     const MOST_ROUNDS: usize = 2000;
-    let (mut current, mut log) = (scenario.clone(), Vec::new());
+    let mut current = scenario.clone();
+    let mut made = Vec::new();
     for _ in 0..MOST_ROUNDS {
         let round = current.decide(|case| next_round(case, &findings::check(case)))?;
         if round.is_empty() {
@@ -33,14 +34,14 @@ pub fn fix_automatically(scenario: &Scenario) -> Result<(Vec<u8>, Vec<MadeEdit>)
         }
         let before = Original::new(current.project.spec.as_deref().unwrap_or_default());
         for proposal in &round {
-            log.push(MadeEdit {
+            made.push(MadeEdit {
                 title: proposal.title.clone(),
                 diff: before.diff(&proposal.edits),
             });
         }
         current = changed(&current, &joined(&round));
     }
-    Ok((current.project.spec.unwrap_or_default(), log))
+    Ok((current.project.spec.unwrap_or_default(), made))
 }
 
 /// Fixes that have been tried together, and work.

@@ -46,6 +46,13 @@ pub struct BuiltClass {
 const APPLE_PLATFORMS: &[&str] = &["arm64-apple-darwin"];
 const PC_PLATFORMS: &[&str] = &["windows_x86_64", "x86_64-pc-linux-gnu"];
 
+const OLD_MAC_CLASS: &str = "mac_legacy";
+/// As a Darwin number. It brought Metal 3.
+const MACOS_13: &str = "220000";
+
+const METAL_MEMORY: &str = "Without OpenCL the server cannot test an Apple GPU's memory, \
+    so for Metal the amount is only reserved.";
+
 const WHICH_WINS: &str = "The server sends the version that it projects to be fastest, and picks at random \
     between close ones. So the other class has projected_flops_scale 0.25. Once enough tasks of both have finished, \
     their measured speed decides.";
@@ -62,13 +69,10 @@ pub fn element(name: &str, tags: &[String]) -> String {
 /// On server 1.4 no Mac's GPU can be reserved, so there it has no client limit.
 pub fn old_mac_class(server: Server) -> String {
     let mut tags = vec!["<cpu_model_regex>^Apple M</cpu_model_regex>".to_owned()];
-    tags.extend(
-        server
-            .traits()
-            .knows_apple_gpu
-            .then(|| "<max_core_client_version>79999</max_core_client_version>".to_owned()),
-    );
-    element("mac_legacy", &tags)
+    if server.traits().knows_apple_gpu {
+        tags.push("<max_core_client_version>79999</max_core_client_version>".to_owned());
+    }
+    element(OLD_MAC_CLASS, &tags)
 }
 
 pub fn build(needs: &Needs, server: Server) -> Built {
@@ -77,27 +81,12 @@ pub fn build(needs: &Needs, server: Server) -> Built {
         return built;
     }
     for group in Group::NAMED.into_iter().filter(|group| needs.groups.contains(group)) {
-        let mut has_rival = false;
-        for &interface in &needs.interfaces {
-            if let Some(obstacle) = obstacle(group, interface, needs, server) {
-                built.remark(obstacle);
-                continue;
-            }
-            built.classes.push(gpu_class(group, interface, needs, has_rival));
-            if has_rival {
-                built.remark(WHICH_WINS);
-            }
-            if interface == Interface::Metal && !needs.memory_mb.is_empty() {
-                built.remark("Without OpenCL the server cannot test an Apple GPU's memory, so for Metal the amount is only reserved.");
-            }
-            has_rival = true;
-        }
+        built.add_gpu_classes(group, needs, server);
         if group == Group::AppleGpu && needs.includes_old_macs && !needs.needs_doubles {
-            let name = "mac_legacy".to_owned();
             built.classes.push(BuiltClass {
-                folders: folders(needs, APPLE_PLATFORMS, &name),
-                name,
+                name: OLD_MAC_CLASS.to_owned(),
                 element: old_mac_class(server),
+                folders: folders(needs, APPLE_PLATFORMS, OLD_MAC_CLASS),
             });
             built.remark(CPU_TASK_COSTS);
         }
@@ -170,13 +159,15 @@ fn gpu_class(
     let memory = needs.memory_mb.trim_start_matches(['0', '+']);
     let mut tags = vec![format!("<gpu_type>{gpu_type}</gpu_type>")];
     if interface == Interface::Metal {
-        tags.extend(valued("min_os_version", "220000"));
+        tags.extend(valued("min_os_version", MACOS_13));
         tags.extend(valued("gpu_ram_used_mb", memory));
     } else {
         tags.push("<opencl/>".to_owned());
         tags.extend(valued("min_opencl_version", "102"));
         tags.extend(valued("min_gpu_ram_mb", memory));
-        tags.extend(needs.needs_doubles.then(|| "<double_precision_fp/>".to_owned()));
+        if needs.needs_doubles {
+            tags.push("<double_precision_fp/>".to_owned());
+        }
     }
     tags.extend(valued("cpu_frac", &needs.cpu_fraction));
     if is_second_choice {
@@ -194,6 +185,25 @@ fn folders(needs: &Needs, platforms: &[&str], class: &str) -> Vec<String> {
 }
 
 impl Built {
+    /// One for each interface that these GPUs can be sent.
+    fn add_gpu_classes(&mut self, group: Group, needs: &Needs, server: Server) {
+        let mut is_second_choice = false;
+        for &interface in &needs.interfaces {
+            if let Some(obstacle) = obstacle(group, interface, needs, server) {
+                self.remark(obstacle);
+                continue;
+            }
+            self.classes.push(gpu_class(group, interface, needs, is_second_choice));
+            if is_second_choice {
+                self.remark(WHICH_WINS);
+            }
+            if interface == Interface::Metal && !needs.memory_mb.is_empty() {
+                self.remark(METAL_MEMORY);
+            }
+            is_second_choice = true;
+        }
+    }
+
     fn remark(&mut self, remark: &'static str) {
         if !self.remarks.contains(&remark) {
             self.remarks.push(remark);

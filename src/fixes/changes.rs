@@ -1,5 +1,6 @@
 //! The single changes that could bring a GPU closer to a task.
 
+use super::verify::is_refused;
 use super::{Step, builder, changed};
 use crate::case::{Case, Route, Scenario};
 use crate::diagnosis::{Actor, can_volunteer_meet};
@@ -9,6 +10,9 @@ use crate::host::{AppVersion, Coproc, Group, Os, Ungrouped, Version};
 use crate::plan::check::{Bound, Condition, Limit, Quantity, Test};
 use crate::plan::{Actual, Check, Decision, Resource, Server, Verdict};
 use crate::words;
+
+/// Of the classes for a GPU, only the first few are worth a trial each.
+const MOST_CLASSES: usize = 4;
 
 pub struct Change {
     pub step: Step,
@@ -21,30 +25,18 @@ pub fn changes(case: &Case, route: &Route) -> Vec<Change> {
     match case.host.why_ungrouped(gpu) {
         Some(Ungrouped::OldMac | Ungrouped::UnusualMacBuild) => return vec![upgrade_mac(case)],
         Some(_) => return Vec::new(),
-        None if case.server.type_seen(gpu).is_none() => {
-            let upgrade = |scenario: &mut Scenario| scenario.project.server = Server::V1_6;
-            return vec![change(
-                case,
-                Actor::Admin,
-                "Upgrade the server to 1.6".to_owned(),
-                upgrade,
-            )];
-        }
+        None if case.server.type_seen(gpu).is_none() => return vec![upgrade_server(case)],
         None => {}
     }
-    let classes: Vec<_> = case.decisions_for(gpu).take(4).collect();
+    let classes: Vec<_> = case.decisions_for(gpu).take(MOST_CLASSES).collect();
     let mut changes = fixes_of_findings(case, &classes);
     for decision in classes {
-        let (Verdict::Rejected(_), Some(check)) = (decision.verdict, decision.deciding_check())
-        else {
-            continue;
-        };
+        let Verdict::Rejected(_) = decision.verdict else { continue };
+        let Some(check) = decision.deciding_check() else { continue };
         changes.extend(meet(case, decision, check));
-        if let Some(relaxed) = relax(case, decision, check)
-            && changes
-                .iter()
-                .all(|known| known.scenario.project.spec != relaxed.scenario.project.spec)
-        {
+        let Some(relaxed) = relax(case, decision, check) else { continue };
+        let spec = &relaxed.scenario.project.spec;
+        if changes.iter().all(|known| known.scenario.project.spec != *spec) {
             changes.push(relaxed);
         }
     }
@@ -83,13 +75,25 @@ fn upgrade_mac(case: &Case) -> Change {
     )
 }
 
+fn upgrade_server(case: &Case) -> Change {
+    change(case, Actor::Admin, "Upgrade the server to 1.6".to_owned(), |scenario| {
+        scenario.project.server = Server::V1_6;
+    })
+}
+
+fn switch_preference(case: &Case, words: String, name: &str, is_on: bool) -> Change {
+    change(case, Actor::Volunteer, words, |scenario| {
+        scenario.project.preferences.get_or_insert_default().switch(name, is_on);
+    })
+}
+
 fn edit(case: &Case, words: String, proposal: &Proposal) -> Change {
     Change { step: Step { actor: Actor::Admin, words }, scenario: changed(case.scenario, proposal) }
 }
 
 /// The fixes for these classes, and for whatever keeps the server from reading the spec.
 fn fixes_of_findings(case: &Case, classes: &[&Decision]) -> Vec<Change> {
-    let is_refused = case.spec.is_some_and(|spec| spec.refusal().is_some());
+    let is_refused = is_refused(case);
     let mut changes = Vec::new();
     for finding in findings::check(case) {
         let Some(proposal) = &finding.proposal else { continue };
@@ -118,34 +122,36 @@ fn meet(case: &Case, decision: &Decision, check: &Check) -> Option<Change> {
             settings(case, "Install the GPU's OpenCL driver".to_owned(), &[("has_opencl", "1")])
         });
     };
-    let (what, key, version) = match quantity {
-        Quantity::Client => return Some(upgrade_client(case, value)),
-        Quantity::CudaDriver => ("the NVIDIA driver to", "nvidia_driver", words::two_parts(value)),
-        Quantity::CudaVersion => (
-            "the NVIDIA driver to one with CUDA",
-            "cuda_version",
-            format!("{}.{}", (value / 1e3).floor(), (value % 1e3 / 10.0).ceil()),
-        ),
+    let update = |what: &str, key: &str, version: String| {
+        settings(case, format!("Update {what} {version} or later"), &[(key, &version)])
+    };
+    Some(match quantity {
+        Quantity::Client => upgrade_client(case, value),
+        Quantity::CudaDriver => {
+            update("the NVIDIA driver to", "nvidia_driver", words::two_parts(value))
+        }
+        Quantity::CudaVersion => {
+            // Rounded up, so that this version does meet the limit.
+            let version = format!("{}.{}", (value / 1e3).floor(), (value % 1e3 / 10.0).ceil());
+            update("the NVIDIA driver to one with CUDA", "cuda_version", version)
+        }
         Quantity::OsVersion if case.host.os() == Some(Os::Macos) => {
-            ("macOS to Darwin", "os_version", words::three_parts(value))
+            update("macOS to Darwin", "os_version", words::three_parts(value))
         }
         _ => return None,
-    };
-    Some(settings(case, format!("Update {what} {version} or later"), &[(key, &version)]))
+    })
 }
 
 /// The least edit to the spec that lets this host past a failed check.
 fn relax(case: &Case, decision: &Decision, check: &Check) -> Option<Change> {
-    let (name, bytes) = (&decision.rules.name, case.project.spec.as_deref()?);
-    let field = case
-        .spec?
-        .class(name)?
-        .fields
-        .iter()
-        .find(|field| Some(field.at) == check.at && field.tag.name() == check.id)?;
+    let name = &decision.rules.name;
+    let bytes = case.project.spec.as_deref()?;
+    let fields = &case.spec?.class(name)?.fields;
+    let field =
+        fields.iter().find(|field| Some(field.at) == check.at && field.tag.name() == check.id)?;
     let scale = field.tag.unit().scale();
-    let reachable = match (case.view.answer(&check.test, decision.device).actual, field.tag.bound())
-    {
+    let actual = case.view.answer(&check.test, decision.device).actual;
+    let reachable = match (actual, field.tag.bound()) {
         (Actual::Number(range), Some(Bound::Min)) => Some((range.low / scale).floor()),
         (Actual::Number(range), Some(Bound::Max)) => Some((range.high / scale).ceil()),
         _ => None,
@@ -160,15 +166,10 @@ fn relax(case: &Case, decision: &Decision, check: &Check) -> Option<Change> {
 }
 
 fn open_gate(case: &Case, route: &Route) -> Vec<Change> {
-    let Some((version, gate)) = route.row.and_then(|row| Some((&row.version, row.stopped?))) else {
-        return Vec::new();
-    };
+    let Some(row) = route.row else { return Vec::new() };
+    let Some(gate) = row.stopped else { return Vec::new() };
+    let version = &row.version;
     let number = version.version_num;
-    let prefer = |words: String, name: &str, is_on| {
-        change(case, Actor::Volunteer, words, |scenario| {
-            scenario.project.preferences.get_or_insert_default().switch(name, is_on)
-        })
-    };
     let alter = |words: String, make: &dyn Fn(&mut AppVersion)| {
         change(case, Actor::Admin, words, |scenario| {
             for row in scenario.project.versions.iter_mut().flatten() {
@@ -180,7 +181,8 @@ fn open_gate(case: &Case, route: &Route) -> Vec<Change> {
     };
     match gate {
         Gate::Beta => vec![
-            prefer(
+            switch_preference(
+                case,
                 "Allow beta work in the project preferences".to_owned(),
                 "allow_beta_work",
                 true,
@@ -189,7 +191,12 @@ fn open_gate(case: &Case, route: &Route) -> Vec<Change> {
             alter(format!("Deprecate version {number}"), &|row| row.is_deprecated = true),
         ],
         Gate::Preference(name) => {
-            vec![prefer(format!("Switch off the project preference {name}"), name, false)]
+            vec![switch_preference(
+                case,
+                format!("Switch off the project preference {name}"),
+                name,
+                false,
+            )]
         }
         Gate::NotRequested => {
             vec![settings(
@@ -212,12 +219,11 @@ fn open_gate(case: &Case, route: &Route) -> Vec<Change> {
             ),
             &|row| row.max_client = 0,
         )],
-        Gate::Platform => Vec::from_iter(case.host.machine.platform.text().map(|platform| {
-            alter(
-                format!("Publish a version of class {} for {platform}", version.plan_class),
-                &|row| platform.clone_into(&mut row.platform),
-            )
-        })),
+        Gate::Platform => {
+            let Some(platform) = case.host.machine.platform.text() else { return Vec::new() };
+            let words = format!("Publish a version of class {} for {platform}", version.plan_class);
+            vec![alter(words, &|row| platform.clone_into(&mut row.platform))]
+        }
         _ => Vec::new(),
     }
 }

@@ -17,10 +17,11 @@ pub struct Flip {
 
 /// One word for what a class does with a host.
 fn standing(rules: Option<&Rules>, view: &ServerView) -> &'static str {
-    match rules.map(|rules| (rules.decide(view).verdict.accepts(), rules.booking.resource())) {
-        Some((Some(true), resource)) => resource.key(),
-        Some((None, _)) => "unknown",
-        _ => "rejected",
+    let Some(rules) = rules else { return "rejected" };
+    match rules.decide(view).verdict.accepts() {
+        Some(true) => rules.booking.resource().key(),
+        Some(false) => "rejected",
+        None => "unknown",
     }
 }
 
@@ -41,36 +42,29 @@ pub fn flips(before: &Case, after: &Case, proposal: &Proposal) -> Vec<Flip> {
     for decision in after.decisions {
         classes.entry(&decision.rules.name).or_default().after = Some(decision.rules);
     }
-    let (server, no_context) = (before.server, Context::default());
-    let mut hosts = Vec::new();
-    if before.has_host() {
-        hosts.push((
-            "this host",
-            "this host",
-            ServerView::new(before.host, server, before.view.context),
-        ));
-    }
-    for simulated in gallery() {
-        hosts.push((
-            simulated.id(),
-            &simulated.name,
-            ServerView::new(&simulated.host, server, &no_context),
-        ));
-    }
     let mut flips = Vec::new();
-    for (host, label, view) in hosts {
+    let mut compare = |host: &str, host_label: &str, view: &ServerView| {
         for (&class, pair) in &classes {
-            let (before, after) = (standing(pair.before, &view), standing(pair.after, &view));
+            let (before, after) = (standing(pair.before, view), standing(pair.after, view));
             if before != after && flips.len() < MOST {
                 flips.push(Flip {
                     host: host.to_owned(),
-                    host_label: label.to_owned(),
+                    host_label: host_label.to_owned(),
                     class: class.to_owned(),
                     before,
                     after,
                 });
             }
         }
+    };
+    if before.has_host() {
+        let view = ServerView::new(before.host, before.server, before.view.context);
+        compare("this host", "this host", &view);
+    }
+    let no_context = Context::default();
+    for simulated in gallery() {
+        let view = ServerView::new(&simulated.host, before.server, &no_context);
+        compare(simulated.id(), &simulated.name, &view);
     }
     flips
 }

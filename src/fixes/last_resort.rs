@@ -11,10 +11,11 @@ pub struct LastResort {
 }
 
 pub fn last_resort(case: &Case, route: &Route) -> Option<LastResort> {
-    let gpu = route.gpu;
-    let why = if route.prospect == Prospect::BookedAsCpu || case.host.is_anonymous() {
+    if route.prospect == Prospect::BookedAsCpu || case.host.is_anonymous() {
         return None;
-    } else if gpu.group == Group::Other {
+    }
+    let gpu = route.gpu;
+    let why = if gpu.group == Group::Other {
         format!("No stock server can reserve a GPU of type \"{}\".", gpu.type_name)
     } else if case.server.type_seen(gpu).is_none() {
         format!("Server {} cannot reserve an Apple GPU.", case.server)

@@ -23,15 +23,27 @@ pub struct Remedy {
     pub is_certain: bool,
 }
 
+impl Remedy {
+    fn includes(&self, other: &Self) -> bool {
+        other.steps.iter().all(|step| self.steps.contains(step))
+    }
+
+    /// The same steps, in any order.
+    fn is_same_as(&self, other: &Self) -> bool {
+        self.steps.len() == other.steps.len() && self.includes(other)
+    }
+}
+
 /// Breadth first, so that no remedy has a step that it could do without.
 pub fn remedies(case: &Case, gpu_name: &str) -> Vec<Remedy> {
-    let (mut found, mut tried) = (Vec::<Remedy>::new(), Vec::<Remedy>::new());
+    let mut found = Vec::new();
+    let mut tried = Vec::new();
     let mut queue = VecDeque::from([(Remedy::default(), case.scenario.clone())]);
     for _ in 0..super::budget(case).min(MOST_TRIALS) {
         let Some((remedy, scenario)) = queue.pop_front() else { break };
-        let includes = |other: &Remedy| other.steps.iter().all(|step| remedy.steps.contains(step));
-        let is_same = |other: &Remedy| other.steps.len() == remedy.steps.len() && includes(other);
-        if found.iter().any(includes) || tried.iter().any(is_same) {
+        if found.iter().any(|shorter| remedy.includes(shorter))
+            || tried.iter().any(|earlier| remedy.is_same_as(earlier))
+        {
             continue;
         }
         // A change that takes the input over a limit is no remedy.
@@ -41,10 +53,8 @@ pub fn remedies(case: &Case, gpu_name: &str) -> Vec<Remedy> {
                 return;
             };
             if route.prospect >= Prospect::Unknown {
-                found.push(Remedy {
-                    is_certain: route.prospect == Prospect::GpuJob,
-                    ..remedy.clone()
-                });
+                let is_certain = route.prospect == Prospect::GpuJob;
+                found.push(Remedy { is_certain, ..remedy.clone() });
             } else if remedy.steps.len() < MOST_STEPS {
                 for change in changes(case, route) {
                     let mut longer = remedy.clone();

@@ -24,11 +24,14 @@ pub fn changed(scenario: &Scenario, proposal: &Proposal) -> Scenario {
 
 /// How many fixes can be tried in a time that stays linear in the input.
 pub fn budget(case: &Case) -> usize {
+    // Work is counted in bytes of spec that take as long to analyse.
+    const TOTAL_WORK: usize = 4 << 20;
+    const PER_VERSION: usize = 100;
+    const PER_GPU: usize = 2000;
+    let spec = case.project.spec.as_ref().map_or(0, Vec::len);
     let versions = case.project.versions.as_ref().map_or(0, Vec::len);
-    let weight = case.project.spec.as_ref().map_or(0, Vec::len)
-        + 100 * versions
-        + 2000 * case.host.gpus.len();
-    ((4 << 20) / weight.max(1)).clamp(2, 200)
+    let one_trial = spec + PER_VERSION * versions + PER_GPU * case.host.gpus.len();
+    (TOTAL_WORK / one_trial.max(1)).clamp(2, 200)
 }
 
 /// Applies the finding's edit and analyses again. The finding must be gone and no harm done; then
@@ -42,10 +45,8 @@ pub fn verify<T>(
     let proposal = finding.proposal.as_ref()?;
     let verdict = changed(case.scenario, proposal).decide(|after| {
         let now = findings::check(after);
-        // An automatic edit only restores what the file says, so an error behind it was there
-        // all along. Still, it must not turn a spec that works in part into one that is refused.
         let does_harm = if proposal.is_automatic {
-            is_refused(after) && !is_refused(case)
+            becomes_refused(case, after)
         } else {
             adds_error(all, &now)
         };
@@ -65,7 +66,7 @@ pub fn identity(finding: &Finding) -> Identity {
 /// the edits do harm.
 pub fn try_together(case: &Case, edits: &Proposal) -> Option<BTreeSet<Identity>> {
     let left = changed(case.scenario, edits).decide(|after| {
-        let does_harm = is_refused(after) && !is_refused(case);
+        let does_harm = becomes_refused(case, after);
         (!does_harm).then(|| findings::check(after).iter().map(identity).collect())
     });
     left.ok().flatten()
@@ -80,8 +81,14 @@ fn is_gone(finding: &Finding, proposal: &Proposal, now: &[Finding]) -> bool {
     !now.iter().any(|other| other.is_same_as(finding) || other.is_same_as(&renamed))
 }
 
-fn is_refused(case: &Case) -> bool {
+pub fn is_refused(case: &Case) -> bool {
     case.spec.is_some_and(|spec| spec.refusal().is_some())
+}
+
+/// The one harm that an automatic edit can do. It only restores what the file says, so any other
+/// error behind it was there all along.
+fn becomes_refused(before: &Case, after: &Case) -> bool {
+    is_refused(after) && !is_refused(before)
 }
 
 fn adds_error(before: &[Finding], now: &[Finding]) -> bool {
