@@ -53,13 +53,15 @@ const MACOS_13: &str = "220000";
 const METAL_MEMORY: &str = "Without OpenCL the server cannot test an Apple GPU's memory, \
     so for Metal the amount is only reserved.";
 
-const WHICH_WINS: &str = "The server sends the version that it projects to be fastest, and picks at random \
-    between close ones. So the other class has projected_flops_scale 0.25. Once enough tasks of both have finished, \
-    their measured speed decides.";
+const WHICH_WINS: &str = "\
+    The server sends the version that it projects to be fastest, and picks at random between \
+    close ones. So the other class has projected_flops_scale 0.25. Once enough tasks of both \
+    have finished, their measured speed decides.";
 
-pub const CPU_TASK_COSTS: &str = "Such a task comes only if the host asks for CPU tasks. \
-    It reserves one core, so BOINC runs one for each core on the single GPU. A plain CPU version of the same app \
-    outranks it. Setting max_threads to 64 cures both, but reserves every core.";
+pub const CPU_TASK_COSTS: &str = "\
+    Such a task comes only if the host asks for CPU tasks. It reserves one core, so BOINC runs \
+    one for each core on the single GPU. A plain CPU version of the same app outranks it. \
+    Setting max_threads to 64 cures both, but reserves every core.";
 
 pub fn element(name: &str, tags: &[String]) -> String {
     let lines: String = tags.iter().map(|tag| format!("    {tag}\n")).collect();
@@ -109,7 +111,10 @@ fn problems(needs: &Needs, server: Server) -> Vec<String> {
     for (what, name) in [("app", &needs.app), ("class", &needs.name)] {
         let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || "_-.".contains(c));
         if !is_plain || name.contains("__") || name.starts_with(['_', '.']) || name.len() > 64 {
-            problems.push(format!("The {what}'s name may hold up to 64 letters and digits, with single underscores between them."));
+            problems.push(format!(
+                "The {what}'s name may hold up to 64 letters and digits, \
+                 with single underscores between them."
+            ));
         }
     }
     let (guess, word) = server.guess(&needs.name);
@@ -139,7 +144,8 @@ fn obstacle(
         Some("No Apple GPU has double precision, so Apple is left out.")
     } else if !server.traits().knows_apple_gpu {
         Some(
-            "Server 1.4 cannot reserve an Apple GPU. Upgrade it, or send Macs the program as a CPU task.",
+            "Server 1.4 cannot reserve an Apple GPU. \
+             Upgrade it, or send Macs the program as a CPU task.",
         )
     } else {
         None
@@ -239,7 +245,9 @@ impl Built {
         if read.refusal().is_some()
             || self.classes.iter().any(|class| read.class(&class.name).is_none())
         {
-            return Err("The server would not read a class at the end of your spec. Mend its findings first.".to_owned());
+            return Err("The server would not read a class at the end of your spec. \
+                 Mend its findings first."
+                .to_owned());
         }
         Ok(after)
     }

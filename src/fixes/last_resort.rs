@@ -27,7 +27,8 @@ pub fn last_resort(case: &Case, route: &Route) -> Option<LastResort> {
         [is_mac.then(|| builder::old_mac_class(case.server)), class_by_model(case, gpu)];
     Some(LastResort {
         words: format!(
-            "{why} The volunteer can use the anonymous platform, or the project can send the GPU program as a CPU task. {}",
+            "{why} The volunteer can use the anonymous platform, \
+             or the project can send the GPU program as a CPU task. {}",
             builder::CPU_TASK_COSTS
         ),
         class: candidates.into_iter().flatten().find(|class| may_accept_host(case, class)),

@@ -174,17 +174,20 @@ fn gpu_tasks(
             terms.project
         ),
         None if conclusion.defies_prediction() && terms.audience == Audience::Report => format!(
-            "A stock server {} would not send them with these files. Either the files are not the ones in use, or the scheduler is changed.",
+            "A stock server {} would not send them with these files. \
+             Either the files are not the ones in use, or the scheduler is changed.",
             case.server
         ),
         _ => String::new(),
     };
     let step = match ungrouped {
         Some(Ungrouped::OldMac) if attachment.is_anonymous => {
-            "BOINC 8 calls this GPU apple_gpu. When you upgrade, write that type in app_info.xml, or the tasks will stop."
+            "BOINC 8 calls this GPU apple_gpu. \
+             When you upgrade, write that type in app_info.xml, or the tasks will stop."
         }
         Some(Ungrouped::OldMac) => {
-            "BOINC 8 calls this GPU apple_gpu. After an upgrade these tasks stop, unless the project supports that type too."
+            "BOINC 8 calls this GPU apple_gpu. \
+             After an upgrade these tasks stop, unless the project supports that type too."
         }
         _ => "",
     };
@@ -199,7 +202,8 @@ fn mixed_tasks(
     terms: &Terms,
 ) -> Why {
     let mut cause = format!(
-        "BOINC asked for CPU and GPU tasks together, and the log does not say whether any is for {}.",
+        "BOINC asked for CPU and GPU tasks together, \
+         and the log does not say whether any is for {}.",
         terms.gpu
     );
     if let Some(message) = warning {

@@ -83,7 +83,8 @@ pub fn gate(gate: Gate, row: &Row, dispatch: &Dispatch) -> String {
         Gate::PrimaryPlatformFirst => "a version for an earlier platform is preferred".to_owned(),
         Gate::Outranked(by) => format!("{} ranks at least as high", other(by)),
         Gate::NoAppsForResource => format!(
-            "the version is chosen, but no class name tells the server that the project has {resource} apps"
+            "the version is chosen, \
+             but no class name tells the server that the project has {resource} apps"
         ),
     }
 }

@@ -12,34 +12,129 @@ pub fn hold(reason: HoldReason, attachment: &Attachment, terms: &Terms) -> Why {
     let on_projects_tab =
         |button: &str| format!("Select it on BOINC Manager's Projects tab, and click {button}.");
     match reason {
-        ProjectSuspended => Why::new("project suspended", format!("The project is suspended on {}.", terms.computer), on_projects_tab("Resume")),
-        NoNewTasks => Why::new("no new tasks", "The project is set to \"No new tasks\".", on_projects_tab("\"Allow new tasks\"")),
-        TaskSuspended => Why::new("a task is suspended", "One of the project's tasks is suspended, and that stops all requests to it.", "Resume or abort that task on the Tasks tab in BOINC Manager."),
-        Excluded => Why::new("GPU excluded", format!("{} is excluded for this project in cc_config.xml.", gpu.start), "Remove that <exclude_gpu> entry, then restart BOINC."),
+        ProjectSuspended => Why::new(
+            "project suspended",
+            format!("The project is suspended on {}.", terms.computer),
+            on_projects_tab("Resume"),
+        ),
+        NoNewTasks => Why::new(
+            "no new tasks",
+            "The project is set to \"No new tasks\".",
+            on_projects_tab("\"Allow new tasks\""),
+        ),
+        TaskSuspended => Why::new(
+            "a task is suspended",
+            "One of the project's tasks is suspended, and that stops all requests to it.",
+            "Resume or abort that task on the Tasks tab in BOINC Manager.",
+        ),
+        Excluded => Why::new(
+            "GPU excluded",
+            format!("{} is excluded for this project in cc_config.xml.", gpu.start),
+            "Remove that <exclude_gpu> entry, then restart BOINC.",
+        ),
         Preferences => switched_off(terms),
-        AccountManager => Why::new("off in the account manager", format!("The account manager's settings block {gpu} for this project."), "Allow it on the account manager's web site, then synchronise in BOINC Manager."),
-        GpusNotUsable => Why::new("GPU not usable", "BOINC cannot use GPUs during a Remote Desktop session.", LEAVE_REMOTE_DESKTOP),
-        DownloadStalled => Why::new("download stalled", "One of the project's downloads has stalled.", format!("Retry or abort it on the Transfers tab in BOINC Manager. If it keeps failing, tell {}.", terms.admins())),
-        UploadsStuck => Why::new("uploads stuck", "Too many results are waiting for upload.", format!("Retry them on the Transfers tab in BOINC Manager. If they keep failing, tell {}, as the upload server may be down.", terms.admins())),
-        MaxConcurrent => Why::new("max_concurrent limit", concurrency_limit(attachment), "Raise or remove the limit, then choose Options, Read config files in BOINC Manager."),
-        NoApps if attachment.is_anonymous => Why::new("not in app_info.xml", format!("The project's app_info.xml has no usable app version for {gpu}."), "Add one, or delete app_info.xml to use the project's own apps. Then restart BOINC."),
+        AccountManager => Why::new(
+            "off in the account manager",
+            format!("The account manager's settings block {gpu} for this project."),
+            "Allow it on the account manager's web site, then synchronise in BOINC Manager.",
+        ),
+        GpusNotUsable => Why::new(
+            "GPU not usable",
+            "BOINC cannot use GPUs during a Remote Desktop session.",
+            LEAVE_REMOTE_DESKTOP,
+        ),
+        DownloadStalled => Why::new(
+            "download stalled",
+            "One of the project's downloads has stalled.",
+            format!(
+                "Retry or abort it on the Transfers tab in BOINC Manager. \
+                 If it keeps failing, tell {}.",
+                terms.admins()
+            ),
+        ),
+        UploadsStuck => Why::new(
+            "uploads stuck",
+            "Too many results are waiting for upload.",
+            format!(
+                "Retry them on the Transfers tab in BOINC Manager. \
+                 If they keep failing, tell {}, as the upload server may be down.",
+                terms.admins()
+            ),
+        ),
+        MaxConcurrent => Why::new(
+            "max_concurrent limit",
+            concurrency_limit(attachment),
+            "Raise or remove the limit, then choose Options, Read config files in BOINC Manager.",
+        ),
+        NoApps if attachment.is_anonymous => Why::new(
+            "not in app_info.xml",
+            format!("The project's app_info.xml has no usable app version for {gpu}."),
+            "Add one, or delete app_info.xml to use the project's own apps. Then restart BOINC.",
+        ),
         NoApps => Why::new(
             "no app for this GPU",
             format!("{} has told BOINC that it has no app for {gpu}.", project.start),
-            "If it does have one, put the vendor's word in its plan class name: cuda or nvidia, ati or amd, intel_gpu, apple_gpu.",
+            "If it does have one, put the vendor's word in its plan class name: cuda or nvidia, \
+             ati or amd, intel_gpu, apple_gpu.",
         )
         .for_volunteer(ANOTHER_PROJECT),
-        CacheFull | BufferFull => Why::new("has enough tasks", "Its work buffer for this GPU is full.", "It will ask again when that runs low."),
-        TooManyTasks => Why::new("has enough tasks", "It already has more than 1,000 tasks from this project.", "It will ask again when some are done."),
-        ZeroShare => Why::new("resource share 0", "The project's resource share is 0, so BOINC asks it only when the GPU is idle.", "To keep tasks in stock, raise the share in the project preferences."),
-        OtherProjectFirst => Why::new("another project's turn", "It is another project's turn.", "To change that, raise this project's resource share."),
-        TaskDeferred => Why::new("a task is postponed", "One of the project's tasks has been postponed.", "It will ask again when that task has run."),
-        NonCpuIntensive => Why::new("one task at a time", "The project is not CPU intensive, so BOINC takes one task at a time.", ""),
-        Unstated => Why::new("not asked", "The log does not say why.", "To see the reason, turn on work_fetch_debug in BOINC Manager under Options, Event Log options."),
-        RequestsFailing { count: failures } => Why::new("requests fail", format!("It is waiting after {}.", count(failures as usize, "failed request")), UPDATE),
-        BackedOff { seconds: Some(seconds) } => Why::new("backed off", format!("Its last requests brought nothing, so it now waits about {} between them.", duration(seconds)), UPDATE),
-        BackedOff { seconds: None } => Why::new("backed off", "Its last request brought nothing, so it waits before the next.", UPDATE),
-        Waiting => Why::new("waiting", "It is waiting for the delay between two requests to pass.", ""),
+        CacheFull | BufferFull => Why::new(
+            "has enough tasks",
+            "Its work buffer for this GPU is full.",
+            "It will ask again when that runs low.",
+        ),
+        TooManyTasks => Why::new(
+            "has enough tasks",
+            "It already has more than 1,000 tasks from this project.",
+            "It will ask again when some are done.",
+        ),
+        ZeroShare => Why::new(
+            "resource share 0",
+            "The project's resource share is 0, so BOINC asks it only when the GPU is idle.",
+            "To keep tasks in stock, raise the share in the project preferences.",
+        ),
+        OtherProjectFirst => Why::new(
+            "another project's turn",
+            "It is another project's turn.",
+            "To change that, raise this project's resource share.",
+        ),
+        TaskDeferred => Why::new(
+            "a task is postponed",
+            "One of the project's tasks has been postponed.",
+            "It will ask again when that task has run.",
+        ),
+        NonCpuIntensive => Why::new(
+            "one task at a time",
+            "The project is not CPU intensive, so BOINC takes one task at a time.",
+            "",
+        ),
+        Unstated => Why::new(
+            "not asked",
+            "The log does not say why.",
+            "To see the reason, turn on work_fetch_debug in BOINC Manager under Options, \
+             Event Log options.",
+        ),
+        RequestsFailing { count: failures } => Why::new(
+            "requests fail",
+            format!("It is waiting after {}.", count(failures as usize, "failed request")),
+            UPDATE,
+        ),
+        BackedOff { seconds: Some(seconds) } => Why::new(
+            "backed off",
+            format!(
+                "Its last requests brought nothing, so it now waits about {} between them.",
+                duration(seconds)
+            ),
+            UPDATE,
+        ),
+        BackedOff { seconds: None } => Why::new(
+            "backed off",
+            "Its last request brought nothing, so it waits before the next.",
+            UPDATE,
+        ),
+        Waiting => {
+            Why::new("waiting", "It is waiting for the delay between two requests to pass.", "")
+        }
     }
 }
 
@@ -47,7 +142,8 @@ pub(super) fn switched_off(terms: &Terms) -> Why {
     Why::new(
         "off in the project preferences",
         format!("The project preferences are set not to use {}.", terms.gpu),
-        "Allow it on the project's web site under Project preferences, for this computer's location. Then update the project.",
+        "Allow it on the project's web site under Project preferences, \
+         for this computer's location. Then update the project.",
     )
 }
 

@@ -89,18 +89,21 @@ fn no_gpu(undetected: Undetected, host: &Host) -> Why {
     let (cause, step) = match undetected {
         Undetected::Dropped { device, query } => (
             format!(
-                "BOINC {client} drops {device}, because the driver's answer to {query} fails or is too long."
+                "BOINC {client} drops {device}, \
+                 because the driver's answer to {query} fails or is too long."
             ),
             "Update the GPU driver and BOINC.",
         ),
         Undetected::NotReported { device } => (
             format!("The driver lists {device}, but BOINC did not find it at its start."),
-            "Restart BOINC. If that changes nothing, give the user that BOINC runs as access to the GPU.",
+            "Restart BOINC. \
+             If that changes nothing, give the user that BOINC runs as access to the GPU.",
         ),
         Undetected::Unusable(driver) => return unusable(driver),
         Undetected::NoOpenClLibrary => (
             "No OpenCL library is installed, so BOINC finds no OpenCL GPU.".to_owned(),
-            "Install the GPU's driver with its OpenCL support, and an OpenCL loader such as ocl-icd.",
+            "Install the GPU's driver with its OpenCL support, \
+             and an OpenCL loader such as ocl-icd.",
         ),
         Undetected::NoOpenClDriver => (
             "No OpenCL driver is registered, so BOINC finds no GPU.".to_owned(),
@@ -112,11 +115,13 @@ fn no_gpu(undetected: Undetected, host: &Host) -> Why {
         ),
         Undetected::NoOpenClDevices => (
             "OpenCL is installed, but lists no GPU that BOINC can use.".to_owned(),
-            "Install the GPU's compute driver. On Linux, also add BOINC's user to the video and render groups.",
+            "Install the GPU's compute driver. \
+             On Linux, also add BOINC's user to the video and render groups.",
         ),
         Undetected::Unexplained => (
             "BOINC found no usable GPU.".to_owned(),
-            "If the computer has one, install its maker's driver with OpenCL or CUDA support, then restart BOINC.",
+            "If the computer has one, install its maker's driver with OpenCL or CUDA support, \
+             then restart BOINC.",
         ),
     };
     Why::new("no GPU found", cause, step)
@@ -139,14 +144,22 @@ fn unusable(driver: UnusableDriver) -> Why {
     let (cause, step) = match driver {
         UnusableDriver::CudaLinkMissing => (
             "CUDA is installed only as libcuda.so.1, and BOINC looks for libcuda.so.".to_owned(),
-            "In the folder that holds it, run \"ln -s libcuda.so.1 libcuda.so\" and \"ldconfig\" as root, then restart BOINC.".to_owned(),
+            "In the folder that holds it, \
+             run \"ln -s libcuda.so.1 libcuda.so\" and \"ldconfig\" as root, then restart BOINC."
+                .to_owned(),
         ),
         UnusableDriver::CudaDoesNotStart { code } => (
             format!("CUDA is installed, but does not start (error {code})."),
-            "If the computer has an NVIDIA GPU, restart it, and reinstall the driver if that does not help.".to_owned(),
+            "If the computer has an NVIDIA GPU, restart it, \
+             and reinstall the driver if that does not help."
+                .to_owned(),
         ),
         UnusableDriver::Unregistered(group) => (
-            format!("The OpenCL driver for {}s is installed but not registered, so BOINC cannot use it.", group.log_name()),
+            format!(
+                "The OpenCL driver for {}s is installed but not registered, \
+                 so BOINC cannot use it.",
+                group.log_name()
+            ),
             format!(
                 "As root, write the line {} into /etc/OpenCL/vendors/{}.icd, then restart BOINC.",
                 group.opencl_library().unwrap_or("that names its library"),
@@ -167,14 +180,35 @@ fn paused(Pause { activity, reason }: Pause) -> Why {
     let by_menu = || format!("In BOINC Manager, choose Activity, {menu}.");
     let (when, step) = match reason {
         PauseReason::UserRequest => (" in BOINC Manager's Activity menu", by_menu()),
-        PauseReason::ComputerInUse if activity == Activity::Gpu => (" while the computer is in use, which is BOINC's default", in_preferences("untick \"Suspend GPU computing\"")),
-        PauseReason::ComputerInUse => (" while the computer is in use", in_preferences("allow it while the computer is in use")),
-        PauseReason::ComputerIdle => (" while nobody uses the computer", in_preferences("clear the limit on time without mouse or keyboard input")),
-        PauseReason::ExclusiveApp => (" while an exclusive application runs", "Close it, or take it off the list in BOINC Manager under Options, Exclusive applications.".to_owned()),
+        PauseReason::ComputerInUse if activity == Activity::Gpu => (
+            " while the computer is in use, which is BOINC's default",
+            in_preferences("untick \"Suspend GPU computing\""),
+        ),
+        PauseReason::ComputerInUse => (
+            " while the computer is in use",
+            in_preferences("allow it while the computer is in use"),
+        ),
+        PauseReason::ComputerIdle => (
+            " while nobody uses the computer",
+            in_preferences("clear the limit on time without mouse or keyboard input"),
+        ),
+        PauseReason::ExclusiveApp => (
+            " while an exclusive application runs",
+            "Close it, or take it off the list in BOINC Manager under Options, \
+             Exclusive applications."
+                .to_owned(),
+        ),
         PauseReason::Battery => (" because of the battery", "Plug the computer in.".to_owned()),
-        PauseReason::TimeOfDay => (" at this time of day", in_preferences("edit the daily schedule")),
-        PauseReason::CpuBusy => (" while other programs keep the CPU busy", in_preferences("raise the limit on non-BOINC CPU usage")),
-        PauseReason::DiskSpace => (" for lack of disk space", in_preferences("allow more disk space")),
+        PauseReason::TimeOfDay => {
+            (" at this time of day", in_preferences("edit the daily schedule"))
+        }
+        PauseReason::CpuBusy => (
+            " while other programs keep the CPU busy",
+            in_preferences("raise the limit on non-BOINC CPU usage"),
+        ),
+        PauseReason::DiskSpace => {
+            (" for lack of disk space", in_preferences("allow more disk space"))
+        }
         PauseReason::Passing | PauseReason::Other => ("", by_menu()),
     };
     Why::new(brief, format!("{subject} is suspended{when}."), step)

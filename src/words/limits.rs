@@ -15,7 +15,8 @@ pub fn turned_away(case: &Case, gate: HostGate, terms: &Terms) -> Why {
     match gate {
         HostGate::BrokenConfig => Why::new(
             brief,
-            "A configuration file of the server has no </config>, so the scheduler stops on every request.",
+            "A configuration file of the server has no </config>, \
+             so the scheduler stops on every request.",
             "Correct config.xml or config_aux.xml.",
         ),
         HostGate::ClientTooOld => {
@@ -32,7 +33,8 @@ pub fn turned_away(case: &Case, gate: HostGate, terms: &Terms) -> Why {
         HostGate::NoDiskRoom => {
             let free = megabytes(case.host.room.disk_free.value().unwrap_or_default());
             let cause = format!(
-                "The server finds no disk space that BOINC may use. {} has {free} free, and a stock server leaves 1 GB untouched.",
+                "The server finds no disk space that BOINC may use. \
+                 {} has {free} free, and a stock server leaves 1 GB untouched.",
                 terms.computer.start
             );
             Why::new(brief, cause, in_computing_preferences("Free some space, or allow more"))
@@ -47,57 +49,113 @@ pub fn cause_and_step(
     gate: Gate,
     terms: &Terms,
 ) -> Option<(String, String)> {
-    let (view, app, computer) = (case.view, &row.version.app, &terms.computer);
+    let view = case.view;
+    let app = &row.version.app;
+    let computer = &terms.computer;
     let job = view.context.job;
     let amount = |bytes: Option<f64>| megabytes(bytes.unwrap_or(f64::NAN));
     let own_apps =
         "Correct app_info.xml, or delete it to use the project's own apps. Then restart BOINC."
             .to_owned();
     Some(match gate {
-        Gate::UnknownApp => (format!("The app_info.xml file names the app {app}, which the project does not have."), own_apps),
-        Gate::KeepsOneVersion => (format!("It does not send {app} to computers with an app_info.xml."), own_apps),
+        Gate::UnknownApp => (
+            format!("The app_info.xml file names the app {app}, which the project does not have."),
+            own_apps,
+        ),
+        Gate::KeepsOneVersion => {
+            (format!("It does not send {app} to computers with an app_info.xml."), own_apps)
+        }
         Gate::BelowMinVersion => {
-            let step = if case.host.is_anonymous() { own_apps } else { "Publish a newer version for this GPU, or lower the app's min_version.".to_owned() };
-            (format!("The app {app} needs version {} or later, and this GPU's is {}.", row.version.settings.min_version, row.version.version_num), step)
+            let step = if case.host.is_anonymous() {
+                own_apps
+            } else {
+                "Publish a newer version for this GPU, or lower the app's min_version.".to_owned()
+            };
+            (
+                format!(
+                    "The app {app} needs version {} or later, and this GPU's is {}.",
+                    row.version.settings.min_version, row.version.version_num
+                ),
+                step,
+            )
         }
         Gate::NoSpeed => (
-            format!("Plan class {} accepts the GPU but gives it no speed, and the server never picks such a version.", row.version.plan_class),
-            "Check the class's scale factors and ngpus, and the speed that the GPU reports.".to_owned(),
+            format!(
+                "Plan class {} accepts the GPU but gives it no speed, \
+                 and the server never picks such a version.",
+                row.version.plan_class
+            ),
+            "Check the class's scale factors and ngpus, and the speed that the GPU reports."
+                .to_owned(),
         ),
-        Gate::Needs64Bit => (format!("A task needs {} of memory, which a 32-bit version cannot use.", amount(job.memory)), "Publish a 64-bit version.".to_owned()),
+        Gate::Needs64Bit => (
+            format!(
+                "A task needs {} of memory, which a 32-bit version cannot use.",
+                amount(job.memory)
+            ),
+            "Publish a 64-bit version.".to_owned(),
+        ),
         Gate::InProgress { limit } => (
-            format!("{} has reached the limit of {} in progress.", computer.start, count(limit as usize, "task")),
+            format!(
+                "{} has reached the limit of {} in progress.",
+                computer.start,
+                count(limit as usize, "task")
+            ),
             FINISH_TASKS.to_owned(),
         ),
-        Gate::BetaApp => (format!("Its app for this GPU, {app}, is in beta test."), ALLOW_BETA.to_owned()),
+        Gate::BetaApp => {
+            (format!("Its app for this GPU, {app}, is in beta test."), ALLOW_BETA.to_owned())
+        }
         Gate::AppNotSelected => (
             format!("The project preferences do not select {app}, its app for this GPU."),
-            "Select it on the project's web site under Project preferences, then update the project.".to_owned(),
+            "Select it on the project's web site under Project preferences, \
+             then update the project."
+                .to_owned(),
         ),
         Gate::Redundancy => (
-            format!("The app {app} uses homogeneous redundancy, which has no class for {computer}. It has none for any Apple Silicon Mac."),
+            format!(
+                "The app {app} uses homogeneous redundancy, which has no class for {computer}. \
+                 It has none for any Apple Silicon Mac."
+            ),
             DROP_REDUNDANCY.to_owned(),
         ),
         Gate::Memory => (
-            format!("A task needs {} of memory, and BOINC may use {}.", amount(job.memory), amount(view.usable_ram().value().map(|usable| usable.high))),
+            format!(
+                "A task needs {} of memory, and BOINC may use {}.",
+                amount(job.memory),
+                amount(view.usable_ram().value().map(|usable| usable.high))
+            ),
             in_computing_preferences("Allow more memory"),
         ),
         Gate::Disk => (
-            format!("A task needs {} of disk space, and BOINC may use {}.", amount(job.disk), amount(disk_room(view))),
+            format!(
+                "A task needs {} of disk space, and BOINC may use {}.",
+                amount(job.disk),
+                amount(disk_room(view))
+            ),
             in_computing_preferences("Free some space, or allow more"),
         ),
         Gate::Bandwidth => {
             let kilobytes = |speed: Option<f64>| figure(speed.unwrap_or(f64::NAN) / 1024.0, 0);
             let measured = case.host.room.download_speed.value();
             (
-                format!("A task needs a download speed of {} KB/s, and BOINC measured {} KB/s.", kilobytes(job.bandwidth), kilobytes(measured)),
+                format!(
+                    "A task needs a download speed of {} KB/s, and BOINC measured {} KB/s.",
+                    kilobytes(job.bandwidth),
+                    kilobytes(measured)
+                ),
                 in_computing_preferences("Remove any download limit"),
             )
         }
         Gate::Deadline => {
             let time = |seconds: Option<f64>| duration(seconds.unwrap_or_default() as i64);
             (
-                format!("Until it has run times for this version, the server expects a task to be done in {}, and the deadline is {}.", time(run_seconds(row, view)), time(job.seconds)),
+                format!(
+                    "Until it has run times for this version, \
+                     the server expects a task to be done in {}, and the deadline is {}.",
+                    time(run_seconds(row, view)),
+                    time(job.seconds)
+                ),
                 in_computing_preferences("Store fewer days of work"),
             )
         }

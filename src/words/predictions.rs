@@ -64,7 +64,8 @@ fn why(case: &Case, conclusion: &Conclusion, prediction: Prediction, terms: &Ter
         Prediction::BookedAsCpu => Why::new(
             version.unwrap_or_else(|| format!("class {class}")),
             format!(
-                "Plan class {class} accepts {}, but reserves no GPU. BOINC may run many such tasks on {gpu} at once.",
+                "Plan class {class} accepts {}, but reserves no GPU. \
+                 BOINC may run many such tasks on {gpu} at once.",
                 terms.computer
             ),
             "Add a class with a gpu_type that the server knows, for the hosts that report one.",
@@ -158,11 +159,14 @@ fn eligible(case: &Case, class: &str, version: Option<String>) -> Why {
         Some(version) => format!("It would be sent {version}."),
         None if has_requirements(case) => format!("Plan class {class} accepts it."),
         None => format!(
-            "BOINC's built-in class {class} accepts it, but a project's own classes may ask for more."
+            "BOINC's built-in class {class} accepts it, \
+             but a project's own classes may ask for more."
         ),
     };
-    Why::new(version.unwrap_or_else(|| format!("class {class}")), cause, "")
-        .for_volunteer("If no tasks come, update the project in BOINC Manager and post what the event log then says.")
+    Why::new(version.unwrap_or_else(|| format!("class {class}")), cause, "").for_volunteer(
+        "If no tasks come, \
+         update the project in BOINC Manager and post what the event log then says.",
+    )
 }
 
 pub fn ungrouped(why: Ungrouped, gpu: &Coproc, host: &Host) -> Why {
@@ -183,13 +187,15 @@ pub fn ungrouped(why: Ungrouped, gpu: &Coproc, host: &Host) -> Why {
         ),
         Ungrouped::UnusualMacBuild => (
             format!(
-                "{reported}. Official Mac builds from 8.0 report apple_gpu, the only type that servers know."
+                "{reported}. \
+                 Official Mac builds from 8.0 report apple_gpu, the only type that servers know."
             ),
             INSTALL_BOINC,
         ),
         Ungrouped::AppleOffMacos => (
             format!(
-                "{reported}. Only BOINC for macOS has the type apple_gpu, so on Linux (Asahi) no upgrade changes that."
+                "{reported}. Only BOINC for macOS has the type apple_gpu, \
+                 so on Linux (Asahi) no upgrade changes that."
             ),
             as_cpu_task,
         ),

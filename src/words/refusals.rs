@@ -7,7 +7,8 @@ use crate::host::Failure;
 
 pub fn failure(failure: Failure, terms: &Terms) -> Why {
     let open_site = format!(
-        "Open the project's web site on {}. If it does not load, check the network. If it does, tell {}.",
+        "Open the project's web site on {}. If it does not load, check the network. \
+         If it does, tell {}.",
         terms.computer,
         terms.admins()
     );
@@ -22,8 +23,10 @@ pub fn failure(failure: Failure, terms: &Terms) -> Why {
         Failure::NoConnection => ("It could not connect to the server.", open_site, open_site),
         Failure::Certificate => (
             "The secure connection failed.",
-            "Check the server's certificate. An old BOINC, or a wrong date on the computer, has the same effect.",
-            "Check the computer's date, and update BOINC. If that does not help, the project's certificate is at fault.",
+            "Check the server's certificate. \
+             An old BOINC, or a wrong date on the computer, has the same effect.",
+            "Check the computer's date, and update BOINC. \
+             If that does not help, the project's certificate is at fault.",
         ),
         Failure::HttpError => {
             ("The web server returned an HTTP error.", on_server, waiting.as_str())
@@ -44,7 +47,8 @@ pub fn silence(silence: Silence, had_tasks: bool, terms: &Terms) -> Why {
     let usual = if had_tasks {
         "The usual causes are an empty queue, a limit on tasks in progress, or the daily quota."
     } else {
-        "The usual causes are an empty queue, a limit or quota, the project preferences, or a plan class that rejects the GPU."
+        "The usual causes are an empty queue, a limit or quota, the project preferences, \
+         or a plan class that rejects the GPU."
     };
     let ask_server = match terms.audience {
         Audience::Report => "the project's scheduler.log has the reason.".to_owned(),
@@ -57,22 +61,38 @@ pub fn silence(silence: Silence, had_tasks: bool, terms: &Terms) -> Why {
         format!("If no more come once these are reported, {ask_server}")
     } else {
         format!(
-            "Check that the project preferences allow this GPU and its applications. If they do, {ask_server}"
+            "Check that the project preferences allow this GPU and its applications. \
+             If they do, {ask_server}"
         )
     };
     let (cause, step) = match silence {
         Silence::GpuOnlyRequest => (
-            format!("A stock server gives its reasons only when BOINC asks for CPU tasks too. {usual}"),
-            "If the project has CPU tasks, allow them for one update, and read its answer in the event log.".to_owned(),
+            format!(
+                "A stock server gives its reasons only when BOINC asks for CPU tasks too. {usual}"
+            ),
+            "If the project has CPU tasks, allow them for one update, \
+             and read its answer in the event log."
+                .to_owned(),
         ),
-        Silence::CpuTasksCame => (format!("Other tasks came. A stock server gives no reasons once it sends anything. {usual}"), check_preferences),
+        Silence::CpuTasksCame => (
+            format!(
+                "Other tasks came. A stock server gives no reasons once it sends anything. {usual}"
+            ),
+            check_preferences,
+        ),
         Silence::DespiteFiles => (
-            "It gave no reason, and its plan classes accept the GPU. That leaves an empty queue, a limit or quota, a task's size, or the project preferences.".to_owned(),
-            "Turn on debug_send and debug_version_select in config.xml, and read scheduler.log.".to_owned(),
+            "It gave no reason, and its plan classes accept the GPU. That leaves an empty queue, \
+             a limit or quota, a task's size, or the project preferences."
+                .to_owned(),
+            "Turn on debug_send and debug_version_select in config.xml, and read scheduler.log."
+                .to_owned(),
         ),
         Silence::Unexplained => (format!("It gave no reason. {usual}"), check_preferences),
     };
-    Why::new("no reason given", cause, step).for_volunteer("Only the server's log can tell. Please update the project once more, and post the time at which you did.")
+    Why::new("no reason given", cause, step).for_volunteer(
+        "Only the server's log can tell. \
+         Please update the project once more, and post the time at which you did.",
+    )
 }
 
 pub fn logged_rejection(class: &str, reason: &str) -> Why {
@@ -95,7 +115,8 @@ pub fn reserves_no_gpu(class: &str, gpu_type: &str) -> Why {
     let cause = match gpu_type {
         "" => format!("{subject} is named for a GPU, but its tasks reserve none."),
         _ => format!(
-            "{subject} reserves no GPU, because the server does not know its gpu_type \"{gpu_type}\" as one."
+            "{subject} reserves no GPU, \
+             because the server does not know its gpu_type \"{gpu_type}\" as one."
         ),
     };
     Why::new("sent as CPU tasks", cause, SET_GPU_TYPE)

@@ -1,7 +1,8 @@
 //! Advice that several causes share, so that it reads the same wherever it is given.
 
 /// Volunteers are only ever asked for the log. Their other files hold the account key.
-pub const POST_THE_LOG: &str = "Please restart BOINC, update the project, and post the event log (BOINC Manager: Tools, Event Log).";
+pub const POST_THE_LOG: &str = "Please restart BOINC, update the project, \
+                                and post the event log (BOINC Manager: Tools, Event Log).";
 pub const ANOTHER_PROJECT: &str =
     "No setting of yours changes that. Another project may have work for this GPU.";
 pub const TRIES_AGAIN: &str = "BOINC will try again by itself.";

@@ -20,25 +20,52 @@ pub fn task_fault(fault: TaskFault, host: &Host) -> Why {
         TaskFault::MissingType { name, is_in_app_info } => missing_type(name, is_in_app_info, host),
         TaskFault::MissingDriver(interface) => Why::new(
             format!("no {interface} driver"),
-            format!("The app needs {interface}, and BOINC found no {interface} driver for the GPU."),
+            format!(
+                "The app needs {interface}, and BOINC found no {interface} driver for the GPU."
+            ),
             match interface {
-                Interface::OpenCl => "Install the OpenCL part of the GPU maker's driver, then restart BOINC.",
-                Interface::Cuda | Interface::Cal => "Install the GPU maker's own driver, then restart BOINC.",
+                Interface::OpenCl => {
+                    "Install the OpenCL part of the GPU maker's driver, then restart BOINC."
+                }
+                Interface::Cuda | Interface::Cal => {
+                    "Install the GPU maker's own driver, then restart BOINC."
+                }
             },
         ),
         TaskFault::MisleadingName(interface) => misleading_name(&interface.to_string()),
-        TaskFault::NoVersion => Why::new("no usable app version", "BOINC has no app version that fits them, and throws them away.", "Reset the project in BOINC Manager."),
+        TaskFault::NoVersion => Why::new(
+            "no usable app version",
+            "BOINC has no app version that fits them, and throws them away.",
+            "Reset the project in BOINC Manager.",
+        ),
         TaskFault::LookupFailed { gpu_type } => {
-            let of_type = if gpu_type.is_empty() { String::new() } else { format!(" of type \"{gpu_type}\"") };
-            Why::new("the app finds no GPU", format!("The app's BOINC library found no GPU{of_type}."), rebuild(gpu_type))
+            let of_type = if gpu_type.is_empty() {
+                String::new()
+            } else {
+                format!(" of type \"{gpu_type}\"")
+            };
+            Why::new(
+                "the app finds no GPU",
+                format!("The app's BOINC library found no GPU{of_type}."),
+                rebuild(gpu_type),
+            )
         }
-        TaskFault::AppRefused { words } => Why::new("the app refuses the GPU", format!("The app refused the GPU: {words}."), "Tighten the plan class, so that this GPU gets no such tasks."),
+        TaskFault::AppRefused { words } => Why::new(
+            "the app refuses the GPU",
+            format!("The app refused the GPU: {words}."),
+            "Tighten the plan class, so that this GPU gets no such tasks.",
+        ),
         TaskFault::Failed { exit_code } => Why::new(
             "the task failed",
-            exit_code.map_or("The app crashed or was stopped.".to_owned(), |code| format!("The app ended with exit code {code}.")),
+            exit_code.map_or("The app crashed or was stopped.".to_owned(), |code| {
+                format!("The app ended with exit code {code}.")
+            }),
             "Read the end of its stderr, and see whether the same job failed on other computers.",
         )
-        .for_volunteer("If the same job ran well on other computers, update the GPU driver. If it did not, the fault is in the app."),
+        .for_volunteer(
+            "If the same job ran well on other computers, update the GPU driver. \
+             If it did not, the fault is in the app.",
+        ),
     }
 }
 
@@ -53,7 +80,8 @@ fn missing_type(name: Option<&str>, is_in_app_info: bool, host: &Host) -> Why {
     let is_listed = name.is_some_and(|name| host.has_type(name) == Some(true));
     let cause = match name {
         Some(name) if is_listed => format!(
-            "{source} needs GPU type \"{name}\". BOINC lists such a GPU, and yet calls that type missing."
+            "{source} needs GPU type \"{name}\". \
+             BOINC lists such a GPU, and yet calls that type missing."
         ),
         Some(name) => {
             format!("{source} needs GPU type \"{name}\", which this BOINC does not have.")
@@ -81,9 +109,11 @@ pub(super) fn misleading_name(interface: &str) -> Why {
     Why::new(
         "misleading class name",
         format!(
-            "The client aborts them. It takes the plan class's name to mean {interface}, which the GPU lacks."
+            "The client aborts them. \
+             It takes the plan class's name to mean {interface}, which the GPU lacks."
         ),
-        "Rename the class. The client looks for \"opencl\", \"cuda\" and \"ati\" anywhere in the name, even in \"native\".",
+        "Rename the class. The client looks for \"opencl\", \
+         \"cuda\" and \"ati\" anywhere in the name, even in \"native\".",
     )
 }
 
@@ -93,10 +123,12 @@ pub(super) fn rebuild(gpu_type: &str) -> &'static str {
             "Rebuild the app with BOINC's library 8.2.0 or later, which comes with server 1.6.1."
         }
         "Apple" => {
-            "Limit the app version to BOINC 8 on macOS, or build it with library 8.0.4. Libraries from 8.2.0 miss this type."
+            "Limit the app version to BOINC 8 on macOS, or build it with library 8.0.4. \
+             Libraries from 8.2.0 miss this type."
         }
         _ => {
-            "Rebuild the app with a current BOINC library, and compare the order of devices with clinfo."
+            "Rebuild the app with a current BOINC library, \
+             and compare the order of devices with clinfo."
         }
     }
 }

@@ -51,8 +51,10 @@ pub fn account(unseen: Unseen, terms: &Terms) -> Account {
             may_have(),
             Why::new(
                 "BUDA apps not seen",
-                "It may run BUDA apps in Docker. Their plan classes are not among the app versions.",
-                "Look for a GPU class in the variant.json files under buda_apps, or add the event log.",
+                "It may run BUDA apps in Docker. \
+                 Their plan classes are not among the app versions.",
+                "Look for a GPU class in the variant.json files under buda_apps, \
+                 or add the event log.",
             ),
         ),
     };
@@ -66,7 +68,8 @@ fn listed(row: &Row, terms: &Terms) -> String {
     }
     sentences(&[
         &app,
-        "That is a beta version, which needs \"Run test applications?\" in the project preferences.",
+        "That is a beta version, \
+         which needs \"Run test applications?\" in the project preferences.",
     ])
 }
 
@@ -89,17 +92,22 @@ pub fn assumptions(project: &Project) -> Vec<String> {
     let mut assumed = Vec::new();
     if project.is_spec_unknown() {
         assumed.push(
-            "The project's plan_class_spec.xml is not known. Each class is taken to be for the GPU that its name suggests.",
+            "The project's plan_class_spec.xml is not known. \
+             Each class is taken to be for the GPU that its name suggests.",
         );
     }
     match project.listing() {
         Listing::Database => {}
-        Listing::AllApps => assumed.push("No app version has a client limit. Public pages show none."),
+        Listing::AllApps => {
+            assumed.push("No app version has a client limit. Public pages show none.")
+        }
         Listing::SomeApps => assumed.push(
-            "The listed apps are not in beta unless marked, and have no client limit. The project may have others.",
+            "The listed apps are not in beta unless marked, and have no client limit. \
+             The project may have others.",
         ),
         Listing::ClassesOnly => assumed.push(
-            "No app version is in beta or has a client limit. get_project_config.php shows neither.",
+            "No app version is in beta or has a client limit. \
+             get_project_config.php shows neither.",
         ),
     }
     assumed.into_iter().map(str::to_owned).collect()

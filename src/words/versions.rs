@@ -20,7 +20,8 @@ pub fn stopped(case: &Case, row: &Row, gate: Gate, diagnosed: Option<Cause>, ter
     let (cause, step) = match gate {
         _ if diagnosed == Some(Cause::BookedAsCpu) => (
             format!(
-                "Plan class {class} reserves no GPU, so its tasks count as CPU tasks. For those, {}.",
+                "Plan class {class} reserves no GPU, so its tasks count as CPU tasks. \
+                 For those, {}.",
                 gate_clause(case, row, gate)
             ),
             SET_GPU_TYPE.to_owned(),
@@ -57,7 +58,8 @@ pub fn stopped(case: &Case, row: &Row, gate: Gate, diagnosed: Option<Cause>, ter
         ),
         Gate::NoAppsForResource => (
             format!(
-                "The server chooses {version}, and then drops it. No class name tells it that the project has {} apps.",
+                "The server chooses {version}, and then drops it. \
+                 No class name tells it that the project has {} apps.",
                 row.resource.label()
             ),
             format!(

@@ -7,8 +7,9 @@ pub static RULE: Rule = Rule {
     title: "A task arrived and failed",
     explanation: "\
         A task's stderr, or its page on the project's web site, shows that it ended with an \
-        error or crashed. In an event log, an absent output file or a failed download shows it. The scheduler did its part. Each failure also lowers the computer's \
-        daily quota by one, so a host whose tasks keep failing soon gets a single one a day.\n\n\
+        error or crashed. In an event log, an absent output file or a failed download shows it. \
+        The scheduler did its part. Each failure also lowers the computer's daily quota by one, \
+        so a host whose tasks keep failing soon gets a single one a day.\n\n\
         If the same job ran well on other computers, look at this one's driver. If it failed \
         there too, the fault is in the app or the job.",
     example: Example {
@@ -34,14 +35,17 @@ fn check(case: &Case, out: &mut Findings) {
                         "Tasks from {name} end without their output, which means that they fail."
                     ),
                     "output file absent",
-                    "Look at their errors on the project's web site, in the computer's list of tasks.",
+                    "Look at their errors on the project's web site, \
+                     in the computer's list of tasks.",
                 ),
                 ProjectEvent::DownloadFailed => (
                     format!(
-                        "A download from {name} failed for good, so the tasks that need the file cannot run."
+                        "A download from {name} failed for good, \
+                         so the tasks that need the file cannot run."
                     ),
                     "download given up",
-                    "Reset the project in BOINC Manager. If downloads fail again, the file is missing on the server.",
+                    "Reset the project in BOINC Manager. \
+                     If downloads fail again, the file is missing on the server.",
                 ),
                 _ => continue,
             };

@@ -23,7 +23,9 @@ fn check(case: &Case, out: &mut Findings) {
         && !config.is_broken
         && config.number("daily_result_quota").unwrap_or_default() <= 0.0
     {
-        let message = "Each host gets tasks only once. config.xml has no daily_result_quota above 0, and the server takes that as a quota of 0.";
+        let message = "Each host gets tasks only once. \
+                       config.xml has no daily_result_quota above 0, \
+                       and the server takes that as a quota of 0.";
         out.raise(Error, Subject::Input("daily_result_quota"), message)
             .advice("Add <daily_result_quota>500</daily_result_quota>.");
     }

@@ -28,12 +28,16 @@ fn check(case: &Case, out: &mut Findings) {
         if version.platform == "arm64-apple-darwin" && (for_all || version.settings.redundancy > 0)
         {
             let message = format!(
-                "No Apple Silicon Mac gets a task of {}, because homogeneous redundancy has no class for it.",
+                "No Apple Silicon Mac gets a task of {}, \
+                 because homogeneous redundancy has no class for it.",
                 version.app
             );
             out.raise(Error, Subject::setting("homogeneous_redundancy", &version.app), message)
                 .at(version.at)
-                .advice("Switch homogeneous redundancy off for this app, or add a class to the scheduler.");
+                .advice(
+                    "Switch homogeneous redundancy off for this app, \
+                     or add a class to the scheduler.",
+                );
         }
     }
 }

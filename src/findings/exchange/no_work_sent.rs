@@ -35,7 +35,10 @@ fn check(case: &Case, out: &mut Findings) {
             let message = format!("The last request to {project} brought no task.");
             out.raise(Note, Subject::Project(number), message)
                 .seen(empty.at, "0 new tasks")
-                .advice("If that goes on once any other cause is mended, read the server's messages in the event log.")
+                .advice(
+                    "If that goes on once any other cause is mended, \
+                     read the server's messages in the event log.",
+                )
                 .by(Actor::Volunteer);
         }
     }

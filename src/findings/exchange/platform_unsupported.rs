@@ -37,7 +37,10 @@ fn check(case: &Case, out: &mut Findings) {
     if let Some(event) = host.event(&HostEvent::NoRosetta) {
         out.raise(Note, Subject::Host, "This Mac has no Rosetta 2, so it can run only arm64 apps.")
             .seen(event.at, "Rosetta 2 is missing")
-            .advice("If the project has only apps for Intel Macs, run \"softwareupdate --install-rosetta\" and restart BOINC.")
+            .advice(
+                "If the project has only apps for Intel Macs, \
+                 run \"softwareupdate --install-rosetta\" and restart BOINC.",
+            )
             .by(Actor::Volunteer);
     }
     if let Some(event) = host.event(&HostEvent::UnderRosetta) {

@@ -59,7 +59,8 @@ fn lacks_device(case: &Case, group: Group, number: i64) -> bool {
 
 fn unknown_device(name: &str, number: i64, at: Option<Span>, out: &mut Findings) {
     let message = format!(
-        "The exclusion in cc_config.xml names {name} device {number}, which this client does not list."
+        "The exclusion in cc_config.xml names {name} device {number}, \
+         which this client does not list."
     );
     out.raise(Warning, Subject::Device { group: Group::of_type(name), number }, message)
         .seen(at, "<exclude_gpu>")
@@ -70,7 +71,8 @@ fn unknown_type(case: &Case, name: &str, at: Option<Span>, out: &mut Findings) {
     let types: Vec<_> = case.host.coprocs.iter().map(|coproc| &coproc.type_name).collect();
     let own_types = if types.is_empty() { "none".to_owned() } else { words::list(&types) };
     let message = format!(
-        "The exclusion in cc_config.xml has no effect, because this client has no GPU type \"{name}\"."
+        "The exclusion in cc_config.xml has no effect, \
+         because this client has no GPU type \"{name}\"."
     );
     out.raise(Warning, Subject::GpuType(name.to_owned()), message)
         .seen(at, "<exclude_gpu>")
@@ -94,7 +96,8 @@ fn other_setting(case: &Case, what: &HostEvent, at: Option<Span>, out: &mut Find
             warn(
                 "ignore_apple_dev",
                 "",
-                "The setting ignore_apple_dev has no effect, because this client has no apple_gpu type.",
+                "The setting ignore_apple_dev has no effect, \
+                 because this client has no apple_gpu type.",
                 "Use <exclude_gpu> with the model name, or upgrade to 8.0.2 or later on macOS.",
             )
         }
@@ -110,7 +113,8 @@ fn other_setting(case: &Case, what: &HostEvent, at: Option<Span>, out: &mut Find
             "plan_class",
             class,
             &format!(
-                "The entry in app_config.xml has the GPU type \"{class}\" where a plan class belongs."
+                "The entry in app_config.xml has the GPU type \"{class}\" where a plan class \
+                 belongs."
             ),
             use_class,
         ),

@@ -29,7 +29,8 @@ pub static RULE: Rule = Rule {
     check,
 };
 
-const ADVICE: &str = "Restart BOINC. If that changes nothing, check the BOINC user's access to the GPU and its driver.";
+const ADVICE: &str = "Restart BOINC. If that changes nothing, \
+                      check the BOINC user's access to the GPU and its driver.";
 
 fn check(case: &Case, out: &mut Findings) {
     let Some(Comparison { reported, present }) = &case.resolved.comparison else { return };
@@ -75,7 +76,8 @@ fn compare(then: &Coproc, now: &Coproc, out: &mut Findings) {
         }
         let gpu = now.name().to_owned();
         let message = format!(
-            "The client reported {property} \"{old}\" for {gpu}, and the driver now gives \"{new}\"."
+            "The client reported {property} \"{old}\" for {gpu}, \
+             and the driver now gives \"{new}\"."
         );
         out.raise(Warning, Subject::GpuProperty { gpu, property }, message)
             .seen(then.at, old)

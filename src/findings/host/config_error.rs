@@ -56,12 +56,21 @@ fn subject(fault: &ConfigFault) -> Subject {
 
 fn message(fault: &ConfigFault) -> String {
     match fault {
-        ConfigFault::Misplaced { tag } => format!("BOINC skips <{tag}> in cc_config.xml, because it stands outside <options>."),
+        ConfigFault::Misplaced { tag } => {
+            format!("BOINC skips <{tag}> in cc_config.xml, because it stands outside <options>.")
+        }
         ConfigFault::UnknownTag { file, tag } => format!("BOINC skips <{tag}> in {file}."),
         ConfigFault::Malformed { file } => format!("BOINC cannot read all of {file}."),
-        ConfigFault::ExclusionUnreadable => "BOINC drops an <exclude_gpu> entry of cc_config.xml that it cannot read.".to_owned(),
-        ConfigFault::ExclusionUrlUnknown => "An exclusion in cc_config.xml has no effect, because its URL is not that of an attached project.".to_owned(),
-        ConfigFault::ExclusionAppUnknown => "An exclusion in cc_config.xml has no effect, because the project has no such app.".to_owned(),
+        ConfigFault::ExclusionUnreadable => {
+            "BOINC drops an <exclude_gpu> entry of cc_config.xml that it cannot read.".to_owned()
+        }
+        ConfigFault::ExclusionUrlUnknown => "An exclusion in cc_config.xml has no effect, \
+             because its URL is not that of an attached project."
+            .to_owned(),
+        ConfigFault::ExclusionAppUnknown => {
+            "An exclusion in cc_config.xml has no effect, because the project has no such app."
+                .to_owned()
+        }
     }
 }
 
@@ -69,7 +78,8 @@ fn advice(fault: &ConfigFault) -> &'static str {
     match fault {
         ConfigFault::Misplaced { .. } => "Move it inside <options>, then restart BOINC.",
         ConfigFault::UnknownTag { file: ConfigFile::Client, .. } => {
-            "Check its spelling, and that it stands inside <options> or <log_flags>. Then restart BOINC."
+            "Check its spelling, and that it stands inside <options> or <log_flags>. \
+             Then restart BOINC."
         }
         ConfigFault::UnknownTag { .. } => "Check its spelling and its place, then restart BOINC.",
         ConfigFault::Malformed { .. } => {

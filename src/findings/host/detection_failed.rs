@@ -23,7 +23,8 @@ fn check(case: &Case, out: &mut Findings) {
     for (what, at) in events(case) {
         if let HostEvent::InterfaceCrashed(interface) = what {
             let message = format!(
-                "The {interface} driver crashed while BOINC looked for GPUs, so BOINC goes on without {interface}."
+                "The {interface} driver crashed while BOINC looked for GPUs, \
+                 so BOINC goes on without {interface}."
             );
             out.raise(Warning, Subject::GpuType(interface.to_string()), message)
                 .seen(at, format!("{interface} detection crashed"))

@@ -39,11 +39,13 @@ fn check(case: &Case, out: &mut Findings) {
             ),
             Some(best) => (
                 format!("the client takes {} for the better one", best.name()),
-                "In cc_config.xml, put <use_all_gpus>1</use_all_gpus> inside <options>. Then restart BOINC.",
+                "In cc_config.xml, put <use_all_gpus>1</use_all_gpus> inside <options>. \
+                 Then restart BOINC.",
             ),
             None => (
                 "the client has left it out".to_owned(),
-                "Look for a \"Config: ignoring\" line in the whole log. If there is none, set use_all_gpus in cc_config.xml.",
+                "Look for a \"Config: ignoring\" line in the whole log. \
+                 If there is none, set use_all_gpus in cc_config.xml.",
             ),
         };
         out.raise(

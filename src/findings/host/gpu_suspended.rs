@@ -26,9 +26,16 @@ pub static RULE: Rule = Rule {
 fn check(case: &Case, out: &mut Findings) {
     out.own_host_stops(Note, case);
     if let Some(event) = case.host.event(&HostEvent::PausesGpu(PauseReason::ExclusiveApp)) {
-        out.raise(Note, Subject::Host, "GPU tasks pause whenever an exclusive GPU application runs.")
-            .seen(event.at, "<exclusive_gpu_app>")
-            .advice("If that is not intended, edit the list in BOINC Manager under Options, Exclusive applications.");
+        out.raise(
+            Note,
+            Subject::Host,
+            "GPU tasks pause whenever an exclusive GPU application runs.",
+        )
+        .seen(event.at, "<exclusive_gpu_app>")
+        .advice(
+            "If that is not intended, edit the list in BOINC Manager under Options, \
+             Exclusive applications.",
+        );
     }
 }
 

@@ -34,7 +34,8 @@ fn check(case: &Case, out: &mut Findings) {
             let is_certain = gpu.peak_flops.value().is_some_and(|speed| speed.margin == 0.0)
                 || case.host.saw(&HostEvent::BadFlopsReplaced);
             let message = format!(
-                "{name} is rated at 100 GFLOPS, the client's stand-in for a speed that it cannot work out."
+                "{name} is rated at 100 GFLOPS, \
+                 the client's stand-in for a speed that it cannot work out."
             );
             (if is_certain { Warning } else { Note }, message)
         } else {

@@ -28,7 +28,8 @@ fn check(case: &Case, out: &mut Findings) {
             if let Some(bytes) = figure.amount().filter(|&bytes| bytes > MOST_BYTES) {
                 let (name, amount) = (gpu.name(), words::megabytes(bytes));
                 let message = format!(
-                    "BOINC reports {amount} of memory for {name}, which no GPU has. Memory limits in plan classes do not protect it."
+                    "BOINC reports {amount} of memory for {name}, which no GPU has. \
+                     Memory limits in plan classes do not protect it."
                 );
                 out.raise(Warning, Subject::Gpu(name.to_owned()), message)
                     .seen(figure.span(), amount)

@@ -32,7 +32,10 @@ fn check(case: &Case, out: &mut Findings) {
             format!("{name} is reported without Metal, so a class that checks Metal rejects it.");
         out.raise(Warning, Subject::Gpu(name.to_owned()), message)
             .seen(gpu.metal.present.span().or(gpu.at), "have_metal 0")
-            .advice("Upgrade to macOS 13 or later, whose system_profiler prints the line that the client looks for.");
+            .advice(
+                "Upgrade to macOS 13 or later, \
+                 whose system_profiler prints the line that the client looks for.",
+            );
     }
 }
 

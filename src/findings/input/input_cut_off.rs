@@ -25,8 +25,11 @@ fn check(case: &Case, out: &mut Findings) {
         let message =
             format!("The {} is cut off or damaged, so what it lacks is unknown.", kind.name());
         out.raise(Warning, Subject::Input(kind.name()), message)
-        .seen(*at, "the damage is here")
-        .advice("Give schedlens the whole text. Do not post a request or a state file, as it holds the account key.");
+            .seen(*at, "the damage is here")
+            .advice(
+                "Give schedlens the whole text. \
+                 Do not post a request or a state file, as it holds the account key.",
+            );
     }
 }
 

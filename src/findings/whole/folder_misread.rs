@@ -49,19 +49,31 @@ fn describe(problem: &FolderProblem) -> (String, String) {
         |cause: &str, advice: &str| (format!("is skipped, because {cause}."), advice.to_owned());
     match problem {
         FolderProblem::UnlistedApp => (
-            "stops update_versions, unless the database has that app. project.xml does not list it.".to_owned(),
+            "stops update_versions, unless the database has that app. \
+             project.xml does not list it."
+                .to_owned(),
             "Correct the name, or add the app to project.xml and run bin/xadd.".to_owned(),
         ),
         FolderProblem::UnlistedPlatform { platform, meant } => (
-            format!("is skipped, unless the database has the platform {platform}. It is not among the project's known platforms."),
+            format!(
+                "is skipped, unless the database has the platform {platform}. \
+                 It is not among the project's known platforms."
+            ),
             match meant {
-                Some(meant) => format!("You probably mean {meant}. A class follows it behind two underscores."),
-                None => "Correct the name, or add the platform to project.xml and run bin/xadd.".to_owned(),
+                Some(meant) => {
+                    format!("You probably mean {meant}. A class follows it behind two underscores.")
+                }
+                None => "Correct the name, or add the platform to project.xml and run bin/xadd."
+                    .to_owned(),
             },
         ),
-        FolderProblem::NotAVersionNumber => skipped("its name is not a version number", "Name it like 1.10."),
+        FolderProblem::NotAVersionNumber => {
+            skipped("its name is not a version number", "Name it like 1.10.")
+        }
         FolderProblem::ClassCutShort { class } => (
-            format!("gets the class {class}. What follows the second pair of underscores is dropped."),
+            format!(
+                "gets the class {class}. What follows the second pair of underscores is dropped."
+            ),
             "Use single underscores within a class name.".to_owned(),
         ),
         FolderProblem::SameVersionAs { path } => (
@@ -76,7 +88,9 @@ fn describe(problem: &FolderProblem) -> (String, String) {
             &format!("its version.xml lists the file \"{name}\", which is not there"),
             "Add the file, or correct its physical_name.",
         ),
-        FolderProblem::NoFiles => skipped("it holds no program", "Put the program in it, or remove it."),
+        FolderProblem::NoFiles => {
+            skipped("it holds no program", "Put the program in it, or remove it.")
+        }
         FolderProblem::MainPrograms { count } => {
             let how_many = if *count == 0 { "none" } else { "more than one" };
             skipped(

@@ -40,7 +40,8 @@ fn check(case: &Case, out: &mut Findings) {
             views.iter().filter(|view| has_platform(view, &version.platform)).collect();
         let Some(obstacle) = closest_obstacle(rules, &on_platform) else { continue };
         let message = format!(
-            "Version {} of {} for {} reaches no simulated host. Its class {} needs {}, which none on that platform has.",
+            "Version {} of {} for {} reaches no simulated host. \
+             Its class {} needs {}, which none on that platform has.",
             version.version_num,
             version.app,
             version.platform,
