@@ -44,12 +44,15 @@ fn flag(text: &str) -> Option<Reading> {
     }
 }
 
+/// `None` for a number that is packed already, such as 80200.0.
 fn version(unit: Unit, text: &str) -> Option<Reading> {
     let version = Version::parse(text).filter(|_| text.contains('.'))?;
     let (major, minor) = (f64::from(version.0), f64::from(version.1));
     Some(match unit {
-        Unit::ClientVersion | Unit::ThreePartVersion => Reading::certain(version.number()),
-        Unit::OsVersion => Reading::likely(version.number()),
+        Unit::ClientVersion | Unit::ThreePartVersion if major < 100.0 => {
+            Reading::certain(version.number())
+        }
+        Unit::OsVersion if major < 100.0 => Reading::likely(version.number()),
         Unit::Capability | Unit::OpenClVersion | Unit::LibcVersion if major < 100.0 => {
             Reading::certain(major * 100.0 + minor)
         }

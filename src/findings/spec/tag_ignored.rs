@@ -62,6 +62,12 @@ fn a_number_is_rewritten_as_the_server_reads_it() {
 }
 
 #[test]
+fn a_packed_version_with_a_point_is_not_packed_again() {
+    RULE.fixes(class("x min_core_client_version=80200.0"), "80200.0", ">80200<");
+    RULE.fixes(class("x min_android_version=70100.0"), "70100.0", ">70100<");
+}
+
+#[test]
 fn a_value_gets_its_end_tag() {
     RULE.fixes(edited("misspelt_end_tag"), "<max_threads>12</max_thread>", "12</max_threads>");
     RULE.fixes(
