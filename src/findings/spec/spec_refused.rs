@@ -128,7 +128,7 @@ fn repair(case: &Case, refusal: &Refusal, at: Span) -> Option<Proposal> {
         }
         Refusal::UnclosedRoot
             if text.eq_ignore_ascii_case("</plan_classes>")
-                || text == "<plan_classes>" && at.start > 100 =>
+                || text == "<plan_classes>" && classes(case).next().is_some() =>
         {
             ("Write </plan_classes>", vec![Edit::replace(at, "</plan_classes>")])
         }
@@ -190,6 +190,18 @@ fn what_is_left_open_is_closed() {
         "</plan_class>\n</plan_classes>",
     );
     RULE.fixes(edited("missing_root_end_tag"), "</plan_class>", "</plan_class>\n</plan_classes>\n");
+}
+
+#[test]
+fn a_root_tag_is_taken_for_the_end_only_after_a_class() {
+    let comment_and_root = format!("<!-- {} -->\n<plan_classes>\n", "licence ".repeat(20));
+    RULE.fixes(
+        Input::new().spec(comment_and_root),
+        "<plan_classes>",
+        "<plan_classes>\n</plan_classes>",
+    );
+    let without_slash = spec("mt").replace("</plan_classes>", "<plan_classes>");
+    RULE.fixes(Input::new().spec(without_slash), "<plan_classes>", &spec("mt"));
 }
 
 #[test]
