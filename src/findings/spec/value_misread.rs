@@ -1,6 +1,7 @@
 use super::example::one_class;
 use super::subjects::{markup_in, tag_in};
 use crate::findings::prelude::*;
+use crate::plan::compile::missing_prerequisite;
 use crate::plan::spec::{Field, Kind};
 
 pub static RULE: Rule = Rule {
@@ -46,11 +47,11 @@ fn check(case: &Case, out: &mut Findings) {
                 None => finding.advice("Write the value that you mean, or remove the tag."),
             };
         }
-        negative_gpus(class, out);
+        negative_gpus(case, class, out);
         virtual_box_for_32_bits(case, class, out);
         libc_with_wsl(case, class, out);
         docker_without_interface(case, class, out);
-        empty_ranges(class, out);
+        empty_ranges(case, class, out);
     }
 }
 
@@ -115,8 +116,16 @@ fn with_decimal_references(text: &str) -> Option<String> {
     Some(decimal)
 }
 
-fn negative_gpus(class: &Class, out: &mut Findings) {
+/// A value that the server never uses has no effect, and `tag-ignored` says so.
+fn is_used(case: &Case, class: &Class, field: &Field) -> bool {
+    missing_prerequisite(class, &selector(case, class), field.tag).is_none()
+}
+
+fn negative_gpus(case: &Case, class: &Class, out: &mut Findings) {
     let Some(gpus) = class.field(Tag::Ngpus).filter(|gpus| gpus.number < 0.0) else { return };
+    if !is_used(case, class, gpus) {
+        return;
+    }
     let message = format!(
         "{} reserves nearly the whole GPU for one task, or none of a small GPU. \
          Its ngpus is negative.",
@@ -172,10 +181,10 @@ fn docker_without_interface(case: &Case, class: &Class, out: &mut Findings) {
         .fix(Proposal::add_flag(spec_bytes(case), class, flag, docker.at));
 }
 
-fn empty_ranges(class: &Class, out: &mut Findings) {
+fn empty_ranges(case: &Case, class: &Class, out: &mut Findings) {
     for low in Tag::all().filter_map(|tag| class.field(tag)) {
         let Some(high) = low.tag.upper_limit().and_then(|tag| class.set(tag)) else { continue };
-        if high.number < low.number {
+        if high.number < low.number && is_used(case, class, low) && is_used(case, class, high) {
             let message = format!(
                 "{} rejects every host. Its {} is below its {}.",
                 named(class),
@@ -258,4 +267,12 @@ fn one_fix_mends_every_slip_in_a_text() {
 fn a_maximum_below_its_minimum_rejects_every_host() {
     RULE.fires(class("x min_batch=9 max_batch=3"), "max_batch is below its min_batch");
     RULE.spares(class("x min_batch=3 max_batch=3"));
+}
+
+#[test]
+fn a_value_that_the_server_never_uses_has_no_effect() {
+    let limits = "min_cuda_version=12000 max_cuda_version=11000";
+    RULE.fires(class(&format!("cuda gpu_type=nvidia cuda {limits}")), "rejects every host");
+    RULE.spares(class(&format!("cuda gpu_type=nvidia {limits}")));
+    RULE.spares(class("x ngpus=-1"));
 }
