@@ -47,7 +47,7 @@ fn check(case: &Case, out: &mut Findings) {
         }
     }
     for class in classes(case) {
-        for field in &class.fields {
+        for field in class.fields.iter().filter(|field| !is_overwritten(class, field)) {
             check_pattern(case, class, field, out);
         }
         let is_for_macs = match case.project.versions {
@@ -58,6 +58,10 @@ fn check(case: &Case, out: &mut Findings) {
             features_that_macs_omit(class, out);
         }
     }
+}
+
+fn is_overwritten(class: &Class, field: &Field) -> bool {
+    !field.tag.is_repeatable() && class.field(field.tag).is_some_and(|last| last.at != field.at)
 }
 
 fn check_pattern(case: &Case, class: &Class, field: &Field, out: &mut Findings) {
@@ -265,4 +269,11 @@ fn a_class_that_asks_macs_for_avx2_gets_a_note() {
     RULE.fires(class("mac_simd cpu_feature=avx512f"), "never reports avx512f");
     RULE.spares(on("windows_x86_64"));
     RULE.spares(class("mac_simd cpu_feature=avx"));
+}
+
+#[test]
+fn only_the_last_of_a_repeated_pattern_counts() {
+    RULE.spares(class("x os_regex=Darwin os_regex=^2"));
+    RULE.fires(class("x os_regex=^2 os_regex=Darwin"), "rejects every host");
+    RULE.fires(class("x cpu_feature=AVX2 cpu_feature=fma"), "lower case");
 }
