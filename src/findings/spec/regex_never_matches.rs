@@ -193,9 +193,11 @@ fn with_classes_in_brackets(pattern: &str) -> String {
 
 fn without_perl_classes(pattern: &str) -> String {
     let mut out = String::new();
-    let mut is_in_set = false;
-    let mut characters = pattern.chars();
+    // 2 inside a named class, as in [[:alpha:]].
+    let mut brackets = 0_usize;
+    let mut characters = pattern.chars().peekable();
     while let Some(character) = characters.next() {
+        let is_in_set = brackets > 0;
         let escaped = if character == '\\' { characters.next() } else { None };
         match escaped {
             Some('d') if is_in_set => out += "0-9",
@@ -204,7 +206,11 @@ fn without_perl_classes(pattern: &str) -> String {
             Some('A') if !is_in_set => out += "^",
             Some('z' | 'Z') if !is_in_set => out += "$",
             _ => {
-                is_in_set = character == '[' || is_in_set && character != ']';
+                match character {
+                    '[' if !is_in_set || characters.peek() == Some(&':') => brackets += 1,
+                    ']' if is_in_set => brackets -= 1,
+                    _ => {}
+                }
                 out.push(character);
                 out.extend(escaped);
             }
@@ -276,4 +282,10 @@ fn only_the_last_of_a_repeated_pattern_counts() {
     RULE.spares(class("x os_regex=Darwin os_regex=^2"));
     RULE.fires(class("x os_regex=^2 os_regex=Darwin"), "rejects every host");
     RULE.fires(class("x cpu_feature=AVX2 cpu_feature=fma"), "lower case");
+}
+
+#[test]
+fn a_named_class_does_not_end_its_set() {
+    assert_eq!(without_perl_classes(r"[[:alpha:]\d]\d"), "[[:alpha:]0-9][0-9]");
+    assert_eq!(without_perl_classes(r"[:alpha:]\d"), "[:alpha:][0-9]");
 }
