@@ -120,12 +120,16 @@ fn nameless(case: &Case, class: &Class, out: &mut Findings) {
     let message = "A class has no <name>, so no app version can use it.";
     let finding = out.raise(Error, Subject::Spec("name of a class"), message);
     finding.at(class.opening).advice("Add a <name> element. The server does not read attributes.");
-    if let Some((_, rest)) = typed(case, class.opening).split_once("name=")
-        && let Some(name) = rest.split(['"', '\'']).nth(1)
-    {
+    if let Some(name) = name_attribute(&typed(case, class.opening)) {
         let edit = Edit::replace(class.opening, &format!("<plan_class><name>{name}</name>"));
         finding.fix(Proposal::automatic("Move the name into <name>", [edit]));
     }
+}
+
+fn name_attribute(start_tag: &str) -> Option<&str> {
+    let mut starts = start_tag.match_indices("name=").map(|(start, _)| start);
+    let start = starts.find(|&start| start_tag[..start].ends_with(char::is_whitespace))?;
+    start_tag[start..].split(['"', '\'']).nth(1)
 }
 
 /// Where the file goes on with a second root, the two tags between can go.
@@ -176,6 +180,12 @@ fn a_name_attribute_becomes_an_element() {
         "<plan_class name=\"gpu_cuda\">",
         "<name>gpu_cuda</name>",
     );
+}
+
+#[test]
+fn another_attribute_is_not_taken_for_the_name() {
+    assert_eq!(name_attribute(r#"<plan_class app_name="sieve">"#), None);
+    assert_eq!(name_attribute(r#"<plan_class app_name="sieve" name="mt">"#), Some("mt"));
 }
 
 #[test]
