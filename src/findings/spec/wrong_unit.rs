@@ -76,7 +76,7 @@ fn report(case: &Case, class: &Class, field: &Field, found: &Slip, out: &mut Fin
 }
 
 fn limit_on_every_system(case: &Case, class: &Class, field: &Field, out: &mut Findings) {
-    let versions = case.project.versions.iter().flatten();
+    let versions = case.project.live_versions();
     let mut systems = versions
         .filter(|version| version.plan_class == class.name())
         .filter_map(|version| Os::named_in(&version.platform));
@@ -220,4 +220,17 @@ fn no_number_is_advised_that_is_wrong_too() {
     RULE.fixes(class("x cpu_frac=50"), "<cpu_frac>50</cpu_frac>", ">0.5<");
     let finding = RULE.fires(class("x cpu_frac=150"), "between 0 and 1");
     assert!(finding.proposal.is_none() && !finding.advice.contains("1.5"));
+}
+
+#[test]
+fn a_deprecated_version_does_not_share_an_os_limit() {
+    let severity = |deprecated: u8| {
+        let versions = format!(
+            "app,platform,version_num,plan_class,deprecated\n\
+             sieve,arm64-apple-darwin,100,x,0\n\
+             sieve,windows_x86_64,100,x,{deprecated}"
+        );
+        RULE.fires(class("x min_os_version=220000").app_versions(versions), "every system").severity
+    };
+    assert_eq!([severity(0), severity(1)], [Warning, Note]);
 }
