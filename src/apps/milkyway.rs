@@ -284,6 +284,7 @@ mod tests {
             judge(DeviceView { release: Release::Nbody193, card: &card }, &workunit).exit_code
         };
         assert_eq!(exit_code("CL_DEVICE_DOUBLE_FP_CONFIG"), Some(7));
+        assert_eq!(exit_code("CL_DEVICE_PROFILING_TIMER_RESOLUTION"), Some(7));
         assert_eq!(exit_code("CL_DEVICE_EXECUTION_CAPABILITIES"), Some(11));
     }
 

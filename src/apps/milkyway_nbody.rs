@@ -33,7 +33,8 @@ const DEVICE_REFUSED: i64 = 8;
 const UNSUPPORTED: i64 = 11;
 
 /// What it asks of every device, without `CL_DEVICE_` or `CL_`. The last three need NVIDIA's extension.
-const QUERIES: [&str; 32] = [
+/// Read in `mwGetDevInfo` at commits 037421a4 and 7834d5e1, which agree, and not measured.
+const QUERIES: [&str; 33] = [
     "TYPE",
     "NAME",
     "VENDOR",
@@ -63,6 +64,7 @@ const QUERIES: [&str; 32] = [
     "MAX_WORK_GROUP_SIZE",
     "MAX_WORK_ITEM_DIMENSIONS",
     "MAX_WORK_ITEM_SIZES",
+    "PROFILING_TIMER_RESOLUTION",
     "WARP_SIZE_NV",
     "COMPUTE_CAPABILITY_MAJOR_NV",
     "COMPUTE_CAPABILITY_MINOR_NV",
