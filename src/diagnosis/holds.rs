@@ -1,8 +1,6 @@
 //! Why the client does not ask a project for a GPU's tasks.
 
-use crate::host::{
-    Attachment, Coproc, Exclusion, Group, HoldReason, Host, HostEvent, ProjectEvent, Seen,
-};
+use crate::host::{Attachment, Coproc, Exclusion, HoldReason, Host, HostEvent, ProjectEvent, Seen};
 
 /// How far a hold can be believed against what the server last did.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -68,7 +66,7 @@ fn total_exclusion<'a>(
     host: &Host,
 ) -> Option<&'a Seen<Exclusion>> {
     let is_about_gpu = |exclusion: &Exclusion| match (&exclusion.gpu_type, gpu) {
-        (Some(name), Some(gpu)) => gpu.group == Group::of_type(name),
+        (Some(name), Some(gpu)) => gpu.is_of_type(name),
         _ => true,
     };
     let counts = |exclusion: &&Seen<Exclusion>| {
@@ -91,4 +89,22 @@ fn total_exclusion<'a>(
         None => exclusions.iter().any(|exclusion| exclusion.what.device.is_none()),
     };
     exclusions.first().copied().filter(|_| is_total)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::host::Group;
+
+    #[test]
+    fn excluding_one_generic_gpu_leaves_the_other() {
+        let coprocs = ["Mali-G610", "V3D"].map(|name| Coproc::new(Group::Other, name)).to_vec();
+        let host = Host { coprocs, ..Host::default() };
+        let what =
+            Exclusion { gpu_type: Some("V3D".to_owned()), device: None, is_for_all_apps: true };
+        let attachment =
+            Attachment { exclusions: vec![Seen { what, at: None }], ..Attachment::default() };
+        assert!(total_exclusion(Some(&host.coprocs[0]), &attachment, &host).is_none());
+        assert!(total_exclusion(Some(&host.coprocs[1]), &attachment, &host).is_some());
+    }
 }

@@ -219,6 +219,11 @@ impl Coproc {
         known.into_iter().find(|name| !name.is_empty()).unwrap_or(fallback)
     }
 
+    /// Whether the client knows it under this type, as an app version or an exclusion names one.
+    pub fn is_of_type(&self, name: &str) -> bool {
+        self.group == Group::of_type(name) && (self.group != Group::Other || self.type_name == name)
+    }
+
     /// Apple's hardware, whatever the client calls it.
     pub fn is_apple(&self) -> bool {
         let is_vendor =

@@ -75,12 +75,8 @@ impl Host {
 
     /// Whether the client has a GPU of this type; `None` if the input does not list them all.
     pub fn has_type(&self, name: &str) -> Option<bool> {
-        let group = Group::of_type(name);
-        let is_it = |card: &Coproc| {
-            card.group == group && (group != Group::Other || card.type_name == name)
-        };
-        let has = self.coprocs.iter().any(is_it);
-        (has || self.is_settled(group)).then_some(has)
+        let has = self.coprocs.iter().any(|coproc| coproc.is_of_type(name));
+        (has || self.is_settled(Group::of_type(name))).then_some(has)
     }
 
     /// What its scheduler request asks for, if the input tells of every processor.
