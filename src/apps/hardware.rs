@@ -104,7 +104,7 @@ impl Hardware {
             opencl.nv_major.fill_from(&coproc.cuda.major);
             opencl.nv_minor.fill_from(&coproc.cuda.minor);
         }
-        if opencl.extensions.contains("cl_nv_device_attribute_query") == Some(true) {
+        if opencl.has_nvidia_queries() == Some(true) {
             self.assume("NVIDIA's warp size is 32.");
             device.extras.warp_size = Fact::inferred(32);
         }
@@ -129,9 +129,8 @@ impl Hardware {
 
 /// The client puts an AMD card's board or CAL name in place of the one that applications see.
 fn has_chip_name(coproc: &Coproc, opencl: &OpenCl) -> bool {
-    let cannot_be_renamed = opencl.extensions.contains("cl_amd_device_attribute_query")
-        == Some(false)
-        && !coproc.cal.present.is_true();
+    let cannot_be_renamed =
+        opencl.has_amd_queries() == Some(false) && !coproc.cal.present.is_true();
     cannot_be_renamed
         || opencl
             .name

@@ -123,16 +123,16 @@ impl DeviceView<'_> {
 
     pub fn capability(self) -> Option<(i64, i64)> {
         let opencl = &self.card.device.opencl;
-        match self.card.has_extension("cl_nv_device_attribute_query")? {
-            true => opencl.nv_major.value().zip(opencl.nv_minor.value()),
-            false => Some((0, 0)),
+        if !opencl.has_nvidia_queries()? {
+            return Some((0, 0));
         }
+        Some((opencl.nv_major.value()?, opencl.nv_minor.value()?))
     }
 
     pub fn warp_size(self) -> Option<i64> {
         Some(match self.class()? {
             Class::Amd => self.chip()?.warp_size,
-            _ if self.card.has_extension("cl_nv_device_attribute_query")? => {
+            _ if self.card.device.opencl.has_nvidia_queries()? => {
                 small(&self.card.device.extras.warp_size)?.max(1)
             }
             Class::Nvidia if self.release != Release::Separation102 => 32,

@@ -16,13 +16,13 @@ pub enum Ungrouped {
 impl Host {
     /// The OS as far as it decides how an Apple GPU is grouped.
     pub fn os_for_grouping(&self) -> Option<Os> {
-        let cards = || self.coprocs.iter().chain(self.gpus.iter().map(|gpu| &gpu.card));
-        if cards().any(|card| card.group == Group::AppleGpu) {
+        if self.all_cards().any(|card| card.group == Group::AppleGpu) {
             return Some(Os::Macos);
         }
         let devices = self.inventory.iter().flat_map(Inventory::devices);
         let listed = devices.map(|(_, device)| &device.opencl);
-        let has_apples_driver = cards().map(|card| &card.opencl).chain(listed).any(|opencl| {
+        let mut drivers = self.all_cards().map(|card| &card.opencl).chain(listed);
+        let has_apples_driver = drivers.any(|opencl| {
             opencl.extensions.contains("cl_APPLE_") == Some(true)
                 || opencl.driver_version.text() == Some("1.2 1.0")
         });
@@ -34,18 +34,15 @@ impl Host {
         if gpu.group != Group::Other {
             return None;
         }
-        Some(if !gpu.is_apple() {
-            Ungrouped::OtherVendor
-        } else if self.os_for_grouping().is_some_and(|os| os != Os::Macos) {
-            Ungrouped::AppleOffMacos
-        } else if self.machine.client.value() >= Some(Version::APPLE_GROUP) {
-            // With no OS in view, Linux is the usual reason.
-            match self.os_for_grouping() {
-                Some(_) => Ungrouped::UnusualMacBuild,
-                None => Ungrouped::AppleOffMacos,
-            }
-        } else {
-            Ungrouped::OldMac
+        if !gpu.is_apple() {
+            return Some(Ungrouped::OtherVendor);
+        }
+        let is_new_client = self.machine.client.value() >= Some(Version::APPLE_GROUP);
+        Some(match self.os_for_grouping() {
+            Some(Os::Macos) | None if !is_new_client => Ungrouped::OldMac,
+            Some(Os::Macos) => Ungrouped::UnusualMacBuild,
+            // With a new client and no OS in view, Linux is the usual reason.
+            Some(_) | None => Ungrouped::AppleOffMacos,
         })
     }
 

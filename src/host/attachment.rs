@@ -184,14 +184,13 @@ impl Attachment {
     pub fn push(&mut self, exchange: Exchange) {
         const RECENT: usize = 6;
         self.exchanges.push(exchange);
-        let Some(index) = self.exchanges.len().checked_sub(RECENT + 1) else { return };
-        for old in (0..=index).rev() {
-            let (earlier, later) = self.exchanges.split_at(old + 1);
+        for index in (0..self.exchanges.len().saturating_sub(RECENT)).rev() {
+            let old = &self.exchanges[index];
+            let later = &self.exchanges[index + 1..];
             let is_asked_again =
                 |&processor: &Processor| later.iter().any(|one| one.answers_for(processor));
-            let asked = earlier[old].asked.iter().flatten();
-            if !earlier[old].is_answered() || asked.clone().all(is_asked_again) {
-                self.exchanges.remove(old);
+            if !old.is_answered() || old.asked.iter().flatten().all(is_asked_again) {
+                self.exchanges.remove(index);
             }
         }
     }
@@ -215,7 +214,11 @@ impl Attachment {
         match (self.exchanges.last_mut(), &other.exchanges[..]) {
             // A saved reply, or the server's log, is most likely the client's last exchange again.
             (Some(last), [only]) if last.answer == only.answer => last.absorb(only),
-            _ => other.exchanges.iter().for_each(|exchange| self.push(exchange.clone())),
+            _ => {
+                for exchange in &other.exchanges {
+                    self.push(exchange.clone());
+                }
+            }
         }
     }
 }

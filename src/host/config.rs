@@ -52,12 +52,14 @@ impl Config {
     /// With `config.xml`'s own two limits, unless `config_aux.xml` overrides them.
     pub fn task_limits(&self) -> Vec<TaskLimit> {
         let mut limits = self.limits.clone();
-        for (name, scope) in
-            [("max_wus_in_progress", LimitScope::Cpu), ("max_wus_in_progress_gpu", LimitScope::Gpu)]
-        {
+        let options = [
+            ("max_wus_in_progress", LimitScope::Cpu),
+            ("max_wus_in_progress_gpu", LimitScope::Gpu),
+        ];
+        for (name, scope) in options {
             let is_overridden =
                 self.limits.iter().any(|limit| limit.app.is_none() && limit.scope == scope);
-            if let Some(tasks) = self.number(name).filter(|_| !is_overridden) {
+            if !is_overridden && let Some(tasks) = self.number(name) {
                 limits.push(TaskLimit {
                     app: None,
                     scope,

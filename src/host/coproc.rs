@@ -146,6 +146,16 @@ impl OpenCl {
     pub fn version(&self) -> Fact<f64> {
         self.device_version.map(|text| opencl_version(text))
     }
+
+    /// Whether the driver offers the queries whose names end in `_NV`.
+    pub fn has_nvidia_queries(&self) -> Option<bool> {
+        self.extensions.contains("cl_nv_device_attribute_query")
+    }
+
+    /// Whether the driver offers the queries whose names end in `_AMD`.
+    pub fn has_amd_queries(&self) -> Option<bool> {
+        self.extensions.contains("cl_amd_device_attribute_query")
+    }
 }
 
 facts! {

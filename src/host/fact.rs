@@ -16,6 +16,13 @@ pub enum Origin {
     Assumed,
 }
 
+impl Origin {
+    /// Seen, if there is a place to point to.
+    pub fn at(span: Option<Span>) -> Self {
+        span.map_or(Self::Inferred, Self::Seen)
+    }
+}
+
 /// Absent is not unknown: a fact without a value is one that the input does not tell.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Fact<T> {

@@ -22,18 +22,17 @@ impl Preferences {
 
     /// Of switches that refuse a processor, the first that is present decides.
     pub fn refusal(&self, switches: &[&'static str]) -> Option<&'static str> {
-        switches
-            .iter()
-            .copied()
-            .find(|name| self.text(name).is_some())
-            .filter(|name| self.is_on(name))
+        let first = switches.iter().copied().find(|name| self.text(name).is_some())?;
+        self.is_on(first).then_some(first)
     }
 
     /// Empty if the volunteer runs every app.
     pub fn selected_apps(&self) -> Vec<i64> {
-        let ids =
-            self.0.iter().filter(|(tag, _)| tag == "app_id").filter_map(|(_, id)| id.parse().ok());
-        if self.is_on("allow_non_preferred_apps") { Vec::new() } else { ids.collect() }
+        if self.is_on("allow_non_preferred_apps") {
+            return Vec::new();
+        }
+        let ids = self.0.iter().filter(|(tag, _)| tag == "app_id");
+        ids.filter_map(|(_, id)| id.parse().ok()).collect()
     }
 
     pub fn switch(&mut self, name: &str, is_on: bool) {

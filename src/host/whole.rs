@@ -29,6 +29,11 @@ impl Host {
         self.coprocs.iter().find(|coproc| coproc.group == group)
     }
 
+    /// The coprocessors and then the physical devices, so one GPU may come twice.
+    pub fn all_cards(&self) -> impl Iterator<Item = &Coproc> {
+        self.coprocs.iter().chain(self.gpus.iter().map(|gpu| &gpu.card))
+    }
+
     /// Whether drivers were asked, and CUDA not among them, on a system that can have it.
     pub fn leaves_cuda_open(&self) -> bool {
         let is_unasked = self.inventory.as_ref().is_some_and(|inventory| inventory.cuda.is_none());
@@ -85,7 +90,7 @@ impl Host {
         if any([self.work.wants_cpu_seconds.value(), self.work.wants_cpu_instances.value()])? {
             requested.push(Processor::Cpu);
         }
-        for card in self.coprocs.iter().chain(self.gpus.iter().map(|gpu| &gpu.card)) {
+        for card in self.all_cards() {
             if any([card.wants_seconds.value(), card.wants_instances.value()]) == Some(true) {
                 requested.push(Processor::Gpu(card.group));
             }

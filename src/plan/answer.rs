@@ -225,7 +225,7 @@ impl<'a> ServerView<'a> {
                 Device::Found(gpu) => Answer {
                     passes: Some(true),
                     actual: Actual::Text(self.server.type_seen(gpu).unwrap_or_default().into()),
-                    origin: gpu.at.map_or(Origin::Inferred, Origin::Seen),
+                    origin: Origin::at(gpu.at),
                 },
                 Device::Absent => Answer {
                     passes: Some(false),
@@ -255,9 +255,7 @@ impl<'a> ServerView<'a> {
             }
             // The server takes no generic <coproc> for OpenCL-capable, whatever it lists.
             C::HasOpenCl => of_gpu(|gpu| match gpu.group {
-                Group::Other => {
-                    Fact::new(Some(false), gpu.at.map_or(Origin::Inferred, Origin::Seen))
-                }
+                Group::Other => Fact::new(Some(false), Origin::at(gpu.at)),
                 _ => gpu.has_opencl.clone(),
             }),
             C::LacksOpenCl => of_gpu(|gpu| gpu.has_opencl.map(|has| !has)),
