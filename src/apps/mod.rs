@@ -6,7 +6,6 @@ mod gromacs;
 mod hardware;
 mod lookup;
 mod milkyway;
-mod milkyway_nbody;
 mod predict;
 mod rows;
 mod settings;

@@ -3,10 +3,8 @@
 use super::assignment::{Assigner, Assignment, is_same};
 use super::hardware::{Card, Hardware};
 use super::lookup::{Call, Generation, LookupResult, error_name, five_arguments, two_arguments};
-use super::milkyway::{DeviceView, Release};
-use super::{
-    AppSettings, Apps, Comparison, Lookup, apple, apple_real_flops, gromacs, milkyway_nbody,
-};
+use super::milkyway::{self, DeviceView, Precision, Release};
+use super::{AppSettings, Apps, Comparison, Lookup, apple, apple_real_flops, gromacs};
 use crate::host::{Coproc, DeviceKind, Host};
 
 /// `host` has been through a client's grouping, so its `coprocs` and `gpus` are filled.
@@ -37,7 +35,7 @@ pub fn predict(host: &Host, settings: &AppSettings) -> Apps {
         ..Apps::default()
     };
     for card in hardware.cards.iter().filter(|card| card.is_gpu()) {
-        let judge = |release| milkyway_nbody::judge(DeviceView { release, card }, &settings.nbody);
+        let judge = |release| milkyway::judge(DeviceView { release, card }, &settings.nbody);
         apps.milkyway.push(judge(Release::Nbody193));
         apps.milkyway_older.extend([Release::Nbody100, Release::Separation102].map(judge));
     }
@@ -105,7 +103,7 @@ fn compare(
                 .map(|flops| flops / 1e9),
             library_finds,
             milkyway_class: view.and_then(DeviceView::class).map(|class| class.name().to_owned()),
-            milkyway_gflops: view.and_then(|view| view.gflops(false)),
+            milkyway_gflops: view.and_then(|view| view.gflops(Precision::Single)),
             gromacs_vendor: listed.and_then(|card| run.vendor(card)).map(str::to_owned),
             gromacs_compatible: card
                 .and_then(|card| if card.is_gpu() { run.is_compatible(card) } else { Some(false) }),

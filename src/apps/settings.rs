@@ -2,7 +2,7 @@
 
 use super::gromacs::Build;
 use super::lookup::Generation;
-use super::milkyway_nbody::Workunit;
+use super::milkyway::Workunit;
 use crate::error::{Error, Result};
 use crate::host::Version;
 

@@ -1,6 +1,6 @@
 //! What MilkyWay@home works out about a device, in N-body and Separation alike.
 
-use super::hardware::Card;
+use crate::apps::hardware::Card;
 use crate::host::{Fact, all, any, dotted};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -37,6 +37,13 @@ impl Class {
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Precision {
+    Single,
+    Double,
+}
+
+/// The generation of an AMD chip.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Era {
     Old,
@@ -77,8 +84,8 @@ pub fn is_listed_amd_chip(name: &str) -> bool {
     listed_chip(name).is_some()
 }
 
-/// A figure that OpenCL gives in 32 bits. Anything else is no answer, and products stay small.
-pub fn small(fact: &Fact<i64>) -> Option<i64> {
+/// A figure that OpenCL gives as a `cl_uint`. Anything else is no answer, and products stay small.
+pub fn as_uint(fact: &Fact<i64>) -> Option<i64> {
     fact.value().filter(|&value| u32::try_from(value).is_ok())
 }
 
@@ -113,8 +120,11 @@ impl DeviceView<'_> {
 
     fn chip(self) -> Option<Chip> {
         let name = self.card.device.opencl.name.text()?;
-        let came_later = self.release != Release::Nbody193 && name.eq_ignore_ascii_case("Hawaii");
-        Some(listed_chip(name).filter(|_| !came_later).unwrap_or(UNLISTED_CHIP))
+        // Both releases of 2012 are older than this chip.
+        if self.release != Release::Nbody193 && name.eq_ignore_ascii_case("Hawaii") {
+            return Some(UNLISTED_CHIP);
+        }
+        Some(listed_chip(name).unwrap_or(UNLISTED_CHIP))
     }
 
     pub fn is_of(self, era: Era) -> Option<bool> {
@@ -133,7 +143,7 @@ impl DeviceView<'_> {
         Some(match self.class()? {
             Class::Amd => self.chip()?.warp_size,
             _ if self.card.device.opencl.has_nvidia_queries()? => {
-                small(&self.card.device.extras.warp_size)?.max(1)
+                as_uint(&self.card.device.extras.warp_size)?.max(1)
             }
             Class::Nvidia if self.release != Release::Separation102 => 32,
             _ if self.card.is_gpu() => 64,
@@ -163,7 +173,7 @@ impl DeviceView<'_> {
         any(["cl_khr_fp64", "cl_amd_fp64"].map(|name| self.card.has_extension(name)))
     }
 
-    pub fn gflops(self, is_double: bool) -> Option<f64> {
+    pub fn gflops(self, precision: Precision) -> Option<f64> {
         if !self.card.is_gpu() {
             return Some(1.0);
         }
@@ -174,9 +184,10 @@ impl DeviceView<'_> {
         // The application divides by the fraction even when asked for single precision.
         let fraction = self.double_fraction().filter(|&fraction| fraction != 0)?;
         let opencl = &self.card.device.opencl;
-        let units = 2 * small(&opencl.compute_units)? * self.alus()?;
-        let megaflops = units as f64 * small(&opencl.clock_mhz)? as f64;
-        let gflops = megaflops / (1000 * if is_double { fraction } else { 1 }) as f64;
+        let units = 2 * as_uint(&opencl.compute_units)? * self.alus()?;
+        let megaflops = units as f64 * as_uint(&opencl.clock_mhz)? as f64;
+        let slowdown = if precision == Precision::Double { fraction } else { 1 };
+        let gflops = megaflops / (1000 * slowdown) as f64;
         Some(if class == Class::Amd { gflops.floor().max(100.0) } else { gflops.max(10.0) })
     }
 
@@ -225,101 +236,4 @@ impl DeviceView<'_> {
 
 pub fn cal_version(driver: &str) -> Option<[f64; 3]> {
     dotted(driver.strip_prefix("CAL")?)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::apps::milkyway_nbody::{Workunit, judge};
-    use crate::apps::tests::{card, shown, table};
-
-    #[test]
-    fn every_measured_device() {
-        let rows = table("milkyway.tsv");
-        for (at, row) in rows.iter().enumerate() {
-            // Separation has a row of its own only where it answers differently.
-            let differs =
-                rows.get(at + 1).is_some_and(|next| next.release() == Release::Separation102);
-            for release in
-                [row.release()].into_iter().chain((!differs).then_some(Release::Separation102))
-            {
-                let got = judge(DeviceView { release, card: &row.card() }, &Workunit::default());
-                let gflops = |figure: Option<f64>| {
-                    figure.map_or("divide-by-zero".into(), |figure| format!("{figure:.6}"))
-                };
-                let got = [
-                    got.class.unwrap(),
-                    shown(got.warp_size),
-                    shown(got.alus_per_unit),
-                    shown(got.double_fraction),
-                    shown(got.has_doubles.map(u8::from)),
-                    shown(got.high_cpu_wait.map(u8::from)),
-                    gflops(got.gflops_single),
-                    gflops(got.gflops_double),
-                ];
-                let columns = [
-                    "class",
-                    "warp_size",
-                    "alu_per_cu",
-                    "double_fraction",
-                    "has_doubles",
-                    "high_cpu_wait",
-                    "gflops_single",
-                    "gflops_double",
-                ];
-                assert_eq!(got.join("|"), row.joined(&columns), "{release:?} {row:?}");
-            }
-        }
-    }
-
-    #[test]
-    fn a_lua_potential_is_refused_after_the_queries_and_before_the_device() {
-        let mut workunit = Workunit::default();
-        workunit.has_lua_potential = true;
-        let exit_code = |failed: &str| {
-            let mut card = card("gpu", "Apple", "Apple M2");
-            card.device
-                .failed
-                .push(crate::host::FailedQuery { query: failed.to_owned(), code: -30 });
-            judge(DeviceView { release: Release::Nbody193, card: &card }, &workunit).exit_code
-        };
-        assert_eq!(exit_code("CL_DEVICE_DOUBLE_FP_CONFIG"), Some(7));
-        assert_eq!(exit_code("CL_DEVICE_PROFILING_TIMER_RESOLUTION"), Some(7));
-        assert_eq!(exit_code("CL_DEVICE_EXECUTION_CAPABILITIES"), Some(11));
-    }
-
-    #[test]
-    fn only_a_tesla_or_a_cpu_is_taken_to_drive_no_display() {
-        for (kind, name, expected) in
-            [("gpu", "Tesla K40", true), ("gpu", "H200", false), ("cpu", "Xeon", true)]
-        {
-            let view =
-                DeviceView { release: Release::Separation102, card: &card(kind, "NVIDIA", name) };
-            assert_eq!(judge(view, &Workunit::default()).non_output, Some(expected), "{name}");
-        }
-    }
-
-    #[test]
-    fn nvidia_drivers_compare_as_integers() {
-        let at_least_295_20 = |vendor_id, driver: Option<&str>| {
-            let mut card = card("gpu", "NVIDIA", "GeForce");
-            card.device.opencl.vendor_id = Fact::inferred(vendor_id);
-            card.device.opencl.driver_version = Fact::maybe(driver.map(str::to_owned));
-            DeviceView { release: Release::Nbody193, card: &card }.has_nvidia_driver(295, 20)
-        };
-        for (driver, expected) in [
-            ("295.20", true),
-            ("295.9", false),
-            ("296.1.7", true),
-            ("294.99", false),
-            ("390", false),
-            ("R535.1", false),
-        ] {
-            assert_eq!(at_least_295_20(0x10de, Some(driver)), Some(expected), "{driver}");
-        }
-        assert_eq!(
-            (at_least_295_20(0x8086, Some("300.0")), at_least_295_20(0x10de, None)),
-            (Some(false), None)
-        );
-    }
 }
