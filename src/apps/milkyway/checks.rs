@@ -10,9 +10,9 @@ const SETUP_FAILED: i64 = 7;
 const DEVICE_REFUSED: i64 = 8;
 const UNSUPPORTED: i64 = 11;
 
-/// What it asks of every device, without `CL_DEVICE_` or `CL_`. The last three need NVIDIA's extension.
+/// What it asks of every device, without `CL_DEVICE_` or `CL_`.
 /// Read in `mwGetDevInfo` at commits 037421a4 and 7834d5e1, which agree, and not measured.
-const QUERIES: [&str; 33] = [
+const QUERIES: [&str; 30] = [
     "TYPE",
     "NAME",
     "VENDOR",
@@ -43,10 +43,12 @@ const QUERIES: [&str; 33] = [
     "MAX_WORK_ITEM_DIMENSIONS",
     "MAX_WORK_ITEM_SIZES",
     "PROFILING_TIMER_RESOLUTION",
-    "WARP_SIZE_NV",
-    "COMPUTE_CAPABILITY_MAJOR_NV",
-    "COMPUTE_CAPABILITY_MINOR_NV",
 ];
+/// These follow if all others succeed and the device has NVIDIA's extension.
+const NVIDIA_QUERIES: [&str; 3] =
+    ["WARP_SIZE_NV", "COMPUTE_CAPABILITY_MAJOR_NV", "COMPUTE_CAPABILITY_MINOR_NV"];
+/// OpenCL's error for a buffer that is too small.
+const INVALID_VALUE: i64 = -30;
 
 pub struct Check {
     pub passes: Option<bool>,
@@ -77,22 +79,20 @@ pub fn checks(view: DeviceView, workunit: &Workunit) -> Vec<Check> {
 
 /// Any of its queries that fails is fatal, and so is a text that does not fit the application's buffer.
 fn queries_succeed(device: &Device) -> Check {
-    const INVALID_VALUE: i64 = -30;
     const LONGEST_TEXT: usize = 127;
     const LONGEST_EXTENSIONS: usize = 1023;
     let opencl = &device.opencl;
-    let is_made = |query: &str| {
-        let is_offered = !query.ends_with("_NV") || opencl.has_nvidia_queries() != Some(false);
-        is_offered
-            && QUERIES.contains(&query.trim_start_matches("CL_").trim_start_matches("DEVICE_"))
-    };
-    let failed =
-        device.failed.iter().find(|failed| is_made(&failed.query)).map(|failed| failed.code);
     let texts = [&opencl.name, &opencl.vendor, &opencl.device_version, &opencl.driver_version];
-    let overflows =
-        texts.iter().filter_map(|fact| fact.text()).any(|text| text.len() > LONGEST_TEXT);
+    let texts_fit =
+        texts.iter().filter_map(|fact| fact.text()).all(|text| text.len() <= LONGEST_TEXT);
     let extensions_fit = opencl.extensions.text().map(|list| list.len() <= LONGEST_EXTENSIONS);
-    let code = failed.unwrap_or(INVALID_VALUE);
+    let mut code = combined_error(device, &QUERIES);
+    if !texts_fit || extensions_fit == Some(false) {
+        code |= INVALID_VALUE;
+    }
+    if code == 0 && opencl.has_nvidia_queries() != Some(false) {
+        code = combined_error(device, &NVIDIA_QUERIES);
+    }
     let name = match code {
         -5 => "CL_OUT_OF_RESOURCES",
         -6 => "CL_OUT_OF_HOST_MEMORY",
@@ -101,12 +101,22 @@ fn queries_succeed(device: &Device) -> Check {
         -59 => "CL_INVALID_OPERATION",
         _ => "another OpenCL error",
     };
-    let passes = all([Some(failed.is_none() && !overflows), extensions_fit]);
     Check {
-        passes,
+        passes: all([Some(code == 0), extensions_fit]),
         message: format!("Error getting device information ({code}): {name}"),
         exit_code: SETUP_FAILED,
     }
+}
+
+/// The application joins the codes with a bitwise "or", so two failures can print as a third code.
+fn combined_error(device: &Device, queries: &[&str]) -> i64 {
+    let mut code = 0;
+    for failed in &device.failed {
+        if queries.contains(&failed.query.trim_start_matches("CL_").trim_start_matches("DEVICE_")) {
+            code |= failed.code;
+        }
+    }
+    code
 }
 
 fn nbody_checks(view: DeviceView, workunit: &Workunit) -> [Check; 6] {

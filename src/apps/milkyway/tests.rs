@@ -158,3 +158,20 @@ fn without_the_allocation_limit_only_a_small_tree_is_certain() {
     };
     assert_eq!([40_000, 40_000_000].map(runs), [Some(true), None]);
 }
+
+#[test]
+fn the_codes_of_failed_queries_are_joined_bit_by_bit() {
+    let mut card = card("gpu", "NVIDIA", "GeForce");
+    for (query, code) in [
+        ("CL_DEVICE_WARP_SIZE_NV", -33),
+        ("CL_DEVICE_DOUBLE_FP_CONFIG", -30),
+        ("CL_DEVICE_MAX_CLOCK_FREQUENCY", -6),
+    ] {
+        card.device.failed.push(FailedQuery { query: query.to_owned(), code });
+    }
+    let row = judge(DeviceView { release: Release::Nbody193, card: &card }, &Workunit::default());
+    assert_eq!(
+        row.refusal.unwrap(),
+        "Error getting device information (-6): CL_OUT_OF_HOST_MEMORY"
+    );
+}
