@@ -2,7 +2,7 @@
 
 use super::hardware::{Card, Hardware};
 use super::lookup::{CLIENT_WRITES_INDEX, Call};
-use crate::host::{Coproc, DeviceKind, Group, Host, Task, Version};
+use crate::host::{Coproc, Group, Host, Task, Version};
 
 const CLIENT_WRITES_TYPE: Version = Version(6, 13, 4);
 
@@ -10,6 +10,15 @@ pub struct Assignment<'a> {
     /// The client's account of the GPU.
     pub seen_as: &'a Coproc,
     pub call: Call,
+}
+
+/// Where the client tells a task to look.
+#[derive(Clone, Copy, Default)]
+struct Place {
+    /// `gpu_opencl_dev_index`
+    index: i64,
+    /// `gpu_device_num`
+    number: i64,
 }
 
 pub struct Assigner<'a> {
@@ -25,26 +34,29 @@ impl<'a> Assigner<'a> {
         let accounts: Vec<_> = cards.iter().map(|card| self.account_of(card)).collect();
         let assign = |(at, card): (usize, &Card)| {
             let seen_as = accounts[at]?;
-            let earlier = cards[..at].iter().zip(&accounts);
-            let in_group = earlier
-                .clone()
-                .filter(|(_, other)| other.is_some_and(|other| other.group == seen_as.group));
-            let (index, number) = if !self.hardware.is_listing {
-                (0, 0)
-            } else if seen_as.group == Group::Other {
-                (in_group.filter(|(other, _)| vendor(other) == vendor(card)).count(), 0)
-            } else {
-                (
-                    earlier
-                        .filter(|(other, _)| other.platform == card.platform && is_scheduled(other))
-                        .count(),
-                    in_group.count(),
-                )
-            };
-            let call = self.call(seen_as.group, vendor(card), index as i64, number as i64);
-            Some(Assignment { seen_as, call })
+            let place = self.place(card, seen_as.group, &accounts[..at]);
+            Some(Assignment { seen_as, call: self.call(seen_as.group, vendor(card), place) })
         };
         cards.iter().enumerate().map(assign).collect()
+    }
+
+    /// `accounts` are those of the cards before this one.
+    fn place(&self, card: &Card, group: Group, accounts: &[Option<&Coproc>]) -> Place {
+        let mut place = Place::default();
+        if !self.hardware.is_listing {
+            return place;
+        }
+        for (earlier, account) in self.hardware.cards.iter().zip(accounts) {
+            let is_in_group = account.is_some_and(|account| account.group == group);
+            if group == Group::Other {
+                place.index += i64::from(is_in_group && vendor(earlier) == vendor(card));
+            } else {
+                place.index +=
+                    i64::from(earlier.platform == card.platform && earlier.is_scheduled());
+                place.number += i64::from(is_in_group);
+            }
+        }
+        place
     }
 
     /// The call for each coprocessor's best device.
@@ -52,19 +64,14 @@ impl<'a> Assigner<'a> {
         let mut free: Vec<_> = self.hardware.cards.iter().zip(by_card).collect();
         let mut calls = Vec::new();
         for (position, coproc) in self.host.coprocs.iter().enumerate() {
-            let is_its = |card: &Card| {
-                card.stands_for.map_or_else(|| is_same(coproc, card), |own| own == position)
-            };
-            let found = free
-                .iter()
-                .position(|(card, _)| is_its(card))
-                .and_then(|at| free.remove(at).1.as_ref());
-            calls.push(
-                found.map_or_else(
-                    || self.without_card(coproc),
-                    |assignment| assignment.call.clone(),
-                ),
-            );
+            let own = free.iter().position(|(card, _)| match card.stands_for {
+                Some(stands_for) => stands_for == position,
+                None => is_same(coproc, card),
+            });
+            calls.push(match own.map(|at| free.remove(at)) {
+                Some((_, Some(assignment))) => assignment.call.clone(),
+                _ => self.without_card(coproc),
+            });
         }
         calls
     }
@@ -91,23 +98,16 @@ impl<'a> Assigner<'a> {
 
     /// For a coprocessor that OpenCL does not list, or not under a name that the client uses.
     pub fn without_card(&self, coproc: &Coproc) -> Call {
-        Call {
-            ignores_position: true,
-            ..self.call(
-                coproc.group,
-                coproc.opencl.vendor.text().or(coproc.is_apple().then_some("Apple")),
-                0,
-                0,
-            )
-        }
+        let vendor = coproc.opencl.vendor.text().or(coproc.is_apple().then_some("Apple"));
+        Call { ignores_position: true, ..self.call(coproc.group, vendor, Place::default()) }
     }
 
-    fn call(&self, group: Group, vendor: Option<&str>, index: i64, number: i64) -> Call {
+    fn call(&self, group: Group, vendor: Option<&str>, Place { index, number }: Place) -> Call {
         let client = self.host.machine.client.value().unwrap_or(Version::NEWEST_CLIENT);
         let writes_type = client >= CLIENT_WRITES_TYPE;
+        let gpu_type = if writes_type { written_type(group, vendor) } else { Some("") };
         Call {
-            gpu_type: if writes_type { written_type(group, vendor) } else { Some("") }
-                .map(str::to_owned),
+            gpu_type: gpu_type.map(str::to_owned),
             index: Some(if client >= CLIENT_WRITES_INDEX { index } else { -1 }),
             number: Some(if writes_type { number } else { -1 }),
             client: Some(client),
@@ -134,10 +134,6 @@ fn written_type(group: Group, vendor: Option<&str>) -> Option<&str> {
     if group == Group::Other { vendor } else { Some(group.type_name()) }
 }
 
-fn is_scheduled(card: &Card) -> bool {
-    matches!(card.device.kind, DeviceKind::Gpu | DeviceKind::Accelerator)
-}
-
 fn vendor(card: &Card) -> Option<&str> {
     card.device.opencl.vendor.text().map(as_the_client_keeps)
 }
@@ -151,7 +147,11 @@ fn as_the_client_keeps(text: &str) -> &str {
 pub fn is_same(coproc: &Coproc, card: &Card) -> bool {
     let names = [&card.device.opencl.name, &card.device.extras.board_name];
     let mut names = names.into_iter().filter_map(|name| name.text().map(as_the_client_keeps));
-    is_scheduled(card)
-        && coproc.opencl.vendor.text().zip(vendor(card)).is_none_or(|(one, other)| one == other)
+    let may_share_vendor = match (coproc.opencl.vendor.text(), vendor(card)) {
+        (Some(one), Some(other)) => one == other,
+        _ => true,
+    };
+    card.is_scheduled()
+        && may_share_vendor
         && names.any(|name| name == coproc.name() || Some(name) == coproc.opencl.name.text())
 }

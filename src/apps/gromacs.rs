@@ -37,17 +37,21 @@ pub struct Run<'a> {
 
 impl Run<'_> {
     pub fn vendor(self, card: &Card) -> Option<&'static str> {
-        let vendors = [
-            ("NVIDIA", "NVIDIA"),
-            ("AMD", "AMD"),
-            ("Advanced Micro Devices", "AMD"),
-            ("Intel", "Intel"),
-            ("Apple", "Apple"),
-            ("Portable Computing Language", "PoCL"),
-        ];
-        let known = if self.release == Release::V5_1 { &vendors[..4] } else { &vendors };
         let text = card.device.opencl.vendor.text()?;
-        Some(known.iter().find(|(part, _)| text.contains(part)).map_or("unknown", |(_, name)| name))
+        let is_current = self.release == Release::Current;
+        Some(if text.contains("NVIDIA") {
+            "NVIDIA"
+        } else if text.contains("AMD") || text.contains("Advanced Micro Devices") {
+            "AMD"
+        } else if text.contains("Intel") {
+            "Intel"
+        } else if is_current && text.contains("Apple") {
+            "Apple"
+        } else if is_current && text.contains("Portable Computing Language") {
+            "PoCL"
+        } else {
+            "unknown"
+        })
     }
 
     pub fn is_compatible(self, card: &Card) -> Option<bool> {
@@ -168,8 +172,9 @@ impl Run<'_> {
 
     fn info_line(self, card: &Card, id: i64) -> Option<String> {
         let opencl = &card.device.opencl;
-        let (name, vendor, version) =
-            (opencl.name.text()?, opencl.vendor.text()?, opencl.device_version.text()?);
+        let name = opencl.name.text()?;
+        let vendor = opencl.vendor.text()?;
+        let version = opencl.device_version.text()?;
         let word = if self.release == Release::V5_1 { "stat" } else { "status" };
         Some(format!(
             "#{id}: name: {name}, vendor: {vendor}, device version: {version}, {word}: {}",

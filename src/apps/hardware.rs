@@ -19,6 +19,11 @@ impl Card {
         self.device.kind == DeviceKind::Gpu
     }
 
+    /// The client schedules accelerators too, though no library or application finds one.
+    pub fn is_scheduled(&self) -> bool {
+        matches!(self.device.kind, DeviceKind::Gpu | DeviceKind::Accelerator)
+    }
+
     pub fn has_extension(&self, name: &str) -> Option<bool> {
         self.device.opencl.extensions.contains(name)
     }
@@ -37,16 +42,14 @@ pub struct Hardware {
 
 impl Hardware {
     pub fn of(host: &Host) -> Self {
-        match host.inventory.as_ref().and_then(|all| Some((all.platforms.as_ref()?, all.is_whole)))
-        {
+        if let Some(inventory) = &host.inventory
+            && let Some(platforms) = &inventory.platforms
             // A listing that broke off before its first device tells less than the client does.
-            Some((platforms, is_whole))
-                if is_whole || platforms.iter().any(|one| !one.devices.is_empty()) =>
-            {
-                Self::listed(platforms, is_whole)
-            }
-            _ => Self::standing_in(host),
+            && (inventory.is_whole || inventory.devices().next().is_some())
+        {
+            return Self::listed(platforms, inventory.is_whole);
         }
+        Self::standing_in(host)
     }
 
     fn listed(platforms: &[Platform], is_whole: bool) -> Self {
@@ -89,7 +92,7 @@ impl Hardware {
     fn stand_in(&mut self, coproc: &Coproc) -> Card {
         let mut device =
             Device { kind: DeviceKind::Gpu, opencl: coproc.opencl.clone(), ..Device::default() };
-        let (opencl, label) = (&mut device.opencl, coproc.name().to_owned());
+        let opencl = &mut device.opencl;
         let has_opencl = coproc.has_opencl.is_true() || !opencl.device_version.is_unknown();
         let maker = if coproc.is_apple() { Group::AppleGpu } else { coproc.group };
         if has_opencl && opencl.vendor.is_unknown() && maker != Group::Other {
@@ -111,13 +114,15 @@ impl Hardware {
         if coproc.group == Group::Amd && !has_chip_name(coproc, opencl) {
             opencl.name = Fact::default();
         }
-        let platform_name = opencl.platform_version.contains("CUDA").map(|is_cuda| {
-            if is_cuda {
+        let platform_name = match opencl.platform_version.contains("CUDA") {
+            Some(true) => {
                 self.assume("The platform whose version names CUDA is called \"NVIDIA CUDA\".");
+                Some("NVIDIA CUDA".to_owned())
             }
-            if is_cuda { "NVIDIA CUDA" } else { "" }.to_owned()
-        });
-        Card { label, device, platform_name, ..Card::default() }
+            Some(false) => Some(String::new()),
+            None => None,
+        };
+        Card { label: coproc.name().to_owned(), device, platform_name, ..Card::default() }
     }
 
     fn assume(&mut self, assumption: &str) {

@@ -127,6 +127,7 @@ impl LookupResult {
 const NO_TYPE: &str = "GPU type not found in init_data.xml";
 const NO_NUMBER: &str = "GPU device # not found in init_data.xml";
 
+/// The current form of the call. `None` where the input does not decide it.
 pub fn five_arguments(
     library: Generation,
     call: &Call,
@@ -140,7 +141,8 @@ pub fn five_arguments(
     if wanted.is_empty() {
         return LookupResult::failed(INVALID_TYPE, NO_TYPE);
     }
-    let (search, index) = (Search { library, call, hardware, wanted }, call.index?);
+    let search = Search { library, call, hardware, wanted };
+    let index = call.index?;
     if index >= 0 {
         return search.by_position(index, -1);
     }
@@ -158,6 +160,7 @@ pub fn five_arguments(
     }
 }
 
+/// The deprecated form, which has neither a type argument nor the command line.
 pub fn two_arguments(
     library: Generation,
     call: &Call,
@@ -165,13 +168,12 @@ pub fn two_arguments(
 ) -> Option<LookupResult> {
     let wanted = stored_type(call)?;
     if wanted.is_empty() {
-        return LookupResult::failed(
-            if library >= ChecksClient { INVALID_TYPE } else { NOT_IN_FILE },
-            NO_TYPE,
-        );
+        let code = if library >= ChecksClient { INVALID_TYPE } else { NOT_IN_FILE };
+        return LookupResult::failed(code, NO_TYPE);
     }
     let search = Search { library, call, hardware, wanted };
-    let (index, number) = (if library >= ReadsIndex { call.index? } else { -1 }, call.number?);
+    let index = if library >= ReadsIndex { call.index? } else { -1 };
+    let number = call.number?;
     if index >= 0 {
         return search.by_position(index, number);
     }

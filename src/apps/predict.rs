@@ -5,7 +5,7 @@ use super::hardware::{Card, Hardware};
 use super::lookup::{Call, Generation, LookupResult, error_name, five_arguments, two_arguments};
 use super::milkyway::{self, DeviceView, Precision, Release};
 use super::{AppSettings, Apps, Comparison, Lookup, apple, apple_real_flops, gromacs};
-use crate::host::{Coproc, DeviceKind, Host};
+use crate::host::{Coproc, Host};
 
 /// `host` has been through a client's grouping, so its `coprocs` and `gpus` are filled.
 pub fn predict(host: &Host, settings: &AppSettings) -> Apps {
@@ -16,11 +16,7 @@ pub fn predict(host: &Host, settings: &AppSettings) -> Apps {
         Some(task) => vec![assigner.for_task(task)],
         None => assigner.by_coproc(&by_card),
     };
-    let apple = host
-        .coprocs
-        .iter()
-        .chain(host.gpus.iter().map(|gpu| &gpu.card))
-        .find(|coproc| coproc.is_apple());
+    let apple = host.all_cards().find(|coproc| coproc.is_apple());
     let mut apps = Apps {
         comparison: compare(&assigner, &by_card, settings),
         boinc_api: look_up(five_arguments, Generation::FiveArguments, &calls, &hardware, settings),
@@ -59,30 +55,46 @@ fn look_up(
     let mut rows = Vec::new();
     for call in calls {
         for library in Generation::ALL.into_iter().filter(|&library| library >= oldest) {
-            let (result, found, stderr) = match form(library, call, hardware) {
-                Some(LookupResult::Found { card, position }) => {
-                    (Some(0), hardware.cards.get(card).zip(Some(position)), None)
-                }
-                Some(LookupResult::Failed { code, stderr }) => (Some(code), None, stderr),
-                None => (None, None, None),
-            };
-            let placed = found.filter(|_| hardware.is_listing);
-            rows.push(Lookup {
+            let mut row = Lookup {
                 library: library.first_release().to_string(),
                 chosen: settings.library.and_then(Generation::of) == Some(library),
                 gpu_type: call.gpu_type.clone(),
-                result,
-                error: result.and_then(error_name).map(str::to_owned),
-                device: found.map(|(card, _)| card.label.clone()),
-                platform: placed.map(|(card, _)| card.platform as i64),
-                position: placed.map(|(_, position)| position as i64),
-                stderr,
-            });
+                result: None,
+                error: None,
+                device: None,
+                platform: None,
+                position: None,
+                stderr: None,
+            };
+            if let Some(result) = form(library, call, hardware) {
+                add_result(&mut row, result, hardware);
+            }
+            rows.push(row);
         }
     }
     rows
 }
 
+fn add_result(row: &mut Lookup, result: LookupResult, hardware: &Hardware) {
+    match result {
+        LookupResult::Found { card, position } => {
+            let card = &hardware.cards[card];
+            row.result = Some(0);
+            row.device = Some(card.label.clone());
+            if hardware.is_listing {
+                row.platform = Some(card.platform as i64);
+                row.position = Some(position as i64);
+            }
+        }
+        LookupResult::Failed { code, stderr } => {
+            row.result = Some(code);
+            row.error = error_name(code).map(str::to_owned);
+            row.stderr = stderr;
+        }
+    }
+}
+
+/// A row for each card, and then for each coprocessor that no card accounts for.
 fn compare(
     assigner: &Assigner,
     by_card: &[Option<Assignment>],
@@ -91,52 +103,60 @@ fn compare(
     let Assigner { host, hardware, .. } = *assigner;
     let newest = |call: &Call| five_arguments(Generation::RenamesApple, call, hardware);
     let run = gromacs::Run { release: gromacs::Release::Current, build: &settings.gromacs, host };
-    let row = |name: &str, seen_as: Option<&Coproc>, card: Option<&Card>, library_finds| {
-        let view = card.map(|card| DeviceView { release: Release::Nbody193, card });
-        // GROMACS does not list accelerators.
-        let listed = card.filter(|card| card.is_gpu());
-        Comparison {
-            device: name.to_owned(),
-            client_type: seen_as.map(|coproc| coproc.type_name.clone()),
-            client_gflops: seen_as
-                .and_then(|coproc| coproc.peak_flops.amount())
-                .map(|flops| flops / 1e9),
-            library_finds,
-            milkyway_class: view.and_then(DeviceView::class).map(|class| class.name().to_owned()),
-            milkyway_gflops: view.and_then(|view| view.gflops(Precision::Single)),
-            gromacs_vendor: listed.and_then(|card| run.vendor(card)).map(str::to_owned),
-            gromacs_compatible: card
-                .and_then(|card| if card.is_gpu() { run.is_compatible(card) } else { Some(false) }),
-            real_gflops: seen_as.and_then(apple_real_flops).map(|flops| flops / 1e9),
-        }
-    };
     let mut rows = Vec::new();
     for (at, (card, assignment)) in hardware.cards.iter().zip(by_card).enumerate() {
-        if matches!(card.device.kind, DeviceKind::Gpu | DeviceKind::Accelerator) {
-            let outcome = assignment.as_ref().and_then(|assignment| newest(&assignment.call));
-            // Stand-ins of one vendor have no order by which to tell them apart.
-            let finds = outcome.map(|outcome| match outcome {
-                LookupResult::Found { card, .. } => card == at || !hardware.is_listing,
-                LookupResult::Failed { .. } => false,
-            });
-            rows.push(row(
-                &card.label,
-                assignment.as_ref().map(|assignment| assignment.seen_as),
-                Some(card),
-                finds,
-            ));
+        if !card.is_scheduled() {
+            continue;
         }
+        let assignment = assignment.as_ref();
+        let mut row = as_client_sees(&card.label, assignment.map(|assignment| assignment.seen_as));
+        row.library_finds = match assignment.and_then(|assignment| newest(&assignment.call)) {
+            // Stand-ins of one vendor have no order by which to tell them apart.
+            Some(LookupResult::Found { card, .. }) => Some(card == at || !hardware.is_listing),
+            Some(LookupResult::Failed { .. }) => Some(false),
+            None => None,
+        };
+        add_applications(&mut row, card, run);
+        rows.push(row);
     }
     for (position, coproc) in host.coprocs.iter().enumerate() {
-        if !hardware
-            .cards
-            .iter()
-            .any(|card| card.stands_for == Some(position) || is_same(coproc, card))
-        {
-            let outcome = newest(&assigner.without_card(coproc));
-            let finds = matches!(outcome, Some(LookupResult::Failed { .. })).then_some(false);
-            rows.push(row(coproc.name(), Some(coproc), None, finds));
+        let is_its_card = |card: &Card| card.stands_for == Some(position) || is_same(coproc, card);
+        if hardware.cards.iter().any(is_its_card) {
+            continue;
         }
+        let mut row = as_client_sees(coproc.name(), Some(coproc));
+        if let Some(LookupResult::Failed { .. }) = newest(&assigner.without_card(coproc)) {
+            row.library_finds = Some(false);
+        }
+        rows.push(row);
     }
     rows
+}
+
+fn as_client_sees(name: &str, coproc: Option<&Coproc>) -> Comparison {
+    let gflops = |flops: f64| flops / 1e9;
+    Comparison {
+        device: name.to_owned(),
+        client_type: coproc.map(|coproc| coproc.type_name.clone()),
+        client_gflops: coproc.and_then(|coproc| coproc.peak_flops.amount()).map(gflops),
+        real_gflops: coproc.and_then(apple_real_flops).map(gflops),
+        library_finds: None,
+        milkyway_class: None,
+        milkyway_gflops: None,
+        gromacs_vendor: None,
+        gromacs_compatible: None,
+    }
+}
+
+fn add_applications(row: &mut Comparison, card: &Card, run: gromacs::Run) {
+    let view = DeviceView { release: Release::Nbody193, card };
+    row.milkyway_class = view.class().map(|class| class.name().to_owned());
+    row.milkyway_gflops = view.gflops(Precision::Single);
+    if card.is_gpu() {
+        row.gromacs_vendor = run.vendor(card).map(str::to_owned);
+        row.gromacs_compatible = run.is_compatible(card);
+    } else {
+        // GROMACS does not list accelerators.
+        row.gromacs_compatible = Some(false);
+    }
 }

@@ -20,35 +20,56 @@ pub struct AppSettings {
 impl AppSettings {
     /// `None` if the key is not an application's.
     pub fn set(&mut self, key: &str, value: &str) -> Option<Result<()>> {
-        let wrong = |expected: &str| {
-            Error::bad_option(format!("{key} must be {expected}, not \"{value}\""))
-        };
-        let flag = || match value {
-            "1" | "true" => Ok(true),
-            "0" | "false" => Ok(false),
-            _ => Err(wrong("0 or 1")),
-        };
-        let at_least = |least: i32| {
-            let number = value.parse::<i32>().ok().filter(|&number| number >= least);
-            number
-                .map(i64::from)
-                .ok_or_else(|| wrong(&format!("a whole number from {least} to {}", i32::MAX)))
-        };
+        let given = Setting { key, value };
         Some(match key {
-            "library" => Version::parse(value)
-                .filter(|&release| Generation::of(release).is_some())
-                .map(|release| self.library = Some(release))
-                .ok_or_else(|| wrong("a BOINC release from 6.13.11 on, such as 8.0.4, or a server release such as 1.6.1")),
-            "app_device" => at_least(0).map(|number| self.app_device = Some(number)),
-            "nbody_bodies" => at_least(1).map(|bodies| self.nbody.bodies = bodies),
-            "nbody_single" => flag().map(|on| self.nbody.is_single = on),
-            "nbody_lua_potential" => flag().map(|on| self.nbody.has_lua_potential = on),
-            "gromacs_force_cpu" => flag().map(|on| self.gromacs.forces_cpu = on),
-            "gromacs_gpu_id" => at_least(0).map(|id| self.gromacs_gpu_id = Some(id)),
-            "gromacs_skip_check" => flag().map(|on| self.gromacs.skips_check = on),
-            "gromacs_wavefront64" => flag().map(|on| self.gromacs.forces_wavefront_64 = on),
-            "gromacs_cluster_size" => at_least(1).map(|size| self.gromacs.cluster_size = Some(size)),
+            "library" => given.library().map(|release| self.library = Some(release)),
+            "app_device" => given.at_least(0).map(|number| self.app_device = Some(number)),
+            "nbody_bodies" => given.at_least(1).map(|bodies| self.nbody.bodies = bodies),
+            "nbody_single" => given.flag().map(|on| self.nbody.is_single = on),
+            "nbody_lua_potential" => given.flag().map(|on| self.nbody.has_lua_potential = on),
+            "gromacs_force_cpu" => given.flag().map(|on| self.gromacs.forces_cpu = on),
+            "gromacs_gpu_id" => given.at_least(0).map(|id| self.gromacs_gpu_id = Some(id)),
+            "gromacs_skip_check" => given.flag().map(|on| self.gromacs.skips_check = on),
+            "gromacs_wavefront64" => given.flag().map(|on| self.gromacs.forces_wavefront_64 = on),
+            "gromacs_cluster_size" => {
+                given.at_least(1).map(|size| self.gromacs.cluster_size = Some(size))
+            }
             _ => return None,
         })
+    }
+}
+
+struct Setting<'a> {
+    key: &'a str,
+    value: &'a str,
+}
+
+impl Setting<'_> {
+    fn flag(&self) -> Result<bool> {
+        match self.value {
+            "1" | "true" => Ok(true),
+            "0" | "false" => Ok(false),
+            _ => Err(self.must_be("0 or 1")),
+        }
+    }
+
+    fn at_least(&self, least: i32) -> Result<i64> {
+        match self.value.parse::<i32>() {
+            Ok(number) if number >= least => Ok(number.into()),
+            _ => Err(self.must_be(&format!("a whole number from {least} to {}", i32::MAX))),
+        }
+    }
+
+    fn library(&self) -> Result<Version> {
+        match Version::parse(self.value) {
+            Some(release) if Generation::of(release).is_some() => Ok(release),
+            _ => Err(self.must_be(
+                "a BOINC release from 6.13.11 on, such as 8.0.4, or a server release such as 1.6.1",
+            )),
+        }
+    }
+
+    fn must_be(&self, expected: &str) -> Error {
+        Error::bad_option(format!("{} must be {expected}, not \"{}\"", self.key, self.value))
     }
 }

@@ -1,5 +1,6 @@
 //! The answers as small tables, for the page and the text report.
 
+use super::lookup::Generation;
 use super::rows::{Apps, Gromacs, Lookup, MilkyWay};
 
 /// A title, a header and rows.
@@ -37,7 +38,11 @@ fn either(value: Option<bool>, yes: &str, no: &str) -> String {
 }
 
 fn gflops(value: Option<f64>) -> String {
-    text(&value.map(|value| format!("{value:.*}", usize::from(value < 100.0))))
+    match value {
+        Some(value) if value < 100.0 => format!("{value:.1}"),
+        Some(value) => format!("{value:.0}"),
+        None => UNKNOWN.to_owned(),
+    }
 }
 
 /// Two facts in one cell, which says "unknown" only once.
@@ -52,18 +57,18 @@ fn comparison(apps: &Apps) -> Table {
     let has_real = apps.comparison.iter().any(|row| row.real_gflops.is_some());
     let speed = |value: Option<f64>| value.map(|_| format!("{} GFLOPS", gflops(value)));
     let rows = apps.comparison.iter().map(|row| {
-        let verdict = row
-            .gromacs_compatible
-            .map(|_| either(row.gromacs_compatible, "compatible", "incompatible"));
+        let verdict = match row.gromacs_compatible {
+            Some(true) => Some("compatible"),
+            Some(false) => Some("incompatible"),
+            None if row.gromacs_vendor.is_some() => Some("verdict unknown"),
+            None => None,
+        };
         let mut cells = vec![
             row.device.clone(),
             both(&row.client_type, speed(row.client_gflops)),
             either(row.library_finds, "finds it", "misses it"),
             both(&row.milkyway_class, speed(row.milkyway_gflops)),
-            both(
-                &row.gromacs_vendor,
-                verdict.or(row.gromacs_vendor.as_ref().map(|_| "verdict unknown".to_owned())),
-            ),
+            both(&row.gromacs_vendor, verdict.map(str::to_owned)),
         ];
         if has_real {
             cells.push(text(&speed(row.real_gflops)));
@@ -97,47 +102,52 @@ fn apple(apps: &Apps) -> Table {
 
 /// Neighbouring generations with the same answer share a row.
 fn lookups(title: &'static str, all: &[Lookup]) -> Table {
-    let mut rows: Vec<Vec<String>> = Vec::new();
-    for call in all.chunk_by(|one, _| one.library != "8.2.0") {
-        for alike in call.chunk_by(|one, next| {
-            (one.result, &one.device, &one.stderr) == (next.result, &next.device, &next.stderr)
-        }) {
-            let names = alike
-                .iter()
-                .map(|row| format!("{}{}", row.library, if row.chosen { " (chosen)" } else { "" }));
+    // The rows of one call end with the newest generation.
+    let newest = Generation::RenamesApple.first_release().to_string();
+    let mut rows = Vec::new();
+    for call in all.split_inclusive(|row| row.library == newest) {
+        for alike in call.chunk_by(has_same_answer) {
             let row = &alike[0];
+            let libraries = if alike.len() == call.len() { "all".to_owned() } else { names(alike) };
             let result = match row.result {
                 Some(0) => format!("finds {}", text(&row.device)),
                 Some(code) => format!("fails: {code} {}", text(&row.error)),
                 None => UNKNOWN.to_owned(),
             };
-            let is_all = alike.len() == call.len();
-            let libraries =
-                if is_all { "all".to_owned() } else { names.collect::<Vec<_>>().join(", ") };
-            rows.push(vec![
-                text(&row.gpu_type),
-                libraries,
-                result,
-                row.stderr.clone().unwrap_or_default(),
-            ]);
+            let message = row.stderr.clone().unwrap_or_default();
+            rows.push(vec![text(&row.gpu_type), libraries, result, message]);
         }
     }
     (title, vec!["gpu_type", "Library generations", "Result", "Message"], rows)
 }
 
+fn has_same_answer(one: &Lookup, other: &Lookup) -> bool {
+    one.result == other.result && one.device == other.device && one.stderr == other.stderr
+}
+
+fn names(libraries: &[Lookup]) -> String {
+    let name =
+        |row: &Lookup| format!("{}{}", row.library, if row.chosen { " (chosen)" } else { "" });
+    libraries.iter().map(name).collect::<Vec<_>>().join(", ")
+}
+
 fn milkyway_figures(all: &[MilkyWay]) -> Table {
     let rows = all.iter().map(|row| {
         let crashes = row.class.as_deref() == Some("amd") && row.double_fraction == Some(0);
-        let estimate = match (row.gflops_single, crashes) {
-            (None, true) => "no estimate".to_owned(),
-            (None, false) => UNKNOWN.to_owned(),
-            _ => format!("{} / {}", gflops(row.gflops_single), gflops(row.gflops_double)),
+        let estimate = match row.gflops_single {
+            Some(_) => format!("{} / {}", gflops(row.gflops_single), gflops(row.gflops_double)),
+            None if crashes => "no estimate".to_owned(),
+            None => UNKNOWN.to_owned(),
         };
-        let (doubles, wait) =
-            (either(row.has_doubles, "yes", "no"), either(row.high_cpu_wait, "yes", "no"));
-        let class =
-            both(&row.class, (row.non_output == Some(true)).then(|| "no display".to_owned()));
-        vec![row.device.clone(), class, number(row.warp_size), estimate, doubles, wait]
+        let display = (row.non_output == Some(true)).then(|| "no display".to_owned());
+        vec![
+            row.device.clone(),
+            both(&row.class, display),
+            number(row.warp_size),
+            estimate,
+            either(row.has_doubles, "yes", "no"),
+            either(row.high_cpu_wait, "yes", "no"),
+        ]
     });
     let header =
         vec!["GPU", "Class", "Warp", "GFLOPS, single / double", "Doubles", "High CPU wait"];
@@ -158,12 +168,9 @@ fn milkyway_verdicts(apps: &Apps) -> Table {
 }
 
 fn nbody_sizes(all: &[MilkyWay]) -> Table {
-    let list = |sizes: &Option<Vec<i64>>| {
-        text(
-            &sizes
-                .as_ref()
-                .map(|sizes| sizes.iter().map(i64::to_string).collect::<Vec<_>>().join(" ")),
-        )
+    let list = |sizes: &Option<Vec<i64>>| match sizes {
+        Some(sizes) => sizes.iter().map(i64::to_string).collect::<Vec<_>>().join(" "),
+        None => UNKNOWN.to_owned(),
     };
     let rows = all.iter().filter(|row| row.local_sizes.is_some()).map(|row| {
         vec![
