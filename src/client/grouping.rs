@@ -18,13 +18,11 @@ impl Client {
 
 /// Only the device's vendor text counts, and `ATI` matches inside any word.
 pub fn group_of_vendor(vendor: &str, has_apple_group: bool) -> Group {
+    const AMD_NAMES: [&str; 3] = ["ATI", "AMD", "Advanced Micro Devices, Inc."];
     let lower = vendor.to_ascii_lowercase();
     if vendor.contains("NVIDIA") {
         Group::Nvidia
-    } else if ["ATI", "AMD", "Advanced Micro Devices, Inc."]
-        .iter()
-        .any(|name| vendor.contains(name))
-    {
+    } else if AMD_NAMES.iter().any(|name| vendor.contains(name)) {
         Group::Amd
     } else if lower.contains("intel") {
         Group::IntelGpu

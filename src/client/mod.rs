@@ -3,13 +3,17 @@
 
 mod cuda;
 mod detect;
+mod dropped;
 mod flops;
 mod grouping;
 mod regroup;
+mod request;
 mod select;
 
-pub use detect::{detect, reason_dropped};
-pub use flops::{is_plausible, nvidia_cores};
+pub use detect::detect;
+pub use dropped::reason_dropped;
+pub use flops::{FALLBACK_FLOPS, is_plausible, nvidia_operations};
 pub use grouping::{Client, group_of_vendor};
 pub use regroup::regroup;
-pub use select::{MOST_COPROCS, report, select};
+pub use request::report;
+pub use select::{MOST_COPROCS, select};

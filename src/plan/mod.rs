@@ -6,6 +6,7 @@ pub mod check;
 mod classes;
 pub mod compile;
 mod decision;
+mod gpu_speed;
 pub mod regex;
 mod server;
 mod server_view;

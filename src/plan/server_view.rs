@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use super::Server;
 use super::check::{Memory, Quantity, Selector};
-use crate::client::{is_plausible, nvidia_cores};
+use crate::client::{FALLBACK_FLOPS, is_plausible};
 use crate::host::{
     Config, Coproc, Fact, Group, Host, MB, OpenCl, Preferences, Rough, dotted, dotted_prefix,
     opencl_revision,
@@ -261,61 +261,9 @@ impl<'a> ServerView<'a> {
             (Quantity::GpuFlops, Some(gpu)) => self.gpu_flops(gpu).map(|&flops| {
                 let is_surely_good =
                     is_plausible(flops.value) || flops.value == 0.0 && flops.margin > 0.0;
-                if is_surely_good { flops.into() } else { 1e11.into() }
+                if is_surely_good { flops.into() } else { FALLBACK_FLOPS.into() }
             }),
         }
-    }
-
-    /// The reported speed, or the server's own estimate if that is 0.
-    pub fn gpu_flops(&self, gpu: &Coproc) -> Fact<Rough> {
-        gpu.peak_flops.and_then(|&flops| {
-            if flops == Rough::default() {
-                self.estimate(gpu).map(Rough::exact)
-            } else {
-                Some(flops)
-            }
-        })
-    }
-
-    fn estimate(&self, gpu: &Coproc) -> Option<f64> {
-        let number = |fact: &Fact<i64>| fact.value().map(|number| number as f64);
-        let opencl = &gpu.opencl;
-        let unit_hertz = || Some(number(&opencl.compute_units)? * number(&opencl.clock_mhz)? * 1e6);
-        // Each part of the compute capability is OpenCL's, unless that is 0.
-        let part = |of_opencl: &Fact<i64>, of_cuda: &Fact<i64>| {
-            of_opencl.value().filter(|&part| part != 0).or(of_cuda.value()).or(of_opencl.value())
-        };
-        let per_clock = || {
-            let major = part(&opencl.nv_major, &gpu.cuda.major)?;
-            let minor = part(&opencl.nv_minor, &gpu.cuda.minor)?;
-            let cores = nvidia_cores(major, minor, self.server.traits().has_older_nvidia_table);
-            Some(cores * if major == 1 { 3.0 } else { 2.0 })
-        };
-        Some(match gpu.group {
-            Group::Nvidia if number(&gpu.cuda.clock_khz)? != 0.0 => {
-                let hertz = number(&gpu.cuda.clock_khz)? * 1e3 * number(&gpu.cuda.multiprocessors)?;
-                hertz * per_clock()?
-            }
-            Group::Nvidia => match opencl.nv_major.value()? {
-                0 => unit_hertz()? * 96.0,
-                _ => unit_hertz()? * per_clock()?,
-            },
-            Group::Amd if number(&gpu.cal.simds)? != 0.0 => {
-                number(&gpu.cal.simds)?
-                    * number(&gpu.cal.wavefront)?
-                    * 5.0
-                    * number(&gpu.cal.engine_mhz)?
-                    * 1e6
-            }
-            Group::Amd if number(&opencl.amd_simds)? != 0.0 => {
-                let lanes = number(&opencl.amd_simds)? * number(&opencl.amd_simd_width)?;
-                unit_hertz()? * lanes * number(&opencl.amd_instruction_width)? * 2.0
-            }
-            Group::Amd => unit_hertz()? * 80.0,
-            Group::AppleGpu if number(&opencl.compute_units)? == 0.0 => 1e11,
-            Group::IntelGpu | Group::AppleGpu => unit_hertz()? * 8.0,
-            Group::Other => 0.0,
-        })
     }
 }
 
