@@ -2,38 +2,13 @@
 
 use std::cell::OnceCell;
 
-use super::Server;
 use super::check::{Memory, Quantity, Selector};
+use super::{Context, Resource, Server};
 use crate::client::{FALLBACK_FLOPS, is_plausible};
 use crate::host::{
-    Config, Coproc, Fact, Group, Host, MB, OpenCl, Preferences, Rough, dotted, dotted_prefix,
-    opencl_revision,
+    Coproc, Fact, Group, Host, MB, OpenCl, Rough, dotted, dotted_prefix, opencl_revision,
 };
 use crate::source::prefix;
-
-/// What the scheduler uses and no request holds.
-#[derive(Debug, Clone, Default)]
-pub struct Context {
-    pub user_id: Option<f64>,
-    pub work_unit_id: Option<f64>,
-    pub batch: Option<f64>,
-    pub median_flops: Option<f64>,
-    pub top_flops: Option<f64>,
-    pub prefers_primary_platform: bool,
-    pub preferences: Preferences,
-    pub config: Config,
-    pub job: Job,
-}
-
-/// The bounds of a job, as far as the user gave them.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Job {
-    pub memory: Option<f64>,
-    pub disk: Option<f64>,
-    pub operations: Option<f64>,
-    pub seconds: Option<f64>,
-    pub bandwidth: Option<f64>,
-}
 
 /// A figure that lies between two ends. `value` is NaN when nothing singles out one in between.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -63,20 +38,30 @@ pub enum Device<'a> {
     Unknown,
 }
 
+impl<'a> Device<'a> {
+    pub fn found(self) -> Option<&'a Coproc> {
+        match self {
+            Self::Found(gpu) => Some(gpu),
+            Self::Absent | Self::Unknown => None,
+        }
+    }
+
+    /// A device that is not found is absent only if the input lists all that could be it.
+    fn of(found: Option<(&str, &'a Coproc)>, is_settled: bool) -> Self {
+        match found {
+            Some((_, gpu)) => Self::Found(gpu),
+            None if is_settled => Self::Absent,
+            None => Self::Unknown,
+        }
+    }
+}
+
 /// One host as one server sees it.
 pub struct ServerView<'a> {
     pub host: &'a Host,
     pub server: Server,
     pub context: &'a Context,
     features: OnceCell<Option<String>>,
-}
-
-fn whole(fact: &Fact<i64>) -> Fact<Interval> {
-    fact.map(|&number| (number as f64).into())
-}
-
-fn three_parts(text: &str) -> Option<f64> {
-    dotted(text).map(|[a, b, c]| a * 1e4 + b * 100.0 + c)
 }
 
 impl<'a> ServerView<'a> {
@@ -91,34 +76,31 @@ impl<'a> ServerView<'a> {
     }
 
     pub fn find(&self, selector: &Selector) -> Device<'a> {
-        let (found, is_settled) = match selector {
-            Selector::None => (None, true),
+        match selector {
+            Selector::None => Device::Absent,
             Selector::Group(group) => {
-                (self.devices().find(|(_, c)| c.group == *group), self.is_settled(*group))
+                let found = self.devices().find(|(_, gpu)| gpu.group == *group);
+                Device::of(found, self.is_settled(*group))
             }
             Selector::Type(name) => {
-                (self.devices().find(|(seen, _)| seen == name), self.is_type_settled(name))
+                let found = self.devices().find(|(seen, _)| seen == name);
+                Device::of(found, self.is_type_settled(name))
             }
             Selector::Regex(pattern) => {
-                let first = self
-                    .devices()
-                    .map(|device| (device, pattern.is_match(device.0)))
-                    .find(|(_, hit)| *hit != Some(false));
-                match first {
-                    Some((_, None)) => return Device::Unknown,
-                    _ => (first.map(|(device, _)| device), self.host.lists_all()),
+                for (seen, gpu) in self.devices() {
+                    match pattern.is_match(seen) {
+                        Some(true) => return Device::Found(gpu),
+                        Some(false) => {}
+                        None => return Device::Unknown,
+                    }
                 }
+                Device::of(None, self.host.lists_all())
             }
-        };
-        match found {
-            Some((_, coproc)) => Device::Found(coproc),
-            None if is_settled => Device::Absent,
-            None => Device::Unknown,
         }
     }
 
     fn is_settled(&self, group: Group) -> bool {
-        !self.server.schedules(super::Resource::of(group)) || self.host.is_settled(group)
+        !self.server.schedules(Resource::of(group)) || self.host.is_settled(group)
     }
 
     fn is_type_settled(&self, name: &str) -> bool {
@@ -131,12 +113,13 @@ impl<'a> ServerView<'a> {
 
     /// `p_fpops`, or the project's median, capped by the project's fastest hosts. NaN if unknown.
     pub fn cpu_flops(&self) -> f64 {
-        let own = self.host.machine.cpu_flops.value();
-        let flops =
-            own.and_then(|own| if own > 0.0 { Some(own) } else { self.context.median_flops });
-        flops.map_or(f64::NAN, |flops| {
-            flops.min(self.context.top_flops.map_or(f64::INFINITY, |top| 1.1 * top))
-        })
+        let flops = match self.host.machine.cpu_flops.value() {
+            Some(own) if own > 0.0 => Some(own),
+            Some(_) => self.context.median_flops,
+            None => None,
+        };
+        let cap = self.context.top_flops.map_or(f64::INFINITY, |top| 1.1 * top);
+        flops.map_or(f64::NAN, |flops| flops.min(cap))
     }
 
     pub fn cpus(&self) -> Fact<Interval> {
@@ -185,10 +168,8 @@ impl<'a> ServerView<'a> {
             let model = self.host.machine.cpu_model.text().unwrap_or_default();
             let bracketed =
                 model.rsplit_once('[').and_then(|(_, tail)| Some(tail.split_once(']')?.0));
-            Some(
-                format!(" {} {} ", self.raw_features()?, bracketed.unwrap_or_default())
-                    .to_ascii_lowercase(),
-            )
+            let padded = format!(" {} {} ", self.raw_features()?, bracketed.unwrap_or_default());
+            Some(padded.to_ascii_lowercase())
         };
         self.features.get_or_init(build).as_deref()
     }
@@ -216,9 +197,6 @@ impl<'a> ServerView<'a> {
     pub fn measure(&self, quantity: Quantity, device: Option<&Coproc>) -> Fact<Interval> {
         let machine = &self.host.machine;
         let given = |value: Option<f64>| Fact::maybe(value.map(Interval::from));
-        let from_text = |text: &Fact<String>, read: fn(&str) -> Option<f64>| {
-            text.map(|t| read(t).unwrap_or(0.0).into())
-        };
         match (quantity, device) {
             (Quantity::UserId, _) => given(self.context.user_id),
             (Quantity::WorkUnitId, _) => given(self.context.work_unit_id),
@@ -226,45 +204,61 @@ impl<'a> ServerView<'a> {
             (Quantity::Cpus, _) => self.cpus(),
             (Quantity::UsableRam, _) => self.usable_ram(),
             (Quantity::OsVersion, _) => self.os_version(),
-            (Quantity::AndroidVersion, _) => from_text(&machine.os_version, |text| {
-                let ([a, b, c], _) = dotted_prefix(text.split_once("(Android ")?.1);
-                Some(a * 1e4 + b * 100.0 + c)
-            }),
-            (Quantity::Libc, _) => from_text(&machine.os_version, |text| {
-                dotted(text.split_once("|libc ")?.1).map(|[major, minor]| major * 100.0 + minor)
-            }),
+            (Quantity::AndroidVersion, _) => read_or_zero(&machine.os_version, android_version),
+            (Quantity::Libc, _) => read_or_zero(&machine.os_version, libc_version),
             (Quantity::Client, _) => machine.client.map(|client| client.number().into()),
-            (Quantity::VirtualBox, _) => from_text(&machine.virtualbox, three_parts),
+            (Quantity::VirtualBox, _) => read_or_zero(&machine.virtualbox, three_parts),
             (Quantity::DistroVersion, _) => machine.wsl.map(|distros| {
-                distros
-                    .iter()
-                    .find(|distro| distro.is_boincs)
-                    .map_or(0.0, |distro| distro.version)
-                    .into()
+                let boincs = distros.iter().find(|distro| distro.is_boincs);
+                boincs.map_or(0.0, |distro| distro.version).into()
             }),
             (Quantity::Memory(Memory::Unread), _) => given(Some(0.0)),
             (_, None) => Fact::default(),
-            (Quantity::CalTarget, Some(gpu)) => whole(&gpu.cal.target),
-            (Quantity::CalVersion, Some(gpu)) => from_text(&gpu.cal.version, |text| {
-                dotted(text).map(|[a, b, c]| a * 1e7 + b * 1e4 + c)
-            }),
+            (Quantity::CalTarget, Some(gpu)) => exactly(&gpu.cal.target),
+            (Quantity::CalVersion, Some(gpu)) => read_or_zero(&gpu.cal.version, cal_version),
             (Quantity::Capability, Some(gpu)) => gpu.cuda.major.and_then(|&major| {
                 Some((major as f64 * 100.0 + gpu.cuda.minor.value()? as f64).into())
             }),
-            (Quantity::CudaVersion, Some(gpu)) => whole(&gpu.cuda.version),
-            (Quantity::CudaDriver, Some(gpu)) => whole(&gpu.cuda.driver),
-            (Quantity::Metal, Some(gpu)) => whole(&gpu.metal.level),
+            (Quantity::CudaVersion, Some(gpu)) => exactly(&gpu.cuda.version),
+            (Quantity::CudaDriver, Some(gpu)) => exactly(&gpu.cuda.driver),
+            (Quantity::Metal, Some(gpu)) => exactly(&gpu.metal.level),
             (Quantity::OpenClVersion | Quantity::OpenClRevision, Some(gpu)) => {
                 measure_opencl(quantity, &gpu.opencl)
             }
             (Quantity::Memory(kind), Some(gpu)) => memory(kind, gpu),
             (Quantity::GpuFlops, Some(gpu)) => self.gpu_flops(gpu).map(|&flops| {
-                let is_surely_good =
-                    is_plausible(flops.value) || flops.value == 0.0 && flops.margin > 0.0;
-                if is_surely_good { flops.into() } else { FALLBACK_FLOPS.into() }
+                // A log rounds a slow GPU down to 0, which the request does not.
+                let is_kept = is_plausible(flops.value) || flops.value == 0.0 && flops.margin > 0.0;
+                if is_kept { flops.into() } else { FALLBACK_FLOPS.into() }
             }),
         }
     }
+}
+
+fn exactly(fact: &Fact<i64>) -> Fact<Interval> {
+    fact.map(|&number| (number as f64).into())
+}
+
+/// The server takes a version that it cannot read for 0.
+fn read_or_zero(text: &Fact<String>, read: fn(&str) -> Option<f64>) -> Fact<Interval> {
+    text.map(|text| read(text).unwrap_or(0.0).into())
+}
+
+fn three_parts(text: &str) -> Option<f64> {
+    dotted(text).map(|[a, b, c]| a * 1e4 + b * 100.0 + c)
+}
+
+fn android_version(os_version: &str) -> Option<f64> {
+    let ([a, b, c], _) = dotted_prefix(os_version.split_once("(Android ")?.1);
+    Some(a * 1e4 + b * 100.0 + c)
+}
+
+fn libc_version(os_version: &str) -> Option<f64> {
+    dotted(os_version.split_once("|libc ")?.1).map(|[major, minor]| major * 100.0 + minor)
+}
+
+fn cal_version(text: &str) -> Option<f64> {
+    dotted(text).map(|[a, b, c]| a * 1e7 + b * 1e4 + c)
 }
 
 pub fn measure_opencl(quantity: Quantity, opencl: &OpenCl) -> Fact<Interval> {
