@@ -4,7 +4,7 @@ use super::check::{Bound, Check, Condition as C, Memory, Quantity as Q, Rules, S
 use super::compile::virtual_box_basics;
 use super::usage::{Booking, CpuBooking, GpuBooking};
 use super::{Resource, Server};
-use crate::host::{Group, MB};
+use crate::host::{Group, MB, Version};
 use crate::source::Span;
 
 /// What is shown when nobody has named a class.
@@ -45,8 +45,9 @@ pub fn compile(name: &str, server: Server) -> Rules {
         _ if name.starts_with("opencl") => opencl(name, server),
         _ if name.starts_with("ati") => ati(name),
         _ if name.contains("cuda") => cuda(name),
-        "nci" => on_cpu(Vec::new(), fixed(0.01, 101.0, 1.0)),
-        "sse3" => on_cpu(vec![("cpu_feature", Test::Holds(C::HasSse3))], fixed(1.0, 1.1, 1.0)),
+        // It projects 1.01 times a whole CPU's speed, on a hundredth of one.
+        "nci" => on_cpu(Vec::new(), fixed(0.01, 101.0)),
+        "sse3" => on_cpu(vec![("cpu_feature", Test::Holds(C::HasSse3))], fixed(1.0, 1.1)),
         _ if name.contains("vbox") => virtual_box(name, server),
         _ if name.contains("wsl") && server.traits().has_builtin_wsl => on_cpu(Vec::new(), idle()),
         _ => return never(name, "unknown_class", None),
@@ -61,11 +62,11 @@ pub fn never(name: &str, id: &'static str, at: Option<Span>) -> Rules {
     Rules { name: name.to_owned(), selector: Selector::None, checks, booking: Booking::Cpu(idle()) }
 }
 
-fn fixed(fixed_cpus: f64, projection_scale: f64, peak_scale: f64) -> CpuBooking {
+fn fixed(fixed_cpus: f64, projection_scale: f64) -> CpuBooking {
     CpuBooking {
         fixed_cpus,
         projection_scale,
-        peak_scale,
+        peak_scale: 1.0,
         is_builtin: true,
         ..CpuBooking::default()
     }
@@ -73,20 +74,22 @@ fn fixed(fixed_cpus: f64, projection_scale: f64, peak_scale: f64) -> CpuBooking 
 
 /// One CPU at a speed of 0, which is what a class gets that sets nothing.
 fn idle() -> CpuBooking {
-    fixed(1.0, 0.0, 0.0)
+    CpuBooking { peak_scale: 0.0, ..fixed(1.0, 0.0) }
 }
 
 fn multithreaded(decimals: usize) -> CpuBooking {
-    CpuBooking { max_threads: 64.0, thread_decimals: Some(decimals), ..fixed(0.0, 0.99, 1.0) }
+    CpuBooking { max_threads: 64.0, thread_decimals: Some(decimals), ..fixed(0.0, 0.99) }
 }
 
-fn on_gpu(
-    group: Group,
-    checks: Checks,
+/// The figures in which the GPU classes differ.
+struct GpuNeeds {
     megabytes: f64,
     cpu_fraction: f64,
     speed_scale: f64,
-) -> Parts {
+}
+
+fn on_gpu(group: Group, checks: Checks, needs: GpuNeeds) -> Parts {
+    let GpuNeeds { megabytes, cpu_fraction, speed_scale } = needs;
     let booking = GpuBooking {
         resource: Resource::of(group),
         memory: Memory::Unread,
@@ -109,15 +112,15 @@ fn has_device() -> (&'static str, Test) {
 fn opencl(name: &str, server: Server) -> Parts {
     // The device is found by one word and the class then known by another, so AMD needs both.
     let vendors = [
-        ("nvidia", "opencl_nvidia", Group::Nvidia, 0.01, 0.14),
-        ("amd", "opencl_ati", Group::Amd, 0.01, 0.14),
-        ("intel_gpu", "opencl_intel_gpu", Group::IntelGpu, 0.1, 0.2),
-        ("apple_gpu", "opencl_apple_gpu", Group::AppleGpu, 0.1, 0.2),
+        ("nvidia", "opencl_nvidia", Group::Nvidia),
+        ("amd", "opencl_ati", Group::Amd),
+        ("intel_gpu", "opencl_intel_gpu", Group::IntelGpu),
+        ("apple_gpu", "opencl_apple_gpu", Group::AppleGpu),
     ];
     let vendor = vendors
         .into_iter()
-        .find(|(word, _, group, ..)| name.contains(word) && server.schedules(Resource::of(*group)));
-    let Some((_, start, group, cpu_fraction, speed_scale)) = vendor else {
+        .find(|(word, _, group)| name.contains(word) && server.schedules(Resource::of(*group)));
+    let Some((_, start, group)) = vendor else {
         return on_cpu(vec![("unknown_class", Test::Never)], idle());
     };
     let mut checks = vec![has_device(), ("opencl", Test::Holds(C::HasOpenCl))];
@@ -129,12 +132,19 @@ fn opencl(name: &str, server: Server) -> Parts {
         checks.push(("min_opencl_version", Test::min(Q::OpenClVersion, version)));
     }
     checks.push(("min_gpu_ram_mb", Test::min(Q::Memory(Memory::OpenCl), 256.0 * MB).unless_zero()));
-    on_gpu(group, checks, 256.0, cpu_fraction, speed_scale)
+    let needs = match group {
+        Group::Nvidia | Group::Amd => {
+            GpuNeeds { megabytes: 256.0, cpu_fraction: 0.01, speed_scale: 0.14 }
+        }
+        _ => GpuNeeds { megabytes: 256.0, cpu_fraction: 0.1, speed_scale: 0.2 },
+    };
+    on_gpu(group, checks, needs)
 }
 
 fn ati(name: &str) -> Parts {
-    let (amd, ati) = (("need_amd_libs", C::AmdLibraries), ("need_ati_libs", C::AtiLibraries));
-    let ((id, libraries), version, speed_scale) = match name {
+    let amd = ("need_amd_libs", Test::Holds(C::AmdLibraries));
+    let ati = ("need_ati_libs", Test::Holds(C::AtiLibraries));
+    let (libraries, version, speed_scale) = match name {
         "ati" => (amd, 10_000_000.0, 0.20),
         "ati13amd" => (amd, 10_030_000.0, 0.21),
         "ati13ati" => (ati, 10_030_186.0, 0.22),
@@ -148,18 +158,18 @@ fn ati(name: &str) -> Parts {
     };
     let checks = vec![
         has_device(),
-        (id, Test::Holds(libraries)),
+        libraries,
         ("cal_version_unknown", Test::Holds(C::CalReadable)),
         ("min_driver_version", Test::min(Q::CalVersion, version)),
         ("min_gpu_ram_mb", Test::min(Q::Memory(Memory::Available), 256.0 * MB)),
     ];
-    on_gpu(Group::Amd, checks, 256.0, 0.01, speed_scale)
+    on_gpu(Group::Amd, checks, GpuNeeds { megabytes: 256.0, cpu_fraction: 0.01, speed_scale })
 }
 
 fn cuda(name: &str) -> Parts {
     let mut checks = vec![
         has_device(),
-        ("min_core_client_version", Test::min(Q::Client, 61028.0).when(C::IsDarwin)),
+        ("min_core_client_version", Test::min_client(Version(6, 10, 28)).when(C::IsDarwin)),
     ];
     let (capability, cuda_version, driver, megabytes, speed_scale) = match name {
         "cuda" => (100.0, None, 17700.0, 256.0, 0.20),
@@ -167,7 +177,8 @@ fn cuda(name: &str) -> Parts {
         "cuda_fermi" => (200.0, Some(3000.0), 19500.0, 384.0, 0.22),
         _ => {
             checks.push(("unknown_class", Test::Never));
-            return on_gpu(Group::Nvidia, checks, 0.0, 0.0, 0.0);
+            let nothing = GpuNeeds { megabytes: 0.0, cpu_fraction: 0.0, speed_scale: 0.0 };
+            return on_gpu(Group::Nvidia, checks, nothing);
         }
     };
     checks.push(("min_nvidia_compcap", Test::min(Q::Capability, capability)));
@@ -180,7 +191,7 @@ fn cuda(name: &str) -> Parts {
     }
     checks.push(("min_driver_version", Test::min(Q::CudaDriver, driver).unless_zero()));
     checks.push(("min_gpu_ram_mb", Test::min(Q::Memory(Memory::Available), megabytes * MB)));
-    on_gpu(Group::Nvidia, checks, megabytes, 0.01, speed_scale)
+    on_gpu(Group::Nvidia, checks, GpuNeeds { megabytes, cpu_fraction: 0.01, speed_scale })
 }
 
 fn virtual_box(name: &str, server: Server) -> Parts {
@@ -191,5 +202,5 @@ fn virtual_box(name: &str, server: Server) -> Parts {
     }
     checks.push(("is64bit", Test::Holds(C::Is64Bit(name.contains("64")))));
     let threaded = CpuBooking { needs_acceleration: true, ..multithreaded(6) };
-    on_cpu(checks, if name.contains("mt") { threaded } else { fixed(1.0, 1.0, 1.0) })
+    on_cpu(checks, if name.contains("mt") { threaded } else { fixed(1.0, 1.0) })
 }

@@ -2,7 +2,7 @@
 
 use super::regex::Pattern;
 use super::usage::Booking;
-use crate::host::Group;
+use crate::host::{Group, Version};
 use crate::source::Span;
 
 /// A class as the server runs it.
@@ -52,6 +52,7 @@ pub enum Test {
     },
     /// Applies only where the condition holds.
     When(Condition, Box<Test>),
+    /// Rejects at random, with this probability.
     Chance(f64),
     Never,
     /// Whatever a class asks for whose definition was not seen.
@@ -165,6 +166,10 @@ impl Test {
 
     pub fn min(quantity: Quantity, value: f64) -> Self {
         Self::limit(quantity, Bound::Min, value)
+    }
+
+    pub fn min_client(version: Version) -> Self {
+        Self::min(Quantity::Client, version.number())
     }
 
     pub fn unless_zero(self) -> Self {

@@ -6,7 +6,7 @@ use super::check::{
 use super::spec::{Class, Prerequisite, Tag};
 use super::usage::{Booking, CpuBooking, GpuBooking};
 use super::{Resource, Server};
-use crate::host::{Group, MB};
+use crate::host::{Group, MB, Version};
 use crate::source::Span;
 
 /// The first line that applies: the named vendors, then the regex, then the exact type.
@@ -69,27 +69,35 @@ pub fn missing_prerequisite(class: &Class, selector: &Selector, tag: Tag) -> Opt
 
 pub fn compile(class: &Class, server: Server) -> Rules {
     let selector = selector(class, server);
-    let mut list = List { class, selector: &selector, server, checks: Vec::new() };
+    let mut list = CheckList { class, selector: &selector, server, checks: Vec::new() };
     list.job_and_machine();
     list.virtual_box();
     list.containers();
     list.preference();
     let booking = match selector {
-        Selector::None => Booking::Cpu(list.without_device()),
-        _ => Booking::Gpu(list.with_device()),
+        Selector::None => {
+            let booking = cpu_booking(class);
+            list.without_device(&booking);
+            Booking::Cpu(booking)
+        }
+        _ => {
+            list.with_device();
+            Booking::Gpu(gpu_booking(class, &selector, server))
+        }
     };
     let checks = list.checks;
     Rules { name: class.name().to_owned(), selector, checks, booking }
 }
 
-struct List<'a> {
+/// The checks of one class, as they are gathered.
+struct CheckList<'a> {
     class: &'a Class,
     selector: &'a Selector,
     server: Server,
     checks: Vec<Check>,
 }
 
-impl List<'_> {
+impl CheckList<'_> {
     fn push(&mut self, id: &'static str, test: Test, at: Option<Span>) {
         self.checks.push(Check { id, test, at });
     }
@@ -225,13 +233,15 @@ impl List<'_> {
         self.with(
             Tag::Docker,
             "docker_mac_client_too_old",
-            Test::min(Q::Client, 80206.0).when(C::IsDarwin),
+            Test::min_client(Version(8, 2, 6)).when(C::IsDarwin),
         );
     }
 
     fn preference(&mut self) {
-        let (class, tag) = (self.class, self.class.text(Tag::PrefsName));
-        if let Some(field) = class.field(Tag::PrefsRegex).filter(|_| !tag.is_empty())
+        let class = self.class;
+        let tag = class.text(Tag::PrefsName);
+        if !tag.is_empty()
+            && let Some(field) = class.field(Tag::PrefsRegex)
             && let Some(pattern) = &field.pattern
         {
             let test = Test::Preference {
@@ -243,64 +253,51 @@ impl List<'_> {
         }
     }
 
-    fn with_device(&mut self) -> GpuBooking {
+    fn with_device(&mut self) {
         let (class, selector) = (self.class, self.selector);
         let (id, tag) = match selector {
             Selector::Regex(_) => ("gpu_type_regex", Tag::GpuTypeRegex),
             _ => ("no_gpu", Tag::GpuType),
         };
         self.push(id, Test::Holds(C::HasDevice), class.field(tag).map(|field| field.at));
-        let group = if let Selector::Group(group) = selector { Some(*group) } else { None };
         self.vendor_checks();
-        if self.server.traits().checks_wsl_gpu && group != Some(Group::AppleGpu) {
-            let name = match group {
-                Some(Group::Nvidia) => "nvidia",
-                Some(Group::Amd) => "amd",
-                Some(Group::IntelGpu) => "intel",
-                _ => "",
-            };
-            let condition = C::WslGpu {
-                name,
-                cuda_will_do: class.has(Tag::Cuda),
-                opencl_will_do: class.has(Tag::OpenCl),
-            };
-            self.with(Tag::Docker, "wsl_gpu", Test::Holds(condition).when(C::IsWindows));
+        if self.server.traits().checks_wsl_gpu {
+            self.wsl_gpu();
         }
         self.flag(Tag::OpenCl, C::HasOpenCl);
         for (tags, quantity) in OPENCL_LIMITS {
             self.limits(&tags, quantity, |test| test.when(C::OpenClVersionReadable));
         }
         self.flag(Tag::DoublePrecision, C::DoublePrecision);
-        let memory = memory(class, selector);
-        self.range(&[Tag::MinGpuRam], Q::Memory(memory));
-        match group {
-            Some(Group::Amd) => {
-                self.limits(&[Tag::MinDriver, Tag::MaxDriver], Q::CalVersion, |test| {
-                    test.unless_zero().when(C::HasCal)
-                })
-            }
-            Some(Group::Nvidia) => {
-                self.limits(&[Tag::MinDriver, Tag::MaxDriver], Q::CudaDriver, Test::unless_zero)
-            }
-            _ => {}
-        }
+        self.range(&[Tag::MinGpuRam], Q::Memory(memory(class, selector)));
+        self.driver();
         self.range(&[Tag::MinGpuFlops, Tag::MaxGpuFlops], Q::GpuFlops);
-        GpuBooking {
-            resource: resource(class, self.server),
-            memory,
-            gpu_ram: MB
-                * class.number(if class.has(Tag::GpuRamUsed) {
-                    Tag::GpuRamUsed
-                } else {
-                    Tag::MinGpuRam
-                }),
-            gpus: class.number(Tag::Ngpus),
-            utilization_tag: class.text(Tag::GpuUtilization).to_owned(),
-            speed_scale: class.number(Tag::GpuFlopsScale),
-            cpu_fraction: class.number(Tag::CpuFrac),
-            cpus: class.number(Tag::AvgNcpus),
-            projection_scale: class.number(Tag::ProjectedFlopsScale),
-            is_builtin: false,
+    }
+
+    fn wsl_gpu(&mut self) {
+        let name = match self.selector {
+            Selector::Group(Group::AppleGpu) => return,
+            Selector::Group(Group::Nvidia) => "nvidia",
+            Selector::Group(Group::Amd) => "amd",
+            Selector::Group(Group::IntelGpu) => "intel",
+            _ => "",
+        };
+        let condition = C::WslGpu {
+            name,
+            cuda_will_do: self.class.has(Tag::Cuda),
+            opencl_will_do: self.class.has(Tag::OpenCl),
+        };
+        self.with(Tag::Docker, "wsl_gpu", Test::Holds(condition).when(C::IsWindows));
+    }
+
+    fn driver(&mut self) {
+        let tags = [Tag::MinDriver, Tag::MaxDriver];
+        match self.selector {
+            Selector::Group(Group::Amd) => {
+                self.limits(&tags, Q::CalVersion, |test| test.unless_zero().when(C::HasCal));
+            }
+            Selector::Group(Group::Nvidia) => self.limits(&tags, Q::CudaDriver, Test::unless_zero),
+            _ => {}
         }
     }
 
@@ -323,7 +320,7 @@ impl List<'_> {
         }
     }
 
-    fn without_device(&mut self) -> CpuBooking {
+    fn without_device(&mut self, booking: &CpuBooking) {
         let class = self.class;
         let mut limits = Vec::new();
         for (tags, quantity) in OPENCL_LIMITS {
@@ -336,22 +333,40 @@ impl List<'_> {
             "no_opencl_cpu",
             Test::OpenClCpu { limits, needs_doubles: class.has(Tag::DoublePrecision) },
         );
-        let booking = CpuBooking {
-            fixed_cpus: class.number(Tag::AvgNcpus),
-            max_threads: class.number(Tag::MaxThreads),
-            needs_acceleration: class.has(Tag::VirtualBox) && class.number(Tag::MaxThreads) > 1.0,
-            base_memory: class.number(Tag::MemBase) * MB,
-            memory_per_cpu: class.number(Tag::MemPerCpu) * MB,
-            thread_decimals: class.has(Tag::NthreadsCmdline).then_some(0),
-            projection_scale: class.number(Tag::ProjectedFlopsScale),
-            peak_scale: 1.0,
-            is_builtin: false,
-        };
         let fewest = if class.has(Tag::MinNcpus) { class.number(Tag::MinNcpus) } else { 1.0 };
         let fits = Test::min(Q::UsableRam, booking.base_memory + fewest * booking.memory_per_cpu);
         let test = if booking.needs_acceleration { fits.when(C::Accelerated) } else { fits };
         self.with(Tag::MemPerCpu, "mem_usage_per_cpu_mb", test);
-        booking
+    }
+}
+
+fn gpu_booking(class: &Class, selector: &Selector, server: Server) -> GpuBooking {
+    let ram_tag = if class.has(Tag::GpuRamUsed) { Tag::GpuRamUsed } else { Tag::MinGpuRam };
+    GpuBooking {
+        resource: resource(class, server),
+        memory: memory(class, selector),
+        gpu_ram: MB * class.number(ram_tag),
+        gpus: class.number(Tag::Ngpus),
+        utilization_tag: class.text(Tag::GpuUtilization).to_owned(),
+        speed_scale: class.number(Tag::GpuFlopsScale),
+        cpu_fraction: class.number(Tag::CpuFrac),
+        cpus: class.number(Tag::AvgNcpus),
+        projection_scale: class.number(Tag::ProjectedFlopsScale),
+        is_builtin: false,
+    }
+}
+
+fn cpu_booking(class: &Class) -> CpuBooking {
+    CpuBooking {
+        fixed_cpus: class.number(Tag::AvgNcpus),
+        max_threads: class.number(Tag::MaxThreads),
+        needs_acceleration: class.has(Tag::VirtualBox) && class.number(Tag::MaxThreads) > 1.0,
+        base_memory: class.number(Tag::MemBase) * MB,
+        memory_per_cpu: class.number(Tag::MemPerCpu) * MB,
+        thread_decimals: class.has(Tag::NthreadsCmdline).then_some(0),
+        projection_scale: class.number(Tag::ProjectedFlopsScale),
+        peak_scale: 1.0,
+        is_builtin: false,
     }
 }
 
@@ -363,7 +378,7 @@ const OPENCL_LIMITS: [([Tag; 2], Q); 2] = [
 /// The checks with which both kinds of VirtualBox class begin.
 pub fn virtual_box_basics(server: Server) -> Vec<(&'static str, Test)> {
     let mut checks = vec![
-        ("vbox_client_too_old", Test::min(Q::Client, 70000.0)),
+        ("vbox_client_too_old", Test::min_client(Version(7, 0, 0))),
         ("vbox_not_installed", Test::Holds(C::VirtualBoxInstalled)),
     ];
     if server.traits().checks_vbox_unusable {

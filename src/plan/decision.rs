@@ -14,7 +14,11 @@ pub enum Verdict {
 
 impl Verdict {
     pub fn accepts(self) -> Option<bool> {
-        (!matches!(self, Self::Unknown(_))).then_some(self == Self::Accepted)
+        match self {
+            Self::Accepted => Some(true),
+            Self::Rejected(_) => Some(false),
+            Self::Unknown(_) => None,
+        }
     }
 
     pub fn check(self) -> Option<usize> {
@@ -67,23 +71,7 @@ impl Rules {
     /// Whether its name or selector names this GPU's vendor or model.
     pub fn is_meant_for(&self, gpu: &Coproc) -> bool {
         let group = if gpu.is_apple() { Group::AppleGpu } else { gpu.group };
-        let names = |text: &str| {
-            let text = text.to_ascii_lowercase();
-            let mut words = text.split(|c: char| !c.is_ascii_alphabetic());
-            let model = gpu
-                .type_name
-                .split(|c: char| !c.is_ascii_alphabetic())
-                .filter(|word| word.len() > 3);
-            match group {
-                Group::Nvidia => text.contains("nvidia") || text.contains("cuda"),
-                Group::Amd => {
-                    words.any(|word| word == "ati" || word == "amd" && !text.contains("amd64"))
-                }
-                Group::IntelGpu => text.contains("intel") && !text.contains("cpu"),
-                Group::AppleGpu => text.contains("apple") || text.contains("metal"),
-                Group::Other => model.map(str::to_ascii_lowercase).any(|word| text.contains(&word)),
-            }
-        };
+        let names = |text: &str| names_gpu(text, group, gpu);
         match &self.selector {
             Selector::Group(selected) => *selected == group,
             Selector::Type(name) => *name == gpu.type_name || names(name),
@@ -97,6 +85,25 @@ impl Rules {
             }
         }
     }
+}
+
+/// By its vendor, or outside the named groups by a word of its model.
+fn names_gpu(text: &str, group: Group, gpu: &Coproc) -> bool {
+    let text = text.to_ascii_lowercase();
+    match group {
+        Group::Nvidia => text.contains("nvidia") || text.contains("cuda"),
+        Group::Amd => {
+            words(&text).any(|word| word == "ati" || word == "amd" && !text.contains("amd64"))
+        }
+        Group::IntelGpu => text.contains("intel") && !text.contains("cpu"),
+        Group::AppleGpu => text.contains("apple") || text.contains("metal"),
+        Group::Other => words(&gpu.type_name)
+            .any(|word| word.len() > 3 && text.contains(&word.to_ascii_lowercase())),
+    }
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_ascii_alphabetic())
 }
 
 impl<'a> Decision<'a> {

@@ -160,7 +160,11 @@ impl Resource {
     }
 
     pub fn label(self) -> &'static str {
-        self.group().map_or(if self == Self::Cpu { "CPU" } else { "ASIC" }, Group::log_name)
+        match self.group() {
+            Some(group) => group.log_name(),
+            None if self == Self::Cpu => "CPU",
+            None => "ASIC",
+        }
     }
 
     pub fn group(self) -> Option<Group> {

@@ -105,10 +105,9 @@ impl Booking {
     }
 
     pub fn usage(&self, view: &ServerView, device: Device) -> Usage {
-        match (self, device) {
-            (Self::Gpu(booking), Device::Found(gpu)) => booking.usage(view, Some(gpu)),
-            (Self::Gpu(booking), _) => booking.usage(view, None),
-            (Self::Cpu(booking), _) => booking.usage(view),
+        match self {
+            Self::Gpu(booking) => booking.usage(view, device.found()),
+            Self::Cpu(booking) => booking.usage(view),
         }
     }
 }
@@ -132,8 +131,9 @@ impl GpuBooking {
             Some(gpu) if self.is_builtin => view.gpu_flops(gpu).amount().unwrap_or(f64::NAN),
             _ => value(view.measure(Quantity::GpuFlops, gpu)),
         };
-        let (share, cpu_flops, fraction) =
-            (self.share(view, gpu), view.cpu_flops(), self.cpu_fraction);
+        let share = self.share(view, gpu);
+        let cpu_flops = view.cpu_flops();
+        let fraction = self.cpu_fraction;
         let gpu_flops = self.speed_scale * share * device_flops;
         let blend = fraction * gpu_flops + (1.0 - fraction) * cpu_flops;
         let cpus = if self.cpus != 0.0 { self.cpus } else { fraction * gpu_flops / blend };
@@ -157,54 +157,62 @@ impl CpuBooking {
         } else {
             Some(true)
         };
-        let (mut memory, mut words) = (0.0, String::new());
         let cpus = match may_thread {
             _ if self.fixed_cpus != 0.0 => self.fixed_cpus,
+            Some(true) => self.threads(view),
             Some(false) => 1.0,
             None => f64::NAN,
-            Some(true) => {
-                let mut cpus = if self.max_threads <= 1.0 {
-                    self.max_threads
-                } else {
-                    smaller(self.max_threads, value(view.cpus()))
-                };
-                if self.memory_per_cpu != 0.0 {
-                    let room = value(view.usable_ram()) - self.base_memory;
-                    cpus = smaller(cpus, (room / self.memory_per_cpu).trunc());
-                    memory = self.base_memory + cpus * self.memory_per_cpu;
-                    words = format!(" --memory_size_mb {:.0}", memory / MB);
-                }
-                cpus
-            }
         };
-        let is_builtin = self.is_builtin;
-        match self.thread_decimals {
-            Some(_) if is_builtin && may_thread == Some(false) => {}
-            Some(decimals) => {
-                words += &format!(
-                    "{}--nthreads {:.decimals$}",
-                    if is_builtin { "" } else { " " },
-                    cpus.trunc()
-                )
-            }
-            None => {}
-        }
+        let reserves_memory =
+            self.memory_per_cpu != 0.0 && self.fixed_cpus == 0.0 && may_thread == Some(true);
+        let memory = reserves_memory.then_some(self.base_memory + cpus * self.memory_per_cpu);
+        let is_memory_unknown = may_thread.is_none() && self.memory_per_cpu != 0.0;
         let flops = |scale: f64| if scale == 0.0 { 0.0 } else { view.cpu_flops() * cpus * scale };
         Usage {
             resource: Resource::Cpu,
             gpus: 0.0,
             cpus,
             gpu_ram: 0.0,
-            memory: if may_thread.is_none() && self.memory_per_cpu != 0.0 {
-                f64::NAN
-            } else {
-                memory
-            },
+            memory: if is_memory_unknown { f64::NAN } else { memory.unwrap_or(0.0) },
             projected_flops: flops(self.projection_scale),
             peak_flops: flops(self.peak_scale),
-            command_line: (!cpus.is_nan()
-                || self.thread_decimals.is_none() && self.memory_per_cpu == 0.0)
-                .then_some(words),
+            command_line: self.command_line(cpus, memory, may_thread),
         }
+    }
+
+    /// As many as the class, the host's CPUs and its memory allow.
+    fn threads(&self, view: &ServerView) -> f64 {
+        let threads = if self.max_threads <= 1.0 {
+            self.max_threads
+        } else {
+            smaller(self.max_threads, value(view.cpus()))
+        };
+        if self.memory_per_cpu == 0.0 {
+            return threads;
+        }
+        let room = value(view.usable_ram()) - self.base_memory;
+        smaller(threads, (room / self.memory_per_cpu).trunc())
+    }
+
+    /// `None` where it depends on a number of CPUs that is not known.
+    fn command_line(
+        &self,
+        cpus: f64,
+        memory: Option<f64>,
+        may_thread: Option<bool>,
+    ) -> Option<String> {
+        if cpus.is_nan() && (self.thread_decimals.is_some() || self.memory_per_cpu != 0.0) {
+            return None;
+        }
+        let mut words = String::new();
+        if let Some(memory) = memory {
+            words = format!(" --memory_size_mb {:.0}", memory / MB);
+        }
+        let omits_threads = self.is_builtin && may_thread == Some(false);
+        if !omits_threads && let Some(decimals) = self.thread_decimals {
+            let space = if self.is_builtin { "" } else { " " };
+            words += &format!("{space}--nthreads {:.decimals$}", cpus.trunc());
+        }
+        Some(words)
     }
 }
