@@ -27,8 +27,12 @@ impl Pattern {
     pub fn new(source: &str) -> Result<Self, Refused> {
         let mut translator = Translator { rest: source.as_bytes(), ..Translator::default() };
         let translated = translator.alternatives(0)?;
-        let (source, has_back_reference) = (source.to_owned(), translator.has_back_reference);
-        Ok(Self { source, translated, has_back_reference, compiled: OnceLock::new() })
+        Ok(Self {
+            source: source.to_owned(),
+            translated,
+            has_back_reference: translator.has_back_reference,
+            compiled: OnceLock::new(),
+        })
     }
 
     /// `None` where only a back-reference could decide, or the pattern is too large.
@@ -67,11 +71,15 @@ impl Translator<'_> {
     }
 
     fn eat(&mut self, start: &[u8]) -> bool {
-        self.rest.strip_prefix(start).map(|rest| self.rest = rest).is_some()
+        let Some(rest) = self.rest.strip_prefix(start) else { return false };
+        self.rest = rest;
+        true
     }
 
     fn alternatives(&mut self, depth: usize) -> Result<String, Refused> {
-        let (before, mut in_other_branches) = (self.finished_groups, 0);
+        // A back-reference cannot name a group of another branch.
+        let before = self.finished_groups;
+        let mut in_other_branches = 0;
         let mut out = String::new();
         loop {
             match self.rest.first() {

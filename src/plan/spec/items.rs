@@ -54,41 +54,51 @@ fn is_space(byte: &u8) -> bool {
 
 /// The items, and the start of a comment that never ends.
 pub fn scan(bytes: &[u8]) -> (Vec<Item>, Option<Span>) {
-    let (mut items, mut at) = (Vec::new(), 0);
     let span = |range| Span::new(SourceId::Spec, range);
-    let lossy = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+    let mut items = Vec::new();
+    let mut at = 0;
     loop {
         let gap = bytes[at..].iter().take_while(|byte| is_space(byte)).count();
         let starts_line = bytes[at..at + gap].contains(&b'\n');
         at += gap;
-        let rest = &bytes[at..];
-        let (form, text, length) = if rest.is_empty() {
-            break;
-        } else if let Some(inside) = rest.strip_prefix(b"<!--") {
+        if let Some(inside) = bytes[at..].strip_prefix(b"<!--") {
             let Some(end) = memmem::find(inside, b"-->") else {
-                return (items, Some(span(at..at + 4)));
+                return (items, Some(span(at..at + "<!--".len())));
             };
-            at += 4 + end + 3;
-            continue;
-        } else if let Some(inside) = rest.strip_prefix(b"<![CDATA[") {
-            let Some(end) = memmem::find(inside, b"]]>") else { break };
-            (Form::Cdata, lossy(inside[..end].trim_ascii()), 9 + end + 3)
-        } else if let Some(inside) = rest.strip_prefix(b"<") {
-            let Some(end) = memchr::memchr(b'>', inside) else { break };
-            let (name, dropped) =
-                inside[..end].split_at(inside[..end].iter().take_while(|b| !is_space(b)).count());
-            (
-                Form::Tag,
-                lossy(name) + &"/".repeat(memchr::memchr_iter(b'/', dropped).count()),
-                end + 2,
-            )
+            at += "<!--".len() + end + "-->".len();
+        } else if let Some((form, text, length)) = first_item(&bytes[at..]) {
+            items.push(Item { form, text, at: span(at..at + length), starts_line });
+            at += length;
         } else {
-            let text = &rest[..memchr::memchr(b'<', rest).unwrap_or(rest.len())];
-            let length = text.len() - text.iter().rev().take_while(|byte| is_space(byte)).count();
-            (Form::Text, lossy(&text[..length]), length)
-        };
-        items.push(Item { form, text, at: span(at..at + length), starts_line });
-        at += length;
+            return (items, None);
+        }
     }
-    (items, None)
+}
+
+/// Its form, its text and its length in the file. `None` if the file ends first.
+fn first_item(rest: &[u8]) -> Option<(Form, String, usize)> {
+    if rest.is_empty() {
+        None
+    } else if let Some(inside) = rest.strip_prefix(b"<![CDATA[") {
+        let end = memmem::find(inside, b"]]>")?;
+        let length = "<![CDATA[".len() + end + "]]>".len();
+        Some((Form::Cdata, lossy(inside[..end].trim_ascii()), length))
+    } else if let Some(inside) = rest.strip_prefix(b"<") {
+        let end = memchr::memchr(b'>', inside)?;
+        Some((Form::Tag, tag_name(&inside[..end]), end + "<>".len()))
+    } else {
+        let text = &rest[..memchr::memchr(b'<', rest).unwrap_or(rest.len())];
+        let length = text.len() - text.iter().rev().take_while(|byte| is_space(byte)).count();
+        Some((Form::Text, lossy(&text[..length]), length))
+    }
+}
+
+/// The server drops all that follows the first space, except that each `/` joins the name.
+fn tag_name(inside: &[u8]) -> String {
+    let (name, dropped) = inside.split_at(inside.iter().position(is_space).unwrap_or(inside.len()));
+    lossy(name) + &"/".repeat(memchr::memchr_iter(b'/', dropped).count())
+}
+
+fn lossy(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).into_owned()
 }

@@ -63,22 +63,7 @@ impl<'a> Parser<'a> {
             item.form == Form::Tag
                 && item.text.trim_end_matches('/').eq_ignore_ascii_case("plan_classes")
         };
-        let Some(root) = self.items.iter().position(is_root) else {
-            // A request has <plan_class> too, but around a name rather than around tags.
-            let class = self.items.windows(2).find(|pair| {
-                pair[0].is_tag("plan_class")
-                    && pair[1].form == Form::Tag
-                    && !pair[1].ends("plan_class")
-            });
-            return match (class, self.items.first()) {
-                (Some(pair), _) => self.refuse(Refusal::NoRoot, pair[0].at),
-                (None, Some(first)) => {
-                    self.next = self.items.len();
-                    self.refuse(Refusal::NoSpec, first.at)
-                }
-                (None, None) => self.refuse(Refusal::Empty, Span::new(SourceId::Spec, 0..0)),
-            };
-        };
+        let Some(root) = self.items.iter().position(is_root) else { return self.refuse_rootless() };
         let mut before = &self.items[..root];
         if let [mark, rest @ ..] = before
             && mark.at.start == 0
@@ -102,8 +87,24 @@ impl<'a> Parser<'a> {
         self.next = root + 1;
     }
 
+    fn refuse_rootless(&mut self) {
+        // A request has <plan_class> too, but around a name rather than around tags.
+        let class = self.items.windows(2).find(|pair| {
+            pair[0].is_tag("plan_class") && pair[1].form == Form::Tag && !pair[1].ends("plan_class")
+        });
+        if let Some(pair) = class {
+            self.refuse(Refusal::NoRoot, pair[0].at);
+        } else if let Some(first) = self.items.first() {
+            self.next = self.items.len();
+            self.refuse(Refusal::NoSpec, first.at);
+        } else {
+            self.refuse(Refusal::Empty, Span::new(SourceId::Spec, 0..0));
+        }
+    }
+
     fn classes(&mut self) -> Result<()> {
-        let (mut metal, mut is_in_lost_class) = (None, false);
+        let mut metal = None;
+        let mut is_in_lost_class = false;
         while let Some(item) = self.take() {
             let bare = item.text.trim_end_matches('/');
             if item.is_tag("/plan_classes") {
@@ -137,9 +138,13 @@ impl<'a> Parser<'a> {
 
     /// Whether the tag just taken opens an element whose first child passes the test.
     fn wraps(&self, test: impl Fn(&Item) -> bool) -> bool {
-        let name = &self.items[self.next - 1].text;
-        let is_closed = || self.items[self.next..].iter().take(400).any(|item| item.ends(name));
-        self.items[self.next - 1].is_named_plainly()
+        // A file of unclosed tags must not take quadratic time.
+        const FURTHEST_END: usize = 400;
+        let opening = &self.items[self.next - 1];
+        let name = &opening.text;
+        let is_closed =
+            || self.items[self.next..].iter().take(FURTHEST_END).any(|item| item.ends(name));
+        opening.is_named_plainly()
             && !name.contains('/')
             && self.items.get(self.next).is_some_and(test)
             && is_closed()
@@ -192,22 +197,7 @@ impl<'a> Parser<'a> {
     fn tag(&mut self, opening: &Item) -> Option<Field> {
         let name = opening.text.strip_suffix('/').unwrap_or(&opening.text);
         let Some(tag) = Tag::named(name).filter(|tag| tag.is_known_to(self.server)) else {
-            // Such as an e-mail address in angle brackets, which the server skips like any text.
-            if !opening.is_named_plainly() {
-                return None;
-            }
-            let is_known = |item: &Item| {
-                item.form == Form::Tag && Tag::named(item.text.trim_end_matches('/')).is_some()
-            };
-            let end = self.items[self.next..].iter().take(2).find(|item| item.form == Form::Tag);
-            let end = end.filter(|end| end.ends(&opening.text)).map(|end| end.at);
-            let name = opening.text.clone();
-            let kind = if self.wraps(is_known) {
-                FaultKind::Wrapper(name)
-            } else {
-                FaultKind::UnknownTag { name, end }
-            };
-            self.fault(kind, opening.at);
+            self.note_unknown_tag(opening);
             return None;
         };
         self.note_false_comment(opening);
@@ -229,26 +219,48 @@ impl<'a> Parser<'a> {
             (false, _) => self.value(opening, &mut field)?,
         }
         if tag.kind() == Kind::Regex {
-            let pattern = Pattern::new(&field.text);
-            field.pattern = pattern
-                .map_err(|why| self.refuse(Refusal::BadRegex { tag, why }, field.value_at))
-                .ok();
+            match Pattern::new(&field.text) {
+                Ok(pattern) => field.pattern = Some(pattern),
+                Err(why) => self.refuse(Refusal::BadRegex { tag, why }, field.value_at),
+            }
         }
         Some(field)
     }
 
+    fn note_unknown_tag(&mut self, opening: &Item) {
+        // Such as an e-mail address in angle brackets, which the server skips like any text.
+        if !opening.is_named_plainly() {
+            return;
+        }
+        let is_known = |item: &Item| {
+            item.form == Form::Tag && Tag::named(item.text.trim_end_matches('/')).is_some()
+        };
+        let name = opening.text.clone();
+        let kind = if self.wraps(is_known) {
+            FaultKind::Wrapper(name)
+        } else {
+            let next_tag =
+                self.items[self.next..].iter().take(2).find(|item| item.form == Form::Tag);
+            let end = next_tag.filter(|end| end.ends(&name)).map(|end| end.at);
+            FaultKind::UnknownTag { name, end }
+        };
+        self.fault(kind, opening.at);
+    }
+
     /// The next item is the value and the one after it the end tag. Both are used up even if wrong.
+    /// `None` if the server drops the field.
     fn value(&mut self, opening: &Item, field: &mut Field) -> Option<()> {
-        let (tag, value) = (field.tag, self.take()?);
+        let tag = field.tag;
+        let value = self.take()?;
         let keeps_text = tag.kind() == Kind::Name;
         if value.ends(tag.name()) {
             field.value_at = Span { start: field.at.end, end: value.at.start, ..field.at };
             field.at = field.at.to(value.at);
-            let is_skipped = tag.kind() == Kind::Flag;
-            if is_skipped {
+            if tag.kind() == Kind::Flag {
                 self.fault(FaultKind::NoValue(tag), field.at);
+                return None;
             }
-            return (!is_skipped).then_some(());
+            return Some(());
         }
         if value.form == Form::Tag {
             self.fault(FaultKind::TagAsValue(tag), field.at);
@@ -263,17 +275,7 @@ impl<'a> Parser<'a> {
         // What only happens to follow an unclosed tag is never shown.
         let is_meant = value.is_meant_as_value(opening, self.items.get(self.next));
         let text = if is_meant { &value.text } else { STRAY };
-        let number = match tag.kind() {
-            Kind::Integer if tag.has_64_bits() => {
-                c_integer(&value.text).map(|number| number as f64)
-            }
-            Kind::Integer | Kind::Flag => {
-                c_integer(&value.text).map(|number| f64::from(number as i32))
-            }
-            Kind::Real => c_real(&value.text),
-            _ => Some(0.0),
-        };
-        let Some(number) = number else {
+        let Some(number) = read_number(tag, &value.text) else {
             self.fault(FaultKind::Unreadable { tag, text: text.to_owned() }, value.at);
             return None;
         };
@@ -305,9 +307,19 @@ impl<'a> Parser<'a> {
             let is_end_swallowed = root_end.is_some_and(|end| self.follows_class_end(end));
             let at = root_end.map_or(class.opening, |end| self.items[end].at);
             self.refuse(Refusal::UnclosedClass { is_end_swallowed }, at);
-        } else if let Some(last) = self.items.last().filter(|_| !has_no_root) {
+        } else if !has_no_root && let Some(last) = self.items.last() {
             self.refuse(Refusal::UnclosedRoot, last.at);
         }
+    }
+}
+
+/// As C reads it into the tag's type. A string counts as 0.
+fn read_number(tag: Tag, text: &str) -> Option<f64> {
+    match tag.kind() {
+        Kind::Integer if tag.has_64_bits() => c_integer(text).map(|number| number as f64),
+        Kind::Integer | Kind::Flag => c_integer(text).map(|number| f64::from(number as i32)),
+        Kind::Real => c_real(text),
+        Kind::Name | Kind::Word | Kind::Regex => Some(0.0),
     }
 }
 
