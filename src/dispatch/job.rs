@@ -2,11 +2,12 @@
 
 use super::admission::has_redundancy_class;
 use super::{Gate, Row};
-use crate::host::{GB, Os};
+use crate::host::{GB, Os, any};
 use crate::plan::ServerView;
 
 pub fn try_job(row: &mut Row, view: &ServerView) {
-    let (context, app) = (view.context, row.version.settings);
+    let context = view.context;
+    let app = row.version.settings;
     let selected = context.preferences.selected_apps();
     let redundancy = match app.redundancy {
         0 => context.config.number("homogeneous_redundancy").unwrap_or_default() as i64,
@@ -18,28 +19,35 @@ pub fn try_job(row: &mut Row, view: &ServerView) {
     }
     row.pass(Gate::Redundancy, has_redundancy_class(view, redundancy));
     if let Some(needed) = context.job.memory {
-        let usable = view.usable_ram().value();
-        let is_decided = usable.filter(|usable| needed <= usable.low || needed > usable.high);
-        row.pass(Gate::Memory, is_decided.map(|usable| needed <= usable.low));
+        row.pass(Gate::Memory, fits_memory(needed, view));
     }
     if let Some(needed) = context.job.disk {
         row.pass(Gate::Disk, disk_room(view).map(|room| needed <= room));
     }
     if let Some(needed) = context.job.bandwidth {
-        row.pass(
-            Gate::Bandwidth,
-            view.host.room.download_speed.value().map(|speed| speed == 0.0 || needed <= speed),
-        );
+        let speed = view.host.room.download_speed.value();
+        row.pass(Gate::Bandwidth, speed.map(|speed| speed == 0.0 || needed <= speed));
     }
-    let has_deadline =
-        !context.config.is_on("ignore_delay_bound") && !is_non_cpu_intensive(row, view);
-    if let (Some(allowed), Some(_), true) =
-        (context.job.seconds, context.job.operations, has_deadline)
+    if let Some(allowed) = context.job.seconds
+        && context.job.operations.is_some()
+        && !context.config.is_on("ignore_delay_bound")
+        && !is_non_cpu_intensive(row, view)
     {
         // An idle processor always gets a first job.
         let is_idle = backlog(row, view).map(|seconds| seconds == 0.0);
         let is_in_time = run_seconds(row, view).map(|seconds| seconds <= allowed);
-        row.pass(Gate::Deadline, crate::host::any([is_idle, is_in_time]));
+        row.pass(Gate::Deadline, any([is_idle, is_in_time]));
+    }
+}
+
+fn fits_memory(needed: f64, view: &ServerView) -> Option<bool> {
+    let usable = view.usable_ram().value()?;
+    if needed <= usable.low {
+        Some(true)
+    } else if needed > usable.high {
+        Some(false)
+    } else {
+        None
     }
 }
 
@@ -88,15 +96,18 @@ fn backlog(row: &Row, view: &ServerView) -> Option<f64> {
 /// Until a job would be done, by the estimate for a version that has no statistics yet. That takes
 /// any GPU to be ten times as fast as a CPU.
 pub fn run_seconds(row: &Row, view: &ServerView) -> Option<f64> {
-    let (room, is_gpu) = (&view.host.room, row.resource.group().is_some());
-    let speed = match row.decision.map(|decision| decision.usage(view)) {
-        Some(usage) => {
-            view.host.machine.cpu_flops.value()?
-                * (usage.cpus + if is_gpu { 10.0 * usage.gpus } else { 0.0 })
+    let room = &view.host.room;
+    let is_gpu = row.resource.group().is_some();
+    let speed = match row.decision {
+        Some(decision) => {
+            let usage = decision.usage(view);
+            let gpus = if is_gpu { usage.gpus } else { 0.0 };
+            view.host.machine.cpu_flops.value()? * (usage.cpus + 10.0 * gpus)
         }
         None => row.flops,
     };
-    let share = if is_gpu { &room.gpu_share } else { &room.cpu_share }.value()?.clamp(0.1, 1.0);
-    Some(backlog(row, view)? + view.context.job.operations? / speed / share)
-        .filter(|seconds| seconds.is_finite())
+    let share = if is_gpu { room.gpu_share.value()? } else { room.cpu_share.value()? };
+    let seconds =
+        backlog(row, view)? + view.context.job.operations? / speed / share.clamp(0.1, 1.0);
+    seconds.is_finite().then_some(seconds)
 }

@@ -9,19 +9,46 @@ use crate::plan::ServerView;
 /// Speeds closer than this factor are left to the scheduler's random choice for a new host.
 const NEAR_TIE: f64 = 2.0;
 
-/// The platform's place among the host's, `Some(None)` if it has none, and `None` if unknown.
-pub fn platform_rank(host: &Host, platform: &str) -> Option<Option<usize>> {
+/// Where an app version's platform stands among the host's.
+#[derive(Clone, Copy)]
+enum Place {
+    /// The primary platform is 0.
+    At(usize),
+    Absent,
+    Unknown,
+}
+
+fn place(host: &Host, platform: &str) -> Place {
     let machine = &host.machine;
     if machine.platform.text() == Some(platform) {
-        return Some(Some(0));
+        return Place::At(0);
     }
-    let is_other_os = matches!((host.os(), Os::named_in(platform)), (Some(own), Some(other)) if own != other && own != Os::Android);
-    match machine.alt_platforms.get() {
-        Some(alternates) => {
-            Some(alternates.iter().position(|name| name == platform).map(|place| place + 1))
-        }
-        None if host.saw(&HostEvent::AlternatePlatform(platform.to_owned())) => Some(Some(1)),
-        None => is_other_os.then_some(None),
+    if let Some(alternates) = machine.alt_platforms.get() {
+        let index = alternates.iter().position(|name| name == platform);
+        return index.map_or(Place::Absent, |index| Place::At(index + 1));
+    }
+    if host.saw(&HostEvent::AlternatePlatform(platform.to_owned())) {
+        return Place::At(1);
+    }
+    match (host.os(), Os::named_in(platform)) {
+        (Some(own), Some(other)) if own != other && own != Os::Android => Place::Absent,
+        _ => Place::Unknown,
+    }
+}
+
+pub fn has_platform(host: &Host, platform: &str) -> Option<bool> {
+    match place(host, platform) {
+        Place::At(_) => Some(true),
+        Place::Absent => Some(false),
+        Place::Unknown => None,
+    }
+}
+
+/// The scheduler tries the host's platforms in order. One that is not known to be there comes last.
+fn turn(row: &Row, host: &Host) -> usize {
+    match place(host, &row.version.platform) {
+        Place::At(place) => place,
+        Place::Absent | Place::Unknown => usize::MAX,
     }
 }
 
@@ -32,41 +59,45 @@ pub fn rank(rows: &mut [Row], view: &ServerView) {
     for (index, row) in rows.iter().enumerate().filter(|(_, row)| row.stopped.is_none()) {
         contests.entry((row.version.app.clone(), row.resource)).or_default().push(index);
     }
-    let place =
-        |row: &Row| platform_rank(view.host, &row.version.platform).flatten().unwrap_or(usize::MAX);
     for mut contest in contests.into_values() {
         // A version in doubt cannot displace a certain one; it only makes the choice uncertain.
-        let fewest_doubts = |index: &usize| {
-            let row = &rows[*index];
-            (
-                row.doubt.is_some(),
-                place(row),
-                row.version.version_num,
-                row.version.plan_class.clone(),
-            )
-        };
-        contest.sort_by_key(fewest_doubts);
-        let (first_place, first_doubt) = (place(&rows[contest[0]]), rows[contest[0]].doubt);
-        if view.context.prefers_primary_platform && first_doubt.is_none() {
-            for &index in &contest {
-                let is_on_first = place(&rows[index]) <= first_place;
-                rows[index].pass(Gate::PrimaryPlatformFirst, Some(is_on_first));
-            }
+        contest.sort_by_key(|&index| {
+            let row = &rows[index];
+            let version = &row.version;
+            (row.doubt.is_some(), turn(row, view.host), version.version_num, &version.plan_class)
+        });
+        if view.context.prefers_primary_platform && rows[contest[0]].doubt.is_none() {
+            keep_first_platform(rows, &mut contest, view.host);
         }
-        contest.retain(|&index| rows[index].stopped.is_none());
-        let is_faster = |best: usize, index: usize| {
-            rows[index].doubt == first_doubt && rows[index].flops > rows[best].flops
-        };
-        let winner = contest
-            .iter()
-            .fold(contest[0], |best, &index| if is_faster(best, index) { index } else { best });
-        for index in contest.into_iter().filter(|&index| index != winner) {
-            let is_clearly_slower = rows[index].flops * NEAR_TIE < rows[winner].flops;
-            if rows[index].doubt == first_doubt || is_clearly_slower && first_doubt.is_none() {
-                rows[index].stopped = Some(Gate::Outranked(winner));
-            }
-            rows[index].is_chance = !is_clearly_slower;
-            rows[winner].is_chance |= !is_clearly_slower;
+        pick_fastest(rows, &contest);
+    }
+}
+
+/// `contest` holds indices of `rows` in the order that breaks ties, and is never empty.
+fn keep_first_platform(rows: &mut [Row], contest: &mut Vec<usize>, host: &Host) {
+    let first_turn = turn(&rows[contest[0]], host);
+    for &index in &*contest {
+        let is_on_first = turn(&rows[index], host) <= first_turn;
+        rows[index].pass(Gate::PrimaryPlatformFirst, Some(is_on_first));
+    }
+    contest.retain(|&index| rows[index].stopped.is_none());
+}
+
+/// Only versions that share the first one's doubt, or its lack of one, can be compared with it.
+fn pick_fastest(rows: &mut [Row], contest: &[usize]) {
+    let mut winner = contest[0];
+    let doubt = rows[winner].doubt;
+    for &index in contest {
+        if rows[index].doubt == doubt && rows[index].flops > rows[winner].flops {
+            winner = index;
         }
+    }
+    for &index in contest.iter().filter(|&&index| index != winner) {
+        let is_clearly_slower = rows[index].flops * NEAR_TIE < rows[winner].flops;
+        if rows[index].doubt == doubt || is_clearly_slower && doubt.is_none() {
+            rows[index].stopped = Some(Gate::Outranked(winner));
+        }
+        rows[index].is_chance = !is_clearly_slower;
+        rows[winner].is_chance |= !is_clearly_slower;
     }
 }

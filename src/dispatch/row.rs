@@ -39,9 +39,13 @@ impl Row<'_> {
         self.stopped.is_none() && self.doubt.is_none()
     }
 
-    /// Stopped, in doubt, or sent.
+    /// `None` while a gate is in doubt and none has stopped it.
     pub fn is_sent(&self) -> Option<bool> {
-        (self.stopped.is_some() || self.doubt.is_none()).then(|| self.stopped.is_none())
+        match (self.stopped, self.doubt) {
+            (Some(_), _) => Some(false),
+            (None, Some(_)) => None,
+            (None, None) => Some(true),
+        }
     }
 
     /// Sent, and not aborted by the client.

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::job::{can_address, is_non_cpu_intensive, try_job};
-use super::rank::{platform_rank, rank};
-use super::requests::{is_requested, names_resources, refusing_switches};
+use super::rank::{has_platform, rank};
+use super::requests::{is_requested, names_resources, own_resource, refusing_switches};
 use super::task_limits::{all_limits, try_limits};
 use super::{Dispatch, Gate, HostGate, Row, host_gates, missing_interface};
-use crate::host::{AppVersion, Group, OwnVersion, all, any};
-use crate::plan::{Decision, Device, Resource, Server, ServerView, Verdict};
+use crate::host::{AppVersion, OwnVersion, all, any};
+use crate::plan::{Decision, Device, Resource, Server, ServerView};
 
 /// `None` if there are no versions to choose from.
 pub fn run<'a>(
@@ -77,7 +77,8 @@ fn own_rows<'a>(view: &ServerView, projects: Option<&[AppVersion]>) -> Vec<Row<'
 
 /// A type that the server does not know counts as CPU.
 fn own_row<'a>(own: &OwnVersion, server: Server) -> Row<'a> {
-    let resource = own.gpu_type.as_deref().map(|name| Resource::of(Group::of_type(name)));
+    let named = own_resource(own);
+    let resource = if server.schedules(named) { named } else { Resource::Cpu };
     let version = AppVersion {
         app: own.app.clone(),
         platform: own.platform.clone(),
@@ -85,11 +86,7 @@ fn own_row<'a>(own: &OwnVersion, server: Server) -> Row<'a> {
         plan_class: own.plan_class.clone(),
         ..AppVersion::default()
     };
-    Row::new(
-        version,
-        resource.filter(|&resource| server.schedules(resource)).unwrap_or(Resource::Cpu),
-        own.flops,
-    )
+    Row::new(version, resource, own.flops)
 }
 
 /// For each version, the row that hides it. That is decided before any host is looked at.
@@ -122,33 +119,25 @@ fn project_rows<'a>(
     classes: &[Decision<'a>],
 ) -> Vec<Row<'a>> {
     let by_name: BTreeMap<_, _> =
-        classes.iter().map(|decision| (decision.rules.name.as_str(), decision)).collect();
+        classes.iter().map(|decision| (decision.rules.name.as_str(), *decision)).collect();
     let gates = host_gates(view);
     let mut rows = Vec::new();
     for (version, hider) in versions.iter().zip(hidden_by(versions)) {
-        let decision =
-            by_name.get(version.plan_class.as_str()).filter(|_| !version.plan_class.is_empty());
-        let mut row = match decision {
-            Some(&&decision) => {
+        let mut row = match by_name.get(version.plan_class.as_str()) {
+            Some(&decision) if !version.plan_class.is_empty() => {
                 let usage = decision.usage(view);
-                Row {
-                    decision: Some(decision),
-                    ..Row::new(version.clone(), usage.resource, usage.projected_flops)
-                }
+                let row = Row::new(version.clone(), usage.resource, usage.projected_flops);
+                Row { decision: Some(decision), ..row }
             }
-            None => Row::new(
-                version.clone(),
-                Resource::Cpu,
-                view.host.machine.cpu_flops.value().unwrap_or(f64::NAN),
-            ),
+            _ => {
+                let flops = view.host.machine.cpu_flops.value().unwrap_or(f64::NAN);
+                Row::new(version.clone(), Resource::Cpu, flops)
+            }
         };
         row.pass(Gate::Deprecated, Some(!version.is_deprecated));
         row.pass(Gate::BelowMinVersion, Some(version.version_num >= version.settings.min_version));
         row.pass(Gate::Hidden(hider.unwrap_or_default()), Some(hider.is_none()));
-        row.pass(
-            Gate::Platform,
-            platform_rank(view.host, &version.platform).map(|rank| rank.is_some()),
-        );
+        row.pass(Gate::Platform, has_platform(view.host, &version.platform));
         admit(&mut row, &gates);
         try_version(&mut row, version, view);
         rows.push(row);
@@ -159,10 +148,9 @@ fn project_rows<'a>(
 fn try_version(row: &mut Row, version: &AppVersion, view: &ServerView) {
     let preferences = &view.context.preferences;
     row.pass(Gate::Beta, Some(!version.is_beta || preferences.is_on("allow_beta_work")));
-    row.pass(
-        Gate::PlanClass,
-        row.decision.map_or(Verdict::Accepted, |decision| decision.verdict).accepts(),
-    );
+    if let Some(decision) = row.decision {
+        row.pass(Gate::PlanClass, decision.verdict.accepts());
+    }
     if let Some(switch) = preferences.refusal(refusing_switches(row.resource)) {
         row.pass(Gate::Preference(switch), Some(false));
     }
@@ -176,14 +164,14 @@ fn try_version(row: &mut Row, version: &AppVersion, view: &ServerView) {
     if version.max_client != 0 {
         row.pass(Gate::ClientTooNew, client.map(|client| client <= version.max_client as f64));
     }
-    row.pass(
-        Gate::NoSpeed,
-        Some(!row.decision.is_some_and(|decision| has_no_speed(&decision, view))),
-    );
+    if let Some(decision) = row.decision {
+        row.pass(Gate::NoSpeed, Some(!has_no_speed(&decision, view)));
+    }
     row.pass(Gate::Needs64Bit, Some(can_address(&version.platform, view)));
 }
 
-/// NaN also stands for a speed that the input does not tell, so it counts only where it would.
+/// A negative `ngpus` without a memory tag makes the server's own figures NaN. Here NaN also stands
+/// for unknown, so it counts only where the input is a request that tells the GPU's memory.
 fn has_no_speed(decision: &Decision, view: &ServerView) -> bool {
     let usage = decision.usage(view);
     let knows_memory = matches!(decision.device, Device::Found(gpu) if gpu.memory().is_some());

@@ -1,8 +1,9 @@
 //! The limits on a host's tasks in progress: `sched_limit.h`.
 
 use super::job::is_non_cpu_intensive;
+use super::requests::own_resource;
 use super::{Gate, Row};
-use crate::host::{Group, HeldTasks, LimitScope, TaskLimit};
+use crate::host::{HeldTasks, LimitScope, TaskLimit};
 use crate::plan::{Resource, ServerView};
 
 /// The project's limits, and the volunteer's own.
@@ -30,9 +31,9 @@ pub fn try_limits(row: &mut Row, limits: &[TaskLimit], view: &ServerView) {
     });
     let own_scope = if row.resource == Resource::Cpu { LimitScope::Cpu } else { LimitScope::Gpu };
     for limit in limits.iter().chain(&one_at_a_time) {
-        if limit.app.is_some() && limit.app != app
-            || ![LimitScope::Total, own_scope].contains(&limit.scope)
-        {
+        let covers_app = limit.app.is_none() || limit.app == app;
+        let covers_resource = limit.scope == LimitScope::Total || limit.scope == own_scope;
+        if !covers_app || !covers_resource {
             continue;
         }
         let most =
@@ -43,11 +44,14 @@ pub fn try_limits(row: &mut Row, limits: &[TaskLimit], view: &ServerView) {
 }
 
 fn processors(limit: &TaskLimit, resource: Resource, view: &ServerView) -> Option<i64> {
+    if !limit.is_per_processor || limit.scope == LimitScope::Total {
+        return Some(1);
+    }
     match resource.group() {
-        _ if !limit.is_per_processor || limit.scope == LimitScope::Total => Some(1),
         Some(group) => view.host.coproc(group)?.count.value(),
         None => {
-            view.cpus().value().filter(|cpus| cpus.value.is_finite()).map(|cpus| cpus.value as i64)
+            let cpus = view.cpus().value()?.value;
+            cpus.is_finite().then_some(cpus as i64)
         }
     }
 }
@@ -58,28 +62,15 @@ fn held(limit: &TaskLimit, resource: Resource, view: &ServerView) -> Option<i64>
         (limit.app.is_none() || limit.app.as_deref() == app)
             && (limit.scope == LimitScope::Total || own == resource)
     };
-    Some(
-        view.host
-            .room
-            .tasks
-            .get()?
-            .iter()
-            .filter(counts)
-            .fold(0, |sum, tasks| tasks.count.saturating_add(sum)),
-    )
+    let held = view.host.room.tasks.get()?.iter().filter(counts);
+    Some(held.map(|tasks| tasks.count).fold(0, i64::saturating_add))
 }
 
 /// From the request's own list of versions, or else guessed from the class's name.
 fn app_and_resource<'a>(tasks: &HeldTasks, view: &ServerView<'a>) -> (Option<&'a str>, Resource) {
     let versions = view.host.work.own_versions.get();
     match tasks.version.and_then(|index| versions?.get(usize::try_from(index).ok()?)) {
-        Some(version) => {
-            let resource = version
-                .gpu_type
-                .as_deref()
-                .map_or(Resource::Cpu, |name| Resource::of(Group::of_type(name)));
-            (Some(&version.app), resource)
-        }
+        Some(version) => (Some(&version.app), own_resource(version)),
         None => (None, view.server.guess(&tasks.plan_class).0),
     }
 }
