@@ -65,6 +65,7 @@ impl HostStop<'_> {
         matches!(self, Self::Paused(pause) if pause.activity == Activity::Gpu)
     }
 
+    /// Lower is mended first. Among pauses, so is the wider one.
     fn rank(&self) -> (u8, Option<Activity>) {
         match self {
             Self::DetectionFailed | Self::DriverCrashed { .. } | Self::DriverHung { .. } => {

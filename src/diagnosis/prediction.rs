@@ -37,8 +37,10 @@ pub enum Prediction<'a> {
 pub fn predict<'a>(case: &'a Case<'a>, route: &Route<'a>, has_preferences: bool) -> Prediction<'a> {
     let gpu = route.gpu;
     let is_anonymous = case.host.is_anonymous();
-    let closed = host_gates(case.view).into_iter().find(|(_, passes)| *passes == Some(false));
-    if let Some((gate, _)) = closed.filter(|_| has_preferences) {
+    if has_preferences
+        && let Some((gate, _)) =
+            host_gates(case.view).into_iter().find(|(_, passes)| *passes == Some(false))
+    {
         return Prediction::TurnedAway(gate);
     }
     if route.prospect == Prospect::Nothing && !is_anonymous {
@@ -50,13 +52,12 @@ pub fn predict<'a>(case: &'a Case<'a>, route: &Route<'a>, has_preferences: bool)
         }
     }
     // With app versions, the preferences are one of each version's gates.
-    let switches =
-        if has_preferences && case.dispatch.is_none() && route.prospect != Prospect::BookedAsCpu {
-            refusing_switches(Resource::of(gpu.group))
-        } else {
-            &[]
-        };
-    if case.view.context.preferences.refusal(switches).is_some() {
+    let switches = refusing_switches(Resource::of(gpu.group));
+    if has_preferences
+        && case.dispatch.is_none()
+        && route.prospect != Prospect::BookedAsCpu
+        && case.view.context.preferences.refusal(switches).is_some()
+    {
         return Prediction::Preference;
     }
     if route.prospect > Prospect::Nothing
@@ -83,20 +84,10 @@ pub fn predict<'a>(case: &'a Case<'a>, route: &Route<'a>, has_preferences: bool)
 
 fn obstacle<'a>(case: &'a Case<'a>, route: &Route<'a>) -> Prediction<'a> {
     let gate = route.row.and_then(|row| row.stopped.or(row.doubt));
-    let is_spec_refused = case.spec.is_some_and(|spec| spec.refusal().is_some());
-    if let None | Some(Gate::PlanClass) = gate {
-        match route.decision {
-            _ if is_spec_refused && !case.host.is_anonymous() => return Prediction::SpecRefused,
-            Some(decision @ Decision { verdict: Verdict::Rejected(_), .. }) => {
-                return Prediction::ClassRejects(decision);
-            }
-            Some(decision @ Decision { verdict: Verdict::Unknown(_), .. })
-                if route.prospect == Prospect::Unknown =>
-            {
-                return Prediction::ClassUndecided(decision);
-            }
-            _ => {}
-        }
+    if matches!(gate, None | Some(Gate::PlanClass))
+        && let Some(prediction) = obstacle_in_class(case, route)
+    {
+        return prediction;
     }
     let is_guessed = |row: &Row| {
         case.dispatch.as_ref().is_some_and(|dispatch| dispatch.guessed.contains(&row.resource))
@@ -120,6 +111,20 @@ fn obstacle<'a>(case: &'a Case<'a>, route: &Route<'a>) -> Prediction<'a> {
         }
         _ if route.decision.is_some() => Prediction::ReservesOtherGpu,
         _ => undecided_cpu_class(case).unwrap_or(Prediction::NothingPublished),
+    }
+}
+
+fn obstacle_in_class<'a>(case: &Case, route: &Route<'a>) -> Option<Prediction<'a>> {
+    if case.spec.is_some_and(|spec| spec.refusal().is_some()) && !case.host.is_anonymous() {
+        return Some(Prediction::SpecRefused);
+    }
+    let decision = route.decision?;
+    match decision.verdict {
+        Verdict::Rejected(_) => Some(Prediction::ClassRejects(decision)),
+        Verdict::Unknown(_) if route.prospect == Prospect::Unknown => {
+            Some(Prediction::ClassUndecided(decision))
+        }
+        _ => None,
     }
 }
 

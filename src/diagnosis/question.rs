@@ -32,7 +32,7 @@ impl<'a> Question<'a, '_> {
         };
         let Seen { what: reason, at } = self.host_stop(&at_project.what).unwrap_or(at_project);
         let Bearing { outcome, cause, stage, actor } = self.bearing(&reason);
-        let tasks_came = observed.as_ref().is_some_and(|observed| observed.what.shows_gpu_tasks());
+        let tasks_came = observed.as_ref().is_some_and(shows_gpu_tasks);
         let may_have_come = observed.is_some_and(|observed| observed.what.may_show_gpu_tasks());
         let work = match reason {
             Reason::Host(stop) if stop.lets_tasks_come() && tasks_came => GpuWork::GotWork,
@@ -43,7 +43,7 @@ impl<'a> Question<'a, '_> {
         };
         Conclusion {
             gpu: self.gpu(),
-            route: self.route.filter(|_| prediction.is_some()),
+            route: if prediction.is_some() { self.route } else { None },
             reason,
             at,
             outcome,
@@ -93,11 +93,10 @@ impl<'a> Question<'a, '_> {
         if !self.is_bound && !is_general {
             return None;
         }
-        Some(
-            self.route.map_or(Prediction::GpusUnlisted, |route| {
-                predict(self.case, &route, self.is_bound)
-            }),
-        )
+        Some(match &self.route {
+            Some(route) => predict(self.case, route, self.is_bound),
+            None => Prediction::GpusUnlisted,
+        })
     }
 
     /// What was seen outranks what is predicted, unless it says too little.
@@ -138,40 +137,48 @@ impl<'a> Question<'a, '_> {
 
     /// The first thing to mend among all that the documents show.
     fn observed(&self) -> Option<Seen<Reason<'a>>> {
-        let (host, attachment, gpu) = (self.case.host, self.attachment, self.gpu());
-        let holds = Holds::on(gpu, attachment, host);
-        let held = |strength| {
-            holds.first(strength).map(|hold| Seen { what: Reason::Held(hold.what), at: hold.at })
-        };
+        let holds = Holds::on(self.gpu(), self.attachment, self.case.host);
+        // What another client did with this GPU says nothing about the one that is assumed.
         if self.case.resolved.is_regrouped {
-            return held(Strength::Firm);
+            return held(&holds, Strength::Firm);
         }
-        let task =
-            |fault: Seen<TaskFault<'a>>| Seen { what: Reason::Task(fault.what), at: fault.at };
-        let last_word = exchanges::last_word(attachment, gpu);
-        let is_fed = last_word.as_ref().is_some_and(|word| word.what.shows_gpu_tasks());
-        let missing_type = || tasks::missing_type(host, attachment, gpu).map(task);
-
-        let reported = TaskFault::reported(host).into_iter().next().filter(|_| self.is_bound);
-        let in_app_info = || missing_type().filter(|_| attachment.is_anonymous && !is_fed);
-        tasks::thrown_away(host, attachment, gpu)
-            .or(reported)
-            .map(task)
-            .or_else(|| held(Strength::Firm))
+        let last_word = exchanges::last_word(self.attachment, self.gpu());
+        self.task_fault()
+            .or_else(|| held(&holds, Strength::Firm))
             .or_else(|| self.declined_in_request())
-            .or_else(|| exchanges::turned_away(attachment))
-            .or_else(in_app_info)
-            .or_else(|| {
-                last_word.clone().filter(is_precise_refusal).filter(|_| attachment.is_anonymous)
-            })
-            .or_else(|| {
-                held(Strength::NoApps)
-                    .filter(|_| !is_fed && !last_word.as_ref().is_some_and(names_required_gpus))
-            })
+            .or_else(|| exchanges::turned_away(self.attachment))
+            .or_else(|| self.on_anonymous_platform(last_word.as_ref()))
+            .or_else(|| told_no_apps(&holds, last_word.as_ref()))
             .or_else(|| self.unless_idle(last_word, &holds))
             .or_else(|| self.aftermath(&holds))
-            .or_else(|| missing_type().filter(|_| self.is_bound))
+            .or_else(|| if self.is_bound { self.missing_type() } else { None })
             .or_else(|| self.without_request())
+    }
+
+    fn task_fault(&self) -> Option<Seen<Reason<'a>>> {
+        let host = self.case.host;
+        let fault = match tasks::thrown_away(host, self.attachment, self.gpu()) {
+            Some(fault) => fault,
+            None if self.is_bound => TaskFault::reported(host).into_iter().next()?,
+            None => return None,
+        };
+        Some(fault.map(Reason::Task))
+    }
+
+    fn missing_type(&self) -> Option<Seen<Reason<'a>>> {
+        let fault = tasks::missing_type(self.case.host, self.attachment, self.gpu())?;
+        Some(fault.map(Reason::Task))
+    }
+
+    /// There "no applications" is only a symptom, so what may lie behind it comes first.
+    fn on_anonymous_platform(
+        &self,
+        last_word: Option<&Seen<Reason<'a>>>,
+    ) -> Option<Seen<Reason<'a>>> {
+        if !self.attachment.is_anonymous || last_word.is_some_and(shows_gpu_tasks) {
+            return None;
+        }
+        self.missing_type().or_else(|| last_word.filter(|word| is_precise_refusal(word)).cloned())
     }
 
     /// A request says so when the project is set to "No new tasks".
@@ -188,11 +195,11 @@ impl<'a> Question<'a, '_> {
         holds: &Holds,
     ) -> Option<Seen<Reason<'a>>> {
         let is_refusal = last_word.as_ref().is_some_and(|word| !word.what.may_show_gpu_tasks());
-        let Some(idle) = holds.first(Strength::Idle).filter(|_| !is_refusal) else {
-            return last_word;
+        let idle = match holds.first(Strength::Idle) {
+            Some(idle) if !is_refusal => idle,
+            _ => return last_word,
         };
-        let had_tasks = self.queued().is_some()
-            || last_word.as_ref().is_some_and(|word| word.what.shows_gpu_tasks());
+        let had_tasks = self.queued().is_some() || last_word.as_ref().is_some_and(shows_gpu_tasks);
         let is_limited =
             has_concurrency_limit(self.attachment) && (had_tasks || last_word.is_some());
         let reason = match idle.what {
@@ -202,6 +209,7 @@ impl<'a> Question<'a, '_> {
         Some(Seen { what: reason, at: idle.at })
     }
 
+    /// A hold that follows from an exchange which the input does not show.
     fn aftermath(&self, holds: &Holds) -> Option<Seen<Reason<'a>>> {
         let hold = holds.first(Strength::Aftermath)?;
         let reason = match hold.what {
@@ -233,6 +241,22 @@ impl<'a> Question<'a, '_> {
 
 fn unplaced(reason: Reason) -> Seen<Reason> {
     Seen { what: reason, at: None }
+}
+
+fn held<'a>(holds: &Holds, strength: Strength) -> Option<Seen<Reason<'a>>> {
+    holds.first(strength).cloned().map(|hold| hold.map(Reason::Held))
+}
+
+/// The client's "no applications", unless the last reply brought tasks or says more.
+fn told_no_apps<'a>(holds: &Holds, last_word: Option<&Seen<Reason>>) -> Option<Seen<Reason<'a>>> {
+    if last_word.is_some_and(|word| shows_gpu_tasks(word) || names_required_gpus(word)) {
+        return None;
+    }
+    held(holds, Strength::NoApps)
+}
+
+fn shows_gpu_tasks(word: &Seen<Reason>) -> bool {
+    word.what.shows_gpu_tasks()
 }
 
 fn is_precise_refusal(word: &Seen<Reason>) -> bool {

@@ -103,12 +103,13 @@ impl<'a> TaskFault<'a> {
                 faults.push(Seen { what: Self::AppRefused { words }, at: event.at });
             }
         }
-        for event in &host.events {
-            if let HostEvent::TaskFailed { exit_code } = event.what
-                && faults.is_empty()
-            {
-                faults.push(Seen { what: Self::Failed { exit_code }, at: event.at });
-            }
+        if faults.is_empty() {
+            faults.extend(host.events.iter().find_map(|event| match event.what {
+                HostEvent::TaskFailed { exit_code } => {
+                    Some(Seen { what: Self::Failed { exit_code }, at: event.at })
+                }
+                _ => None,
+            }));
         }
         faults
     }

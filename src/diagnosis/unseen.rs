@@ -20,23 +20,21 @@ pub enum Unseen<'a> {
 }
 
 pub fn find<'a>(case: &'a Case<'a>, gpu: &'a Coproc) -> Option<Unseen<'a>> {
-    let (project, dispatch) = (case.project, case.dispatch.as_ref()?);
+    let project = case.project;
+    let dispatch = case.dispatch.as_ref()?;
     if case.host.is_anonymous() {
         return None;
     }
-    let mut best = None;
-    for row in case.rows_for(gpu).filter(|row| is_open(case, row)) {
-        let rank = (is_for_platform(row, case.host), row.stopped.is_none());
-        if best.is_none_or(|(other, _)| rank > other) {
-            best = Some((rank, row));
+    let open = case.rows_for(gpu).filter(|row| is_open(case, row));
+    let likeliest =
+        open.min_by_key(|row| (!is_for_platform(row, case.host), row.stopped.is_some()));
+    if let Some(row) = likeliest {
+        if project.is_spec_unknown() && is_for_platform(row, case.host) {
+            return Some(Unseen::Limits(row));
         }
-    }
-    match best {
-        Some(((true, _), row)) if project.is_spec_unknown() => return Some(Unseen::Limits(row)),
-        Some((_, row)) if project.is_spec_unknown() || row.version.is_platform_unknown => {
+        if project.is_spec_unknown() || row.version.is_platform_unknown {
             return Some(Unseen::Platform(row));
         }
-        _ => {}
     }
     // What stops a version for this GPU and platform says more than what else there may be.
     if case.rows_for(gpu).any(is_offered) {

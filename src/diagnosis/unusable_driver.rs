@@ -18,8 +18,12 @@ impl UnusableDriver {
         let Some(inventory) = &host.inventory else { return Vec::new() };
         let mut drivers = Vec::new();
         if let Some(cuda) = &inventory.cuda {
-            drivers.extend(cuda.has_only_versioned_library.then_some(Self::CudaLinkMissing));
-            drivers.extend(cuda.init_error.map(|code| Self::CudaDoesNotStart { code }));
+            if cuda.has_only_versioned_library {
+                drivers.push(Self::CudaLinkMissing);
+            }
+            if let Some(code) = cuda.init_error {
+                drivers.push(Self::CudaDoesNotStart { code });
+            }
         }
         for &group in &inventory.unregistered {
             // Another driver may serve the same cards, as Mesa does AMD's.

@@ -3,8 +3,9 @@
 use std::sync::LazyLock;
 
 use super::conclusion::is_slower;
+use super::news::News;
 use super::question::Question;
-use super::{Actor, Cause, Conclusion, GpuWork, Outcome, Prediction, Reason, Unseen, host_stops};
+use super::{Cause, Conclusion, GpuWork, Reason, host_stops};
 use crate::case::Case;
 use crate::host::{Attachment, Exchange, Group, Processor};
 
@@ -27,58 +28,6 @@ pub struct ProjectDiagnosis<'a> {
     /// It is only used for other work, while another project keeps the GPU busy.
     pub is_excused: bool,
     lead: usize,
-}
-
-/// How much a conclusion tells, from least to most.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum News {
-    /// The project was never meant for this GPU.
-    Unserved,
-    Unknown,
-    /// A public page lists an app for the GPU.
-    HasApp,
-    Eligible,
-    Idle,
-    UnexplainedStop,
-    /// A stop that ends by itself.
-    PassingStop,
-    Fault,
-    MaybeFed,
-    Fed,
-    /// The project's files are meant for this GPU, and fail it.
-    FaultInFiles,
-}
-
-impl News {
-    fn of(conclusion: &Conclusion, case: &Case) -> Self {
-        let has_class = conclusion.route.is_some_and(|route| route.decision.is_some());
-        let is_meant = has_class
-            && case.project.names_classes()
-            && conclusion.cause != Some(Cause::PlatformUnsupported);
-        match conclusion.reason {
-            _ if conclusion.work == GpuWork::GotWork && !conclusion.is_stopped() => Self::Fed,
-            Reason::MixedTasks { .. } => Self::MaybeFed,
-            Reason::Idle { .. } => Self::Idle,
-            _ if conclusion.outcome == Outcome::Eligible => Self::Eligible,
-            Reason::Predicted(Prediction::Unseen(Unseen::Limits(_))) => Self::HasApp,
-            _ if conclusion.outcome == Outcome::Unknown => Self::Unknown,
-            Reason::Predicted(_) if is_meant => Self::FaultInFiles,
-            Reason::Predicted(_)
-                if conclusion.at.is_none() && conclusion.actor != Actor::Volunteer =>
-            {
-                Self::Unserved
-            }
-            _ if conclusion.cause == Some(Cause::NoGpuApps) => Self::Unserved,
-            _ if conclusion.is_switched_off() && conclusion.is_for_lesser_gpu(case) => {
-                Self::Unserved
-            }
-            _ if matches!(conclusion.cause, Some(Cause::Unstated | Cause::BackedOff)) => {
-                Self::UnexplainedStop
-            }
-            _ if conclusion.actor == Actor::Nobody => Self::PassingStop,
-            _ => Self::Fault,
-        }
-    }
 }
 
 fn mark_shared(conclusions: &mut [Conclusion]) {
@@ -114,20 +63,20 @@ impl<'a> ProjectDiagnosis<'a> {
 
     /// The last request for GPU tasks, unless a later request tells why they stop.
     pub fn exchange(&self) -> Option<&'a Exchange> {
-        let (lead, exchanges) = (self.lead(), &self.attachment.exchanges);
-        let is_about_last =
-            lead.is_stopped() && matches!(lead.reason, Reason::Failed(_) | Reason::Held(_));
+        let lead = self.lead();
+        let exchanges = &self.attachment.exchanges;
+        if lead.is_stopped() && matches!(lead.reason, Reason::Failed(_) | Reason::Held(_)) {
+            return exchanges.last();
+        }
         let for_gpu = exchanges.iter().rfind(|exchange| exchange.asks_for(lead.gpu) == Some(true));
-        for_gpu.filter(|_| !is_about_last).or(exchanges.last())
+        for_gpu.or(exchanges.last())
     }
 
     /// The GPUs that were seen to get nothing, while a slower one stands for the project.
     pub fn neglected(&self) -> impl Iterator<Item = &Conclusion<'a>> {
-        let is_faster = |other: &Conclusion| {
-            other
-                .gpu
-                .zip(self.lead().gpu)
-                .is_some_and(|(other, lead)| other.group != Group::Other && is_slower(lead, other))
+        let is_faster = |other: &Conclusion| match (self.lead().gpu, other.gpu) {
+            (Some(lead), Some(other)) => other.group != Group::Other && is_slower(lead, other),
+            _ => false,
         };
         self.conclusions.iter().filter(move |other| {
             other.is_stopped() && other.is_seen() && !other.is_shared && is_faster(other)

@@ -10,6 +10,12 @@ pub struct Seen<T> {
     pub at: Option<Span>,
 }
 
+impl<T> Seen<T> {
+    pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Seen<U> {
+        Seen { what: convert(self.what), at: self.at }
+    }
+}
+
 pub type Event = Seen<HostEvent>;
 
 /// Adds to a list in which repeats collapse into the latest, and which stays short on any input.
