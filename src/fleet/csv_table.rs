@@ -10,7 +10,8 @@ struct Table<W: io::Write>(csv::Writer<W>);
 
 impl<W: io::Write> Table<W> {
     fn row(&mut self, cells: [&str; 4], count: impl ToString) -> io::Result<()> {
-        Ok(self.0.write_record(cells.map(defused).iter().chain([&count.to_string()]))?)
+        let cells = cells.map(defused);
+        self.0.write_record(cells.iter().chain([&count.to_string()])).map_err(with_its_kind)
     }
 
     fn credit(&mut self, section: &str, name: &str, share: Option<f64>) -> io::Result<()> {
@@ -93,8 +94,25 @@ impl Summary {
     }
 }
 
+/// The csv crate's own conversion loses the kind, by which the caller knows a closed pipe.
+fn with_its_kind(error: csv::Error) -> io::Error {
+    match error.kind() {
+        csv::ErrorKind::Io(cause) => io::Error::new(cause.kind(), error),
+        _ => error.into(),
+    }
+}
+
 /// A spreadsheet runs a cell that starts like a formula.
 fn defused(cell: &str) -> String {
     let cell = printable(cell);
     if cell.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{cell}") } else { cell }
+}
+
+#[test]
+fn a_failed_write_keeps_its_kind() {
+    let no_room: &mut [u8] = &mut [];
+    let mut table = Table(csv::Writer::from_writer(no_room));
+    let longer_than_the_buffer = "x".repeat(100_000);
+    let error = table.row([&longer_than_the_buffer, "", "", ""], 1).unwrap_err();
+    assert_eq!(error.kind(), io::ErrorKind::WriteZero);
 }
