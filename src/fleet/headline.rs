@@ -171,7 +171,13 @@ impl Summary {
         if self.rows > 0 && self.hosts_with_unknown_gpus == self.hosts {
             lines.push(format!("This query gives the GPUs: {}", crate::source::unwrapped(QUERY)));
         }
-        if !self.has_spec {
+        if self.is_spec_unknown {
+            lines.push(
+                "The project's spec is not known. Each class is taken to be for the GPU that its \
+                name suggests."
+                    .to_owned(),
+            );
+        } else if !self.has_spec {
             lines.push("No spec is given, so the built-in classes apply.".to_owned());
         }
         if self.has_app_versions {
@@ -201,4 +207,18 @@ impl Summary {
             self.server
         )
     }
+}
+
+#[test]
+fn the_classes_of_a_public_page_are_not_said_to_be_built_in() {
+    use super::{Survey, Tally};
+
+    let basis = |versions: &str| {
+        let input = crate::case::Input::new().app_versions(crate::fixtures::data(versions));
+        let survey = Survey::new(&input, None).unwrap();
+        Summary::new(&survey, Tally::default(), false).basis().join(" ")
+    };
+    assert!(basis("site/app-versions.tsv").contains("the built-in classes apply"));
+    let of_page = basis("site/1.6/apps.html");
+    assert!(of_page.contains("spec is not known") && !of_page.contains("built-in"), "{of_page}");
 }

@@ -31,6 +31,9 @@ pub struct Summary {
     /// Hosts are missing in unknown numbers.
     pub(super) partial: bool,
     pub(super) has_spec: bool,
+    /// The app versions are from a public page, so the project may well have a spec.
+    #[serde(skip)]
+    pub(super) is_spec_unknown: bool,
     pub(super) has_app_versions: bool,
     pub(super) spec_refused: bool,
     pub(super) errors: Vec<LintError>,
@@ -122,6 +125,7 @@ impl Summary {
             skipped: tally.skipped,
             partial: tally.is_partial,
             has_spec: now.scenario.project.spec.is_some(),
+            is_spec_unknown: now.scenario.project.is_spec_unknown(),
             has_app_versions: now.has_versions(),
             spec_refused: now.is_refused(),
             errors: now.errors().into_iter().map(error).collect(),
