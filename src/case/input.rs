@@ -220,7 +220,7 @@ impl Input {
             else {
                 continue;
             };
-            stored = facts;
+            stored = facts.or(stored);
             if let Some(host) = stored.host.take() {
                 let document = Document::new(Kind::Facts, Span::new(source, 0..bytes.len()));
                 let attachments = std::mem::take(&mut stored.attachments);
@@ -272,5 +272,17 @@ impl Input {
         };
         let scenario = Scenario { host, attachments, project, notes, settings };
         Ok((scenario, Intake { reading, request }))
+    }
+}
+
+#[test]
+fn a_second_facts_file_does_not_drop_the_spec_of_the_first() {
+    let project = r#"{"schedlens_facts": 2, "spec": "<plan_classes/>", "cut_off": ["event log"]}"#;
+    let host = r#"{"schedlens_facts": 2, "host": {}}"#;
+    for (first, second) in [(project, host), (host, project)] {
+        let (scenario, _) = Input::new().document("a", first).document("b", second).read().unwrap();
+        assert!(scenario.host.is_some());
+        assert_eq!(scenario.project.spec.unwrap(), b"<plan_classes/>");
+        assert_eq!(scenario.notes.cuts, [(Kind::EventLog, None)]);
     }
 }

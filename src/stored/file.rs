@@ -66,6 +66,16 @@ struct File {
 }
 
 impl Facts {
+    /// Keeps the project's files of an earlier facts file where this one has none, and what that
+    /// one says it lacks.
+    pub fn or(mut self, earlier: Self) -> Self {
+        self.files = self.files.or(earlier.files);
+        self.config = self.config.or(earlier.config);
+        add_missing(&mut self.cut_off, earlier.cut_off);
+        add_missing(&mut self.left_out, earlier.left_out);
+        self
+    }
+
     /// One line for each part, so that a person can see what they are about to share.
     pub fn into_json(self) -> String {
         let file = File {
@@ -117,6 +127,14 @@ impl Facts {
                 preferences: file.preferences,
             },
         })
+    }
+}
+
+fn add_missing<T: PartialEq>(list: &mut Vec<T>, others: Vec<T>) {
+    for other in others {
+        if !list.contains(&other) {
+            list.push(other);
+        }
     }
 }
 
