@@ -1,17 +1,13 @@
-//! What the user gives, and reading it into a scenario.
+//! What the user gives.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use super::choice::{self, RequestChoice};
-use super::{Attachments, Project, Scenario, Settings, merge};
-use crate::error::{Error, ErrorKind, Limit, Result};
-use crate::host::{Config, ProjectFiles};
+use crate::error::Result;
+use crate::host::ProjectFiles;
 use crate::plan::Server;
-use crate::read::own_files::{self, Saved};
-use crate::read::{self, Document, Folder, Kind, ProjectFile, Reading};
-use crate::source::{Offset, SourceId, Span, inflated};
-use crate::stored::{self, Facts};
+use crate::read::Folder;
+use crate::source::{Offset, inflated};
 
 /// Everything that one analysis is given. Only a host's text or a spec is needed.
 #[derive(Clone, Default, PartialEq)]
@@ -124,9 +120,7 @@ impl Input {
         }
         Self { folder: Some(folder), ..self }
     }
-}
 
-impl Input {
     /// The text of a facts file: what was recognised, and nothing else. It opens like any document,
     /// and is what a link holds. The project's files go in only on request.
     ///
@@ -134,7 +128,8 @@ impl Input {
     ///
     /// As for [`crate::analyze`].
     pub fn to_facts(&self, with_project_files: bool) -> Result<String> {
-        Ok(self.read()?.0.facts(with_project_files).into_json())
+        let (scenario, _) = self.read()?;
+        Ok(scenario.facts(with_project_files).into_json())
     }
 
     /// The only document, if nothing else is given.
@@ -146,143 +141,9 @@ impl Input {
             || !self.settings.is_empty()
             || self.folder.is_some()
             || !self.allowed.is_empty();
-        self.documents.first().filter(|_| self.documents.len() == 1 && !has_options)
-    }
-}
-
-/// Adds it to the reading, unless it is a facts file or a link.
-fn read_document(reading: &mut Reading, source: SourceId, bytes: &[u8]) -> Result<Option<Facts>> {
-    Limit::DOCUMENT.check(bytes.len())?;
-    // A gzip file that could not be inflated was kept as given, for its error to come now.
-    inflated(bytes)?;
-    match own_files::saved_json(bytes).transpose()? {
-        Some(Saved::Facts(json)) => return Facts::from_json(json).map(Some),
-        Some(Saved::Report(_)) => return Err(Error::bad_option(FIXED_REPORT)),
-        None => {}
-    }
-    match reading.add(source, bytes) {
-        // Beside a real document, a link is more likely somebody's earlier case.
-        Err(error) if *error.kind() == ErrorKind::Unrecognised => match own_files::link(bytes) {
-            Some(fragment) => stored::from_fragment(&fragment).map(Some),
-            None => Err(error),
-        },
-        outcome => outcome.map(|()| None),
-    }
-}
-
-/// Later files override earlier ones.
-fn read_config(
-    stored: Option<String>,
-    pasted: &[Vec<u8>],
-    given: &[Vec<u8>],
-) -> Result<Option<Config>> {
-    let mut config = None;
-    for bytes in stored.map(String::into_bytes).iter().chain(pasted).chain(given) {
-        read::config::add_file(bytes, config.get_or_insert_default())
-            .map_err(|error| error.within("config"))?;
-    }
-    Ok(config)
-}
-
-const FIXED_REPORT: &str = "a saved report is fixed, so no other document, server, spec or setting \
-    can apply to it. Open it alone, or give what it was made from";
-
-/// How the input was read, for showing back to the user.
-pub struct Intake {
-    pub reading: Reading,
-    pub request: RequestChoice,
-}
-
-impl Input {
-    pub(crate) fn read(&self) -> Result<(Scenario, Intake)> {
-        let (scenario, intake) = self.read_any()?;
-        if scenario.host.is_none()
-            && scenario.project.spec.is_none()
-            && scenario.project.versions.is_none()
-            && scenario.project.config.is_none()
-        {
-            return Err(Error::wrong_kind(
-                "there is nothing to analyse: give a host's request or log, a spec, or app versions",
-            ));
+        match &self.documents[..] {
+            [only] if !has_options => Some(only),
+            _ => None,
         }
-        Ok((scenario, intake))
-    }
-
-    /// Also takes an input that holds nothing, which stands for the built-in classes.
-    pub(crate) fn read_any(&self) -> Result<(Scenario, Intake)> {
-        Limit::DOCUMENTS.check(self.documents.len())?;
-        let (mut reading, mut stored) = (Reading::default(), Facts::default());
-        reading.wanted_host = Settings::new(self.settings.iter())?.host_id;
-        for (index, (name, bytes)) in self.documents.iter().enumerate() {
-            let source = SourceId::Paste(index as u16);
-            let Some(facts) =
-                read_document(&mut reading, source, bytes).map_err(|error| error.within(name))?
-            else {
-                continue;
-            };
-            stored = facts.or(stored);
-            if let Some(host) = stored.host.take() {
-                let document = Document::new(Kind::Facts, Span::new(source, 0..bytes.len()));
-                let attachments = std::mem::take(&mut stored.attachments);
-                reading.documents.push(Document { host, attachments, ..document });
-            }
-        }
-        let given = self.files.map(|bytes| ProjectFile::whole(bytes));
-        let saved = stored.files.map(|text| ProjectFile::whole(text.as_bytes()));
-        reading.files = given.or(saved).or(reading.files);
-        let settings = Settings::new(stored.settings.iter().chain(&self.settings))?;
-        let request = choice::request(&reading, &settings)?;
-        let documents = choice::documents(&reading, request);
-        let (host, mut notes) = merge::merge(&documents, reading.secret);
-        notes
-            .cuts
-            .extend(stored.cut_off.iter().filter_map(|name| Some((Kind::named(name)?, None))));
-        notes.left_out = stored.left_out;
-        let attachments = match &host {
-            Some(host) => Attachments::merge(&documents, host, settings.project.as_deref())?,
-            None => Attachments::default(),
-        };
-        let (versions, folder_faults) = match (&reading.files.app_versions, &self.folder) {
-            (Some(file), _) => {
-                let versions = read::app_versions::read(&file.bytes);
-                (Some(versions.map_err(|error| error.within("app versions"))?), Vec::new())
-            }
-            (None, Some(folder)) => {
-                let tree = folder.apps()?;
-                let is_empty = tree.versions.is_empty() && tree.faults.is_empty();
-                ((!is_empty).then_some(tree.versions), tree.faults)
-            }
-            (None, None) => (None, Vec::new()),
-        };
-        let preferences = reading.files.preferences.as_ref().map(|file| {
-            read::preferences::read(
-                &file.bytes,
-                settings.venue.as_deref().or(reading.venue.as_deref()),
-            )
-        });
-        let project = Project {
-            server: self.server.or(stored.server.parse().ok()).unwrap_or_default(),
-            spec: reading.files.spec.as_ref().map(|file| file.bytes.clone()),
-            versions,
-            folder_faults,
-            is_whole: self.is_whole_project,
-            preferences: preferences.transpose().map_err(|error| error.within("preferences"))?,
-            config: read_config(stored.config, &reading.configs, &self.configs)?,
-            classes: [stored.classes, self.classes.clone()].concat(),
-        };
-        let scenario = Scenario { host, attachments, project, notes, settings };
-        Ok((scenario, Intake { reading, request }))
-    }
-}
-
-#[test]
-fn a_second_facts_file_does_not_drop_the_spec_of_the_first() {
-    let project = r#"{"schedlens_facts": 2, "spec": "<plan_classes/>", "cut_off": ["event log"]}"#;
-    let host = r#"{"schedlens_facts": 2, "host": {}}"#;
-    for (first, second) in [(project, host), (host, project)] {
-        let (scenario, _) = Input::new().document("a", first).document("b", second).read().unwrap();
-        assert!(scenario.host.is_some());
-        assert_eq!(scenario.project.spec.unwrap(), b"<plan_classes/>");
-        assert_eq!(scenario.notes.cuts, [(Kind::EventLog, None)]);
     }
 }

@@ -1,4 +1,8 @@
 //! One host, one project and one server, put together and decided.
+//!
+//! `intake` reads an [`Input`] into a [`Scenario`]: `choice` picks the documents, and `merge` makes
+//! one host of them. `resolve` works out what its client reports, and `decided` puts that to the
+//! scheduler, which gives a [`Case`].
 
 mod attachments;
 mod choice;
@@ -6,20 +10,29 @@ mod decided;
 mod doubts;
 pub mod gallery;
 mod input;
+mod intake;
+mod keys;
 mod merge;
+mod merge_gpus;
+mod notes;
+mod overrides;
 mod project;
 mod resolve;
 mod route;
 mod scenario;
 mod settings;
 mod share;
+mod work;
 
 pub use attachments::Attachments;
 pub use decided::Case;
-pub use input::{Input, Intake};
-pub use merge::Notes;
+pub use input::Input;
+pub use intake::Intake;
+pub use keys::KEYS;
+pub use notes::Notes;
 pub use project::{Compiled, Project};
-pub use resolve::{Comparison, Resolved, make_idle, resolve};
+pub use resolve::{Comparison, Resolved, resolve};
 pub use route::{Prospect, Route, serves};
 pub use scenario::Scenario;
-pub use settings::{KEYS, Settings, is_what_if};
+pub use settings::{Settings, is_what_if};
+pub use work::make_idle;

@@ -2,7 +2,7 @@
 
 use super::cards::Card;
 use super::systems::{APPLE_SILICON, Cpu, System, WINDOWS};
-use crate::case::{Settings, resolve};
+use crate::case::{Settings, make_idle, resolve};
 use crate::host::{
     Coproc, Device, DeviceKind, DisplayAdapter, Distro, Fact, GB, Host, Inventory, Machine, OpenCl,
     Platform, Rough, Version,
@@ -30,13 +30,13 @@ impl Simulated {
 pub fn simulate(card: Card, cpu: Cpu, system: System, client: Version) -> Simulated {
     let machine = machine(&card, &cpu, &system, client);
     let host = Host { machine, inventory: Some(inventory(&card)), ..Host::default() };
-    let mut host = resolve::resolve(&host, None, &Settings::default()).host;
+    let mut host = resolve(&host, None, &Settings::default()).host;
     for gpu in &mut host.gpus {
         add_vendors_interface(&card, &mut gpu.card);
     }
     host.coprocs = crate::client::report(&host.gpus, Some(client));
     host.inventory = None;
-    resolve::make_idle(&mut host);
+    make_idle(&mut host);
     let name = if system.platform == APPLE_SILICON.platform {
         format!("{} on {}.x", card.short_name(), client.0)
     } else {

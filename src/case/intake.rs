@@ -1,0 +1,167 @@
+//! Reads an input into a scenario.
+
+use super::choice::{self, RequestChoice};
+use super::{Attachments, Input, Project, Scenario, Settings, merge};
+use crate::error::{Error, ErrorKind, Limit, Result};
+use crate::host::{AppVersion, Config, FolderFault, Preferences};
+use crate::read::own_files::{self, Saved};
+use crate::read::{self, Document, Kind, ProjectFile, Reading};
+use crate::source::{SourceId, Span, inflated};
+use crate::stored::{self, Facts};
+
+const FIXED_REPORT: &str = "a saved report is fixed, so no other document, server, spec or setting \
+    can apply to it. Open it alone, or give what it was made from";
+
+/// How the input was read, for showing back to the user.
+pub struct Intake {
+    pub reading: Reading,
+    pub request: RequestChoice,
+}
+
+impl Input {
+    pub(crate) fn read(&self) -> Result<(Scenario, Intake)> {
+        let (scenario, intake) = self.read_any()?;
+        if scenario.host.is_none()
+            && scenario.project.spec.is_none()
+            && scenario.project.versions.is_none()
+            && scenario.project.config.is_none()
+        {
+            return Err(Error::wrong_kind(
+                "there is nothing to analyse: give a host's request or log, a spec, or app versions",
+            ));
+        }
+        Ok((scenario, intake))
+    }
+
+    /// Also takes an input that holds nothing, which stands for the built-in classes.
+    pub(crate) fn read_any(&self) -> Result<(Scenario, Intake)> {
+        let (mut reading, stored) = self.read_documents()?;
+        let given = self.files.map(|bytes| ProjectFile::whole(bytes));
+        let saved = stored.files.map(|text| ProjectFile::whole(text.as_bytes()));
+        reading.files = given.or(saved).or(reading.files);
+
+        let settings = Settings::new(stored.settings.iter().chain(&self.settings))?;
+        let request = choice::request(&reading, &settings)?;
+        let documents = choice::documents(&reading, request);
+        let (host, mut notes) = merge::merge(&documents, reading.secret);
+        notes.add_stored(&stored);
+        let attachments = match &host {
+            Some(host) => Attachments::merge(&documents, host, settings.project.as_deref())?,
+            None => Attachments::default(),
+        };
+        let project = self.read_project(&reading, stored, &settings)?;
+
+        let scenario = Scenario { host, attachments, project, notes, settings };
+        Ok((scenario, Intake { reading, request }))
+    }
+
+    /// The host of a facts file or link joins the reading. The rest of it is returned.
+    fn read_documents(&self) -> Result<(Reading, Facts)> {
+        Limit::DOCUMENTS.check(self.documents.len())?;
+        let wanted_host = Settings::new(self.settings.iter())?.host_id;
+        let mut reading = Reading { wanted_host, ..Reading::default() };
+        let mut stored = Facts::default();
+        for (index, (name, bytes)) in self.documents.iter().enumerate() {
+            let source = SourceId::Paste(index as u16);
+            let facts =
+                read_document(&mut reading, source, bytes).map_err(|error| error.within(name))?;
+            let Some(facts) = facts else { continue };
+            stored = facts.or(stored);
+            if let Some(host) = stored.host.take() {
+                let document = Document::new(Kind::Facts, Span::new(source, 0..bytes.len()));
+                let attachments = std::mem::take(&mut stored.attachments);
+                reading.documents.push(Document { host, attachments, ..document });
+            }
+        }
+        Ok((reading, stored))
+    }
+
+    fn read_project(
+        &self,
+        reading: &Reading,
+        stored: Facts,
+        settings: &Settings,
+    ) -> Result<Project> {
+        let (versions, folder_faults) = self.read_versions(reading)?;
+        Ok(Project {
+            server: self.server.or(stored.server.parse().ok()).unwrap_or_default(),
+            spec: reading.files.spec.as_ref().map(|file| file.bytes.clone()),
+            versions,
+            folder_faults,
+            is_whole: self.is_whole_project,
+            preferences: read_preferences(reading, settings)?,
+            config: read_config(stored.config, &reading.configs, &self.configs)?,
+            classes: [stored.classes, self.classes.clone()].concat(),
+        })
+    }
+
+    /// From the table if there is one, or else from the folder's `apps/`, with the faults of that.
+    fn read_versions(
+        &self,
+        reading: &Reading,
+    ) -> Result<(Option<Vec<AppVersion>>, Vec<FolderFault>)> {
+        if let Some(file) = &reading.files.app_versions {
+            let versions = read::app_versions::read(&file.bytes)
+                .map_err(|error| error.within("app versions"))?;
+            return Ok((Some(versions), Vec::new()));
+        }
+        let Some(folder) = &self.folder else { return Ok((None, Vec::new())) };
+        let tree = folder.apps()?;
+        let has_apps = !tree.versions.is_empty() || !tree.faults.is_empty();
+        Ok((has_apps.then_some(tree.versions), tree.faults))
+    }
+}
+
+/// Returns what a facts file or link holds. Any other document is added to the reading.
+fn read_document(reading: &mut Reading, source: SourceId, bytes: &[u8]) -> Result<Option<Facts>> {
+    Limit::DOCUMENT.check(bytes.len())?;
+    // A gzip file that could not be inflated was kept as given, for its error to come now.
+    inflated(bytes)?;
+    match own_files::saved_json(bytes).transpose()? {
+        Some(Saved::Facts(json)) => return Facts::from_json(json).map(Some),
+        Some(Saved::Report(_)) => return Err(Error::bad_option(FIXED_REPORT)),
+        None => {}
+    }
+    match reading.add(source, bytes) {
+        // Beside a real document, a link is more likely somebody's earlier case.
+        Err(error) if *error.kind() == ErrorKind::Unrecognised => match own_files::link(bytes) {
+            Some(fragment) => stored::from_fragment(&fragment).map(Some),
+            None => Err(error),
+        },
+        outcome => outcome.map(|()| None),
+    }
+}
+
+fn read_preferences(reading: &Reading, settings: &Settings) -> Result<Option<Preferences>> {
+    let Some(file) = &reading.files.preferences else { return Ok(None) };
+    let venue = settings.venue.as_deref().or(reading.venue.as_deref());
+    read::preferences::read(&file.bytes, venue)
+        .map(Some)
+        .map_err(|error| error.within("preferences"))
+}
+
+/// Later files override earlier ones.
+fn read_config(
+    stored: Option<String>,
+    pasted: &[Vec<u8>],
+    given: &[Vec<u8>],
+) -> Result<Option<Config>> {
+    let mut config = None;
+    for bytes in stored.map(String::into_bytes).iter().chain(pasted).chain(given) {
+        read::config::add_file(bytes, config.get_or_insert_default())
+            .map_err(|error| error.within("config"))?;
+    }
+    Ok(config)
+}
+
+#[test]
+fn a_second_facts_file_does_not_drop_the_spec_of_the_first() {
+    let project = r#"{"schedlens_facts": 2, "spec": "<plan_classes/>", "cut_off": ["event log"]}"#;
+    let host = r#"{"schedlens_facts": 2, "host": {}}"#;
+    for (first, second) in [(project, host), (host, project)] {
+        let (scenario, _) = Input::new().document("a", first).document("b", second).read().unwrap();
+        assert!(scenario.host.is_some());
+        assert_eq!(scenario.project.spec.unwrap(), b"<plan_classes/>");
+        assert_eq!(scenario.notes.cuts, [(Kind::EventLog, None)]);
+    }
+}
