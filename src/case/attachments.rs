@@ -24,14 +24,7 @@ impl Attachments {
         let (named, unnamed): (Vec<_>, Vec<_>) =
             accounts.partition(|account| account.label().is_some());
 
-        let mut projects = Vec::<Attachment>::new();
-        for account in named {
-            match projects.iter_mut().find(|known| known.is_same_project(account)) {
-                Some(known) => known.absorb(account),
-                None => projects.push(account.clone()),
-            }
-            Limit::PROJECTS.check(projects.len())?;
-        }
+        let projects = one_for_each_project(&named)?;
         let wanted = wanted.map(|wanted| find(&projects, wanted)).transpose()?;
         let is_configuration_alone = host.coprocs.is_empty()
             && host.gpus.is_empty()
@@ -85,9 +78,22 @@ impl Attachments {
     }
 }
 
+fn one_for_each_project(accounts: &[&Attachment]) -> Result<Vec<Attachment>> {
+    let mut projects = Vec::<Attachment>::new();
+    for &account in accounts {
+        match projects.iter_mut().find(|known| known.is_same_project(account)) {
+            Some(known) => known.absorb(account),
+            None => projects.push(account.clone()),
+        }
+        Limit::PROJECTS.check(projects.len())?;
+    }
+    Ok(projects)
+}
+
 /// By its whole name or URL, or by a part that only one project has.
 fn find(projects: &[Attachment], wanted: &str) -> Result<usize> {
-    let (name, url) = (wanted.to_lowercase(), site(wanted));
+    let name = wanted.to_lowercase();
+    let url = site(wanted);
     let own_name = |project: &Attachment| project.label().unwrap_or_default().to_lowercase();
     let is_it =
         |project: &Attachment| own_name(project) == name || url.is_some() && project.url == url;

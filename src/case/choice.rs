@@ -2,7 +2,7 @@
 
 use super::Settings;
 use crate::error::{Error, Result};
-use crate::host::{Attachment, HostEvent};
+use crate::host::HostEvent;
 use crate::read::{Document, Kind, Reading};
 
 /// Which of the input's requests is analysed. Each is counted from 0.
@@ -18,38 +18,52 @@ pub fn request(reading: &Reading, settings: &Settings) -> Result<RequestChoice> 
     let logged = &reading.logged_requests;
     let files = reading.documents.iter().filter(|document| document.kind == Kind::Request).count();
     let count = if logged.len() > 1 || files == 0 { logged.len() } else { files };
-    let last_from = |host_id| logged.iter().rposition(|request| request.host_id == Some(host_id));
-    let last = count.saturating_sub(1);
 
-    let has_row = reading.documents.iter().any(|document| document.kind == Kind::HostRow);
-    let asked_for = match settings.host_id {
-        Some(_) if has_row && logged.is_empty() => settings.request,
-        Some(host_id) => Some(last_from(host_id).ok_or_else(|| {
-            Error::bad_option("no request in a scheduler log is from the host that was asked for")
-        })?),
-        None => settings.request,
+    let Some(number) = asked_for(reading, settings)? else {
+        let own = own_logged_request(reading);
+        let number = match own {
+            Some(index) if logged.len() > 1 => index,
+            _ => count.saturating_sub(1),
+        };
+        return Ok(RequestChoice { number, logged: own });
     };
-    if let Some(number) = asked_for {
-        if number >= count.max(1) {
-            let wanted = number + 1;
-            return Err(Error::bad_option(format!(
-                "request {wanted} was asked for, but the input has {count}"
-            )));
-        }
-        return Ok(RequestChoice {
-            number,
-            logged: logged.len().checked_sub(1).map(|last| number.min(last)),
-        });
+    if number >= count.max(1) {
+        let wanted = number + 1;
+        return Err(Error::bad_option(format!(
+            "request {wanted} was asked for, but the input has {count}"
+        )));
     }
-    // A host that is new to the project sends id 0.
-    let own_id = reading.host_id.filter(|&host_id| host_id > 0);
-    let own = match own_id {
-        Some(host_id) => {
-            last_from(host_id).or(logged.iter().rposition(|request| request.host_id.is_none()))
+    let last_logged = logged.len().checked_sub(1);
+    Ok(RequestChoice { number, logged: last_logged.map(|last| number.min(last)) })
+}
+
+/// The request that the `host` or `request` setting picks.
+fn asked_for(reading: &Reading, settings: &Settings) -> Result<Option<usize>> {
+    let Some(host_id) = settings.host_id else { return Ok(settings.request) };
+    let has_row = reading.documents.iter().any(|document| document.kind == Kind::HostRow);
+    if has_row && reading.logged_requests.is_empty() {
+        // The id has picked a row of the host table.
+        return Ok(settings.request);
+    }
+    let last = last_logged_from(reading, Some(host_id)).ok_or_else(|| {
+        Error::bad_option("no request in a scheduler log is from the host that was asked for")
+    })?;
+    Ok(Some(last))
+}
+
+/// The last request of a scheduler log that can be from the host of the other documents.
+fn own_logged_request(reading: &Reading) -> Option<usize> {
+    match reading.host_id {
+        // A host that is new to the project sends id 0.
+        Some(host_id) if host_id > 0 => {
+            last_logged_from(reading, Some(host_id)).or(last_logged_from(reading, None))
         }
-        None => logged.len().checked_sub(1),
-    };
-    Ok(RequestChoice { number: own.filter(|_| logged.len() > 1).unwrap_or(last), logged: own })
+        _ => reading.logged_requests.len().checked_sub(1),
+    }
+}
+
+fn last_logged_from(reading: &Reading, host_id: Option<i64>) -> Option<usize> {
+    reading.logged_requests.iter().rposition(|request| request.host_id == host_id)
 }
 
 /// In order of authority. Of two documents of one kind, the later comes first.
@@ -73,10 +87,8 @@ pub fn documents(reading: &Reading, choice: RequestChoice) -> Vec<Document> {
 fn logs_of_latest_run<'a>(given: impl Iterator<Item = &'a Document>) -> Vec<Document> {
     let mut by_age = Vec::<&Document>::new();
     for log in given {
-        let is_newer = |other: &&&Document| {
-            log.begins.zip(other.begins).is_some_and(|(own, other)| own.is_before(&other))
-        };
-        by_age.insert(by_age.iter().take_while(is_newer).count(), log);
+        let newer = by_age.iter().take_while(|other| begins_before(log, other)).count();
+        by_age.insert(newer, log);
     }
     let mut logs = Vec::<Document>::new();
     for log in by_age {
@@ -88,6 +100,13 @@ fn logs_of_latest_run<'a>(given: impl Iterator<Item = &'a Document>) -> Vec<Docu
     logs
 }
 
+fn begins_before(log: &Document, other: &Document) -> bool {
+    match (log.begins, other.begins) {
+        (Some(own), Some(other)) => own.is_before(&other),
+        _ => false,
+    }
+}
+
 /// A log that a newer one continues still tells what the client found and read at its start.
 fn without_outdated(log: &Document, newer: &[Document]) -> Document {
     let mut log = log.clone();
@@ -97,8 +116,8 @@ fn without_outdated(log: &Document, newer: &[Document]) -> Document {
     for attachment in &mut log.attachments {
         let mut continued = newer.iter().flat_map(|newer| &newer.attachments);
         if continued.any(|later| later.is_same_project(attachment) && !later.exchanges.is_empty()) {
-            *attachment =
-                Attachment { holds: Vec::new(), exchanges: Vec::new(), ..attachment.clone() };
+            attachment.holds.clear();
+            attachment.exchanges.clear();
         }
     }
     log

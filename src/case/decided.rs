@@ -22,6 +22,7 @@ pub struct Case<'a> {
     pub view: &'a ServerView<'a>,
     /// The classes to show, and after them any others that app versions use.
     pub decisions: &'a [Decision<'a>],
+    /// How many of them are to show.
     pub shown: usize,
     pub dispatch: Option<Dispatch<'a>>,
     has_host: bool,

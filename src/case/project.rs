@@ -25,6 +25,7 @@ pub struct Compiled {
     pub spec: Option<Spec>,
     /// The classes to show, and after them any others that app versions use.
     pub rules: Vec<Rules>,
+    /// How many of them are to show.
     pub shown: usize,
 }
 
@@ -57,7 +58,8 @@ impl Project {
 
     /// BUDA apps share one wrapper, and keep their own classes outside the table.
     pub fn may_use_buda(&self) -> bool {
-        let (mut has_wrapper, mut has_other) = (false, false);
+        let mut has_wrapper = false;
+        let mut has_other = false;
         for version in self.live_versions() {
             let app = version.app.to_ascii_lowercase();
             if app.split(|c: char| !c.is_ascii_alphabetic()).any(|word| word == "buda") {

@@ -6,6 +6,9 @@ use crate::host::{Coproc, Group, Version, any};
 use crate::plan::check::{Bound, Property, Quantity, Test};
 use crate::plan::{Decision, Resource, Rules, Server, Verdict};
 
+/// A real client reports at most seven coprocessors. This bounds the work on an input that lists more.
+const MOST_ROUTES: usize = 16;
+
 /// What the project would send for a GPU, from worst to best.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Prospect {
@@ -43,6 +46,7 @@ fn is_old_mac_class(rules: &Rules, gpu: &Coproc, server: Server) -> bool {
     gpu.is_apple() && is_for_apple_chips && is_needed
 }
 
+/// Whether the class looks for this GPU or is named for it.
 pub fn serves(decision: &Decision, gpu: &Coproc, server: Server) -> bool {
     decision.found(gpu)
         || decision.rules.is_meant_for(gpu)
@@ -62,7 +66,7 @@ fn prospect(is_given: Option<bool>, resource: Resource, gpu: &Coproc) -> Prospec
 
 impl<'a> Case<'a> {
     pub fn routes(&'a self) -> Vec<Route<'a>> {
-        self.host.coprocs.iter().take(16).map(|gpu| self.route(gpu)).collect()
+        self.host.coprocs.iter().take(MOST_ROUTES).map(|gpu| self.route(gpu)).collect()
     }
 
     /// The classes that look for this GPU or are named for it.
@@ -117,32 +121,33 @@ impl<'a> Case<'a> {
 
     /// Among equals the first wins, and among failures the one that got furthest.
     fn route(&'a self, gpu: &'a Coproc) -> Route<'a> {
-        let nothing = Route { gpu, prospect: Prospect::Nothing, decision: None, row: None };
         let candidates: Vec<_> = if self.dispatch.is_some() {
-            let route = |row: &'a Row<'a>| {
-                let is_given = row.is_run();
-                // On the anonymous platform the client books the GPU, whatever the server thinks.
-                let is_own = self.host.is_anonymous() && is_given == Some(true);
-                let prospect =
-                    if is_own { Prospect::GpuJob } else { prospect(is_given, row.resource, gpu) };
-                Route { gpu, prospect, decision: row.decision, row: Some(row) }
-            };
-            self.rows_for(gpu).map(route).collect()
+            self.rows_for(gpu).map(|row| self.route_by_version(gpu, row)).collect()
         } else {
-            let route = |decision: &Decision<'a>| {
-                let prospect =
-                    prospect(decision.verdict.accepts(), decision.rules.booking.resource(), gpu);
-                Route { gpu, prospect, decision: Some(*decision), row: None }
-            };
-            self.decisions_for(gpu).map(route).collect()
+            self.decisions_for(gpu).map(|decision| route_by_class(gpu, *decision)).collect()
         };
         let progress = |route: &Route| {
             let gate = route.row.map(|row| (row.stopped.is_none(), row.stopped));
-            let is_accepted = route
+            let class = route
                 .decision
                 .map(|decision| (decision.verdict == Verdict::Accepted, decision.found(gpu)));
-            (route.prospect, gate, is_accepted)
+            (route.prospect, gate, class)
         };
-        candidates.into_iter().rev().max_by_key(progress).unwrap_or(nothing)
+        let best = candidates.into_iter().rev().max_by_key(progress);
+        best.unwrap_or(Route { gpu, prospect: Prospect::Nothing, decision: None, row: None })
     }
+
+    fn route_by_version(&self, gpu: &'a Coproc, row: &'a Row<'a>) -> Route<'a> {
+        let prospect = match row.is_run() {
+            // On the anonymous platform the client books the GPU, whatever the server thinks.
+            Some(true) if self.host.is_anonymous() => Prospect::GpuJob,
+            is_run => prospect(is_run, row.resource, gpu),
+        };
+        Route { gpu, prospect, decision: row.decision, row: Some(row) }
+    }
+}
+
+fn route_by_class<'a>(gpu: &'a Coproc, decision: Decision<'a>) -> Route<'a> {
+    let prospect = prospect(decision.verdict.accepts(), decision.rules.booking.resource(), gpu);
+    Route { gpu, prospect, decision: Some(decision), row: None }
 }

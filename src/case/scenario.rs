@@ -16,8 +16,8 @@ pub struct Scenario {
 
 impl Scenario {
     pub fn context(&self) -> Context {
-        let (given, config) =
-            (&self.settings.context, self.project.config.clone().unwrap_or_default());
+        let given = &self.settings.context;
+        let config = self.project.config.clone().unwrap_or_default();
         Context {
             preferences: self.project.preferences.clone().unwrap_or_default(),
             prefers_primary_platform: given.prefers_primary_platform

@@ -1,6 +1,6 @@
 //! What a link or a facts file holds of a scenario.
 
-use super::Scenario;
+use super::{Project, Scenario};
 use crate::host::{Attachment, ProjectFiles};
 use crate::plan::spec::{Tag, shareable};
 use crate::read::{app_versions, config, preferences};
@@ -8,18 +8,13 @@ use crate::stored::{Facts, LeftOut};
 
 impl Scenario {
     pub fn facts(&self, with_project_files: bool) -> Facts {
+        let attachments = self.attachments.all.iter().chain(&self.attachments.hearsay);
         let facts = Facts {
             server: self.project.server.to_string(),
             settings: self.shared_settings(),
             classes: self.project.classes.clone(),
             host: self.host.clone(),
-            attachments: self
-                .attachments
-                .all
-                .iter()
-                .chain(&self.attachments.hearsay)
-                .map(shared)
-                .collect(),
+            attachments: attachments.map(shared).collect(),
             cut_off: self.notes.cuts.iter().map(|(kind, _)| kind.name().to_owned()).collect(),
             left_out: self.left_out(with_project_files),
             ..Facts::default()
@@ -30,7 +25,7 @@ impl Scenario {
         let files = ProjectFiles {
             spec: self.project.spec.as_deref().map(shareable),
             app_versions: self.project.versions.as_deref().map(app_versions::write),
-            preferences: deciding_preferences(self),
+            preferences: deciding_preferences(&self.project),
         };
         Facts { files, config: self.project.config.as_ref().map(config::write), ..facts }
     }
@@ -74,24 +69,20 @@ fn shared(attachment: &Attachment) -> Attachment {
 }
 
 /// Only the switches that the scheduler acts on, and the preferences that the spec names.
-fn deciding_preferences(scenario: &Scenario) -> Option<String> {
-    let spec = scenario.project.parse_spec().ok().flatten().unwrap_or_default();
-    let named = spec
-        .classes
-        .iter()
-        .flat_map(|class| [Tag::PrefsName, Tag::GpuUtilization].map(|tag| class.text(tag)));
-    let names: Vec<_> = preferences::SWITCHES
-        .into_iter()
-        .chain(["max_cpus", "max_jobs", "app_id"])
-        .chain(named)
-        .collect();
-    let kept = scenario
-        .project
-        .preferences
-        .as_ref()?
-        .0
-        .iter()
-        .filter(|(name, value)| names.contains(&name.as_str()) && !value.contains('<'));
-    let elements: String = kept.map(|(name, value)| format!("<{name}>{value}</{name}>")).collect();
+fn deciding_preferences(project: &Project) -> Option<String> {
+    let given = project.preferences.as_ref()?;
+    let spec = project.parse_spec().ok().flatten().unwrap_or_default();
+    let mut names = preferences::SWITCHES.to_vec();
+    names.extend(["max_cpus", "max_jobs", "app_id"]);
+    for class in &spec.classes {
+        names.extend([class.text(Tag::PrefsName), class.text(Tag::GpuUtilization)]);
+    }
+    let mut elements = String::new();
+    for (name, value) in &given.0 {
+        // An element that holds others could bring along any of them.
+        if names.contains(&name.as_str()) && !value.contains('<') {
+            elements += &format!("<{name}>{value}</{name}>");
+        }
+    }
     Some(format!("<project_preferences>{elements}</project_preferences>"))
 }
