@@ -99,9 +99,7 @@ impl Facts {
         let old_host = match value["schedlens_facts"].as_u64() {
             Some(1) => typed(value["host"].take())?,
             Some(FORMAT) => None,
-            _ => {
-                return Err(ErrorKind::NewerFormat("facts file").into());
-            }
+            _ => return Err(ErrorKind::NewerFormat("facts file").into()),
         };
         let file: File = typed(value)?;
         let (host, attachments) = match old_host.map(v1::migrate) {
@@ -161,6 +159,7 @@ fn most_devices(host: &Host) -> usize {
     listed.max(host.gpus.len()).max(counted.fold(0, usize::saturating_add))
 }
 
+/// The two outer levels get a line for each field.
 fn outline(value: &Value, depth: usize) -> String {
     let Some(fields) = value.as_object().filter(|fields| depth < 2 && !fields.is_empty()) else {
         return value.to_string();

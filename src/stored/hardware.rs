@@ -1,4 +1,5 @@
-//! A host's hardware and software, the same in every format. Never change a literal or a type here: users' links hold them.
+//! A host's hardware and software, the same in every format.
+//! Never change a literal or a type here: users' links hold them.
 
 use serde::{Deserialize, Serialize};
 

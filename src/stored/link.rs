@@ -24,11 +24,11 @@ pub fn from_fragment(fragment: &str) -> Result<Facts> {
         Error::damaged("this link is damaged or cut short. Ask for it again, or for the facts file")
     };
     let Some(encoded) = fragment.strip_prefix(LINK_PREFIX) else {
-        let is_newer = fragment
-            .strip_prefix('v')
-            .and_then(|rest| rest.split_once('.'))
-            .is_some_and(|(n, _)| n.parse::<u32>().is_ok());
-        return Err(if is_newer { ErrorKind::NewerFormat("link").into() } else { damaged() });
+        return Err(if has_version(fragment) {
+            ErrorKind::NewerFormat("link").into()
+        } else {
+            damaged()
+        });
     };
     // Text may have run on from the link. zlib stops at its own end, so a partial letter is harmless.
     let letters = encoded.trim_end_matches(['.', ')', '=']);
@@ -41,4 +41,10 @@ pub fn from_fragment(fragment: &str) -> Result<Facts> {
     decoder.read_to_end(&mut json).map_err(|_| damaged())?;
     Limit::LINK.check(json.len())?;
     Facts::from_json(serde_json::from_slice(&json).map_err(|_| damaged())?)
+}
+
+/// Whether it starts like `v2.`
+fn has_version(fragment: &str) -> bool {
+    let parts = fragment.strip_prefix('v').and_then(|rest| rest.split_once('.'));
+    parts.is_some_and(|(number, _)| number.parse::<u32>().is_ok())
 }

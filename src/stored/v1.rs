@@ -82,14 +82,12 @@ enum Notice {
     Unrecognised,
 }
 
-/// EventKind was said of projects becomes one attachment without a name.
+/// What was said of projects becomes one attachment without a name.
 pub fn migrate(stored: hardware::Host<Event>) -> (Host, Vec<Attachment>) {
     let (host, events) = stored.thaw();
     let mut migration = Migration { host, ..Migration::default() };
     for event in events {
-        if let Some(event) = migration.take(event.what) {
-            migration.host.record(event, None);
-        }
+        migration.take(event.what);
     }
     let Migration { host, mut attachment, mut exchange } = migration;
     if exchange.is_answered() || !exchange.details.is_empty() {
@@ -109,41 +107,40 @@ struct Migration {
 }
 
 impl Migration {
-    /// Keeps what is about a project, and returns what is about the host.
-    fn take(&mut self, what: EventKind) -> Option<HostEvent> {
+    fn take(&mut self, what: EventKind) {
         match what {
-            EventKind::NoUsableGpus => return Some(HostEvent::NoUsableGpus),
-            EventKind::NoOpenClDriver => return Some(HostEvent::NoOpenClDriver),
-            EventKind::NoOpenClDevices => return Some(HostEvent::NoOpenClDevices),
-            EventKind::DeviceQueryFailed => return Some(HostEvent::DeviceQueryFailed),
-            EventKind::DetectionFailed => return Some(HostEvent::DetectionFailed),
-            EventKind::InSnap => return Some(HostEvent::InSnap),
-            EventKind::ServiceInstall => return Some(HostEvent::ServiceInstall),
-            EventKind::RemoteDesktop => return Some(HostEvent::RemoteDesktop),
-            EventKind::NoRosetta => return Some(HostEvent::NoRosetta),
-            EventKind::UnderRosetta => return Some(HostEvent::UnderRosetta),
-            EventKind::BadFlopsReplaced => return Some(HostEvent::BadFlopsReplaced),
-            EventKind::UseAllGpus => return Some(HostEvent::UseAllGpus),
-            EventKind::GpusSwitchedOff => return Some(HostEvent::GpusSwitchedOff),
-            EventKind::OpenClSwitchedOff => return Some(HostEvent::OpenClSwitchedOff),
-            EventKind::AppConfigZeroGpus => return Some(HostEvent::AppConfigZeroGpus),
-            EventKind::DriverCrashed(text) => return Some(HostEvent::DriverCrashed(text)),
-            EventKind::DriverHung(text) => return Some(HostEvent::DriverHung(text)),
-            EventKind::BadExclusionType(text) => return Some(HostEvent::BadExclusionType(text)),
-            EventKind::UnmatchedAppConfig(text) => {
-                return Some(HostEvent::UnmatchedAppConfig(text));
-            }
-            EventKind::AppConfigClass(text) => return Some(HostEvent::AppConfigClass(text)),
-            EventKind::NeedsType(text) => return Some(HostEvent::NeedsType(text)),
-            EventKind::MissingType(text) => return Some(HostEvent::MissingType(text)),
-            EventKind::DiscardedType(text) => return Some(HostEvent::DiscardedType(text)),
-            EventKind::LookupFailed(text) => return Some(HostEvent::LookupFailed(text)),
-            EventKind::AppRefused(text) => return Some(HostEvent::AppRefused(text)),
+            EventKind::NoUsableGpus => self.record(HostEvent::NoUsableGpus),
+            EventKind::NoOpenClDriver => self.record(HostEvent::NoOpenClDriver),
+            EventKind::NoOpenClDevices => self.record(HostEvent::NoOpenClDevices),
+            EventKind::DeviceQueryFailed => self.record(HostEvent::DeviceQueryFailed),
+            EventKind::DetectionFailed => self.record(HostEvent::DetectionFailed),
+            EventKind::InSnap => self.record(HostEvent::InSnap),
+            EventKind::ServiceInstall => self.record(HostEvent::ServiceInstall),
+            EventKind::RemoteDesktop => self.record(HostEvent::RemoteDesktop),
+            EventKind::NoRosetta => self.record(HostEvent::NoRosetta),
+            EventKind::UnderRosetta => self.record(HostEvent::UnderRosetta),
+            EventKind::BadFlopsReplaced => self.record(HostEvent::BadFlopsReplaced),
+            EventKind::UseAllGpus => self.record(HostEvent::UseAllGpus),
+            EventKind::GpusSwitchedOff => self.record(HostEvent::GpusSwitchedOff),
+            EventKind::OpenClSwitchedOff => self.record(HostEvent::OpenClSwitchedOff),
+            EventKind::AppConfigZeroGpus => self.record(HostEvent::AppConfigZeroGpus),
+            EventKind::DriverCrashed(text) => self.record(HostEvent::DriverCrashed(text)),
+            EventKind::DriverHung(text) => self.record(HostEvent::DriverHung(text)),
+            EventKind::BadExclusionType(text) => self.record(HostEvent::BadExclusionType(text)),
+            EventKind::UnmatchedAppConfig(text) => self.record(HostEvent::UnmatchedAppConfig(text)),
+            EventKind::AppConfigClass(text) => self.record(HostEvent::AppConfigClass(text)),
+            EventKind::NeedsType(text) => self.record(HostEvent::NeedsType(text)),
+            EventKind::MissingType(text) => self.record(HostEvent::MissingType(text)),
+            EventKind::DiscardedType(text) => self.record(HostEvent::DiscardedType(text)),
+            EventKind::LookupFailed(text) => self.record(HostEvent::LookupFailed(text)),
+            EventKind::AppRefused(text) => self.record(HostEvent::AppRefused(text)),
             EventKind::Ignored(group, number) => {
-                return Some(HostEvent::Ignored { group: group.thaw(), number });
+                self.record(HostEvent::Ignored { group: group.thaw(), number })
             }
             EventKind::MissingInterface(name) => {
-                return name.parse().ok().map(HostEvent::MissingInterface);
+                if let Ok(interface) = name.parse() {
+                    self.record(HostEvent::MissingInterface(interface));
+                }
             }
             EventKind::Excluded(gpu_type, device, is_for_all_apps) => {
                 let exclusion = Exclusion { gpu_type, device, is_for_all_apps };
@@ -157,28 +154,31 @@ impl Migration {
             {
                 self.exchange.answer = Answer::Replied { tasks: Some(0) };
             }
-            EventKind::NothingSent(_) => {
-                self.exchange.note(Detail::NothingFor(Processor::Cpu), None)
-            }
+            EventKind::NothingSent(_) => self.note(Detail::NothingFor(Processor::Cpu)),
             EventKind::TasksSent if self.exchange.is_answered() => {}
             EventKind::TasksSent => {
                 self.exchange.answer = Answer::Replied { tasks: Some(Exchange::UNCOUNTED) }
             }
-            EventKind::ServerSaid(notice) => {
-                self.exchange.note(Detail::ServerSaid(notice.into()), None)
-            }
+            EventKind::ServerSaid(notice) => self.note(Detail::ServerSaid(notice.into())),
             EventKind::PlatformRefused(name) => {
                 let message = ServerMessage::PlatformUnsupported { platform: Some(name) };
-                self.exchange.note(Detail::ServerSaid(message), None);
+                self.note(Detail::ServerSaid(message));
             }
             EventKind::ClassRejected(class, reason) => {
-                self.exchange.note(Detail::ClassRejected { class, reason }, None)
+                self.note(Detail::ClassRejected { class, reason })
             }
             EventKind::BookedOnCpu(class, gpu_type) => {
-                self.exchange.note(Detail::ReservesNoGpu { class, gpu_type }, None)
+                self.note(Detail::ReservesNoGpu { class, gpu_type })
             }
         }
-        None
+    }
+
+    fn record(&mut self, event: HostEvent) {
+        self.host.record(event, None);
+    }
+
+    fn note(&mut self, detail: Detail) {
+        self.exchange.note(detail, None);
     }
 
     fn hold(&mut self, log_name: &str, reason: HoldReason) {
