@@ -6,6 +6,7 @@ pub(crate) mod blocks;
 mod build;
 mod classes;
 mod dispatch;
+mod escape;
 mod findings;
 mod forms;
 mod host;

@@ -3,95 +3,25 @@
 use anstyle::{AnsiColor, Style};
 
 use super::blocks::Block;
+pub use super::escape::printable;
+use super::escape::{bbcode, bbcode_in_code, is_unsafe, markdown};
 use super::{Format, Severity};
 
-/// Terminal codes, and marks that reorder or hide text.
-fn is_unsafe(character: char) -> bool {
-    character.is_control()
-        || matches!(character, '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
+/// A longer cell pushes the rest of its own row to the right, and no other row.
+const WIDEST_COLUMN: usize = 60;
 
-/// One line that a terminal shows as it is.
-pub fn printable(text: &str) -> String {
-    text.chars()
-        .map(|c| {
-            if c == '\n' || c == '\t' {
-                ' '
-            } else if is_unsafe(c) {
-                '\u{fffd}'
-            } else {
-                c
-            }
-        })
-        .collect()
-}
-
+/// Escapes more than JSON has to, since it may be shown in a terminal.
 pub fn json(value: &impl serde::Serialize) -> String {
     let text = serde_json::to_string_pretty(value).unwrap_or_default();
     let mut out = String::with_capacity(text.len() + 1);
     for character in text.chars() {
-        match character != '\n' && is_unsafe(character) {
-            true => out += &format!("\\u{:04x}", u32::from(character)),
-            false => out.push(character),
+        if character != '\n' && is_unsafe(character) {
+            out += &format!("\\u{:04x}", u32::from(character));
+        } else {
+            out.push(character);
         }
     }
     out + "\n"
-}
-
-fn markdown(text: &str) -> String {
-    let (text, mut out) = (printable(text), String::new());
-    for (at, character) in text.char_indices() {
-        let (before, after) = (&text[..at], &text[at + character.len_utf8()..]);
-        let is_in_word =
-            before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric);
-        match character {
-            '<' => out += "&lt;",
-            '&' => out += "&amp;",
-            '_' if is_in_word => out.push('_'),
-            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '@' | '$' => {
-                out.extend(['\\', character])
-            }
-            '#' | '>' | '-' | '+' | '=' if at == 0 => out.extend(['\\', character]),
-            // A bare address would become a link.
-            ':' if after.starts_with("//") => out += "\\:",
-            '.' if before.ends_with("www") => out += "\\.",
-            _ => out.push(character),
-        }
-    }
-    out
-}
-
-/// The tags of BOINC's forums and of phpBB, and those that need no end tag elsewhere.
-const BBCODE_TAGS: &str = "* attachment b br code color email flash font github hr i img link list \
-    mailto pre quote s size sub sup u url wiki";
-
-/// BBCode has no escape, so an invisible space breaks up a tag. That space would spoil a regex such
-/// as `[PM]`, so it goes only into the start tags given, and into end tags, which any other needs.
-fn without_tags(text: &str, start_tags: &str) -> String {
-    let text = printable(text);
-    let mut pieces = text.split('[');
-    let mut out = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        let name = piece.trim_start().split([']', '=', ' ', ':']).next().unwrap_or_default();
-        let is_end_tag = name.strip_prefix('/').is_some_and(|word| {
-            word.starts_with(char::is_alphabetic) && word.chars().all(char::is_alphanumeric)
-        });
-        out.push('[');
-        if is_end_tag || start_tags.split(' ').any(|tag| tag.eq_ignore_ascii_case(name)) {
-            out.push('\u{200b}');
-        }
-        out += piece;
-    }
-    out
-}
-
-fn bbcode(text: &str) -> String {
-    without_tags(text, BBCODE_TAGS)
-}
-
-/// Inside `[code]` a start tag is text, except to forums that nest code blocks.
-fn bbcode_in_code(text: &str) -> String {
-    without_tags(text, "code")
 }
 
 fn aligned(header: &[String], rows: &[Vec<String>], escape: fn(&str) -> String) -> String {
@@ -100,13 +30,8 @@ fn aligned(header: &[String], rows: &[Vec<String>], escape: fn(&str) -> String) 
         .map(|row| row.iter().map(|cell| escape(cell)).collect())
         .collect();
     let width = |column: usize| {
-        lines
-            .iter()
-            .filter_map(|row| row.get(column))
-            .map(|cell| cell.chars().count())
-            .max()
-            .unwrap_or(0)
-            .min(60)
+        let cells = lines.iter().filter_map(|row| row.get(column));
+        cells.map(|cell| cell.chars().count()).max().unwrap_or(0).min(WIDEST_COLUMN)
     };
     let widths: Vec<_> = (0..header.len()).map(width).collect();
     let line = |row: &Vec<String>| {
@@ -143,26 +68,32 @@ fn as_text(block: &Block, has_colour: bool) -> String {
 }
 
 fn as_markdown(block: &Block) -> String {
-    let row = |cells: &[String]| {
-        cells.iter().fold("|".to_owned(), |row, cell| format!("{row} {} |", markdown(cell))) + "\n"
-    };
     match block {
         // No headings: a report is pasted into somebody's comment.
         Block::Heading(text) | Block::Lead(_, text) => format!("**{}**\n", markdown(text.trim())),
         Block::Paragraph(text) => markdown(text) + "\n",
         Block::List(lines) => each_line(lines, "- ", markdown),
         Block::Table { header, rows } => {
-            row(header)
-                + &"|---".repeat(header.len())
-                + "|\n"
-                + &rows.iter().map(|cells| row(cells)).collect::<String>()
+            let rule = "|---".repeat(header.len());
+            let body: String = rows.iter().map(|cells| markdown_row(cells)).collect();
+            format!("{}{rule}|\n{body}", markdown_row(header))
         }
         Block::Code(text) => {
-            let fence =
-                "`".repeat(text.split(|c| c != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
+            let fence = fence_around(text);
             format!("{fence}\n{}{fence}\n", each_line(text.lines(), "", printable))
         }
     }
+}
+
+fn markdown_row(cells: &[String]) -> String {
+    let cells: String = cells.iter().map(|cell| format!(" {} |", markdown(cell))).collect();
+    format!("|{cells}\n")
+}
+
+/// Longer than any run of backticks in the code, so that none can close it.
+fn fence_around(code: &str) -> String {
+    let longest_run = code.split(|character| character != '`').map(str::len).max().unwrap_or(0);
+    "`".repeat((longest_run + 1).max(3))
 }
 
 fn as_bbcode(block: &Block) -> String {
@@ -180,19 +111,24 @@ fn as_bbcode(block: &Block) -> String {
     }
 }
 
+/// Whether no empty line is wanted between the two.
+fn belong_together(first: &Block, second: &Block) -> bool {
+    matches!(
+        (first, second),
+        (Block::Heading(_), _)
+            | (Block::Lead(..) | Block::Code(_), Block::List(_))
+            | (Block::List(_), Block::Code(_))
+    )
+}
+
 pub fn blocks(blocks: &[Block], format: Format, has_colour: bool) -> String {
     let mut out = String::new();
-    for (index, block) in
-        blocks.iter().enumerate().filter(|(_, block)| **block != Block::List(Vec::new()))
-    {
-        let follows_its_lead = matches!(
-            (index.checked_sub(1).map(|before| &blocks[before]), block),
-            (Some(Block::Heading(_)), _)
-                | (Some(Block::Lead(..)), Block::List(_))
-                | (Some(Block::List(_)), Block::Code(_))
-                | (Some(Block::Code(_)), Block::List(_))
-        );
-        if index > 0 && (format == Format::Markdown || !follows_its_lead) {
+    for (index, block) in blocks.iter().enumerate() {
+        if matches!(block, Block::List(lines) if lines.is_empty()) {
+            continue;
+        }
+        if index > 0 && (format == Format::Markdown || !belong_together(&blocks[index - 1], block))
+        {
             out.push('\n');
         }
         out += &match format {
