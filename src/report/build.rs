@@ -2,7 +2,9 @@
 
 use super::places::Places;
 use super::{Change, LastResort, Part, Remedy, Report, SCHEMA, Served, Severity};
-use super::{classes, dispatch, findings, host, inputs, path, probed, projects, reply, verdict};
+use super::{
+    classes, dispatch, findings, host, inputs, path, probed, projects, reply, served, verdict,
+};
 use crate::case::{Case, Input, Intake, Prospect, Route, Scenario};
 use crate::diagnosis::Diagnosis;
 use crate::error::Result;
@@ -50,10 +52,12 @@ pub fn describe(
         for finding in &mut found {
             finding.is_accepted = allowed.accepts(finding);
         }
-        let (failed, is_full) = (failed_route(&diagnosis), depth == Depth::Full);
-        let remedies =
-            failed.filter(|_| is_full).map_or_else(Vec::new, |route| remedies(case, &route));
-        let last_resort = failed.and_then(|route| fixes::last_resort(case, &route));
+        let is_full = depth == Depth::Full;
+        let failed = failed_route(&diagnosis);
+        let remedies = match &failed {
+            Some(route) if is_full => remedies(case, route),
+            _ => Vec::new(),
+        };
         let kernel_runs = probed::kernel_runs(case);
         let mut report = Report {
             schema: SCHEMA,
@@ -68,13 +72,12 @@ pub fn describe(
             reply: Vec::new(),
             replies: reply::describe(&diagnosis, &found, &remedies),
             remedies,
-            last_resort: last_resort
-                .map(|resort| LastResort { text: resort.words, class: resort.class }),
+            last_resort: failed.and_then(|route| last_resort(case, &route)),
             host: host::describe(case),
             plan_classes: classes::describe(&diagnosis, &places),
             dispatch: dispatch::describe(&diagnosis),
             servers: if is_full && case.has_host() {
-                dispatch::on_each_server(&diagnosis)
+                served::on_each_server(&diagnosis)
             } else {
                 Vec::new()
             },
@@ -84,6 +87,7 @@ pub fn describe(
             assumptions: inputs::assumptions(case),
             aside: Vec::new(),
         };
+        // These two follow from the rest.
         report.reply = report.reply_as(report.usual_voice()).to_vec();
         report.aside = aside(case, &report, &found);
         report
@@ -105,6 +109,12 @@ fn remedies(case: &Case, route: &Route) -> Vec<Remedy> {
     fixes::remedies(case, route.gpu.name()).into_iter().map(remedy).collect()
 }
 
+fn last_resort(case: &Case, route: &Route) -> Option<LastResort> {
+    let resort = fixes::last_resort(case, route)?;
+    Some(LastResort { text: resort.words, class: resort.class })
+}
+
+/// The parts that do not bear on the verdict.
 fn aside(case: &Case, report: &Report, found: &[crate::findings::Finding]) -> Vec<Part> {
     let mut parts = Vec::new();
     let rests_on_log = report.verdict.seen && !case.project.names_classes();

@@ -10,28 +10,26 @@ use crate::words;
 
 pub fn describe(diagnosis: &Diagnosis, places: &Places) -> Vec<PlanClass> {
     let case = diagnosis.case;
-    let shown = case.decisions.iter().take(if case.has_host() { case.shown } else { 0 });
-    shown
-        .map(|decision| PlanClass {
-            aside: !bears_on_verdict(diagnosis, decision),
-            ..class(decision, case.view, places)
-        })
-        .collect()
+    if !case.has_host() {
+        return Vec::new();
+    }
+    let describe = |decision: &Decision| PlanClass {
+        aside: !bears_on_verdict(diagnosis, decision),
+        ..class(decision, case.view, places)
+    };
+    case.decisions.iter().take(case.shown).map(describe).collect()
 }
 
 fn bears_on_verdict(diagnosis: &Diagnosis, decision: &Decision) -> bool {
     let case = diagnosis.case;
     let Some(lead) = diagnosis.lead() else { return false };
-    match lead.reason {
-        _ if !case.project.classes.is_empty() => true,
-        Reason::Predicted(Prediction::ClassUndecided(own))
-            if own.rules.name == decision.rules.name =>
-        {
-            true
-        }
-        _ if lead.is_seen() && !case.project.names_classes() => false,
-        _ => case.serves_a_gpu(decision),
-    }
+    let is_asked_for = !case.project.classes.is_empty();
+    let leaves_it_open = matches!(
+        lead.reason,
+        Reason::Predicted(Prediction::ClassUndecided(own)) if own.rules.name == decision.rules.name
+    );
+    let rests_on_classes = !lead.is_seen() || case.project.names_classes();
+    is_asked_for || leaves_it_open || rests_on_classes && case.serves_a_gpu(decision)
 }
 
 /// For a simulated host, which has no text to point into.
@@ -40,11 +38,8 @@ pub fn class_without_places(decision: &Decision, view: &ServerView) -> PlanClass
 }
 
 fn class(decision: &Decision, view: &ServerView, places: &Places) -> PlanClass {
-    let (rules, deciding) = (decision.rules, decision.deciding_check());
-    let is_void_gpu_name = deciding.is_some_and(|check| check.id == "unknown_class")
-        && view.server.guess(&rules.name).0.group().is_some();
-    let is_elsewhere = !matches!(decision.device, Device::Found(_))
-        && (is_void_gpu_name || !matches!(rules.selector, Selector::None));
+    let rules = decision.rules;
+    let deciding = decision.deciding_check();
     let answer = match decision.verdict {
         Verdict::Accepted => ClassAnswer::Accepted,
         Verdict::Rejected(_) => ClassAnswer::Rejected,
@@ -57,13 +52,23 @@ fn class(decision: &Decision, view: &ServerView, places: &Places) -> PlanClass {
             .filter(|_| answer == ClassAnswer::Rejected)
             .map(|check| check.id.to_owned()),
         reason: deciding.map(|check| words::short_reason(check).to_owned()),
-        for_other_hosts: is_elsewhere
-            && !view.host.coprocs.iter().any(|gpu| serves(decision, gpu, view.server)),
+        for_other_hosts: is_for_other_hosts(decision, view),
         books_gpu_as_cpu: rules.books_gpu_as_cpu(),
         checks: checks(decision, view, places),
         usage: (answer == ClassAnswer::Accepted).then(|| usage(decision.usage(view))),
         aside: false,
     }
+}
+
+/// The class wants a GPU, by its checks or by its name alone, and none of this host's is meant.
+fn is_for_other_hosts(decision: &Decision, view: &ServerView) -> bool {
+    let rules = decision.rules;
+    let is_undefined = decision.deciding_check().is_some_and(|check| check.id == "unknown_class");
+    let wants_gpu = !matches!(rules.selector, Selector::None)
+        || is_undefined && view.server.guess(&rules.name).0.group().is_some();
+    wants_gpu
+        && !matches!(decision.device, Device::Found(_))
+        && !view.host.coprocs.iter().any(|gpu| serves(decision, gpu, view.server))
 }
 
 fn checks(decision: &Decision, view: &ServerView, places: &Places) -> Vec<Check> {

@@ -1,13 +1,10 @@
-//! What became of each app version, and what each resource gets.
+//! What became of each app version.
 
-use super::states::{Service, VersionStatus};
-use super::{AppVersion, Dispatch, OnServer, Served};
-use crate::case::Case;
-use crate::diagnosis::{Conclusion, Diagnosis, Outcome};
+use super::states::VersionStatus;
+use super::{AppVersion, Dispatch, served, unseen};
+use crate::diagnosis::{Diagnosis, Outcome};
 use crate::dispatch::{self, Gate, Row};
-use crate::host::Attachment;
-use crate::plan::{Resource, Server};
-use crate::words::{self, Audience};
+use crate::words;
 
 pub fn describe(diagnosis: &Diagnosis) -> Option<Dispatch> {
     let case = diagnosis.case;
@@ -22,32 +19,34 @@ pub fn describe(diagnosis: &Diagnosis) -> Option<Dispatch> {
         Some(false) => Outcome::Refused,
         None => Outcome::Unknown,
     };
+    let front_runners = rows.iter().filter(|row| row.state() == VersionStatus::FrontRunner);
     Some(Dispatch {
         verdict: outcome.to_string(),
-        versions: rows
-            .iter()
-            .filter(|row| row.state() == VersionStatus::FrontRunner)
-            .cloned()
-            .collect(),
+        versions: front_runners.cloned().collect(),
         rows,
-        resources: served(diagnosis, |_, conclusion| *conclusion),
+        resources: served::resources(diagnosis),
         no_rsc_apps: dispatch.no_rsc_apps(case.view).into_iter().map(str::to_owned).collect(),
-        unseen: super::unseen::gates(case),
+        unseen: unseen::gates(case),
     })
 }
 
+/// The version is current, and for one of the host's platforms.
+pub fn is_offered(row: &Row) -> bool {
+    row.stopped.is_none_or(|gate| gate > Gate::Platform)
+}
+
 fn bears_on_gpus(diagnosis: &Diagnosis, row: &Row) -> bool {
-    let is_it = |other: &Row| std::ptr::eq(other, row);
     let case = diagnosis.case;
-    let decides = diagnosis
-        .conclusions()
-        .any(|(_, conclusion)| conclusion.route.and_then(|route| route.row).is_some_and(is_it));
-    let is_offered = row.stopped.is_none_or(|gate| gate > Gate::Platform);
-    let is_for_gpu = || {
-        row.decision.is_some_and(|decision| case.serves_a_gpu(&decision))
-            || case.host.is_anonymous()
-    };
-    decides || is_offered && (case.host.coprocs.is_empty() && row.stopped.is_none() || is_for_gpu())
+    let mut deciding = diagnosis.conclusions().filter_map(|(_, conclusion)| conclusion.route?.row);
+    if deciding.any(|other| std::ptr::eq(other, row)) {
+        return true;
+    }
+    if case.host.coprocs.is_empty() && row.stopped.is_none() {
+        return true;
+    }
+    is_offered(row)
+        && (case.host.is_anonymous()
+            || row.decision.is_some_and(|decision| case.serves_a_gpu(&decision)))
 }
 
 fn version(row: &Row, dispatch: &dispatch::Dispatch, bears_on_gpus: bool) -> AppVersion {
@@ -75,95 +74,10 @@ fn version(row: &Row, dispatch: &dispatch::Dispatch, bears_on_gpus: bool) -> App
     }
 }
 
-fn obstacle(row: &Row, dispatch: &dispatch::Dispatch) -> Option<String> {
+/// The gate that stops the version, or may do so, in words.
+pub fn obstacle(row: &Row, dispatch: &dispatch::Dispatch) -> Option<String> {
     match row.stopped {
         Some(gate) => Some(words::gate(gate, row, dispatch)),
         None => Some(format!("it may be that {}", words::gate(row.doubt?, row, dispatch))),
     }
-}
-
-/// What was seen stands for another server too, unless that server would do otherwise.
-pub fn on_each_server(diagnosis: &Diagnosis) -> Vec<OnServer> {
-    let predicted_outcome =
-        |conclusion: &Conclusion| conclusion.as_predicted().map(|predicted| predicted.outcome);
-    let own: Vec<_> = diagnosis
-        .lead_project()
-        .iter()
-        .flat_map(|project| &project.conclusions)
-        .map(predicted_outcome)
-        .collect();
-    let on_server = |server: Server| {
-        let mut moved = diagnosis.case.scenario.clone();
-        moved.project.server = server;
-        let resources = moved.decide(|case| {
-            let there = Diagnosis::of(case)
-                .leading_with(diagnosis.lead_project().map_or(0, |project| project.number));
-            served(&there, |index, conclusion| match conclusion.as_predicted() {
-                Some(predicted) if own.get(index) != Some(&Some(predicted.outcome)) => predicted,
-                _ => *conclusion,
-            })
-        });
-        OnServer { server: server.to_string(), resources: resources.unwrap_or_default() }
-    };
-    Server::ALL.into_iter().map(on_server).collect()
-}
-
-/// For each GPU at the verdict's project, and then for the CPU.
-fn served<'a>(
-    diagnosis: &Diagnosis<'a>,
-    choose: impl Fn(usize, &Conclusion<'a>) -> Conclusion<'a>,
-) -> Vec<Served> {
-    let case = diagnosis.case;
-    let mut resources = Vec::new();
-    if let Some(project) = diagnosis.lead_project() {
-        for (index, conclusion) in project.conclusions.iter().enumerate() {
-            resources.extend(gpu(case, project.attachment, &choose(index, conclusion)));
-        }
-    }
-    if let Some(dispatch) = &case.dispatch {
-        resources.push(cpu(dispatch, case.project.lacks_some_apps() && !case.host.is_anonymous()));
-    }
-    resources
-}
-
-fn gpu(case: &Case, attachment: &Attachment, conclusion: &Conclusion) -> Option<Served> {
-    let service = match conclusion.outcome {
-        Outcome::Eligible => Service::GpuJob,
-        Outcome::BookedAsCpu => Service::BookedAsCpu,
-        Outcome::Refused => Service::Nothing,
-        Outcome::Unknown | Outcome::NoHost => Service::Unknown,
-    };
-    Some(Served {
-        resource: conclusion.gpu?.type_name.clone(),
-        outcome: service.to_string(),
-        reason: words::account(case, attachment, conclusion, Audience::Report).why.brief,
-    })
-}
-
-fn cpu(dispatch: &dispatch::Dispatch, lacks_some_apps: bool) -> Served {
-    let is_offered = |row: &&Row| {
-        row.resource == Resource::Cpu && row.stopped.is_none_or(|gate| gate > Gate::Platform)
-    };
-    let best = dispatch
-        .rows
-        .iter()
-        .filter(is_offered)
-        .max_by_key(|row| (row.is_front_runner(), row.stopped.is_none(), row.stopped));
-    let service = match best.map(|row| (row, row.is_sent())) {
-        None if lacks_some_apps => Service::Unknown,
-        None | Some((_, Some(false))) => Service::Nothing,
-        Some((_, None)) => Service::Unknown,
-        Some((row, _))
-            if row.decision.is_some_and(|decision| decision.rules.books_gpu_as_cpu()) =>
-        {
-            Service::BookedAsCpu
-        }
-        Some(_) => Service::CpuJob,
-    };
-    let reason = match best {
-        Some(row) => obstacle(row, dispatch).unwrap_or_else(|| words::version(row)),
-        None if lacks_some_apps => "only some apps seen".to_owned(),
-        None => "the project has no CPU version for this host".to_owned(),
-    };
-    Served { resource: "CPU".to_owned(), outcome: service.to_string(), reason }
 }

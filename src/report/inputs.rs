@@ -7,6 +7,8 @@ use crate::read::{Document, Kind};
 use crate::source::SourceId;
 use crate::words;
 
+const HUGE_LOG: &str = "the log is huge, so requests are counted only in the part around this one";
+
 pub fn documents(input: &Input, intake: &Intake, places: &Places) -> Vec<Reading> {
     let reading = &intake.reading;
     let mut logged = intake.request.logged.map(|index| reading.logged_requests[index].document());
@@ -18,34 +20,28 @@ pub fn documents(input: &Input, intake: &Intake, places: &Places) -> Vec<Reading
     let mut described = Vec::new();
     for of_source in documents.chunk_by(|one, next| one.at.source == next.at.source) {
         let source = of_source[0].at.source;
-        let repairs = reading
-            .repairs
-            .iter()
-            .filter(|(own, _)| *own == source)
-            .flat_map(|(_, repairs)| repairs);
-        let repaired: Vec<_> = repairs.map(|&repair| repair.to_owned()).collect();
+        let repaired = repairs(intake, source);
+        let is_excerpt =
+            matches!(source, SourceId::Paste(index) if input.offsets.contains_key(&index.into()));
         // Text between documents is counted once, with the first of them.
         let mut skipped =
             reading.skipped.iter().find(|(own, _)| *own == source).map(|(_, lines)| *lines);
         for document in of_source {
             let Some(at) = places.place(Some(document.at)) else { continue };
             let mut remarks = remarks(document, skipped.take());
-            if matches!(source, SourceId::Paste(index) if input.offsets.contains_key(&index.into()))
-            {
-                remarks.push(
-                    "the log is huge, so requests are counted only in the part around this one"
-                        .to_owned(),
-                );
+            if is_excerpt {
+                remarks.push(HUGE_LOG.to_owned());
             }
-            described.push(Reading {
-                kind: document.kind.name().to_owned(),
-                at,
-                repaired: repaired.clone(),
-                remarks,
-            });
+            let kind = document.kind.name().to_owned();
+            described.push(Reading { kind, at, repaired: repaired.clone(), remarks });
         }
     }
     described
+}
+
+fn repairs(intake: &Intake, source: SourceId) -> Vec<String> {
+    let of_source = intake.reading.repairs.iter().filter(|(own, _)| *own == source);
+    of_source.flat_map(|(_, repairs)| repairs).map(|&repair| repair.to_owned()).collect()
 }
 
 fn remarks(document: &Document, skipped_lines: Option<usize>) -> Vec<String> {
@@ -69,10 +65,13 @@ pub fn requests(intake: &Intake, places: &Places) -> Vec<Request> {
         let files = reading.documents.iter().filter(|document| document.kind == Kind::Request);
         files.map(|document| (document.host.machine.client.value(), document.at)).collect()
     };
+    if all.len() < 2 {
+        return Vec::new();
+    }
     let mut listed = Vec::new();
     for (index, &(client, at)) in all.iter().enumerate() {
         let chosen = index == intake.request.number;
-        if all.len() > 1 && (chosen || index + MOST >= all.len()) {
+        if chosen || index + MOST >= all.len() {
             listed.push(Request {
                 number: index as u32 + 1,
                 client_version: client.map(|client| client.to_string()),
@@ -96,7 +95,11 @@ pub fn assumptions(case: &Case) -> Vec<String> {
         );
     }
     if case.project.preferences.is_some() {
-        assumed.push("The preferences are those of the venue that a reply or a setting names, or else the default ones.".to_owned());
+        assumed.push(
+            "The preferences are those of the venue that a reply or a setting names, \
+            or else the default ones."
+                .to_owned(),
+        );
     } else if case.has_host() {
         assumed.push("The volunteer has set no project preference.".to_owned());
     }
@@ -104,7 +107,8 @@ pub fn assumptions(case: &Case) -> Vec<String> {
         assumed.push("CPU speed is not capped, as fpops_p95 is not set.".to_owned());
     }
     assumed.extend(case.resolved.assumptions.iter().cloned());
-    assumed
-        .extend(case.scenario.settings.shown().map(|(key, value)| format!("Set: {key} = {value}")));
+    for (key, value) in case.scenario.settings.shown() {
+        assumed.push(format!("Set: {key} = {value}"));
+    }
     assumed
 }

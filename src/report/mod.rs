@@ -19,6 +19,7 @@ mod probed;
 mod projects;
 pub(crate) mod render;
 mod reply;
+mod served;
 pub(crate) mod states;
 mod unseen;
 mod verdict;

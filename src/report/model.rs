@@ -313,8 +313,8 @@ records! {
         /// Whether the client counts it.
         pub used: bool,
         /// Whether the client finds it through OpenCL.
- #[serde(default)]
- pub has_opencl: Option<bool>,
+        #[serde(default)]
+        pub has_opencl: Option<bool>,
         /// 102 is OpenCL 1.2.
         pub opencl_version: Option<i64>,
         /// Its memory.

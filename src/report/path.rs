@@ -11,7 +11,8 @@ use crate::words::{self, Audience};
 
 pub fn describe(diagnosis: &Diagnosis) -> Vec<Step> {
     let Some(project) = diagnosis.lead_project() else { return Vec::new() };
-    let (case, lead) = (diagnosis.case, project.lead());
+    let case = diagnosis.case;
+    let lead = project.lead();
     let brief = words::account(case, project.attachment, lead, Audience::Report).why.brief;
     let step = |stage: Stage| {
         let (status, note) = match stage.cmp(&lead.stage) {

@@ -94,27 +94,27 @@ impl<'a> Places<'a> {
 
     fn quotation(&self, at: Span) -> Option<String> {
         match at.source {
-            SourceId::Spec => {
-                let bytes = self.quotable_spec.get(at.range())?;
-                let text = String::from_utf8_lossy(&bytes[..bytes.len().min(1000)]);
-                Some(
-                    prefix(&text.split_ascii_whitespace().collect::<Vec<_>>().join(" "), 160)
-                        .to_owned(),
-                )
-            }
-            // A row may have columns of its own, so it is worded from what was read.
-            SourceId::AppVersions => {
-                let index = self
-                    .version_rows
-                    .partition_point(|row| row.at.is_some_and(|own| own.start < at.start));
-                let row = self.version_rows.get(index)?;
-                Some(
-                    format!("{} {} {} {}", row.app, row.platform, row.version_num, row.plan_class)
-                        .trim_end()
-                        .to_owned(),
-                )
-            }
+            SourceId::Spec => self.quote_spec(at),
+            SourceId::AppVersions => self.quote_version(at),
             SourceId::Paste(_) => None,
         }
+    }
+
+    /// On one line, and cut to length.
+    fn quote_spec(&self, at: Span) -> Option<String> {
+        const MOST_READ: usize = 1000;
+        const MOST_SHOWN: usize = 160;
+        let bytes = self.quotable_spec.get(at.range())?;
+        let text = String::from_utf8_lossy(&bytes[..bytes.len().min(MOST_READ)]);
+        let line = text.split_ascii_whitespace().collect::<Vec<_>>().join(" ");
+        Some(prefix(&line, MOST_SHOWN).to_owned())
+    }
+
+    /// A row may have columns of its own, so it is worded from what was read.
+    fn quote_version(&self, at: Span) -> Option<String> {
+        let is_earlier = |row: &AppVersion| row.at.is_some_and(|own| own.start < at.start);
+        let row = self.version_rows.get(self.version_rows.partition_point(is_earlier))?;
+        let line = format!("{} {} {} {}", row.app, row.platform, row.version_num, row.plan_class);
+        Some(line.trim_end().to_owned())
     }
 }

@@ -62,10 +62,11 @@ fn speeds(run: &KernelRun) -> Option<String> {
 }
 
 fn libraries_that_find(case: &Case, gpu: &Coproc) -> Option<String> {
+    if !gpu.has_opencl.is_true() {
+        return None;
+    }
     let mut rows = case.apps().apple_lookup.iter();
-    let row = rows
-        .find(|row| row.scheduled_as.as_ref() == Some(&gpu.type_name))
-        .filter(|_| gpu.has_opencl.is_true())?;
+    let row = rows.find(|row| row.scheduled_as.as_ref() == Some(&gpu.type_name))?;
     let libraries = match (row.old_library_finds?, row.new_library_finds?) {
         (true, true) => "with BOINC's library of 8.0.4, and with later ones",
         (false, true) => "only with BOINC's library of 8.2.0 or later",

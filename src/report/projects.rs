@@ -12,17 +12,16 @@ pub fn describe(diagnosis: &Diagnosis, findings: &[Finding]) -> Vec<Project> {
     let mut rows = Vec::new();
     for project in &diagnosis.projects {
         let Some(name) = project.attachment.label() else { continue };
-        let (ruling, lead, exchange) =
-            (Ruling::new(project, findings), project.lead(), project.exchange());
-        let asked = exchange.and_then(|exchange| exchange.asked.as_ref());
+        let ruling = Ruling::new(project, findings);
+        let lead = project.lead();
+        let exchange = project.exchange();
         rows.push(Project {
             name: name.to_owned(),
             outcome: lead.work,
             cause: lead.cause,
             actor: ruling.actor(),
             is_wrong: project.is_wrong(),
-            asked: asked
-                .map(|asked| asked.iter().map(|&processor| label(processor).to_owned()).collect()),
+            asked: exchange.and_then(asked),
             came: exchange.and_then(came),
             brief: brief(case, project),
             sentence: verdict::statement(case, &ruling),
@@ -40,6 +39,11 @@ fn brief(case: &Case, project: &ProjectDiagnosis) -> String {
         parts.extend(other.gpu.map(|gpu| format!("{}: {}", gpu.name(), brief(other))));
     }
     parts.join(". ")
+}
+
+fn asked(exchange: &Exchange) -> Option<Vec<String>> {
+    let processors = exchange.asked.as_ref()?;
+    Some(processors.iter().map(|&processor| label(processor).to_owned()).collect())
 }
 
 fn label(processor: Processor) -> &'static str {

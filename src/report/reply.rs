@@ -12,44 +12,47 @@ pub fn describe(
     findings: &[Finding],
     remedies: &[Remedy],
 ) -> Option<Replies> {
-    let (case, lead) = (diagnosis.case, diagnosis.lead_project()?);
+    let case = diagnosis.case;
+    let lead = diagnosis.lead_project()?;
     let ruling = Ruling::new(lead, findings);
-    let about_lead = |voice| {
-        let mut paragraphs = vec![paragraph(case, &ruling, voice)];
-        if ruling.actor() == Actor::Volunteer && needs_admin_too(remedies) {
-            paragraphs.push(also_on_project_side(voice).to_owned());
-        }
-        paragraphs.extend(lead.neglected().map(|other| about_gpu(case, lead, other, voice)));
-        let is_said = |finding: &&Finding| {
-            lead.neglected().any(|other| finding.is_about_gpu_at_project(other))
-        };
-        paragraphs.extend(ruling.caveat.filter(|finding| !is_said(finding)).and_then(caveat));
-        paragraphs
-    };
-
-    let mut admin = about_lead(Voice::Admin);
+    let mut admin = about_lead(case, &ruling, remedies, Voice::Admin);
     admin[0].insert_str(0, "Thank you for the report. ");
-    let mut helper = about_lead(Voice::Helper);
+    let mut helper = about_lead(case, &ruling, remedies, Voice::Helper);
+    helper.extend(about_others(case, &other_projects(diagnosis, lead), findings));
+    Some(Replies { admin, helper, usual: usual_voice(diagnosis) })
+}
+
+/// One paragraph or more on the project that the verdict is about.
+fn about_lead(case: &Case, ruling: &Ruling, remedies: &[Remedy], voice: Voice) -> Vec<String> {
+    let project = ruling.project;
+    let mut paragraphs = vec![paragraph(case, ruling, voice)];
+    if ruling.actor() == Actor::Volunteer && needs_admin_too(remedies) {
+        paragraphs.push(also_on_project_side(voice).to_owned());
+    }
+    paragraphs.extend(project.neglected().map(|other| about_gpu(case, project, other, voice)));
+    if let Some(finding) = ruling.caveat
+        && !project.neglected().any(|other| finding.is_about_gpu_at_project(other))
+    {
+        paragraphs.extend(caveat(finding));
+    }
+    paragraphs
+}
+
+/// A helper's paragraph for each project at which the GPU is stopped, and one for all the rest.
+fn about_others(case: &Case, projects: &[&ProjectDiagnosis], findings: &[Finding]) -> Vec<String> {
+    let mut paragraphs = Vec::new();
     let mut in_brief = Vec::new();
-    for project in other_projects(diagnosis, lead) {
+    for &project in projects {
         if project.lead().is_stopped() {
-            helper.push(paragraph(case, &Ruling::new(project, findings), Voice::Helper));
+            paragraphs.push(paragraph(case, &Ruling::new(project, findings), Voice::Helper));
         } else {
-            in_brief.push(
-                words::account(
-                    case,
-                    project.attachment,
-                    project.lead(),
-                    Audience::Volunteer(Voice::Helper),
-                )
-                .answer,
-            );
+            in_brief.push(answer(case, project, Voice::Helper));
         }
     }
     if !in_brief.is_empty() {
-        helper.push(sentences(&in_brief));
+        paragraphs.push(sentences(&in_brief));
     }
-    Some(Replies { admin, helper, usual: usual_voice(diagnosis) })
+    paragraphs
 }
 
 /// An admin answers for one project, so a reply about several is a helper's.
@@ -80,16 +83,20 @@ fn other_projects<'a>(
 }
 
 fn paragraph(case: &Case, ruling: &Ruling, voice: Voice) -> String {
-    let (project, lead) = (ruling.project, ruling.project.lead());
+    let project = ruling.project;
     if ruling.root_cause.is_none() {
-        return about_gpu(case, project, lead, voice);
+        return about_gpu(case, project, project.lead(), voice);
     }
-    let answer = words::account(case, project.attachment, lead, Audience::Volunteer(voice)).answer;
     sentences(&[
-        &answer,
+        &answer(case, project, voice),
         "The cause is a mistake in how the server is set up.",
         on_project_side(voice),
     ])
+}
+
+/// What the GPU gets at this project, without the cause.
+fn answer(case: &Case, project: &ProjectDiagnosis, voice: Voice) -> String {
+    words::account(case, project.attachment, project.lead(), Audience::Volunteer(voice)).answer
 }
 
 fn about_gpu(

@@ -3,8 +3,20 @@
 use crate::case::Case;
 use crate::dispatch::disk_room;
 
+/// No input shows these.
+const NEVER_SEEN: [&str; 6] = [
+    "the job cache: whether it holds jobs of these apps",
+    "the host's history: its quota, its last request, its reliability and its run times",
+    "chance: the server picks at random among versions of similar speed",
+    "the project's other hosts, whose speeds cap this one's",
+    "a feeder that has not yet reread the app versions",
+    "local changes to the scheduler",
+];
+
+/// The short form of a report leaves out what follows a colon.
 pub fn gates(case: &Case) -> Vec<String> {
-    let (context, job) = (case.view.context, case.view.context.job);
+    let context = case.view.context;
+    let job = context.job;
     let has_app_settings =
         case.project.live_versions().any(|version| version.settings.id.is_some());
     let gates = [
@@ -19,15 +31,7 @@ pub fn gates(case: &Case) -> Vec<String> {
         (job.disk.is_some(), "a job's disk space"),
         (job.operations.is_some() && job.seconds.is_some(), "a job's deadline"),
         (job.bandwidth.is_some(), "a job's bandwidth"),
-        (false, "the job cache: whether it holds jobs of these apps"),
-        (
-            false,
-            "the host's history: its quota, its last request, its reliability and its run times",
-        ),
-        (false, "chance: the server picks at random among versions of similar speed"),
-        (false, "the project's other hosts, whose speeds cap this one's"),
-        (false, "a feeder that has not yet reread the app versions"),
-        (false, "local changes to the scheduler"),
     ];
-    gates.into_iter().filter(|(is_seen, _)| !is_seen).map(|(_, words)| words.to_owned()).collect()
+    let not_given = gates.into_iter().filter(|(is_seen, _)| !is_seen).map(|(_, words)| words);
+    not_given.chain(NEVER_SEEN).map(str::to_owned).collect()
 }

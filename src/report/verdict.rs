@@ -10,20 +10,23 @@ pub fn describe(diagnosis: &Diagnosis, findings: &[Finding]) -> Verdict {
     let Some(project) = diagnosis.lead_project() else {
         return without_host(diagnosis.case, findings);
     };
-    let (ruling, lead) = (Ruling::new(project, findings), project.lead());
-    let mut parts = vec![with_caveat(diagnosis.case, &ruling)];
+    let case = diagnosis.case;
+    let ruling = Ruling::new(project, findings);
+    let lead = project.lead();
+    let mut parts = vec![with_caveat(case, &ruling)];
     for other in project.neglected() {
-        let statement =
-            words::account(diagnosis.case, project.attachment, other, Audience::Report).statement();
-        if ruling.caveat.is_none_or(|caveat| !caveat.is_about_gpu_at_project(other)) {
-            parts.push(statement);
+        let is_said = ruling.caveat.is_some_and(|caveat| caveat.is_about_gpu_at_project(other));
+        if !is_said {
+            parts.push(
+                words::account(case, project.attachment, other, Audience::Report).statement(),
+            );
         }
     }
-    if diagnosis.case.scenario.attachments.chosen.is_none() {
+    if case.scenario.attachments.chosen.is_none() {
         parts.extend(other_projects(diagnosis, project));
     }
     let decision = lead.route.and_then(|route| route.decision);
-    let rests_on_class = !lead.is_seen() || diagnosis.case.project.names_classes();
+    let rests_on_class = !lead.is_seen() || case.project.names_classes();
     Verdict {
         outcome: lead.outcome.to_string(),
         sentence: sentences(&parts),
@@ -38,7 +41,8 @@ pub fn describe(diagnosis: &Diagnosis, findings: &[Finding]) -> Verdict {
 /// A fault that the text shows is worth more than "unknown", or than how a prediction came about.
 fn with_caveat(case: &Case, ruling: &Ruling) -> String {
     let Some(finding) = ruling.caveat else { return statement(case, ruling) };
-    let (project, lead) = (ruling.project, ruling.project.lead());
+    let project = ruling.project;
+    let lead = project.lead();
     let caveat = sentences(&[&finding.message, &finding.advice]);
     if lead.is_seen() {
         return sentences(&[statement(case, ruling), caveat]);
@@ -65,9 +69,11 @@ fn other_projects(diagnosis: &Diagnosis, lead: &ProjectDiagnosis) -> Vec<String>
     let (mut troubled, mut feeding) = (Vec::new(), Vec::new());
     for project in diagnosis.projects.iter().filter(|project| project.number != lead.number) {
         let Some(name) = project.attachment.label() else { continue };
+        // What stops the host stops every project, and is said once.
         if matches!(project.lead().reason, Reason::Host(_)) {
             continue;
-        } else if project.is_wrong() {
+        }
+        if project.is_wrong() {
             troubled.push(name);
         } else if project.lead().work == GpuWork::GotWork {
             feeding.push(name);
@@ -86,38 +92,12 @@ fn other_projects(diagnosis: &Diagnosis, lead: &ProjectDiagnosis) -> Vec<String>
 }
 
 fn without_host(case: &Case, findings: &[Finding]) -> Verdict {
-    let (accepted, findings): (Vec<_>, Vec<_>) =
+    let (accepted, open): (Vec<_>, Vec<_>) =
         findings.iter().partition(|finding| finding.is_accepted);
-    let mut counts = Vec::new();
-    for severity in [Severity::Error, Severity::Warning] {
-        let number = findings.iter().filter(|finding| finding.severity == severity).count();
-        if number > 0 {
-            counts.push(count(number, severity.word()));
-        }
-    }
-    let gravest = findings.iter().rev().max_by_key(|finding| finding.severity);
-    let (actor, sentence) = match gravest.filter(|finding| finding.severity > Severity::Note) {
-        Some(finding) => (Actor::Admin, format!("{}. {}", and_list(&counts), finding.message)),
-        None if !accepted.is_empty() => (
-            Actor::Nobody,
-            format!(
-                "No errors or warnings, apart from {}.",
-                count(accepted.len(), "accepted finding")
-            ),
-        ),
-        None if case.project.is_spec_unknown() => (
-            Actor::Nobody,
-            "This page lists the project's app versions. Their limits are not public. \
-            Add a host's page or event log to see whether one is for its GPU."
-                .to_owned(),
-        ),
-        None => {
-            let files = if case.spec.is_some() { "the spec" } else { "the files" };
-            (
-                Actor::Nobody,
-                format!("No errors or warnings. Server {} reads {files} as written.", case.server),
-            )
-        }
+    let first_of = |severity| open.iter().find(|finding| finding.severity == severity);
+    let (actor, sentence) = match first_of(Severity::Error).or(first_of(Severity::Warning)) {
+        Some(gravest) => (Actor::Admin, format!("{}. {}", counts(&open), gravest.message)),
+        None => (Actor::Nobody, all_clear(case, accepted.len())),
     };
     Verdict {
         outcome: Outcome::NoHost.to_string(),
@@ -127,5 +107,30 @@ fn without_host(case: &Case, findings: &[Finding]) -> Verdict {
         cause: None,
         project: None,
         seen: false,
+    }
+}
+
+/// `2 errors and 1 warning`
+fn counts(findings: &[&Finding]) -> String {
+    let mut counts = Vec::new();
+    for severity in [Severity::Error, Severity::Warning] {
+        let number = findings.iter().filter(|finding| finding.severity == severity).count();
+        if number > 0 {
+            counts.push(count(number, severity.word()));
+        }
+    }
+    and_list(&counts)
+}
+
+fn all_clear(case: &Case, accepted: usize) -> String {
+    if accepted > 0 {
+        format!("No errors or warnings, apart from {}.", count(accepted, "accepted finding"))
+    } else if case.project.is_spec_unknown() {
+        "This page lists the project's app versions. Their limits are not public. \
+        Add a host's page or event log to see whether one is for its GPU."
+            .to_owned()
+    } else {
+        let files = if case.spec.is_some() { "the spec" } else { "the files" };
+        format!("No errors or warnings. Server {} reads {files} as written.", case.server)
     }
 }
