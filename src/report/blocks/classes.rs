@@ -9,12 +9,12 @@ use crate::words::{self, figure};
 pub fn classes(report: &Report, extent: Extent) -> Vec<Block> {
     let mut blocks = Vec::new();
     for class in report.plan_classes.iter().filter(|class| extent.shows(class.aside)) {
+        // A passed check matters where it is the verdict's class that passes.
+        let shows_passed =
+            extent == Extent::All || report.verdict.class.as_ref() == Some(&class.name);
         let mut lines = Vec::new();
         for (check, result) in results(class) {
-            // A passed check matters where it is the verdict's class that passes.
-            let is_wanted =
-                extent == Extent::All || report.verdict.class.as_ref() == Some(&class.name);
-            if is_wanted || check.state() != CheckResult::Pass {
+            if shows_passed || check.state() != CheckResult::Pass {
                 lines.push(check_line(class, check, result));
             }
         }
@@ -33,8 +33,8 @@ fn check_line(class: &PlanClass, check: &Check, result: &str) -> String {
     if !["yes", "unknown"].contains(&check.actual.as_str()) {
         line += &format!(" Has {}.", check.actual);
     }
-    if let Some(settle) =
-        check.settled_by.as_ref().filter(|_| class.state() == ClassAnswer::Unknown)
+    if class.state() == ClassAnswer::Unknown
+        && let Some(settle) = &check.settled_by
     {
         line += &format!(" {settle}");
     }
@@ -43,7 +43,8 @@ fn check_line(class: &PlanClass, check: &Check, result: &str) -> String {
 
 /// The checks that the scheduler makes, each with its result, saying where it stops.
 pub fn results(class: &PlanClass) -> Vec<(&Check, &'static str)> {
-    let (mut results, mut has_stopped) = (Vec::new(), false);
+    let mut results = Vec::new();
+    let mut has_stopped = false;
     for check in &class.checks {
         let result = match check.state() {
             CheckResult::Skipped => continue,

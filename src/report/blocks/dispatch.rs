@@ -21,20 +21,16 @@ pub fn dispatch(report: &Report, extent: Extent) -> Vec<Block> {
     if !rows.is_empty() {
         blocks.push(table(&["Version", "Platform", "Class", "Status", "Why"], rows));
     }
-    let topics: Vec<_> =
-        dispatch
-            .unseen
-            .iter()
-            .map(|gate| {
-                if extent == Extent::All {
-                    gate
-                } else {
-                    gate.split(':').next().unwrap_or_default()
-                }
-            })
-            .collect();
+    let topics: Vec<_> = dispatch.unseen.iter().map(|gate| topic(gate, extent)).collect();
     blocks.push(Block::Paragraph(format!("Not seen: {}.", topics.join("; "))));
     blocks
+}
+
+fn topic(gate: &str, extent: Extent) -> &str {
+    match gate.split_once(':') {
+        Some((topic, _details)) if extent == Extent::Relevant => topic,
+        _ => gate,
+    }
 }
 
 fn version_row(row: &AppVersion) -> Vec<String> {

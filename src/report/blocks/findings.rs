@@ -14,7 +14,10 @@ pub fn findings(report: &Report, extent: Extent, excerpts: Excerpts) -> Vec<Bloc
 impl Finding {
     /// What the verdict has said is not said again.
     pub(crate) fn heading(&self) -> &str {
-        rule(&self.code).filter(|_| self.in_verdict).map_or(&self.message, |rule| rule.title)
+        match rule(&self.code) {
+            Some(rule) if self.in_verdict => rule.title,
+            _ => &self.message,
+        }
     }
 
     pub(crate) fn unsaid_advice(&self) -> Option<&str> {

@@ -9,7 +9,8 @@ pub const GROUPING_COLUMNS: [&str; 5] =
     ["Apple grouping", "Reported as", "Server 1.4", "Server 1.6", "master"];
 
 pub fn gpus(report: &Report) -> Vec<Block> {
-    let (mut blocks, grouping) = (devices(report), &report.host.apple_grouping);
+    let mut blocks = devices(report);
+    let grouping = &report.host.apple_grouping;
     if !grouping.is_empty() {
         let rows = grouping.chunk_by(|one, next| one.client == next.client);
         blocks.push(table(&GROUPING_COLUMNS, rows.map(grouping_row).collect()));
@@ -40,12 +41,15 @@ pub fn devices(report: &Report) -> Vec<Block> {
 
 fn gpu_row(gpu: &Gpu) -> Vec<String> {
     let yes_no = |is: bool| if is { "yes" } else { "no" }.to_owned();
-    let version = gpu.opencl_version.map(|version| words::two_parts(version as f64));
+    let opencl = match gpu.has_opencl {
+        Some(false) => Some("none".to_owned()),
+        _ => gpu.opencl_version.map(|version| words::two_parts(version as f64)),
+    };
     vec![
         gpu.model.clone(),
         gpu.group.vendor().to_owned(),
         yes_no(gpu.used),
-        or_unknown(if gpu.has_opencl == Some(false) { Some("none".to_owned()) } else { version }),
+        or_unknown(opencl),
         or_unknown(gpu.ram_bytes.map(|bytes| words::gigabytes(bytes as f64))),
         or_unknown(gpu.double_precision.map(yes_no)),
         or_unknown(gpu.peak_flops.map(words::flops)),

@@ -54,8 +54,9 @@ fn inputs(report: &Report) -> Vec<Block> {
         .iter()
         .map(|input| format!("{}: {}", place(&input.at), host::reading(input)))
         .collect();
-    let chosen = report.requests.iter().find(|request| request.chosen);
-    if let Some((chosen, last)) = chosen.zip(report.requests.last()) {
+    if let Some(chosen) = report.requests.iter().find(|request| request.chosen)
+        && let Some(last) = report.requests.last()
+    {
         lines.push(format!(
             "This is request {} of {}. Choose another with --set request=N or --set host=ID.",
             chosen.number, last.number
