@@ -34,6 +34,13 @@ pub enum Shift {
     MayGain,
 }
 
+impl Shift {
+    /// Such a change goes by the class or version of the old side.
+    fn may_be_loss(self) -> bool {
+        matches!(self, Self::Loses | Self::MayLose)
+    }
+}
+
 /// Rounded, so that hosts fall into few groups. `None` is unknown.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Amounts {
@@ -56,7 +63,7 @@ impl From<&Usage> for Amounts {
     }
 }
 
-/// A class's answer on one side. A version without a class has none.
+/// A class's answer on one side. It has none where that side lacks it, or a version has no class.
 #[derive(Clone, Copy)]
 struct Offer<'a> {
     decision: Option<Decision<'a>>,
@@ -64,6 +71,11 @@ struct Offer<'a> {
 }
 
 impl Offer<'_> {
+    /// A class that this side lacks accepts no host.
+    fn accepts(self) -> Option<bool> {
+        self.decision.map_or(Some(false), |decision| decision.verdict.accepts())
+    }
+
     fn usage(self) -> Usage {
         self.decision.map_or_else(Usage::one_cpu, |decision| decision.usage(self.view))
     }
@@ -88,15 +100,19 @@ impl Offer<'_> {
         if before.resource != after.resource {
             return Some(Shift::Moves { from: before.resource });
         }
-        let is_same_rule = || {
-            self.decision
-                .zip(new.decision)
-                .is_none_or(|(old, new)| old.rules.booking.reserves_like(&new.rules.booking))
-        };
-        let is_same = exact_amounts(&before) == exact_amounts(&after)
+        let amounts = exact_amounts(&after);
+        // An amount that is unknown on both sides is the same only if the same rule makes it.
+        let is_same = exact_amounts(&before) == amounts
             && before.command_line == after.command_line
-            && (!exact_amounts(&after).contains(&None) || is_same_rule());
+            && (!amounts.contains(&None) || self.reserves_like(new));
         (!is_same).then(|| Shift::Resizes { before: (&before).into(), after: (&after).into() })
+    }
+
+    fn reserves_like(self, other: Self) -> bool {
+        match (self.decision, other.decision) {
+            (Some(own), Some(other)) => own.rules.booking.reserves_like(&other.rules.booking),
+            _ => true,
+        }
     }
 }
 
@@ -121,8 +137,8 @@ pub fn pair_classes<'a>(
     old: impl Iterator<Item = &'a str>,
     new: impl Iterator<Item = &'a str>,
 ) -> Vec<ComparedClass> {
-    let (old, new): (BTreeMap<_, _>, BTreeMap<_, _>) =
-        (old.zip(0..).collect(), new.zip(0..).collect());
+    let old: BTreeMap<_, _> = old.zip(0..).collect();
+    let new: BTreeMap<_, _> = new.zip(0..).collect();
     let names: BTreeSet<_> = old.keys().chain(new.keys()).collect();
     names
         .into_iter()
@@ -140,18 +156,8 @@ pub fn of_classes<'a>(
         let before =
             Offer { decision: class.old.map(|index| old.decisions[index]), view: old.view };
         let after = Offer { decision: class.new.map(|index| new.decisions[index]), view: new.view };
-        let accepts =
-            |offer: Offer| offer.decision.map_or(Some(false), |own| own.verdict.accepts());
-        let shift = match turn(accepts(before), accepts(after)) {
-            None if accepts(after) == Some(false) => continue,
-            None if after.asks_more_than(before) => Some(Shift::MayLose),
-            None => {
-                before.rebooked_as(after).or(before.asks_more_than(after).then_some(Shift::MayGain))
-            }
-            turned => turned,
-        };
-        let Some(shift) = shift else { continue };
-        let side = if matches!(shift, Shift::Loses | Shift::MayLose) { before } else { after };
+        let Some(shift) = shift_of_class(before, after) else { continue };
+        let side = if shift.may_be_loss() { before } else { after };
         if let Some(Decision { rules, .. }) = side.decision {
             changes.push(Change {
                 shift,
@@ -162,6 +168,19 @@ pub fn of_classes<'a>(
         }
     }
     changes
+}
+
+fn shift_of_class<'a>(before: Offer<'a>, after: Offer<'a>) -> Option<Shift> {
+    if let Some(shift) = turn(before.accepts(), after.accepts()) {
+        return Some(shift);
+    }
+    if after.accepts() == Some(false) {
+        return None;
+    }
+    if after.asks_more_than(before) {
+        return Some(Shift::MayLose);
+    }
+    before.rebooked_as(after).or_else(|| before.asks_more_than(after).then_some(Shift::MayGain))
 }
 
 /// The versions of one app that could be sent for one resource.
@@ -216,22 +235,8 @@ pub fn of_tasks<'a>(old: &'a Case<'a>, new: &'a Case<'a>) -> Vec<Change> {
     let mut changes = Vec::new();
     for (app, resource) in contests {
         let (before, after) = (Contest::of(old, app, resource), Contest::of(new, app, resource));
-        let is_open = after.is_run().is_none();
-        let shift =
-            match (turn(before.is_run(), after.is_run()), before.winner().zip(after.winner())) {
-                (Some(turned), _) => Some(turned),
-                (None, None) => None,
-                (None, _) if is_open && before.reaches_further_than(&after) => Some(Shift::MayLose),
-                (None, Some((was, is))) => {
-                    let may_gain = is_open && after.reaches_further_than(&before);
-                    before
-                        .offer(was)
-                        .rebooked_as(after.offer(is))
-                        .or(may_gain.then_some(Shift::MayGain))
-                }
-            };
-        let Some(shift) = shift else { continue };
-        let side = if matches!(shift, Shift::Loses | Shift::MayLose) { &before } else { &after };
+        let Some(shift) = shift_of_tasks(&before, &after) else { continue };
+        let side = if shift.may_be_loss() { &before } else { &after };
         let Some(row) = side.winner() else { continue };
         changes.push(Change {
             shift,
@@ -241,6 +246,20 @@ pub fn of_tasks<'a>(old: &'a Case<'a>, new: &'a Case<'a>) -> Vec<Change> {
         });
     }
     without_moves_to_a_gpu(changes)
+}
+
+fn shift_of_tasks<'a>(before: &Contest<'a>, after: &Contest<'a>) -> Option<Shift> {
+    if let Some(shift) = turn(before.is_run(), after.is_run()) {
+        return Some(shift);
+    }
+    let was = before.offer(before.winner()?);
+    let is = after.offer(after.winner()?);
+    let is_open = after.is_run().is_none();
+    if is_open && before.reaches_further_than(after) {
+        return Some(Shift::MayLose);
+    }
+    let may_gain = is_open && after.reaches_further_than(before);
+    was.rebooked_as(is).or(may_gain.then_some(Shift::MayGain))
 }
 
 /// A class that reserved the CPU by mistake, and now reserves the GPU, costs the host nothing.

@@ -1,6 +1,6 @@
 //! Decides saved requests against one spec.
 
-use crate::case::Scenario;
+use crate::case::Input;
 use crate::error::Result;
 use crate::plan::{Context, Rules, Server, ServerView};
 use crate::read::saved_request;
@@ -21,11 +21,8 @@ impl Classifier {
     /// # Errors
     ///
     /// When one of those is over a limit or cannot be read.
-    pub fn new(input: &crate::case::Input) -> Result<Self> {
-        Self::of(&input.read_any()?.0)
-    }
-
-    pub(crate) fn of(scenario: &Scenario) -> Result<Self> {
+    pub fn new(input: &Input) -> Result<Self> {
+        let (scenario, _) = input.read_any()?;
         let mut compiled = scenario.project.compile()?;
         compiled.rules.truncate(compiled.shown);
         Ok(Self {

@@ -90,7 +90,7 @@ impl Comparison {
         Some(Self {
             against_server: before.scenario.project.server.to_string(),
             against_spec_refused: before.is_refused(),
-            versions_removed: survey.folders_removed,
+            versions_removed: before.versions_missing_from(&survey.now),
             hosts_gaining_gpu_tasks: all.hosts_with(gains),
             macs_gaining_gpu_tasks: all
                 .hosts_with(|cohort| gains(cohort) && cohort.hardware.is_mac),
@@ -114,8 +114,8 @@ impl Comparison {
 
 impl Changes {
     fn new(all: &Population, allowed: &Allowed, changes_of: fn(&Outcome) -> &[Change]) -> Self {
-        let (mut by_change, mut by_changes) =
-            (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
+        let mut by_change = BTreeMap::<&Change, Vec<&Cohort>>::new();
+        let mut by_changes = BTreeMap::<&[Change], Vec<&Cohort>>::new();
         for cohort in &all.cohorts {
             let changes = changes_of(cohort.outcome);
             for change in changes {
@@ -155,11 +155,7 @@ impl Changes {
 }
 
 fn weight(cohorts: &[&Cohort]) -> Weight {
-    let mut weight = Weight::default();
-    for cohort in cohorts {
-        weight += cohort.weight;
-    }
-    weight
+    cohorts.iter().map(|cohort| cohort.weight).sum()
 }
 
 fn names<'a>(cohorts: &[&'a Cohort]) -> Vec<&'a str> {
@@ -176,10 +172,10 @@ fn examples(all: &Population, change: &Change, cohorts: &[&Cohort]) -> Vec<Strin
     }
     let mut models = Counter::default();
     for cohort in cohorts {
-        for gpu in
-            cohort.hardware.gpus.iter().filter(|gpu| Some(gpu.group) == change.resource.group())
-        {
-            models.add(&gpu.model, cohort.weight);
+        for gpu in &cohort.hardware.gpus {
+            if change.resource.group() == Some(gpu.group) {
+                models.add(&gpu.model, cohort.weight);
+            }
         }
     }
     all.commonest_first(models).into_iter().take(MOST_EXAMPLES).map(|count| count.name).collect()

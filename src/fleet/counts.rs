@@ -1,6 +1,7 @@
 //! Numbers of hosts, with their share of the credit.
 
 use std::collections::BTreeMap;
+use std::iter::Sum;
 use std::ops::AddAssign;
 
 use serde::Serialize;
@@ -21,6 +22,16 @@ impl AddAssign for Weight {
     }
 }
 
+impl Sum for Weight {
+    fn sum<I: Iterator<Item = Self>>(weights: I) -> Self {
+        let mut sum = Self::default();
+        for weight in weights {
+            sum += weight;
+        }
+        sum
+    }
+}
+
 #[derive(Clone, PartialEq, Serialize)]
 pub struct Count {
     pub name: String,
@@ -34,46 +45,44 @@ pub struct Cohort<'a> {
     pub hardware: &'a Hardware,
     pub outcome: &'a Outcome,
     pub weight: Weight,
-    /// A table's rows have none, unless ids are shown.
+    /// Kept only where something changes. A table's rows have none, unless ids are shown.
     pub names: Vec<String>,
 }
 
 pub struct Population<'a> {
     pub cohorts: Vec<Cohort<'a>>,
-    pub all: Weight,
+    pub total: Weight,
 }
 
 impl<'a> Population<'a> {
     /// A host id identifies a computer, so hosts go by their file unless `shows_ids` is set.
     pub fn of(tally: &'a Tally, shows_ids: bool) -> Self {
-        let (hardware, outcomes) = (by_number(&tally.hardware), by_number(&tally.outcomes));
-        let (mut cohorts, mut all) = (BTreeMap::new(), Weight::default());
+        let ranked_hardware = by_number(&tally.hardware);
+        let ranked_outcomes = by_number(&tally.outcomes);
+        let mut cohorts = BTreeMap::new();
+        let mut total = Weight::default();
         for host in tally.hosts() {
-            let (hardware, outcome) =
-                (hardware[host.kind.hardware as usize], outcomes[host.kind.outcome as usize]);
-            let cohort = cohorts.entry((hardware.0, outcome.0)).or_insert_with(|| Cohort {
-                hardware: hardware.1,
-                outcome: outcome.1,
+            let (hardware_rank, hardware) = ranked_hardware[host.kind.hardware as usize];
+            let (outcome_rank, outcome) = ranked_outcomes[host.kind.outcome as usize];
+            let cohort = cohorts.entry((hardware_rank, outcome_rank)).or_insert_with(|| Cohort {
+                hardware,
+                outcome,
                 weight: Weight::default(),
                 names: Vec::new(),
             });
             let weight = Weight { hosts: 1, credit: host.credit };
             cohort.weight += weight;
-            all += weight;
-            if !cohort.outcome.class_changes.is_empty() || !cohort.outcome.task_changes.is_empty() {
+            total += weight;
+            if !outcome.class_changes.is_empty() || !outcome.task_changes.is_empty() {
                 let id = host.id.filter(|_| shows_ids).map(|id| format!("host {id}"));
                 cohort.names.extend(id.or_else(|| host.name.map(str::to_owned)));
             }
         }
-        Self { cohorts: cohorts.into_values().collect(), all }
+        Self { cohorts: cohorts.into_values().collect(), total }
     }
 
     pub fn weight_of(&self, is_counted: impl Fn(&Cohort) -> bool) -> Weight {
-        let mut weight = Weight::default();
-        for cohort in self.cohorts.iter().filter(|cohort| is_counted(cohort)) {
-            weight += cohort.weight;
-        }
-        weight
+        self.cohorts.iter().filter(|cohort| is_counted(cohort)).map(|cohort| cohort.weight).sum()
     }
 
     pub fn hosts_with(&self, is_counted: impl Fn(&Cohort) -> bool) -> usize {
@@ -81,7 +90,7 @@ impl<'a> Population<'a> {
     }
 
     pub fn share(&self, weight: Weight) -> Option<f64> {
-        (self.all.credit > 0.0).then(|| weight.credit / self.all.credit)
+        (self.total.credit > 0.0).then(|| weight.credit / self.total.credit)
     }
 
     pub fn count(&self, name: &str, weight: Weight) -> Count {

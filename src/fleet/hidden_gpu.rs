@@ -5,9 +5,10 @@ use crate::host::{Coproc, Fact, Group, Host, Rough, Version};
 /// Says whether a GPU was added.
 pub fn infer(host: &mut Host) -> bool {
     let is_only_apple_open = !host.listed.is_empty() && !host.lists_all();
-    let Some(client) = host.machine.client.value().filter(|_| is_only_apple_open) else {
+    if !is_only_apple_open {
         return false;
-    };
+    }
+    let Some(client) = host.machine.client.value() else { return false };
     let Some(chip) = host.machine.cpu_model.text().map(str::to_owned) else { return false };
     if !chip.starts_with("Apple M") {
         // Under Rosetta the CPU is called VirtualApple, and the chip is not known.

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::comparison::Comparison;
 use super::counts::{Count, Counter, Population, Weight};
-use super::profile::{ClassAnswer, Outcome};
+use super::profile::{ClassAnswer, Hardware, Outcome};
 use super::{Survey, Tally};
 use crate::error::{Error, Result};
 use crate::plan::Rules;
@@ -98,9 +98,9 @@ pub struct Breakdown<'a> {
 impl Summary {
     pub fn new(survey: &Survey, mut tally: Tally, shows_ids: bool) -> Self {
         tally.close();
-        let (all, now) = (Population::of(&tally, shows_ids), &survey.now);
-        let [groups, models, clients, unserved] =
-            sort_hosts(&all).map(|counter| all.commonest_first(counter));
+        let now = &survey.now;
+        let all = Population::of(&tally, shows_ids);
+        let counters = Counters::of(&all);
         let error = |finding: crate::findings::Finding| LintError {
             code: finding.rule.code,
             accepted: survey.allowed.accepts(&finding),
@@ -113,7 +113,7 @@ impl Summary {
         Self {
             schema: SCHEMA,
             server: now.scenario.project.server.to_string(),
-            hosts: all.all.hosts,
+            hosts: all.total.hosts,
             simulated: tally.is_simulated,
             requests: tally.requests,
             rows: tally.rows,
@@ -134,10 +134,10 @@ impl Summary {
             hosts_with_inferred_gpu: all.hosts_with(|cohort| cohort.hardware.has_inferred_gpu),
             hosts_with_unknown_gpus: all.hosts_with(|cohort| cohort.hardware.has_unknown_gpus),
             gpu_tasks: gpu_tasks(&all),
-            groups,
-            models,
-            clients,
-            unserved,
+            groups: all.commonest_first(counters.groups),
+            models: all.commonest_first(counters.models),
+            clients: all.commonest_first(counters.clients),
+            unserved: all.commonest_first(counters.unserved),
             classes: class_counts(now.classes(), &all),
             comparison: Comparison::new(survey, &all),
             unreadable_files: tally.unreadable.iter().map(bad_file).collect(),
@@ -181,32 +181,44 @@ impl Summary {
     }
 }
 
-/// By group, model and client, and the models that are not served.
-fn sort_hosts(all: &Population) -> [Counter; 4] {
-    let [mut groups, mut models, mut clients, mut unserved]: [Counter; 4] = Default::default();
-    for cohort in &all.cohorts {
-        let (hardware, weight) = (cohort.hardware, cohort.weight);
-        clients.add(
-            &hardware.client.map_or("unknown".to_owned(), |client| client.to_string()),
-            weight,
-        );
+/// One for each breakdown.
+#[derive(Default)]
+struct Counters {
+    groups: Counter,
+    models: Counter,
+    clients: Counter,
+    unserved: Counter,
+}
+
+impl Counters {
+    fn of(all: &Population) -> Self {
+        let mut counters = Self::default();
+        for cohort in &all.cohorts {
+            counters.add(cohort.hardware, cohort.weight);
+        }
+        counters
+    }
+
+    /// A host counts once for each group and model that it has.
+    fn add(&mut self, hardware: &Hardware, weight: Weight) {
+        let client = hardware.client.map_or("unknown".to_owned(), |client| client.to_string());
+        self.clients.add(&client, weight);
         if hardware.gpus.is_empty() {
-            groups.add(if hardware.has_unknown_gpus { "unknown" } else { "no GPU" }, weight);
+            self.groups.add(if hardware.has_unknown_gpus { "unknown" } else { "no GPU" }, weight);
         }
         for (index, gpu) in hardware.gpus.iter().enumerate() {
             let earlier = &hardware.gpus[..index];
             if earlier.iter().all(|other| other.group != gpu.group) {
-                groups.add(gpu.group.vendor(), weight);
+                self.groups.add(gpu.group.vendor(), weight);
             }
             if earlier.iter().all(|other| other.model != gpu.model) {
-                models.add(&gpu.model, weight);
+                self.models.add(&gpu.model, weight);
                 if !gpu.is_served {
-                    unserved.add(&gpu.model, weight);
+                    self.unserved.add(&gpu.model, weight);
                 }
             }
         }
     }
-    [groups, models, clients, unserved]
 }
 
 fn gpu_tasks(all: &Population) -> GpuTasks {
@@ -228,24 +240,23 @@ fn class_counts(classes: &[Rules], all: &Population) -> Vec<ClassCount> {
     }
     let mut counts = Vec::new();
     for (index, rules) in classes.iter().enumerate() {
-        let [mut accepted, mut unknown] = [Weight::default(); 2];
+        let mut accepted = Weight::default();
+        let mut unknown = Weight::default();
         let mut reasons = Counter::default();
         for (outcome, &weight) in &by_outcome {
             match outcome.answers[index] {
                 ClassAnswer::Accepted => accepted += weight,
                 ClassAnswer::Unknown => unknown += weight,
                 ClassAnswer::Rejected { check } => {
-                    reasons.add(
-                        rules.checks.get(usize::from(check)).map_or("", |check| check.id),
-                        weight,
-                    );
+                    let id = rules.checks.get(usize::from(check)).map_or("", |check| check.id);
+                    reasons.add(id, weight);
                 }
             }
         }
         counts.push(ClassCount {
             name: rules.name.clone(),
             accepted: accepted.hosts,
-            rejected: all.all.hosts - accepted.hosts - unknown.hosts,
+            rejected: all.total.hosts - accepted.hosts - unknown.hosts,
             unknown: unknown.hosts,
             accepted_credit_share: all.share(accepted),
             reasons: all.commonest_first(reasons),

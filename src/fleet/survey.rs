@@ -12,7 +12,9 @@ use crate::read::host_table::Row;
 use crate::read::{Identity, saved_request};
 use crate::source::prefix;
 
+// These bound the size of a profile.
 const MOST_GPUS: usize = 8;
+const LONGEST_MODEL: usize = 80;
 
 /// A project, ready for any number of hosts.
 pub(super) struct Side {
@@ -43,6 +45,13 @@ impl Side {
         self.scenario.project.versions.is_some()
     }
 
+    /// How many of this side's versions the other lacks.
+    pub fn versions_missing_from(&self, other: &Self) -> usize {
+        let others = || other.scenario.project.live_versions();
+        let own = self.scenario.project.live_versions();
+        own.filter(|version| !others().any(|other| other.is_same_row(version))).count()
+    }
+
     /// What lint calls an error.
     pub fn errors(&self) -> Vec<Finding> {
         let mut found =
@@ -60,8 +69,6 @@ pub struct Survey {
     pub(super) now: Side,
     pub(super) before: Option<Side>,
     pub(super) allowed: Allowed,
-    /// Of the old folder's versions, how many the new folder lacks.
-    pub(super) folders_removed: usize,
     compared: Vec<ComparedClass>,
 }
 
@@ -70,21 +77,11 @@ impl Survey {
         let now = Side::new(now_input)?;
         let before =
             before.map(Side::new).transpose().map_err(|error| error.within("the old files"))?;
-        let (mut compared, mut folders_removed) = (Vec::new(), 0);
-        if let Some(before) = &before {
-            compared = changes::pair_classes(before.class_names(), now.class_names());
-            let is_kept =
-                |old: &&_| now.scenario.project.live_versions().any(|new| new.is_same_row(old));
-            folders_removed =
-                before.scenario.project.live_versions().filter(|old| !is_kept(old)).count();
-        }
-        Ok(Self {
-            now,
-            before,
-            allowed: Allowed::parse(&now_input.allowed)?,
-            folders_removed,
-            compared,
-        })
+        let compared = match &before {
+            Some(before) => changes::pair_classes(before.class_names(), now.class_names()),
+            None => Vec::new(),
+        };
+        Ok(Self { now, before, allowed: Allowed::parse(&now_input.allowed)?, compared })
     }
 
     pub(super) fn compares_tasks(&self) -> bool {
@@ -113,9 +110,11 @@ impl Survey {
     pub(super) fn examine(&self, mut host: Host) -> Profile {
         case::make_idle(&mut host);
         let settings = &self.now.scenario.settings;
-        let resolved = match settings.shown().next() {
-            Some(_) => case::resolve(&host, None, settings),
-            None => Resolved { host, ..Resolved::default() },
+        // Resolving copies the host, which is worth it only if a setting may change something.
+        let resolved = if settings.shown().next().is_some() {
+            case::resolve(&host, None, settings)
+        } else {
+            Resolved { host, ..Resolved::default() }
         };
         self.now.decide(&resolved, |case| {
             let gets_gpu_tasks = gets_gpu_tasks(case);
@@ -171,7 +170,7 @@ fn hardware(case: &Case) -> Hardware {
     let host = case.host;
     let profiled = |gpu: &Coproc| ProfiledGpu {
         group: gpu.group,
-        model: prefix(gpu.name(), 80).into(),
+        model: prefix(gpu.name(), LONGEST_MODEL).into(),
         is_served: case.sends_task_for(gpu.group) != Some(false),
     };
     Hardware {

@@ -105,8 +105,11 @@ impl Tally {
         let kind = self.kind_of(profile);
         let request = Request { recency: identity.recency, modified, name: file.into(), kind };
         match identity.host_id {
-            Some(id) if self.by_id.get(&id).is_some_and(|known| *known > request) => {}
-            Some(id) => _ = self.by_id.insert(id, request),
+            Some(id) => {
+                if self.by_id.get(&id).is_none_or(|known| *known <= request) {
+                    self.by_id.insert(id, request);
+                }
+            }
             None => self.without_id.push(request),
         }
     }
@@ -130,10 +133,13 @@ impl Tally {
         }
         match survey.examine_row(row) {
             Ok(profile) => {
-                let (id, credit) =
-                    (row.id().unwrap_or_default(), row.recent_credit().unwrap_or_default());
-                let kind = self.kind_of(profile);
-                self.listed.push(Listed { id, last_contact, credit, kind });
+                let listed = Listed {
+                    id: row.id().unwrap_or_default(),
+                    last_contact,
+                    credit: row.recent_credit().unwrap_or_default(),
+                    kind: self.kind_of(profile),
+                };
+                self.listed.push(listed);
             }
             Err(_) => self.damaged_rows += 1,
         }
@@ -159,7 +165,8 @@ impl Tally {
 
     /// Drops the rows that turned out too old, and all but the newest of each host.
     pub(super) fn close(&mut self) {
-        let (earliest, before) = (self.earliest_active(), self.listed.len());
+        let earliest = self.earliest_active();
+        let before = self.listed.len();
         self.listed.retain(|row| row.last_contact >= earliest);
         self.inactive_rows += before - self.listed.len();
         self.listed.sort_unstable_by_key(|row| (row.id, Reverse(row.last_contact), row.kind));
@@ -190,6 +197,7 @@ impl Request {
     }
 }
 
+/// The number that the value has, or else the next free one.
 fn number<T: Ord>(known: &mut BTreeMap<T, u32>, value: T) -> u32 {
     let next = known.len() as u32;
     *known.entry(value).or_insert(next)
