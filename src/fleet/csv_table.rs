@@ -23,13 +23,14 @@ impl<W: io::Write> Table<W> {
         for group in &changes.groups {
             for change in &group.changes {
                 let section = format!("{prefix}{}", change.change);
-                let name = change
-                    .app
-                    .as_ref()
-                    .map_or(change.class.clone(), |app| format!("{app}:{}", change.class));
-                let detail = match change.effect == change.change {
-                    true => change.detail.clone(),
-                    false => format!("{} {}", change.effect, change.detail),
+                let name = match &change.app {
+                    Some(app) => format!("{app}:{}", change.class),
+                    None => change.class.clone(),
+                };
+                let detail = if change.effect == change.change {
+                    change.detail.clone()
+                } else {
+                    format!("{} {}", change.effect, change.detail)
                 };
                 for host in &group.hosts {
                     self.row([&section, &name, &detail, host], 1)?;

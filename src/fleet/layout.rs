@@ -9,6 +9,8 @@ use crate::report::blocks::{Block, table};
 
 /// The JSON and the CSV hold all.
 pub const MOST_LISTED: usize = 20;
+const MOST_CHANGES: usize = 40;
+const MOST_REASONS: usize = 3;
 
 impl Summary {
     pub fn lead(&self) -> Block {
@@ -33,9 +35,10 @@ impl Summary {
         let mut blocks = Vec::new();
         for error in self.errors.iter().take(MOST_LISTED) {
             let line = format!("error[{}]: {}", error.code, error.message);
-            blocks.push(match error.accepted {
-                true => Block::Lead(None, format!("accepted {line}")),
-                false => Block::Lead(Some(Severity::Error), line),
+            blocks.push(if error.accepted {
+                Block::Lead(None, format!("accepted {line}"))
+            } else {
+                Block::Lead(Some(Severity::Error), line)
             });
         }
         blocks.extend(more_than_listed(self.errors.len()));
@@ -43,13 +46,9 @@ impl Summary {
     }
 
     pub fn changes(&self) -> Vec<Block> {
-        let Some(comparison) =
-            self.comparison.as_ref().filter(|comparison| !comparison.against_spec_refused)
-        else {
-            return Vec::new();
-        };
+        let Some(comparison) = &self.comparison else { return Vec::new() };
         let totals = &comparison.deciding().totals;
-        if totals.is_empty() {
+        if comparison.against_spec_refused || totals.is_empty() {
             return Vec::new();
         }
         let row = |total: &Total| {
@@ -59,12 +58,12 @@ impl Summary {
             }
             vec![change_in_words(total), weight(total.hosts, total.credit_share), examples]
         };
-        let rows = totals.iter().take(2 * MOST_LISTED).map(row).collect();
+        let rows = totals.iter().take(MOST_CHANGES).map(row).collect();
         let mut blocks = vec![
             Block::Heading("Changes".to_owned()),
             table(&["Change", self.hosts_title(), "Such as"], rows),
         ];
-        blocks.extend(more_than_listed(totals.len().saturating_sub(MOST_LISTED)));
+        blocks.extend(more_than(MOST_CHANGES, totals.len()));
         blocks
     }
 
@@ -73,7 +72,7 @@ impl Summary {
             let reasons = class
                 .reasons
                 .iter()
-                .take(3)
+                .take(MOST_REASONS)
                 .map(|reason| format!("{} ({})", reason.name, reason.hosts));
             vec![
                 class.name.clone(),
@@ -131,8 +130,11 @@ pub fn weight(hosts: usize, credit_share: Option<f64>) -> String {
 }
 
 pub fn more_than_listed(all: usize) -> Option<Block> {
-    (all > MOST_LISTED)
-        .then(|| Block::Paragraph(format!("The JSON lists {} more.", all - MOST_LISTED)))
+    more_than(MOST_LISTED, all)
+}
+
+fn more_than(shown: usize, all: usize) -> Option<Block> {
+    (all > shown).then(|| Block::Paragraph(format!("The JSON lists {} more.", all - shown)))
 }
 
 fn change_in_words(total: &Total) -> String {

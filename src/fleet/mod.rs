@@ -3,6 +3,7 @@
 //! A `Survey` makes a `Profile` of each host, a `Tally` counts each host once, and a `Summary` adds
 //! them up. No host's text is kept.
 
+mod basis;
 mod changes;
 mod classifier;
 mod comparison;

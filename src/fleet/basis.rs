@@ -1,0 +1,96 @@
+//! What a fleet's figures rest on.
+
+use super::Summary;
+use crate::read::host_table::QUERY;
+use crate::source::unwrapped;
+use crate::words::count;
+
+const GPU_IS_INFERRED: &str =
+    "with a GPU that is inferred from the CPU and client, since server 1.4 does not store it.";
+const VERSION_IS_REMOVED: &str = "of the old folder taken as deprecated. \
+    Removing a folder does not do that: deprecate it in the database.";
+const ROWS_TELL_LESS: &str = "The platform is inferred from OS and CPU. \
+    CPU features, CUDA version, compute capability and double precision are unknown.";
+const SPEC_IS_UNKNOWN: &str = "The project's spec is not known. \
+    Each class is taken to be for the GPU that its name suggests.";
+
+impl Summary {
+    pub(super) fn basis(&self) -> Vec<String> {
+        [vec![self.sources()], self.exceptions(), self.assumptions()].concat()
+    }
+
+    fn sources(&self) -> String {
+        let mut sources = Vec::new();
+        for (number, noun) in [(self.requests, "request"), (self.rows, "row")] {
+            if number > 0 {
+                sources.push(format!(" from {}", count(number, noun)));
+            }
+        }
+        let against = match &self.comparison {
+            Some(comparison) if comparison.against_server != self.server => {
+                format!(" against {}", comparison.against_server)
+            }
+            _ => String::new(),
+        };
+        let hosts = count(self.hosts, &self.noun("host"));
+        format!("{hosts}{}, on server {}{against}.", sources.join(" and"), self.server)
+    }
+
+    /// How much was left out, or counted with a guess.
+    fn exceptions(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        let mut add = |number: usize, noun: &str, rest: &str| {
+            if number > 0 {
+                lines.push(format!("{} {rest}", count(number, noun)));
+            }
+        };
+        if let Some(days) = self.active_days {
+            let span = count(days as usize, "day");
+            let rest = format!("left out, for no contact in the last {span} of the data.");
+            add(self.inactive_rows, "row", &rest);
+        }
+        add(self.undated_rows, "row", "without rpc_time counted as active.");
+        add(self.damaged_rows, "damaged row", "left out.");
+        add(self.skipped, "other file", "skipped.");
+        add(self.hosts_with_inferred_gpu, "Mac", GPU_IS_INFERRED);
+        add(self.hosts_with_unknown_gpus, "host", "whose GPUs the data does not tell.");
+        if let Some(comparison) = &self.comparison {
+            add(comparison.versions_removed, "app version", VERSION_IS_REMOVED);
+        }
+        lines
+    }
+
+    fn assumptions(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        if self.rows > 0 {
+            lines.push(ROWS_TELL_LESS.to_owned());
+            if self.hosts_with_unknown_gpus == self.hosts {
+                lines.push(format!("This query gives the GPUs: {}", unwrapped(QUERY)));
+            }
+        }
+        if self.is_spec_unknown {
+            lines.push(SPEC_IS_UNKNOWN.to_owned());
+        } else if !self.has_spec {
+            lines.push("No spec is given, so the built-in classes apply.".to_owned());
+        }
+        if self.has_app_versions {
+            lines
+                .push("Each host is taken to be idle and to ask for all kinds of work.".to_owned());
+        }
+        lines
+    }
+}
+
+#[test]
+fn the_classes_of_a_public_page_are_not_said_to_be_built_in() {
+    use super::{Survey, Tally};
+
+    let basis = |versions: &str| {
+        let input = crate::case::Input::new().app_versions(crate::fixtures::data(versions));
+        let survey = Survey::new(&input, None).unwrap();
+        Summary::new(&survey, Tally::default(), false).basis().join(" ")
+    };
+    assert!(basis("site/app-versions.tsv").contains("the built-in classes apply"));
+    let of_page = basis("site/1.6/apps.html");
+    assert!(of_page.contains("spec is not known") && !of_page.contains("built-in"), "{of_page}");
+}
