@@ -11,7 +11,7 @@ use crate::report::blocks::{self, Block, Extent};
 use crate::report::render;
 use crate::{Format, Input, Report};
 
-/// It opens again as lint's report.
+/// A report with one more field, so that it opens again like that of `lint`.
 #[derive(Serialize)]
 struct Json<'a> {
     #[serde(flatten)]
@@ -24,7 +24,8 @@ pub fn run(arguments: Check) -> Result<u8> {
         Project { folder: arguments.dir.or(arguments.project.folder), ..arguments.project };
     let now = Input { is_whole_project: true, ..project::input(&options)? };
     let report = crate::analyze(&now)?;
-    let survey = Survey::new(&now, project::before(&options, &now, &arguments.against)?.as_ref())?;
+    let before = project::before(&options, &now, &arguments.against)?;
+    let survey = Survey::new(&now, before.as_ref())?;
     let summary = if arguments.hosts.is_empty() {
         Summary::new(&survey, Tally::of_simulated_hosts(&survey), false)
     } else {

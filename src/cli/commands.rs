@@ -5,53 +5,40 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
+use clap_complete::Shell;
 
-use super::args::{Arguments, Command, Project};
+use super::args::{Arguments, Command, Output, Project};
 use super::output::report;
-use super::{check, explain, files, fleet, lint};
+use super::{check, documents, explain, files, fleet, lint, project};
 use crate::Report;
 use crate::error::{Error, Result};
 use crate::report::render;
 
+const COULD_NOT_RUN: u8 = 2;
+
 /// Runs the command line that the process was started with.
 pub fn main() -> ExitCode {
-    run(Arguments::parse().command).map_or_else(
-        |error| {
+    match run(Arguments::parse().command) {
+        Ok(status) => ExitCode::from(status),
+        Err(error) => {
             let lines: Vec<_> = error.to_string().lines().map(render::printable).collect();
             let _ = writeln!(std::io::stderr(), "schedlens: {}", lines.join("\n"));
-            ExitCode::from(2)
-        },
-        ExitCode::from,
-    )
+            ExitCode::from(COULD_NOT_RUN)
+        }
+    }
 }
 
 fn run(command: Command) -> Result<u8> {
     match command {
-        Command::Analyze { mut files, project, output } => {
-            if files.is_empty() && std::io::stdin().is_terminal() {
-                return Err(Error::bad_option(
-                    "name a request or log file, or pipe one in; see schedlens analyze --help",
-                ));
-            }
-            if files.is_empty() {
-                files.push(PathBuf::from("-"));
-            }
-            report(&super::documents::add(super::project::input(&project)?, &files)?, &output)
-        }
+        Command::Analyze { files, project, output } => analyze(files, &project, &output),
         Command::Lint { file, fix, project, output } => {
             lint::run(Project { spec: file.or(project.spec), ..project }, fix, &output)
         }
         Command::Fleet(arguments) => fleet::run(&arguments),
         Command::Check(arguments) => check::run(arguments),
-        Command::Explain { code, format } => {
-            files::print(&explain::text(code.as_deref(), format.into())?).map(|()| 0)
-        }
-        Command::Schema => files::print(&render::json(&schemars::schema_for!(Report))).map(|()| 0),
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Arguments::command(), "schedlens", &mut script);
-            files::print(&String::from_utf8_lossy(&script)).map(|()| 0)
-        }
+        Command::Explain { code, format } => print(&explain::text(code.as_deref(), format.into())?),
+        Command::Schema => print(&render::json(&schemars::schema_for!(Report))),
+        Command::Completions { shell } => print(&completions(shell)),
         #[cfg(feature = "opencl")]
         Command::Probe(arguments) => super::probe::run(&arguments),
         #[cfg(feature = "opencl")]
@@ -62,4 +49,29 @@ fn run(command: Command) -> Result<u8> {
             or run `clinfo | schedlens analyze`",
         )),
     }
+}
+
+fn analyze(mut files: Vec<PathBuf>, options: &Project, output: &Output) -> Result<u8> {
+    if files.is_empty() {
+        if std::io::stdin().is_terminal() {
+            return Err(Error::bad_option(
+                "name a request or log file, or pipe one in; see schedlens analyze --help",
+            ));
+        }
+        files.push(PathBuf::from("-"));
+    }
+    let input = documents::add(project::input(options)?, &files)?;
+    report(&input, output)
+}
+
+fn completions(shell: Shell) -> String {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "schedlens", &mut script);
+    String::from_utf8_lossy(&script).into_owned()
+}
+
+/// For the commands that judge nothing.
+fn print(text: &str) -> Result<u8> {
+    files::print(text)?;
+    Ok(0)
 }

@@ -16,39 +16,43 @@ pub fn add(mut input: Input, paths: &[impl AsRef<Path>]) -> Result<Input> {
     let settings = Settings::new(input.settings.iter())?;
     let mut huge_logs = Vec::new();
     for path in paths.iter().map(AsRef::as_ref) {
-        let (mut file, mut bytes) = (Inflating::open(path)?, Vec::new());
-        let most = Limit::DOCUMENT.max as u64 + 1;
-        file.reader
-            .by_ref()
-            .take(most)
-            .read_to_end(&mut bytes)
-            .map_err(|error| file.failure(error))?;
-        match Limit::DOCUMENT.check(bytes.len()) {
+        let mut file = Inflating::open(path)?;
+        let mut bytes = file.read_past(Limit::DOCUMENT)?;
+        if let Err(error) = Limit::DOCUMENT.check(bytes.len()) {
             // Requests are numbered from the log's start, so a part of it cannot tell which is meant.
-            Err(_) if excerpt::is_scheduler_log(&bytes) && settings.request.is_none() => {
-                huge_logs.push((input.documents.len(), std::mem::take(&mut bytes), file));
+            if !excerpt::is_scheduler_log(&bytes) || settings.request.is_some() {
+                return Err(error.within(&path.display().to_string()));
             }
-            outcome => outcome.map_err(|error| error.within(&path.display().to_string()))?,
+            let head = std::mem::take(&mut bytes);
+            huge_logs.push(HugeLog { index: input.documents.len(), head, rest: file });
         }
         let name = free_name(&input, path);
         input = input.document(name, bytes);
     }
-    for (index, head, mut file) in huge_logs {
-        let of_request = || {
-            input
-                .documents
-                .iter()
-                .find_map(|(_, bytes)| secrets::host_id(&String::from_utf8_lossy(bytes)))
-        };
-        let log = Cursor::new(head).chain(file.reader.by_ref());
-        let part = excerpt::around_last_request(log, settings.host_id.or_else(of_request));
-        let part = part.map_err(|error| file.failure(error))?;
+    for HugeLog { index, head, mut rest } in huge_logs {
+        let host_id = settings.host_id.or_else(|| host_id_in(&input));
+        let log = Cursor::new(head).chain(rest.reader.by_ref());
+        let part =
+            excerpt::around_last_request(log, host_id).map_err(|error| rest.failure(error))?;
         input.documents[index].1 = part.bytes;
         input.offsets.insert(index, part.start);
     }
     Ok(input)
 }
 
+/// It waits for the other documents, which tell whose request to take from it.
+struct HugeLog<'a> {
+    /// Of the empty document that keeps its place.
+    index: usize,
+    head: Vec<u8>,
+    rest: Inflating<'a>,
+}
+
+fn host_id_in(input: &Input) -> Option<i64> {
+    input.documents.iter().find_map(|(_, bytes)| secrets::host_id(&String::from_utf8_lossy(bytes)))
+}
+
+/// A file, plain or gzipped, that reads as its plain text.
 struct Inflating<'a> {
     path: &'a Path,
     reader: Box<dyn Read>,
@@ -62,6 +66,14 @@ impl<'a> Inflating<'a> {
         let reader: Box<dyn Read> =
             if is_gzip { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) };
         Ok(Self { path, reader, is_gzip })
+    }
+
+    /// Reads no more than it takes to see that the text is over the limit.
+    fn read_past(&mut self, limit: Limit) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        let outcome = self.reader.by_ref().take(limit.max as u64 + 1).read_to_end(&mut bytes);
+        outcome.map_err(|error| self.failure(error))?;
+        Ok(bytes)
     }
 
     fn failure(&self, error: std::io::Error) -> Error {

@@ -35,21 +35,28 @@ fn find(code: &str) -> Result<&'static Rule> {
 }
 
 pub fn text(code: Option<&str>, format: Format) -> Result<String> {
-    let chosen = code.map(find).transpose()?;
-    Ok(match (chosen, format) {
-        (Some(rule), Format::Json) => render::json(&as_json(rule)),
-        (None, Format::Json) => {
-            render::json(&RULES.iter().map(|rule| as_json(rule)).collect::<Vec<_>>())
-        }
-        (Some(rule), _) => render::blocks(&entry(rule), format, true),
-        (None, Format::Text) => {
-            let rows = RULES.iter().map(|rule| vec![rule.code.to_owned(), rule.title.to_owned()]);
+    match code {
+        Some(code) => Ok(one(find(code)?, format)),
+        None => Ok(all(format)),
+    }
+}
+
+fn one(rule: &Rule, format: Format) -> String {
+    match format {
+        Format::Json => render::json(&as_json(rule)),
+        _ => render::blocks(&entry(rule), format, true),
+    }
+}
+
+/// A terminal gets an index, and the other formats the whole reference.
+fn all(format: Format) -> String {
+    let rules = RULES.iter().copied();
+    match format {
+        Format::Json => render::json(&rules.map(as_json).collect::<Vec<_>>()),
+        Format::Text => {
+            let rows = rules.map(|rule| vec![rule.code.to_owned(), rule.title.to_owned()]);
             render::blocks(&[table(&["Code", "Meaning"], rows.collect())], format, true)
         }
-        (None, _) => render::blocks(
-            &RULES.iter().flat_map(|rule| entry(rule)).collect::<Vec<_>>(),
-            format,
-            false,
-        ),
-    })
+        _ => render::blocks(&rules.flat_map(entry).collect::<Vec<_>>(), format, false),
+    }
 }

@@ -10,9 +10,12 @@ pub fn failure(path: &Path, error: impl std::fmt::Display) -> Error {
     Error::io(error.to_string()).within(&path.display().to_string())
 }
 
-/// `-` is standard input.
+pub fn is_standard_input(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
 pub fn open(path: &Path) -> Result<Box<dyn Read>> {
-    if path.as_os_str() == "-" {
+    if is_standard_input(path) {
         return Ok(Box::new(io::stdin()));
     }
     Ok(Box::new(File::open(path).map_err(|error| failure(path, error))?))

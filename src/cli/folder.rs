@@ -18,11 +18,10 @@ pub fn read(root: &Path) -> Result<Folder> {
     }
     let mut folder = Folder::default();
     list_apps(root, &mut folder)?;
-    let top =
-        Folder::TOP_FILES.into_iter().filter(|name| root.join(name).symlink_metadata().is_ok());
-    for path in
-        top.chain(folder.listing.iter().map(String::as_str).filter(|path| Folder::needs(path)))
-    {
+    let exists = |name: &&str| root.join(name).symlink_metadata().is_ok();
+    let top = Folder::TOP_FILES.into_iter().filter(exists);
+    let of_apps = folder.listing.iter().map(String::as_str).filter(|path| Folder::needs(path));
+    for path in top.chain(of_apps) {
         folder.files.insert(path.to_owned(), files::read(&root.join(path), Limit::SPEC)?);
     }
     folder.checked().map_err(|error| error.within(&place))

@@ -1,32 +1,38 @@
 //! `schedlens lint`, which may rewrite the spec first.
 
+use std::path::PathBuf;
+
 use super::args::{Output, Project};
-use super::output::show;
-use super::write;
+use super::output::{report, show};
+use super::{files, project, write};
 use crate::error::{Error, Result};
 use crate::fixes;
 use crate::read::Folder;
 use crate::report::blocks::Block;
+use crate::words::count;
 
-pub fn run(project: Project, should_fix: bool, output: &Output) -> Result<u8> {
-    let (mut input, mut preface) = (super::project::input(&project)?, Vec::new());
-    if should_fix {
-        let path = project
-            .spec
-            .or(project.folder.map(|folder| folder.join(Folder::SPEC)).filter(|path| path.exists()))
-            .filter(|path| path.as_os_str() != "-")
-            .ok_or_else(|| Error::bad_option("--fix needs a spec file to rewrite"))?;
-        let (fixed, edits) = fixes::fix_automatically(&input.read()?.0)?;
-        if !edits.is_empty() {
-            write::replace(&path, input.files.spec.as_deref().unwrap_or_default(), &fixed)?;
-        }
-        preface.push(Block::Heading(format!("Made {}", crate::words::count(edits.len(), "edit"))));
-        preface.extend(
-            edits
-                .into_iter()
-                .flat_map(|edit| [Block::List(vec![edit.title]), Block::Code(edit.diff)]),
-        );
-        input = input.spec(fixed);
+pub fn run(options: Project, should_fix: bool, output: &Output) -> Result<u8> {
+    let input = project::input(&options)?;
+    if !should_fix {
+        return report(&input, output);
     }
-    show(&input, preface, output)
+    let path = spec_file(options)
+        .ok_or_else(|| Error::bad_option("--fix needs a spec file to rewrite"))?;
+    let (scenario, _) = input.read()?;
+    let (fixed, edits) = fixes::fix_automatically(&scenario)?;
+    if !edits.is_empty() {
+        write::replace(&path, input.files.spec.as_deref().unwrap_or_default(), &fixed)?;
+    }
+    let mut preface = vec![Block::Heading(format!("Made {}", count(edits.len(), "edit")))];
+    for edit in edits {
+        preface.extend([Block::List(vec![edit.title]), Block::Code(edit.diff)]);
+    }
+    show(&input.spec(fixed), preface, output)
+}
+
+fn spec_file(options: Project) -> Option<PathBuf> {
+    match options.spec {
+        Some(path) => (!files::is_standard_input(&path)).then_some(path),
+        None => Some(options.folder?.join(Folder::SPEC)).filter(|path| path.exists()),
+    }
 }

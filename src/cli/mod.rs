@@ -15,6 +15,7 @@ mod output;
 #[cfg(feature = "opencl")]
 mod probe;
 mod project;
+mod requests;
 #[cfg(feature = "opencl")]
 mod save;
 mod write;

@@ -22,6 +22,8 @@ pub use classifier::Classifier;
 pub use counts::Count;
 pub use files::{may_be_list, may_be_request};
 pub use layout::{MOST_LISTED, more_than_listed, weight};
+#[cfg(feature = "cli")]
+pub use profile::Profile;
 pub use summary::Summary;
 pub use survey::Survey;
 pub use tally::{ACTIVE_DAYS, Tally};

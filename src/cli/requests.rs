@@ -1,0 +1,125 @@
+//! Counts folders of saved requests, on several threads.
+
+use std::fs::{File, Metadata};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::time::UNIX_EPOCH;
+
+use indicatif::ProgressBar;
+use rayon::iter::{ParallelBridge, ParallelIterator};
+use walkdir::{DirEntry, WalkDir};
+
+use crate::error::{Error, Limit, Result};
+use crate::fleet::{Profile, Survey, Tally, may_be_request};
+use crate::read::Identity;
+use crate::source::inflated;
+
+/// Files that a thread takes at once, so that threads seldom wait for each other.
+const BATCH: usize = 64;
+/// Most requests fit into this many bytes.
+const USUAL_SIZE: usize = 64 << 10;
+
+enum Found {
+    Request(PathBuf),
+    OtherFile,
+    /// The walk could not get at it.
+    Inaccessible {
+        path: PathBuf,
+        cause: String,
+    },
+}
+
+struct Examined {
+    path: PathBuf,
+    modified: u64,
+    outcome: Result<(Identity, Profile)>,
+}
+
+impl Examined {
+    fn unreadable(path: PathBuf, cause: String) -> Self {
+        Self { path, modified: 0, outcome: Err(Error::io(cause)) }
+    }
+}
+
+pub fn count(survey: &Survey, paths: &[&Path], tally: &mut Tally) {
+    let progress = progress_bar(paths);
+    let tally = Mutex::new(tally);
+    let mut found = walk(paths);
+    let batches = std::iter::from_fn(|| {
+        let batch: Vec<_> = found.by_ref().take(BATCH).collect();
+        (!batch.is_empty()).then_some(batch)
+    });
+    batches.par_bridge().for_each(|batch| {
+        let size = batch.len();
+        let mut buffer = Vec::with_capacity(USUAL_SIZE);
+        let examined: Vec<_> =
+            batch.into_iter().filter_map(|found| examine(survey, found, &mut buffer)).collect();
+        let mut tally = tally.lock().unwrap_or_else(PoisonError::into_inner);
+        tally.skipped += size - examined.len();
+        for Examined { path, modified, outcome } in examined {
+            tally.add_request(&path.to_string_lossy(), modified, outcome);
+        }
+        progress.inc(size as u64);
+    });
+    progress.finish_and_clear();
+}
+
+fn walk(paths: &[&Path]) -> impl Iterator<Item = Found> + Send {
+    let entries = paths.iter().flat_map(|path| WalkDir::new(path).follow_links(true));
+    entries.filter_map(|entry| match entry {
+        Ok(entry) if entry.file_type().is_dir() => None,
+        Ok(entry) if is_request(&entry) => Some(Found::Request(entry.into_path())),
+        Ok(_) => Some(Found::OtherFile),
+        // A link back up leads to nothing that is not seen anyway.
+        Err(error) if error.loop_ancestor().is_some() => None,
+        Err(error) => Some(Found::Inaccessible {
+            path: error.path().unwrap_or(Path::new("")).to_owned(),
+            cause: error.io_error().map_or_else(|| error.to_string(), ToString::to_string),
+        }),
+    })
+}
+
+/// What the user names is taken, whatever it is called.
+fn is_request(entry: &DirEntry) -> bool {
+    entry.depth() == 0
+        || entry.file_type().is_file() && may_be_request(&entry.file_name().to_string_lossy())
+}
+
+fn examine(survey: &Survey, found: Found, buffer: &mut Vec<u8>) -> Option<Examined> {
+    let path = match found {
+        Found::Request(path) => path,
+        Found::OtherFile => return None,
+        Found::Inaccessible { path, cause } => return Some(Examined::unreadable(path, cause)),
+    };
+    let modified = match read(&path, buffer) {
+        Ok(modified) => modified,
+        Err(error) => return Some(Examined::unreadable(path, error.to_string())),
+    };
+    let outcome = inflated(buffer).and_then(|request| survey.examine_request(&request));
+    Some(Examined { path, modified, outcome })
+}
+
+/// Fills `buffer` and gives the time of the file's last change.
+fn read(path: &Path, buffer: &mut Vec<u8>) -> io::Result<u64> {
+    let file = File::open(path)?;
+    let modified = modified(&file.metadata()?);
+    buffer.clear();
+    file.take(Limit::DOCUMENT.max as u64 + 1).read_to_end(buffer)?;
+    Ok(modified)
+}
+
+/// In microseconds since 1970, or 0 if that is not known.
+pub fn modified(metadata: &Metadata) -> u64 {
+    let since_1970 = metadata.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+    since_1970.map_or(0, |time| time.as_micros() as u64)
+}
+
+/// Only a terminal gets a bar, and only then are the files counted first.
+fn progress_bar(paths: &[&Path]) -> ProgressBar {
+    let bar = ProgressBar::no_length();
+    if !bar.is_hidden() {
+        bar.set_length(walk(paths).count() as u64);
+    }
+    bar
+}
