@@ -79,7 +79,7 @@ impl Report {
         if value["schema"].as_u64() > Some(SCHEMA.into()) {
             return Err(ErrorKind::NewerFormat("report").into());
         }
-        serde_json::from_value(value).map_err(|_| {
+        serde::Deserialize::deserialize(&value).map_err(|_| {
             Error::damaged("this JSON is not a whole report of analyze, probe or lint")
         })
     }

@@ -147,7 +147,7 @@ pub(super) fn thaw_host(stored: StoredHost) -> Host {
 
 fn typed<T: serde::de::DeserializeOwned>(value: Value) -> Result<T> {
     // serde's own message would quote the value.
-    serde_json::from_value(value).map_err(|_| {
+    T::deserialize(&value).map_err(|_| {
         Error::damaged("the saved facts have been altered: a field has the wrong kind of value")
     })
 }

@@ -35,5 +35,5 @@ pub fn compute_in_worker(desk: &str, texts: Vec<Uint8Array>) -> String {
 
 /// Through a `Value`, as saved reports are read, so that one reader of reports serves both.
 fn parse<T: DeserializeOwned>(json: &str) -> Option<T> {
-    serde_json::from_value(json.parse().ok()?).ok()
+    T::deserialize(&json.parse::<serde_json::Value>().ok()?).ok()
 }
