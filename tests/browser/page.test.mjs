@@ -115,7 +115,7 @@ test("a tall editor paints every line that can be seen, under its own number", a
   assert.ok(box);
   const lastInView = 99 + Math.floor(box.height / 20);
   for (const number of [100, lastInView]) {
-    const line = await page.locator(".host .lines").getByText(`line ${number}`, { exact: true }).boundingBox();
+    const line = await page.locator(".host .lines > div", { hasText: `line ${number}` }).boundingBox();
     assert.equal(Math.round((line?.y ?? 0) - box.y), 8 + (number - 100) * 20);
   }
   const numbers = (await page.locator(".host .numbers").innerText()).trim().split("\n");
