@@ -43,18 +43,19 @@ fn client_state(arguments: &Probe) -> Result<ClientState> {
         return read_state(&directory.join(STATE_FILE));
     }
     let mut state = ClientState::NotFound;
-    for file in crate::probe::data_directories().iter().map(|directory| directory.join(STATE_FILE))
-    {
-        if let Ok(found @ ClientState::Read(_)) = read_state(&file) {
-            return Ok(found);
-        }
-        let is_forbidden =
-            File::open(&file).is_err_and(|error| error.kind() == ErrorKind::PermissionDenied);
-        if is_forbidden && file.parent().is_some_and(Path::is_dir) {
+    for directory in crate::probe::data_directories() {
+        let file = directory.join(STATE_FILE);
+        if directory.is_dir() && is_forbidden(&file) {
             state = ClientState::Forbidden;
+        } else if let Ok(found @ ClientState::Read(_)) = read_state(&file) {
+            return Ok(found);
         }
     }
     Ok(state)
+}
+
+fn is_forbidden(file: &Path) -> bool {
+    File::open(file).is_err_and(|error| error.kind() == ErrorKind::PermissionDenied)
 }
 
 fn read_state(file: &Path) -> Result<ClientState> {

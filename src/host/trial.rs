@@ -21,7 +21,7 @@ pub enum TrialFault {
     WrongResult,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::EnumString)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::EnumString, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 pub enum TrialStep {
     Opening,

@@ -74,7 +74,8 @@ impl Writer {
 
 /// Only a single space between two words is left bare, so that wrapping loses nothing.
 fn escaped(value: &str) -> String {
-    let (bytes, mut out) = (value.as_bytes(), String::new());
+    let bytes = value.as_bytes();
+    let mut out = String::new();
     for (at, &byte) in bytes.iter().enumerate() {
         let is_lone_space =
             byte == b' ' && at > 0 && bytes.get(at + 1).is_some_and(|&next| next != b' ');

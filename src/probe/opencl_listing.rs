@@ -132,7 +132,8 @@ fn listed<T>(name: &str, none: i32, call: impl FnOnce() -> Result<Vec<T>, i32>) 
 
 fn describe(device: Object) -> Listed {
     say(|out| out.section("device"));
-    let (mut extensions, mut compute_units) = (String::new(), 1);
+    let mut extensions = String::new();
+    let mut compute_units = 1;
     for query in DEVICE {
         match (query.name, ask(&device, query)) {
             ("CL_DEVICE_EXTENSIONS", Some(answer)) => extensions = answer,
@@ -152,8 +153,17 @@ fn describe(device: Object) -> Listed {
 
 fn ask(object: &Object, &Query { name, id, form }: &Query) -> Option<String> {
     announce(name);
-    let answer = object.info(id).inspect_err(|&code| say(|out| out.failure(name, code)));
-    worded(&answer.ok()?, form).inspect(|value| say(|out| out.pair(name, value)))
+    match object.info(id) {
+        Ok(bytes) => {
+            let value = worded(&bytes, form)?;
+            say(|out| out.pair(name, &value));
+            Some(value)
+        }
+        Err(code) => {
+            say(|out| out.failure(name, code));
+            None
+        }
+    }
 }
 
 fn worded(bytes: &[u8], form: Form) -> Option<String> {

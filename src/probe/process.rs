@@ -35,7 +35,8 @@ pub fn capture(mut command: Command, time_limit: Duration) -> io::Result<Finishe
     if let Some(stdout) = child.stdout.take() {
         // Read while waiting, or a full pipe would stop the child.
         std::thread::spawn(move || {
-            let (mut kept, mut buffer) = (stdout.take(MOST_OUTPUT), [0; 8192]);
+            let mut kept = stdout.take(MOST_OUTPUT);
+            let mut buffer = [0; 8192];
             while let Ok(length @ 1..) = kept.read(&mut buffer) {
                 _ = sender.send(buffer[..length].to_vec());
             }
@@ -48,7 +49,8 @@ pub fn capture(mut command: Command, time_limit: Duration) -> io::Result<Finishe
         _ = child.kill();
         _ = child.wait_timeout(GRACE);
     }
-    let (deadline, mut bytes) = (Instant::now() + GRACE, Vec::new());
+    let deadline = Instant::now() + GRACE;
+    let mut bytes = Vec::new();
     while let Ok(chunk) = chunks.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
         bytes.extend(chunk);
     }

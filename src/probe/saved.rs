@@ -50,7 +50,8 @@ pub(super) fn write(system: &dyn System, child: Option<Finished>, state: &Client
 
 /// Keeps the child's own lines and none of a driver's, which may hold paths and user names.
 fn copy_answers(child: &Finished, out: &mut Writer) {
-    let (mut unanswered, mut is_listed) = (Some(LOADING), false);
+    let mut unanswered = Some(LOADING);
+    let mut is_listed = false;
     // A line without its end was being written when the child died.
     for line in
         child.output.split_inclusive('\n').filter(|line| line.ends_with('\n')).map(str::trim_end)
@@ -59,7 +60,8 @@ fn copy_answers(child: &Finished, out: &mut Writer) {
             out.text += &format!("{}{said}\n", if said.starts_with('[') { "\n" } else { "" });
         }
         if line == DONE {
-            (unanswered, is_listed) = (None, true);
+            unanswered = None;
+            is_listed = true;
         } else if let Some(step) = line.strip_prefix(ASKS) {
             unanswered = Some(step);
         }

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use super::ffi::compute::{Bench, Compute, Kernel};
 use super::opencl_listing::{Listed, Listing};
 use super::protocol::{announce, end_stage, say};
+use crate::host::TrialStep;
 
 const KERNEL: &str = include_str!("trial.cl");
 const SINGLE: &str = "#define REAL float";
@@ -23,7 +24,7 @@ const MOST_ROUNDS: i32 = 1 << 16;
 const LONG_ENOUGH: Duration = Duration::from_millis(30);
 
 enum Failure {
-    Call { step: &'static str, code: i32, reason: Option<String> },
+    Call { step: TrialStep, code: i32, reason: Option<String> },
     WrongResult,
 }
 
@@ -38,7 +39,7 @@ pub fn try_each(listing: &Listing) {
             Ok(()) => {}
             Err(Failure::WrongResult) => say(|out| out.pair("result", "wrong")),
             Err(Failure::Call { step, code, reason }) => say(|out| {
-                out.failure(step, code);
+                out.failure(step.into(), code);
                 out.known("reason", reason);
             }),
         }
@@ -46,14 +47,14 @@ pub fn try_each(listing: &Listing) {
     }
 }
 
-fn step<T>(step: &'static str, call: impl FnOnce() -> Result<T, i32>) -> Result<T, Failure> {
-    announce(step);
+fn step<T>(step: TrialStep, call: impl FnOnce() -> Result<T, i32>) -> Result<T, Failure> {
+    announce(step.into());
     call().map_err(|code| Failure::Call { step, code, reason: None })
 }
 
 fn try_device(compute: &Compute, listed: &Listed) -> Result<(), Failure> {
     let items = listed.compute_units.clamp(1, MOST_COMPUTE_UNITS) * ITEMS_PER_COMPUTE_UNIT;
-    let bench = step("opening", || compute.bench(&listed.device, items))?;
+    let bench = step(TrialStep::Opening, || compute.bench(&listed.device, items))?;
     let single = measure(&bench, SINGLE)?;
     say(|out| out.pair("fp32_flops", single.round()));
     if listed.has_doubles {
@@ -63,17 +64,19 @@ fn try_device(compute: &Compute, listed: &Listed) -> Result<(), Failure> {
     Ok(())
 }
 
+fn build(bench: &Bench, precision: &str) -> Result<Kernel, Failure> {
+    let step = TrialStep::Building;
+    announce(step.into());
+    bench.build(&format!("{precision}\n{KERNEL}"), c"count_up").map_err(|failure| Failure::Call {
+        step,
+        code: failure.code,
+        reason: first_error(&failure.log),
+    })
+}
+
 /// Operations in a second, where a multiply-add counts as two.
 fn measure(bench: &Bench, precision: &str) -> Result<f64, Failure> {
-    announce("building");
-    let kernel =
-        bench.build(&format!("{precision}\n{KERNEL}"), c"count_up").map_err(|failure| {
-            Failure::Call {
-                step: "building",
-                code: failure.code,
-                reason: first_error(&failure.log),
-            }
-        })?;
+    let kernel = build(bench, precision)?;
     // Some drivers finish compiling at the first launch.
     timed(bench, &kernel, 1)?;
     let mut rounds = 1;
@@ -84,7 +87,7 @@ fn measure(bench: &Bench, precision: &str) -> Result<f64, Failure> {
     }
     let best = time.min(timed(bench, &kernel, rounds)?);
 
-    let results = step("running", || bench.results())?;
+    let results = step(TrialStep::Running, || bench.results())?;
     let steps = STEPS_IN_A_ROUND * rounds as usize;
     if results.iter().enumerate().any(|(item, &result)| result != expected_sum(item, steps)) {
         return Err(Failure::WrongResult);
@@ -93,7 +96,7 @@ fn measure(bench: &Bench, precision: &str) -> Result<f64, Failure> {
 }
 
 fn timed(bench: &Bench, kernel: &Kernel, rounds: i32) -> Result<Duration, Failure> {
-    step("running", || {
+    step(TrialStep::Running, || {
         let start = Instant::now();
         bench.run(kernel, rounds).map(|()| start.elapsed())
     })

@@ -104,7 +104,8 @@ impl Compute {
     }
 
     pub fn bench(&self, device: &Object, items: usize) -> Answer<Bench<'_>> {
-        let (device, bytes) = (device.handle, items * size_of::<f32>());
+        let device = device.handle;
+        let bytes = items * size_of::<f32>();
         // SAFETY: each handle is one that the library gave out, and each pointer is to a local.
         unsafe {
             let context = created(|status| {
@@ -120,7 +121,8 @@ impl Compute {
 
 impl Bench<'_> {
     pub fn build(&self, source: &str, name: &CStr) -> Result<Kernel, BuildFailure> {
-        let (calls, text, length) = (self.calls, source.as_ptr(), source.len());
+        let calls = self.calls;
+        let (text, length) = (source.as_ptr(), source.len());
         // SAFETY: the handles are this bench's, and the texts outlive the calls.
         unsafe {
             let program = created(|status| {

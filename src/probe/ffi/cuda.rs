@@ -100,7 +100,8 @@ impl Cuda {
 
     /// What a new context finds free.
     pub fn free_memory(&self, device: Device) -> Answer<usize> {
-        let (mut context, mut total) = (null_mut(), 0);
+        let mut context = null_mut();
+        let mut total = 0;
         // SAFETY: the pointers are to locals, and the context is destroyed once, after its use.
         unsafe {
             check((self.create_context)(&raw mut context, 0, device.0))?;

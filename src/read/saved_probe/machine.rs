@@ -1,7 +1,7 @@
 //! The sections `[machine]`, `[display]` and `[coproc]`.
 
-use super::{amount, vendor_group};
-use crate::host::{Coproc, DisplayAdapter, Fact, Host, HostEvent, Os, Rough};
+use super::syntax::amount;
+use crate::host::{Coproc, DisplayAdapter, Fact, Group, Host, HostEvent, Os, Rough};
 use crate::source::Span;
 
 pub fn tell_machine(host: &mut Host, key: &str, value: String, at: Span) {
@@ -59,4 +59,8 @@ pub fn tell_coproc(coproc: &mut Coproc, key: &str, value: String, at: Span) {
         }
         _ => {}
     }
+}
+
+pub fn vendor_group(vendor: &str) -> Option<Group> {
+    Group::NAMED.into_iter().find(|group| group.vendor() == vendor)
 }

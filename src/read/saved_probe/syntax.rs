@@ -73,3 +73,7 @@ fn unescaped(words: &str) -> String {
     }
     String::from_utf8_lossy(&bytes).into_owned()
 }
+
+pub fn amount(value: &str) -> Option<f64> {
+    value.parse().ok().filter(|amount: &f64| amount.is_finite())
+}

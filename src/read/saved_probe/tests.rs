@@ -1,6 +1,8 @@
-use super::*;
-use crate::host::{DeviceKind, Os};
-use crate::source::SourceId;
+use super::read;
+use crate::error::Result;
+use crate::host::{DeviceKind, Group, HostEvent, Os, Version};
+use crate::read::{Document, Kind};
+use crate::source::{SourceId, Text};
 
 /// Model-written, for a made-up Mac. Volunteers have posted this format: never edit the file.
 fn frozen() -> String {

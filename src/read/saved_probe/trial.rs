@@ -1,6 +1,6 @@
 //! The section `[trial]`, which `probe --run` writes for each device.
 
-use super::amount;
+use super::syntax::amount;
 use crate::host::{Trial, TrialFault};
 use crate::read::clinfo::answers::Answer;
 use crate::source::prefix;
