@@ -1,3 +1,4 @@
+use crate::diagnosis::UnusableDriver;
 use crate::findings::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -25,18 +26,24 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(case: &Case, out: &mut Findings) {
-    for gpu in case
-        .host
-        .coprocs
-        .iter()
-        .filter(|gpu| gpu.group != Group::Other && gpu.has_opencl.is_false())
-    {
+    let unusable = UnusableDriver::all_on(case.host);
+    for gpu in &case.host.coprocs {
+        // driver-unusable tells of a driver that only lacks its registration.
+        let is_explained = unusable.contains(&UnusableDriver::Unregistered(gpu.group));
+        if gpu.group == Group::Other || !gpu.has_opencl.is_false() || is_explained {
+            continue;
+        }
         // Many projects need only CUDA.
         let severity =
             if gpu.cuda.present.is_true() || gpu.cal.present.is_true() { Note } else { Warning };
-        out.raise(severity, Subject::Gpu(gpu.name().to_owned()), format!("{} is reported without OpenCL, so OpenCL classes reject it.", gpu.name()))
+        let message =
+            format!("{} is reported without OpenCL, so OpenCL classes reject it.", gpu.name());
+        out.raise(severity, Subject::Gpu(gpu.name().to_owned()), message)
             .seen(gpu.has_opencl.span().or(gpu.at), "have_opencl 0")
-            .advice("Install the vendor's OpenCL driver, and check that cc_config.xml does not set no_opencl.");
+            .advice(
+                "Install the vendor's OpenCL driver, \
+                 and check that cc_config.xml does not set no_opencl.",
+            );
     }
 }
 
@@ -48,4 +55,11 @@ fn a_gpu_with_only_metal_lacks_it() {
 #[test]
 fn a_cut_off_element_does_not_tell() {
     RULE.spares(paste("xml-cut-off-mid-tag"));
+}
+
+#[test]
+fn nobody_is_told_to_install_a_driver_that_is_installed() {
+    let card = "[cuda] [cuda_device] name = \"NVIDIA GeForce RTX 4060\"";
+    RULE.fires(probe(card), "without OpenCL");
+    RULE.spares(probe(&format!("{card} [unregistered] vendor = \"NVIDIA\"")));
 }
