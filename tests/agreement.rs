@@ -31,8 +31,9 @@ fn hosts() -> Vec<String> {
         path(file).is_file()
             && !file.ends_with(".json")
             && !file.ends_with(".ini")
-            && !bytes(file).is_empty()
+            && schedlens::analyze(&paste(bytes(file))).is_ok()
     });
+    assert!(files.len() > 500, "{}", files.len());
     files
 }
 
@@ -137,7 +138,7 @@ fn check_reply(report: &Report) -> Result<(), &'static str> {
 }
 
 fn assert_agreement(input: &Input, name: &str) {
-    let Ok(report) = schedlens::analyze(input) else { return };
+    let report = schedlens::analyze(input).unwrap_or_else(|error| panic!("{name}: {error}"));
     if report.verdict.outcome == "no_host" {
         return;
     }
@@ -148,10 +149,7 @@ fn assert_agreement(input: &Input, name: &str) {
 
 #[test]
 fn the_views_of_every_fixture_agree() {
-    let hosts = hosts();
-    let read = hosts.iter().filter(|file| schedlens::analyze(&paste(bytes(file))).is_ok()).count();
-    assert!(read > 500, "{read}");
-    for file in hosts {
+    for file in hosts() {
         for server in SERVERS {
             assert_agreement(&paste(bytes(&file)).server(server), &format!("{file} on {server}"));
         }

@@ -18,6 +18,7 @@ const JOB_KEYS: [(&str, &str); 5] = [
     ("delay_bound", "job_deadline_seconds"),
 ];
 
+/// Those of the files that the folder has.
 fn with_files(mut input: Input, folder: &str, files: &[(&str, Slot)]) -> Input {
     for (name, give) in files {
         if let Ok(bytes) = std::fs::read(path(&format!("{folder}/{name}"))) {
@@ -81,7 +82,11 @@ fn scenario(row: &Row) -> Input {
         (&row["config_xml"], Input::config),
         (&row["config_aux"], Input::config),
     ];
-    input = with_files(input, "gates", &files);
+    for (name, give) in files {
+        if name != "-" {
+            input = give(input, bytes(&format!("gates/{name}")));
+        }
+    }
     let usual = [
         ("job_fpops", "1e14"),
         ("job_memory_bytes", "2e8"),

@@ -10,7 +10,9 @@ fn is_accepted(host: Input, tags: &str) -> bool {
     let spec =
         format!("<plan_classes><plan_class><name>x</name>{tags}</plan_class></plan_classes>");
     let report = analyze(&host.spec(spec).class("x"));
-    report.plan_classes.iter().find(|class| class.name == "x").unwrap().verdict == "accepted"
+    let class = report.plan_classes.iter().find(|class| class.name == "x").unwrap();
+    assert_ne!(class.verdict, "unknown");
+    class.verdict == "accepted"
 }
 
 #[test]

@@ -50,7 +50,8 @@ fn replay_plan_rows(server: &str) {
     for row in table(&format!("plan-classes/expected/{server}.tsv")) {
         groups.entry((row["host"].clone(), row["spec"].clone())).or_default().push(row);
     }
-    let mut count = 0;
+    let mut agreed = 0;
+    let mut left_open = 0;
     for ((host, spec), rows) in groups {
         let settings = [
             ("user_id", "42"),
@@ -81,13 +82,15 @@ fn replay_plan_rows(server: &str) {
             let failed = class.checks.iter().find(|check| check.result == "fail");
             assert_eq!(failed.map(|check| &check.id), class.stopped_at.as_ref());
             // A back-reference that could match is the one thing that is left open.
-            if !(class.name.starts_with("backref") && class.verdict == "unknown") {
+            if class.name.starts_with("backref") && class.verdict == "unknown" {
+                left_open += 1;
+            } else {
                 assert_same_answer(class, row);
+                agreed += 1;
             }
-            count += 1;
         }
     }
-    assert_eq!(count, 16_019);
+    assert_eq!((agreed, left_open), (16_019, 0));
 }
 
 #[test]
@@ -112,92 +115,95 @@ fn each_server_finds_the_same_classes_in_each_spec() {
             .server(row["server"].parse().unwrap());
         let report = analyze(&input.spec(bytes(&format!("plan-classes/specs/{}", row["spec"]))));
         assert_eq!(codes(&report).contains(&"spec-refused"), row["status"] == "refused", "{row:?}");
-        let mut seen = Vec::new();
-        let names = row["classes"].split(',').filter(|name| {
-            !seen.contains(name) && {
-                seen.push(*name);
-                true
-            }
-        });
-        if !row["classes"].is_empty() {
-            assert_eq!(
-                report.plan_classes.iter().map(|class| &class.name).collect::<Vec<_>>(),
-                names.collect::<Vec<_>>()
-            );
+        if row["classes"].is_empty() {
+            continue;
         }
+        // The server keeps a class of a repeated name, and never reaches it.
+        let mut names = Vec::new();
+        for name in row["classes"].split(',') {
+            if !names.contains(&name) {
+                names.push(name);
+            }
+        }
+        assert_eq!(report.plan_classes.iter().map(|class| &class.name).collect::<Vec<_>>(), names);
     }
 }
 
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct SentVersion {
+    platform: String,
+    version_num: String,
+    plan_class: String,
+    resource: String,
+}
+
+impl SentVersion {
+    /// From the columns whose names start with `prefix`.
+    fn measured(row: &Row, prefix: &str, coproc_type: &str) -> Option<Self> {
+        let cell = |column: &str| row[&format!("{prefix}{column}")].clone();
+        let resource = match coproc_type {
+            "-" => "cpu",
+            "NVIDIA" => "nvidia",
+            "ATI" => "amd",
+            other => other,
+        };
+        (cell("version_num") != "-").then(|| Self {
+            platform: cell("platform"),
+            version_num: cell("version_num"),
+            plan_class: cell("plan_class").replace('-', ""),
+            resource: resource.to_owned(),
+        })
+    }
+}
+
+fn dispatch_input(row: &Row) -> Input {
+    let file = |column: &str| bytes(&format!("dispatch/{}", row[column]));
+    let mut input = paste(file("request"))
+        .app_versions(file("app_versions"))
+        .server(row["server"].parse().unwrap());
+    if row["spec"] != "-" {
+        input = input.spec(file("spec"));
+    }
+    if row["prefs"] != "-" {
+        input = input.preferences(file("prefs"));
+    }
+    if row["config"] != "-" {
+        input = input.set(&row["config"], "1");
+    }
+    input.set("fpops_median", "3.3e9").set("fpops_p95", "3.3e9")
+}
+
 #[test]
-fn dispatch_rows() {
+fn each_server_sends_the_versions_that_it_was_seen_to_send() {
     let rows = table("dispatch/expected.tsv");
     assert_eq!(rows.len(), 207);
     for (row, details) in rows.iter().zip(table("dispatch/details.tsv")) {
-        let file = |column: &str| {
-            (row[column] != "-").then(|| bytes(&format!("dispatch/{}", row[column])))
-        };
-        let mut input = paste(file("request").unwrap())
-            .app_versions(file("app_versions").unwrap())
-            .server(row["server"].parse().unwrap());
-        input = file("spec").into_iter().fold(input, Input::spec);
-        input = file("prefs").into_iter().fold(input, Input::preferences);
-        if row["config"] != "-" {
-            input = input.set(&row["config"], "1");
-        }
-        let dispatch = analyze(&input.set("fpops_median", "3.3e9").set("fpops_p95", "3.3e9"))
-            .dispatch
-            .unwrap();
+        let dispatch = analyze(&dispatch_input(row)).dispatch.unwrap();
         let context = format!("{} on {}: {dispatch:#?}", row["scenario"], row["server"]);
-        let resource = |name: &str| {
-            [("-", "cpu"), ("NVIDIA", "nvidia"), ("ATI", "amd")]
-                .iter()
-                .find(|(own, _)| *own == name)
-                .map_or(name, |(_, key)| key)
-                .to_owned()
-        };
-        let version = |row: &Row, prefix: &str, coproc: &str| {
-            let cell = |column: &str| row[&format!("{prefix}{column}")].clone();
-            (cell("version_num") != "-").then(|| {
-                [
-                    cell("platform"),
-                    cell("version_num"),
-                    cell("plan_class").replace('-', ""),
-                    resource(&row[coproc]),
-                ]
-            })
-        };
-        let mut want: Vec<_> = [
-            version(row, "", "reply_coproc_type"),
-            version(&details, "second_", "second_coproc_type"),
-        ]
-        .into_iter()
-        .flatten()
-        .collect();
-        let mut got: Vec<_> = dispatch
-            .versions
-            .iter()
-            .map(|v| {
-                [
-                    v.platform.clone(),
-                    v.version_num.to_string(),
-                    v.plan_class.clone(),
-                    v.resource.clone(),
-                ]
-            })
-            .collect();
         // An anonymous-platform reply names no resource.
-        if row["scenario"].starts_with("anonymous") {
-            got.iter_mut().for_each(|version| version[3] = "cpu".to_owned());
-        } else {
-            assert_eq!(
-                dispatch.no_rsc_apps.join(","),
-                details["no_rsc_apps"].trim_matches('-'),
-                "{context}"
-            );
+        let is_anonymous = row["scenario"].starts_with("anonymous");
+
+        let mut want = Vec::new();
+        want.extend(SentVersion::measured(row, "", &row["reply_coproc_type"]));
+        want.extend(SentVersion::measured(&details, "second_", &details["second_coproc_type"]));
+        want.sort();
+        let mut got = Vec::new();
+        for version in &dispatch.versions {
+            got.push(SentVersion {
+                platform: version.platform.clone(),
+                version_num: version.version_num.to_string(),
+                plan_class: version.plan_class.clone(),
+                resource: if is_anonymous { "cpu".to_owned() } else { version.resource.clone() },
+            });
         }
         got.sort();
-        want.sort();
-        assert_eq!((dispatch.verdict == "eligible", got), (row["sent"] == "1", want), "{context}");
+
+        assert_eq!(got, want, "{context}");
+        assert_eq!(dispatch.verdict == "eligible", row["sent"] == "1", "{context}");
+        if !is_anonymous {
+            let without_apps = details["no_rsc_apps"].trim_matches('-');
+            assert_eq!(dispatch.no_rsc_apps.join(","), without_apps, "{context}");
+        }
     }
 }
 

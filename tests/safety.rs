@@ -7,6 +7,7 @@ mod common;
 use common::*;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
+use regex_lite::Regex;
 use schedlens::{Classifier, Format, Input, Report, Server};
 use serde_json::Value;
 
@@ -94,56 +95,40 @@ fn wounded(mut bytes: Vec<u8>, wounds: Vec<(prop::sample::Index, usize, Vec<u8>)
 
 /// Documents in which every secret or personal value is marked.
 fn marked_documents() -> Vec<String> {
-    let tags = [
-        "authenticator",
-        "domain_name",
-        "ip_addr",
-        "host_cpid",
-        "cross_project_id",
-        "user_name",
-        "team_name",
-        "email_hash",
-        "external_cpid",
-        "distro_name",
-        "source_project",
-    ];
-    let mark = |file: &str| {
-        tags.iter().fold(text(file), |text, tag| {
-            let (open, close) = (format!("<{tag}>"), format!("</{tag}>"));
-            let pieces = text.split(&open).enumerate().map(|(index, piece)| {
-                if index == 0 {
-                    piece.to_owned()
-                } else {
-                    format!("{open}PRIVATEVALUE{close}{}", piece.split_once(&close).unwrap().1)
-                }
-            });
-            pieces.collect()
-        })
-    };
-    let log = text("client/captures/8.2.15-apple/apple-m2--upgrade-from-7.20.5/event_log.txt");
-    let log = ["example-host", "/var/lib/boinc", "job_1"]
-        .iter()
-        .fold(log, |log, value| log.replace(value, "PRIVATEVALUE"));
-    let files = [
+    let personal_element = Regex::new(
+        "(?s)<(authenticator|domain_name|ip_addr|host_cpid|cross_project_id|user_name|team_name|\
+         email_hash|external_cpid|distro_name|source_project)>.*?</",
+    )
+    .unwrap();
+    let mut documents = Vec::new();
+    for file in [
         "plan-classes/hosts/win_three_vendors_wsl_gpu.xml",
         "client/captures/8.2.15-apple/apple-m2/client_state.xml",
         "dispatch/replies/builtin-7x-both.master.xml",
-    ];
-    let scheduler_log =
-        text("dispatch/logs/model-opencl-7x-both.1.6.log").replace("192.0.2.10", "PRIVATEVALUE");
-    files.map(mark).into_iter().chain([log, scheduler_log]).collect()
+    ] {
+        documents
+            .push(personal_element.replace_all(&text(file), "<$1>PRIVATEVALUE</").into_owned());
+    }
+    let mut log = text("client/captures/8.2.15-apple/apple-m2--upgrade-from-7.20.5/event_log.txt");
+    for value in ["example-host", "/var/lib/boinc", "job_1"] {
+        log = log.replace(value, "PRIVATEVALUE");
+    }
+    documents.push(log);
+    documents.push(
+        text("dispatch/logs/model-opencl-7x-both.1.6.log").replace("192.0.2.10", "PRIVATEVALUE"),
+    );
+    assert!(documents.iter().all(|document| document.contains("PRIVATEVALUE")));
+    documents
 }
 
 fn assert_no_leak(input: &Input) {
-    let shown = schedlens::analyze(input).map_or_else(
-        |error| error.to_string(),
-        |report| FORMATS.map(|format| report.render(format)).concat(),
-    );
-    assert!(
-        !shown.contains("PRIVATEVALUE"),
-        "{}",
-        shown.lines().find(|line| line.contains("PRIVATEVALUE")).unwrap()
-    );
+    let shown = match schedlens::analyze(input) {
+        Ok(report) => {
+            FORMATS.map(|format| report.render_all(format) + &report.render_reply(format)).concat()
+        }
+        Err(error) => error.to_string(),
+    };
+    assert_eq!(shown.lines().find(|line| line.contains("PRIVATEVALUE")), None);
 }
 
 proptest! {
@@ -190,13 +175,10 @@ fn every_fixture_can_be_cut() {
 fn cutting_a_request_never_gives_the_opposite_verdict() {
     let specs = ["gpu", "apple", "cpu_os", "virtual"]
         .map(|spec| bytes(&format!("plan-classes/specs/{spec}.xml")));
+    let mut compared = 0;
     for (index, file) in listing("plan-classes/hosts").iter().enumerate() {
-        let (request, project) = (
-            bytes(file),
-            Input::new()
-                .spec(specs[index % 4].clone())
-                .server([Server::V1_4, Server::V1_6, Server::Master][index % 3]),
-        );
+        let request = bytes(file);
+        let project = Input::new().spec(specs[index % 4].clone()).server(SERVERS[index % 3]);
         let whole = Classifier::new(&project).unwrap().classify(&request).unwrap();
         for cut in (index * 37 % 900..request.len()).step_by(900) {
             for part in [&request[..cut], &request[cut..]] {
@@ -214,10 +196,12 @@ fn cutting_a_request_never_gives_the_opposite_verdict() {
                         *accepts,
                         "{file} at {cut}: {class:#?}"
                     );
+                    compared += 1;
                 }
             }
         }
     }
+    assert!(compared > 1000, "{compared}");
 }
 
 #[test]
@@ -269,7 +253,15 @@ fn pasted_text_stays_text() {
 #[test]
 fn each_limit_gives_a_refusal_that_names_it() {
     let device = "OpenCL: X 0: X (driver version 1, device version OpenCL 1.2, 1MB, 1MB available, 1 GFLOPS peak)\n";
+    let projects: String = (0..257)
+        .map(|number| {
+            format!("07-Dec-2022 09:20:00 [Project {number}] Requesting new tasks for CPU\n")
+        })
+        .collect();
     let cases = [
+        (paste(projects), "256 projects"),
+        (paste(device).preferences(vec![b' '; (4 << 20) + 1]), "4 MiB for preferences"),
+        (paste("<scheduler_request></scheduler_request>\n".repeat(1025)), "1,024 documents"),
         (paste(vec![b' '; (64 << 20) + 1]), "64 MiB"),
         (Input::new().spec(vec![b' '; (4 << 20) + 1]), "4 MiB"),
         (

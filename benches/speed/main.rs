@@ -67,7 +67,8 @@ fn run(words: &[&str], watches_memory: bool) -> f64 {
         peak = peak_megabytes(child.id()).unwrap_or(peak);
         std::thread::sleep(std::time::Duration::from_millis(1));
     }
-    assert_ne!(child.wait().unwrap().code(), Some(2));
+    let status = child.wait().unwrap();
+    assert!(matches!(status.code(), Some(0 | 1 | 3)), "{words:?}: {status}");
     peak
 }
 
