@@ -51,6 +51,8 @@ pub static RULES: &[&Rule] = &[
     &whole::class_unreachable::RULE,
     &whole::version_misplaced::RULE,
     &whole::class_unused::RULE,
+    &config::config_unreadable::RULE,
+    &config::sending_off::RULE,
     &config::quota_unset::RULE,
     &config::redundancy_excludes_macs::RULE,
     &exchange::request_failed::RULE,

@@ -113,6 +113,11 @@ fn each_destructive_edit_fails_with_its_own_finding() {
         ),
         (correct().moved(APPLE, "apps/sieve/1.10/arm64-apple-darwin"), "class-unused"),
         (correct().with("config.xml", "<boinc><config></config></boinc>"), "quota-unset"),
+        (correct().with("config.xml", &CONFIG.replace("</config>", "")), "config-unreadable"),
+        (
+            correct().with("config.xml", &CONFIG.replace("<config>", "<config><dont_send_jobs/>")),
+            "sending-off",
+        ),
         (
             correct().with("apps/sieve/1.11/windows_x86_64__cuda/a", "").with(
                 "apps/sieve/1.11/windows_x86_64__cuda/version.xml",
