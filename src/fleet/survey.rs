@@ -25,7 +25,16 @@ pub(super) struct Side {
 
 impl Side {
     fn new(input: &Input) -> Result<Self> {
-        let (scenario, _) = input.read_any()?;
+        Self::of(input.read_any()?.0)
+    }
+
+    /// With app versions that are known to be none, rather than not given.
+    fn emptied_of_versions(mut self) -> Result<Self> {
+        self.scenario.project.versions = Some(Vec::new());
+        Self::of(self.scenario)
+    }
+
+    fn of(scenario: Scenario) -> Result<Self> {
         Ok(Self { compiled: scenario.project.compile()?, context: scenario.context(), scenario })
     }
 
@@ -45,8 +54,11 @@ impl Side {
         self.scenario.project.versions.is_some()
     }
 
-    /// How many of this side's versions the other lacks.
+    /// How many of this side's versions the other is known to lack.
     pub fn versions_missing_from(&self, other: &Self) -> usize {
+        if !other.has_versions() {
+            return 0;
+        }
         let others = || other.scenario.project.live_versions();
         let own = self.scenario.project.live_versions();
         own.filter(|version| !others().any(|other| other.is_same_row(version))).count()
@@ -74,9 +86,14 @@ pub struct Survey {
 
 impl Survey {
     pub fn new(now_input: &Input, before: Option<&Input>) -> Result<Self> {
-        let now = Side::new(now_input)?;
+        let mut now = Side::new(now_input)?;
         let before =
             before.map(Side::new).transpose().map_err(|error| error.within("the old files"))?;
+        let had_versions = before.as_ref().is_some_and(Side::has_versions);
+        // Removing the last version from a folder counts like removing any other.
+        if had_versions && !now.has_versions() && now_input.folder.is_some() {
+            now = now.emptied_of_versions()?;
+        }
         let compared = match &before {
             Some(before) => changes::pair_classes(before.class_names(), now.class_names()),
             None => Vec::new(),

@@ -214,6 +214,19 @@ fn a_class_that_is_renamed_with_its_versions_costs_no_work() {
 }
 
 #[test]
+fn removing_all_versions_is_a_loss_but_giving_only_a_spec_is_not() {
+    let (old, new) = (Project::correct(), Project::correct());
+    fs::remove_dir_all(new.at("apps")).unwrap();
+    let (status, out) = new.against(&old, "");
+    assert!(status == 1 && first_line(&out).ends_with("hosts lose work."), "{out}");
+
+    let mut fleet = command("fleet site/host-table-1.6.tsv --spec");
+    fleet.arg(new.at("plan_class_spec.xml")).arg("--against").arg(old.at(""));
+    let (status, out, _) = split(fleet.output().unwrap());
+    assert!(status == 0 && !out.contains("deprecated"), "{out}");
+}
+
+#[test]
 fn an_accepted_finding_is_shown_and_does_not_count() {
     let project = Project::correct().edited(">0<", ">102400<");
     let (status, out) = project.check("--allow class-unreachable:opencl_apple_gpu");
