@@ -195,6 +195,24 @@ fn a_gate_fails_on_an_export_that_is_cut_off() {
 }
 
 #[test]
+fn a_gate_fails_on_a_table_that_ends_inside_a_row() {
+    let gate = format!("{SPEC} --against site/plan_class_spec.xml");
+    let old = old_table(&[(0, 1, "Apple M2", NEW_MAC), (0, 1, "i7", GEFORCE)]);
+    let tables = [
+        (old.clone(), "i7"),
+        (old, "RTX 4070"),
+        (text("site/host-table-1.6.tsv"), "opencl_version"),
+        (text("site/host-table-boxed.txt"), "opencl_version"),
+        (text("site/host-table-vertical.txt"), "opencl_version"),
+    ];
+    for (whole, cut_before) in tables {
+        assert_eq!([on(&whole, &gate).0, on(whole.trim_end(), &gate).0], [0, 0]);
+        let (status, out, _) = on(&whole[..whole.rfind(cut_before).unwrap()], &gate);
+        assert!(status == 1 && out.contains("the table is cut off"), "{whole:.80}: {out}");
+    }
+}
+
+#[test]
 fn with_app_versions_a_class_that_accepts_a_host_is_not_enough() {
     let hosts = old_table(&[(0, 1, "Apple M2", NEW_MAC), (0, 1, "Apple M2", "[BOINC|8.0.1]")]);
     let versions = tempfile::NamedTempFile::new().unwrap();

@@ -1,6 +1,6 @@
 //! The host table as `mysql -B` prints it, or as CSV.
 
-use csv::{ReaderBuilder, StringRecord};
+use csv::{Reader, ReaderBuilder, StringRecord};
 
 use super::layouts::{header, row};
 use super::list::Rows;
@@ -41,12 +41,27 @@ impl Delimited {
         end
     }
 
-    pub fn read(&mut self, text: &str, rows: Rows) {
-        let mut reader = ReaderBuilder::new()
+    /// Whether what follows the last line break is only the start of a row. It may also be a
+    /// whole row, or a prompt.
+    pub fn is_cut_off(&self, last_line: &str) -> bool {
+        let Some(Ok(record)) = self.reader(last_line).into_records().next() else { return false };
+        let is_bare_id = record.as_slice().parse::<u64>().is_ok();
+        match row(&self.header, record.iter()) {
+            Some(row) => row.has_unclosed_cell(),
+            None => record.len() < self.header.len() && (record.len() > 1 || is_bare_id),
+        }
+    }
+
+    fn reader<'a>(&self, text: &'a str) -> Reader<&'a [u8]> {
+        ReaderBuilder::new()
             .delimiter(self.delimiter)
             .has_headers(false)
             .flexible(true)
-            .from_reader(text.as_bytes());
+            .from_reader(text.as_bytes())
+    }
+
+    pub fn read(&mut self, text: &str, rows: Rows) {
+        let mut reader = self.reader(text);
         let mut record = StringRecord::new();
         while reader.read_record(&mut record).unwrap_or(false) {
             if record.iter().map(Column::named).eq(self.header.iter().copied()) {

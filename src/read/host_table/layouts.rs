@@ -67,6 +67,20 @@ impl<'a> Table<'a> {
     fn starting_with(text: &str, line: &str) -> Self {
         Self { range: range_in(text, line), rows: Vec::new() }
     }
+
+    /// Whether the text that it was found in ends inside a row.
+    pub fn is_cut_off(&self, text: &str) -> bool {
+        let rest = text[self.range.end..].trim_start();
+        let has_lower_border = rest.lines().any(|line| line.starts_with("+-"));
+        if has_lower_border {
+            return false;
+        }
+        let (Some(first), Some(last)) = (self.rows.first(), self.rows.last()) else { return false };
+        let starts_another_row = rest.starts_with(['|', '*']);
+        starts_another_row
+            || last.has_unclosed_cell()
+            || last.columns().count() < first.columns().count()
+    }
 }
 
 fn with_tabs<'a>(text: &'a str, first: &str, header: &[Option<Column>]) -> Table<'a> {

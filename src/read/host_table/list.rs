@@ -56,18 +56,32 @@ impl HostList {
             Layout::Export => {
                 let done = export::read_whole_hosts(rest, rows);
                 if !rest[done..].contains("</hosts>") {
-                    return Err(Error::damaged("the export is cut off, so some hosts are missing"));
+                    return Err(cut_off("export"));
                 }
             }
-            Layout::Delimited(table) => table.read(rest, rows),
+            Layout::Delimited(table) => {
+                let last_line = &rest[table.read_whole_rows(rest, rows)..];
+                if table.is_cut_off(last_line) {
+                    return Err(cut_off("table"));
+                }
+                table.read(last_line, rows);
+            }
             Layout::Whole => {
-                for row in layouts::find(rest)?.iter().flat_map(|table| &table.rows) {
+                let table = layouts::find(rest)?;
+                for row in table.iter().flat_map(|table| &table.rows) {
                     rows(Some(row));
+                }
+                if table.is_some_and(|table| table.is_cut_off(rest)) {
+                    return Err(cut_off("table"));
                 }
             }
         }
         self.text.end()
     }
+}
+
+fn cut_off(what: &str) -> Error {
+    Error::damaged(format!("the {what} is cut off, so some hosts are missing"))
 }
 
 impl Layout {

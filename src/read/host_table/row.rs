@@ -84,6 +84,15 @@ impl<'a> Row<'a> {
         (credit.is_finite() && credit >= 0.0).then_some(credit)
     }
 
+    /// `misc` and `serialnum` are in brackets, so they show when their end is missing.
+    pub fn has_unclosed_cell(&self) -> bool {
+        let is_unclosed = |column, open: char, close: char| {
+            self.get(column)
+                .is_some_and(|cell| cell.matches(open).count() > cell.matches(close).count())
+        };
+        is_unclosed(Column::Misc, '{', '}') || is_unclosed(Column::Serialnum, '[', ']')
+    }
+
     pub fn document(&self, text: &Text, at: Span) -> Result<Document> {
         let mut document = Document::new(Kind::HostRow, at);
         document.host = self.read(|cell| text.span_of(cell))?;
