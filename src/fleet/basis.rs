@@ -7,6 +7,7 @@ use crate::words::count;
 
 const GPU_IS_INFERRED: &str =
     "with a GPU that is inferred from the CPU and client, since server 1.4 does not store it.";
+const DATE_IS_DOUBTED: &str = "with an rpc_time over a year after the others counted as active. The span ends with the others.";
 const VERSION_IS_REMOVED: &str = "of the old folder taken as deprecated. \
     Removing a folder does not do that: deprecate it in the database.";
 const ROWS_TELL_LESS: &str = "The platform is inferred from OS and CPU. \
@@ -48,6 +49,7 @@ impl Summary {
             let span = count(days as usize, "day");
             let rest = format!("left out, for no contact in the last {span} of the data.");
             add(self.inactive_rows, "row", &rest);
+            add(self.future_rows, "row", DATE_IS_DOUBTED);
         }
         add(self.undated_rows, "row", "without rpc_time counted as active.");
         add(self.damaged_rows, "damaged row", "left out.");

@@ -7,6 +7,7 @@ mod basis;
 mod changes;
 mod classifier;
 mod comparison;
+mod contacts;
 mod counts;
 mod csv_table;
 mod files;

@@ -25,6 +25,8 @@ pub struct Summary {
     pub(super) active_days: Option<u32>,
     pub(super) inactive_rows: usize,
     pub(super) undated_rows: usize,
+    /// Dated over a year after the others, and counted as active.
+    pub(super) future_rows: usize,
     pub(super) damaged_rows: usize,
     pub unreadable: usize,
     pub(super) skipped: usize,
@@ -120,6 +122,7 @@ impl Summary {
             active_days: tally.active_days.filter(|_| tally.rows > tally.undated_rows),
             inactive_rows: tally.inactive_rows,
             undated_rows: tally.undated_rows,
+            future_rows: tally.future_rows,
             damaged_rows: tally.damaged_rows,
             unreadable: tally.unreadable.len(),
             skipped: tally.skipped,

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::Survey;
+use super::contacts::{Contacts, DAY};
 use super::profile::{Hardware, Outcome, Profile};
 use crate::case::gallery::gallery;
 use crate::error::{Error, ErrorKind, Result};
@@ -11,7 +12,6 @@ use crate::read::host_table::Row;
 use crate::read::{Identity, Recency};
 
 pub const ACTIVE_DAYS: u32 = 30;
-const DAY: u32 = 24 * 60 * 60;
 
 /// The numbers of a profile's halves.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,12 +57,13 @@ pub struct Tally {
     listed: Vec<Listed>,
     /// `None` counts every row.
     pub(super) active_days: Option<u32>,
-    newest_contact: u32,
+    contacts: Contacts,
     pub(super) is_simulated: bool,
     pub(super) requests: usize,
     pub(super) rows: usize,
     pub(super) inactive_rows: usize,
     pub(super) undated_rows: usize,
+    pub(super) future_rows: usize,
     pub(super) damaged_rows: usize,
     pub(super) unreadable: BTreeMap<String, String>,
     /// A folder, file or table could not be read, so hosts are missing in unknown numbers.
@@ -71,7 +72,7 @@ pub struct Tally {
 }
 
 impl Tally {
-    /// A row counts if its last contact is at most this many days before the newest of all rows.
+    /// A row counts if its last contact is at most this many days before the data ends.
     pub fn new(active_days: Option<u32>) -> Self {
         Self { active_days, ..Self::default() }
     }
@@ -122,12 +123,12 @@ impl Tally {
         };
         self.rows += 1;
         match row.last_contact() {
-            Some(time) => self.newest_contact = self.newest_contact.max(time),
+            Some(time) => self.contacts.add(time),
             None => self.undated_rows += 1,
         }
         let last_contact = row.last_contact().unwrap_or(u32::MAX);
-        // The newest contact only grows, so a row that is too old now stays so.
-        if last_contact < self.earliest_active() {
+        // A row that is too old already will stay so, and need not be examined.
+        if last_contact < self.earliest_active(self.contacts.earliest_present()) {
             self.inactive_rows += 1;
             return;
         }
@@ -151,9 +152,8 @@ impl Tally {
         self.unreadable.insert(file.to_owned(), error.to_string());
     }
 
-    fn earliest_active(&self) -> u32 {
-        self.active_days
-            .map_or(0, |days| self.newest_contact.saturating_sub(days.saturating_mul(DAY)))
+    fn earliest_active(&self, present: u32) -> u32 {
+        self.active_days.map_or(0, |days| present.saturating_sub(days.saturating_mul(DAY)))
     }
 
     fn kind_of(&mut self, profile: Profile) -> Kind {
@@ -165,7 +165,9 @@ impl Tally {
 
     /// Drops the rows that turned out too old, and all but the newest of each host.
     pub(super) fn close(&mut self) {
-        let earliest = self.earliest_active();
+        let present = self.contacts.present();
+        self.future_rows = present.future_contacts;
+        let earliest = self.earliest_active(present.time);
         let before = self.listed.len();
         self.listed.retain(|row| row.last_contact >= earliest);
         self.inactive_rows += before - self.listed.len();

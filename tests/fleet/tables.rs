@@ -142,6 +142,15 @@ fn only_active_hosts_count_and_credit_is_shared_among_them() {
 }
 
 #[test]
+fn a_contact_far_in_the_future_hides_no_other_host() {
+    let rows = [0, 1, 2, 40].map(|days| (days, 1, "i7", GEFORCE));
+    let hosts = old_table(&rows).replace(&NOW.to_string(), &i32::MAX.to_string());
+    let got = summary(&hosts, SPEC);
+    assert_eq!([&got["hosts"], &got["inactive_rows"], &got["future_rows"]], [3, 1, 1]);
+    assert!(on(&hosts, SPEC).1.contains("1 row with an rpc_time over a year after the others"));
+}
+
+#[test]
 fn a_gpu_that_server_1_4_hides_is_inferred_and_said_to_be() {
     let hosts = old_table(&[
         (0, 1, "Apple M3 Pro", NEW_MAC),
