@@ -121,6 +121,20 @@ impl Input {
         Self { folder: Some(folder), ..self }
     }
 
+    /// The files that differ between the two folders, where the same given ones replace both.
+    pub(crate) fn overridden_changes(&self, old: &Self) -> Vec<&'static str> {
+        let empty = Folder::default();
+        let [folder, old_folder] = [self, old].map(|input| input.folder.as_ref().unwrap_or(&empty));
+        let mut changes = Vec::new();
+        if self.configs == old.configs && folder.configs().ne(old_folder.configs()) {
+            changes.push("configuration files");
+        }
+        if self.files.app_versions.is_some() && folder.listing != old_folder.listing {
+            changes.push("app versions");
+        }
+        changes
+    }
+
     /// The text of a facts file: what was recognised, and nothing else. It opens like any document,
     /// and is what a link holds. The project's files go in only on request.
     ///

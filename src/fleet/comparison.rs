@@ -21,6 +21,8 @@ pub struct Comparison {
     pub against_spec_refused: bool,
     /// App versions whose folder is gone, and which are taken to be deprecated.
     pub versions_removed: usize,
+    /// What differs between the folders, but is replaced on both sides by given files.
+    pub not_compared: Vec<&'static str>,
     pub hosts_gaining_gpu_tasks: usize,
     pub macs_gaining_gpu_tasks: usize,
     pub hosts_perhaps_gaining_gpu_tasks: usize,
@@ -91,6 +93,7 @@ impl Comparison {
             against_server: before.scenario.project.server.to_string(),
             against_spec_refused: before.is_refused(),
             versions_removed: before.versions_missing_from(&survey.now),
+            not_compared: survey.not_compared.clone(),
             hosts_gaining_gpu_tasks: all.hosts_with(gains),
             macs_gaining_gpu_tasks: all
                 .hosts_with(|cohort| gains(cohort) && cohort.hardware.is_mac),

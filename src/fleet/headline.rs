@@ -40,7 +40,13 @@ impl Summary {
                 so there is nothing to compare with."
                 .to_owned();
         }
-        sentences(&[self.gains(comparison), self.harms(comparison)].concat())
+        let mut parts = [self.gains(comparison), self.harms(comparison)].concat();
+        for files in &comparison.not_compared {
+            parts.push(format!(
+                "The given {files} apply to both sides, so a change to them is not seen."
+            ));
+        }
+        sentences(&parts)
     }
 
     fn standing(&self) -> String {

@@ -81,11 +81,13 @@ pub struct Survey {
     pub(super) now: Side,
     pub(super) before: Option<Side>,
     pub(super) allowed: Allowed,
+    pub(super) not_compared: Vec<&'static str>,
     compared: Vec<ComparedClass>,
 }
 
 impl Survey {
     pub fn new(now_input: &Input, before: Option<&Input>) -> Result<Self> {
+        let not_compared = before.map(|old| now_input.overridden_changes(old)).unwrap_or_default();
         let mut now = Side::new(now_input)?;
         let before =
             before.map(Side::new).transpose().map_err(|error| error.within("the old files"))?;
@@ -98,7 +100,13 @@ impl Survey {
             Some(before) => changes::pair_classes(before.class_names(), now.class_names()),
             None => Vec::new(),
         };
-        Ok(Self { now, before, allowed: Allowed::parse(&now_input.allowed)?, compared })
+        Ok(Self {
+            now,
+            before,
+            allowed: Allowed::parse(&now_input.allowed)?,
+            not_compared,
+            compared,
+        })
     }
 
     pub(super) fn compares_tasks(&self) -> bool {

@@ -227,6 +227,23 @@ fn removing_all_versions_is_a_loss_but_giving_only_a_spec_is_not() {
 }
 
 #[test]
+fn a_change_that_an_option_hides_on_both_sides_is_named() {
+    let too_new = "<config><min_core_client_version>90000</min_core_client_version>";
+    let old = Project::correct();
+    let new = Project::correct().with("config.xml", &CONFIG.replace("<config>", too_new));
+    let option = format!("--config {}", new.at("config.xml").display());
+    let (status, out) = new.against(&old, "");
+    assert!(status == 1 && !out.contains("both sides"), "{out}");
+    let (_, out) = new.against(&old, &option);
+    assert!(first_line(&out).contains("configuration files apply to both sides"), "{out}");
+    assert!(!old.against(&old, &option).1.contains("both sides"));
+
+    let renamed = Project::correct().moved(CUDA, &format!("{CUDA}_12"));
+    let (_, out) = renamed.against(&old, "--app-versions site/app-versions.tsv");
+    assert!(first_line(&out).contains("app versions apply to both sides"), "{out}");
+}
+
+#[test]
 fn an_accepted_finding_is_shown_and_does_not_count() {
     let project = Project::correct().edited(">0<", ">102400<");
     let (status, out) = project.check("--allow class-unreachable:opencl_apple_gpu");
