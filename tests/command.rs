@@ -135,6 +135,17 @@ fn fixing_twice_changes_nothing() {
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }
 
+#[test]
+fn a_fix_lists_its_edits_beside_json_or_a_reply() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("spec.xml");
+    for words in ["lint --fix --format json", "lint --fix --reply"] {
+        fs::write(&file, bytes("plan-classes/specs/edit_bom.xml")).unwrap();
+        let (_, out, error) = split(command(words).arg(&file).output().unwrap());
+        assert!(error.contains("MADE 1 EDIT") && !out.contains("MADE"), "{words}: {error}");
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn a_fix_keeps_link_mode_comments_and_line_ends() {

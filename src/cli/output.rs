@@ -14,17 +14,18 @@ pub fn report(input: &Input, output: &Output) -> Result<u8> {
     show(input, Vec::new(), output)
 }
 
-/// `preface` goes before the report, or to standard error if that is JSON.
+/// `preface` goes before the report, or to standard error if that is JSON or a reply.
 pub fn show(input: &Input, mut preface: Vec<Block>, output: &Output) -> Result<u8> {
     let report = crate::analyze(input)?;
     let format = output.format.into();
+    if output.reply || format == Format::Json {
+        print_aside(&preface);
+    }
     let text = if let Some(voice) = output.voice {
         report.render_reply_as(voice.into(), format)
     } else if output.reply {
         report.render_reply(format)
     } else if format == Format::Json {
-        let _ =
-            std::io::stderr().write_all(render::blocks(&preface, Format::Text, false).as_bytes());
         report.render(format)
     } else {
         let extent = if output.all { Extent::All } else { Extent::Relevant };
@@ -38,4 +39,9 @@ pub fn show(input: &Input, mut preface: Vec<Block>, output: &Output) -> Result<u
     };
     files::print(&text)?;
     Ok(report.exit_status())
+}
+
+/// For what must not end up in the text that is parsed or posted.
+fn print_aside(blocks: &[Block]) {
+    let _ = std::io::stderr().write_all(render::blocks(blocks, Format::Text, false).as_bytes());
 }
