@@ -87,6 +87,16 @@ fn files_come_in_any_order_or_on_standard_input() {
 }
 
 #[test]
+fn a_reply_leaves_out_what_ifs_and_says_so() {
+    let reply = "analyze dispatch/requests/linux-nvidia-8.0-gpu.xml --project site --reply";
+    let real = run(reply);
+    let (status, out, error) = run(&format!("{reply} --set compute_capability=1.3"));
+    assert_eq!((status, out, String::new()), real);
+    assert!(error.contains("without the --set of compute_capability"), "{error}");
+    assert_eq!(run(&format!("{reply} --set compute_capability=high")).0, 2);
+}
+
+#[test]
 fn fixing_twice_changes_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let (file, base) = (folder.path().join("spec.xml"), text("plan-classes/specs/edit_base.xml"));

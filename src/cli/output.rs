@@ -5,10 +5,13 @@ use std::io::Write;
 use super::args::Output;
 use super::carets::Sources;
 use super::files;
+use crate::case::is_what_if;
 use crate::error::Result;
 use crate::report::blocks::{self, Block, Extent};
-use crate::report::render;
-use crate::{Format, Input};
+use crate::report::{Depth, render};
+use crate::words::and_list;
+use crate::workbench::analysis::Computed;
+use crate::{Format, Input, Report};
 
 pub fn report(input: &Input, output: &Output) -> Result<u8> {
     show(input, Vec::new(), output)
@@ -16,7 +19,7 @@ pub fn report(input: &Input, output: &Output) -> Result<u8> {
 
 /// `preface` goes before the report, or to standard error if that is JSON or a reply.
 pub fn show(input: &Input, mut preface: Vec<Block>, output: &Output) -> Result<u8> {
-    let report = crate::analyze(input)?;
+    let report = if output.reply { report_for_reply(input)? } else { crate::analyze(input)? };
     let format = output.format.into();
     if output.reply || format == Format::Json {
         print_aside(&preface);
@@ -39,6 +42,21 @@ pub fn show(input: &Input, mut preface: Vec<Block>, output: &Output) -> Result<u
     };
     files::print(&text)?;
     Ok(report.exit_status())
+}
+
+/// As in the page, a reply is about the real host: it would state a what-if as a fact.
+fn report_for_reply(input: &Input) -> Result<Report> {
+    let keys = input.settings.iter().map(|(key, _)| key.clone());
+    let what_ifs: Vec<_> = keys.filter(|key| is_what_if(key)).collect();
+    if what_ifs.is_empty() {
+        return crate::analyze(input);
+    }
+    let report = Computed::of(input, Depth::Full)?.for_reply().clone();
+    print_aside(&[Block::Paragraph(format!(
+        "The reply is about the host as its files show it, without the --set of {}.",
+        and_list(&what_ifs)
+    ))]);
+    Ok(report)
 }
 
 /// For what must not end up in the text that is parsed or posted.
