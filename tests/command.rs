@@ -41,6 +41,8 @@ fn what_cannot_run_names_the_cause() {
             "analyze h200/event_log.txt --app-versions h200/event_log.txt",
             "app versions: this file is of another kind: event log",
         ),
+        ("analyze h200/clinfo.txt --spec h200/event_log.txt --reply", "another kind: event log"),
+        ("lint dispatch/requests/m2-8.0-gpu.xml", "another kind: scheduler request"),
         ("explain booked-as-gpu", "Did you mean booked-as-cpu"),
         ("fleet dispatch/logs", "no request was found"),
     ];
