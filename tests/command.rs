@@ -44,6 +44,11 @@ fn what_cannot_run_names_the_cause() {
         ("analyze h200/clinfo.txt --spec h200/event_log.txt --reply", "another kind: event log"),
         ("lint dispatch/requests/m2-8.0-gpu.xml", "another kind: scheduler request"),
         ("explain booked-as-gpu", "Did you mean booked-as-cpu"),
+        ("explain booked", "Did you mean booked-as-cpu"),
+        ("check site --allow lose", "Did you mean loses"),
+        ("lint site", "with --project, or to `schedlens check`"),
+        ("analyze site", "with --project, or to `schedlens check`"),
+        ("analyze h200/event_log.txt --project Einstein", "--set project=NAME"),
         ("fleet dispatch/logs", "no request was found"),
     ];
     for (words, cause) in cases {

@@ -25,11 +25,9 @@ fn as_json(rule: &Rule) -> serde_json::Value {
 
 fn find(code: &str) -> Result<&'static Rule> {
     rule(code).ok_or_else(|| {
-        let nearest =
-            RULES.iter().map(|rule| rule.code).min_by_key(|known| strsim::levenshtein(known, code));
         Error::bad_option(format!(
             "no finding is called {code}. Did you mean {}? `schedlens explain` lists them all",
-            nearest.unwrap_or_default()
+            Rule::nearest_code(code, &[])
         ))
     })
 }

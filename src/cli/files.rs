@@ -18,6 +18,11 @@ pub fn open(path: &Path) -> Result<Box<dyn Read>> {
     if is_standard_input(path) {
         return Ok(Box::new(io::stdin()));
     }
+    if path.is_dir() {
+        let cause = "this is a folder, and a file is expected. \
+            Give a project's folder with --project, or to `schedlens check`";
+        return Err(failure(path, cause));
+    }
     Ok(Box::new(File::open(path).map_err(|error| failure(path, error))?))
 }
 

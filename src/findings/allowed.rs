@@ -1,11 +1,12 @@
 //! `--allow`: the findings that the user knows of and accepts.
 
-use super::{Finding, RULES, rule};
+use super::{Finding, Rule, rule};
 use crate::error::{Error, Result};
 
 /// What a comparison can do to hosts may be accepted like a finding.
 pub const LOSES: &str = "loses";
 pub const REBOOKS: &str = "rebooks";
+const CHANGES: [&str; 2] = [LOSES, REBOOKS];
 
 #[derive(Default)]
 pub struct Allowed(Vec<Allowance>);
@@ -24,15 +25,11 @@ impl Allowed {
                 Some((code, class)) => (code, Some(class.to_owned())),
                 None => (text.as_str(), None),
             };
-            if rule(code).is_none() && ![LOSES, REBOOKS].contains(&code) {
-                let near = RULES
-                    .iter()
-                    .map(|rule| rule.code)
-                    .min_by_key(|known| strsim::levenshtein(known, code));
+            if rule(code).is_none() && !CHANGES.contains(&code) {
                 return Err(Error::bad_option(format!(
                     "no finding has the code \"{}\". Did you mean {}?",
                     code.escape_debug(),
-                    near.unwrap_or_default()
+                    Rule::nearest_code(code, &CHANGES)
                 )));
             }
             allowances.push(Allowance { code: code.to_owned(), class });

@@ -74,6 +74,16 @@ pub fn rule(code: &str) -> Option<&'static Rule> {
     RULES.iter().copied().find(|rule| rule.code == code)
 }
 
+impl Rule {
+    /// The code that was probably meant, of the rules' and these others. One that holds what was
+    /// typed comes first, since a single word is fewer edits away from any short code.
+    pub fn nearest_code(typed: &str, others: &[&'static str]) -> &'static str {
+        let codes = RULES.iter().map(|rule| rule.code).chain(others.iter().copied());
+        let distance = |code: &&str| (!code.contains(typed), strsim::levenshtein(code, typed));
+        codes.min_by_key(distance).unwrap_or_default()
+    }
+}
+
 pub fn check(case: &Case) -> Vec<Finding> {
     check_diagnosis(&Diagnosis::of(case))
 }
