@@ -41,8 +41,8 @@ fn settings_help() -> String {
 fn hosts_help() -> String {
     format!(
         "The host table comes from this query, without misc on server 1.4:\n{}\n\n\
-        With --against or --against-server, the exit status is 1 if a host loses work, may lose it or is\n\
-        booked otherwise, if lint finds an error, or if hosts could not be read.\n\n{EXAMPLES}",
+        With --against or --against-server, the exit status is 1 if a host loses work or may lose it,\n\
+        if what a task reserves changes, if lint finds an error, or if hosts could not be read.\n\n{EXAMPLES}",
         crate::read::host_table::QUERY
     )
 }

@@ -1,4 +1,4 @@
-//! Who gains, loses or is booked otherwise, added up.
+//! Who gains, who loses, and whose tasks reserve something else, added up.
 
 use std::collections::BTreeMap;
 
@@ -35,7 +35,7 @@ pub struct Comparison {
 #[derive(Clone, PartialEq, Serialize)]
 pub struct Changes {
     pub hosts_changed: usize,
-    /// Those that lose something, may do so, or are booked otherwise, unless that is accepted.
+    /// Those that lose something, may do so, or reserve something else, unless that is accepted.
     pub hosts_harmed: usize,
     /// These three count each host once, by the worst that happens to it.
     pub hosts_losing: usize,

@@ -131,8 +131,8 @@ impl Summary {
         }
         if changes.hosts_rebooked > 0 {
             parts.push(format!(
-                "{} booked otherwise.",
-                with_verb(changes.hosts_rebooked, &noun, "are", "is")
+                "What a task reserves changes on {}.",
+                count(changes.hosts_rebooked, &noun)
             ));
         }
         parts

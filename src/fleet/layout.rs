@@ -56,12 +56,17 @@ impl Summary {
             if self.rows == 0 && total.hosts > total.examples.len() {
                 examples += &format!(" and {} more", total.hosts - total.examples.len());
             }
-            vec![change_in_words(total), weight(total.hosts, total.credit_share), examples]
+            vec![
+                change_in_words(total),
+                total.change.detail.clone(),
+                weight(total.hosts, total.credit_share),
+                examples,
+            ]
         };
         let rows = totals.iter().take(MOST_CHANGES).map(row).collect();
         let mut blocks = vec![
             Block::Heading("Changes".to_owned()),
-            table(&["Change", self.hosts_title(), "Such as"], rows),
+            table(&["Change", "Resource", self.hosts_title(), "Such as"], rows),
         ];
         blocks.extend(more_than(MOST_CHANGES, totals.len()));
         blocks
@@ -145,5 +150,5 @@ fn change_in_words(total: &Total) -> String {
         (None, class) => class.to_owned(),
     };
     let accepted = if change.accepted { "accepted: " } else { "" };
-    format!("{accepted}{} {subject} {}", change.effect, change.detail)
+    format!("{accepted}{} {subject}", change.effect)
 }

@@ -188,7 +188,7 @@ fn a_loss_or_another_booking_fails_unless_it_is_allowed() {
     let (status, out) = Project::correct().edited(">0<", ">8192<").against(&old, "");
     assert_eq!((status, first_line(&out)), (1, "1 simulated host loses work."));
     assert!(
-        out.contains("loses sieve (opencl_apple_gpu) on apple_gpu") && out.contains("M1 on 8.x"),
+        out.contains("loses sieve (opencl_apple_gpu)  on apple_gpu") && out.contains("M1 on 8.x"),
         "{out}"
     );
     assert_eq!(
@@ -201,7 +201,8 @@ fn a_loss_or_another_booking_fails_unless_it_is_allowed() {
 
     let fewer_threads = Project::correct().edited(">16<", ">4<");
     let (status, out) = fewer_threads.against(&old, "--allow loses");
-    assert!(status == 1 && out.contains("rebooks sieve (mt) from 8 to 4 CPUs"), "{out}");
+    assert!(status == 1 && out.contains("rebooks sieve (mt)  from 8 to 4 CPUs"), "{out}");
+    assert!(first_line(&out).contains("What a task reserves changes on"), "{out}");
     assert_eq!(fewer_threads.against(&old, "--allow rebooks:mt").0, 0);
 }
 

@@ -167,7 +167,7 @@ fn an_old_spec_that_is_refused_is_no_basis_for_a_comparison() {
 fn other_amounts_are_given_before_and_after() {
     let folder = fleet_folder();
     let words = "--spec dispatch/specs/type-apple_gpu-half.xml --against dispatch/specs/recipe.xml";
-    assert!(fleet(folder.path(), words).1.contains("rebooks opencl_apple_gpu from 1 to 0.5 GPUs"));
+    assert!(fleet(folder.path(), words).1.contains("rebooks opencl_apple_gpu  from 1 to 0.5 GPUs"));
 }
 
 #[test]
