@@ -40,7 +40,7 @@ impl Input {
         let saved = stored.files.map(|text| ProjectFile::whole(text.as_bytes()));
         reading.files = given.or(saved).or(reading.files);
 
-        let settings = Settings::new(stored.settings.iter().chain(&self.settings))?;
+        let settings = Settings::over_stored(&stored.settings, self.settings.iter())?;
         let request = choice::request(&reading, &settings)?;
         let documents = choice::documents(&reading, request);
         let (host, mut notes) = merge::merge(&documents, reading.secret);

@@ -51,6 +51,18 @@ pub const KEYS: &[(&str, &str, &str)] = &[
     ("gromacs_cluster_size", "4", "the cluster size that GROMACS was built with"),
 ];
 
+/// Whether a version is typed without its dot, as a spec writes it: 55054 for driver 550.54.
+pub fn is_packed_version(key: &str, value: &str) -> bool {
+    let least_implausible = match key {
+        "opencl_version" => 10,
+        "compute_capability" => 20,
+        "client" | "cuda_version" => 100,
+        "nvidia_driver" => 10_000,
+        _ => return false,
+    };
+    value.parse::<u32>().is_ok_and(|major| major >= least_implausible)
+}
+
 pub fn number(value: &str) -> Option<f64> {
     value.parse().ok().filter(|number: &f64| number.is_finite() && *number >= 0.0)
 }

@@ -1,6 +1,6 @@
 //! `--set`: what the input cannot say, and what-ifs.
 
-use super::keys::{KEYS, number, switch};
+use super::keys::{KEYS, is_packed_version, number, switch};
 use super::overrides::{is_override, override_fact, override_gpu};
 use crate::apps::AppSettings;
 use crate::error::{Error, Result};
@@ -34,8 +34,19 @@ pub struct Settings {
 
 impl Settings {
     pub fn new<'a>(pairs: impl Iterator<Item = &'a (String, String)>) -> Result<Self> {
+        Self::over_stored(&[], pairs)
+    }
+
+    /// A facts file or link must keep opening, so its values need not be plausible.
+    pub fn over_stored<'a>(
+        stored: &[(String, String)],
+        given: impl Iterator<Item = &'a (String, String)>,
+    ) -> Result<Self> {
         let mut settings = Self::default();
-        for (key, value) in pairs {
+        for (key, value) in stored {
+            settings.set_as_written(key, value.trim())?;
+        }
+        for (key, value) in given {
             settings.set(key, value.trim())?;
         }
         Ok(settings)
@@ -46,6 +57,15 @@ impl Settings {
     }
 
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
+        if is_packed_version(key, value) {
+            return Err(Error::bad_option(format!(
+                "{key}={value} is too high for a version. Write it with its dot, and not as a spec does"
+            )));
+        }
+        self.set_as_written(key, value)
+    }
+
+    fn set_as_written(&mut self, key: &str, value: &str) -> Result<()> {
         let Some((_, example, meaning)) = KEYS.iter().find(|(known, ..)| *known == key) else {
             let known: Vec<_> = KEYS.iter().map(|(key, ..)| *key).collect();
             return Err(Error::bad_option(format!(
@@ -122,4 +142,14 @@ fn every_documented_key_takes_its_example() {
         assert_eq!(Settings::default().set(key, example), Ok(()), "{key}");
     }
     assert!(Settings::default().set("gpu_ram_mb", "lots").is_err());
+}
+
+#[test]
+fn a_version_that_lacks_its_dot_is_refused_unless_it_was_stored() {
+    let is_taken = |key, value| Settings::default().set(key, value).is_ok();
+    assert!(!is_taken("nvidia_driver", "55054") && !is_taken("compute_capability", "86"));
+    assert!(is_taken("nvidia_driver", "550") && is_taken("compute_capability", "12"));
+    assert!(is_taken("compute_capability", "99.0"));
+    let stored = [("nvidia_driver".to_owned(), "55054".to_owned())];
+    assert!(Settings::over_stored(&stored, [].iter()).is_ok());
 }
