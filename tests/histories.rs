@@ -180,3 +180,12 @@ fn what_a_project_answered_does_not_hold_for_another_client() {
     assert_eq!(analyze(&old_mac).verdict.outcome, "refused");
     assert_eq!(analyze(&old_mac.set("client", "8.2.15")).verdict.outcome, "eligible");
 }
+
+#[test]
+fn a_start_without_lines_on_gpus_does_not_show_that_there_is_none() {
+    let start = "|Starting BOINC client version 8.0.2 for windows_x86_64";
+    let verdict = read(&[start, "|Host name: pc"]).verdict;
+    assert_eq!((verdict.outcome.as_str(), verdict.cause), ("unknown", None));
+    let verdict = read(&[start, "|No usable GPUs found", "|Host name: pc"]).verdict;
+    assert_eq!(verdict.cause, Some(Cause::NoGpu));
+}

@@ -73,7 +73,7 @@ fn why(case: &Case, conclusion: &Conclusion, prediction: Prediction, terms: &Ter
         Prediction::GpusUnlisted => Why::new(
             "GPUs not listed",
             "",
-            "Add the start of the event log, or the scheduler request.",
+            "Add the start of the event log with its lines on GPUs, or the scheduler request.",
         ),
         Prediction::ClassUndecided(decision) => class_undecided(case, &decision, terms),
         Prediction::GateUndecided(row, gate) => Why::new(

@@ -17,11 +17,15 @@ pub fn is_unbroken(run: &[Message], from: Topic, to: std::ops::RangeInclusive<To
 
 /// With the whole start of a log in view, what has no line does not exist.
 pub fn devices(host: &mut Host) {
+    let is_silent = host.gpus.is_empty() && !host.saw(&HostEvent::NoUsableGpus);
     // An Apple GPU with Metal and no OpenCL has no line.
-    let may_hide_apple = host.gpus.is_empty()
-        && !host.saw(&HostEvent::NoUsableGpus)
+    let may_hide_apple = is_silent
         && (host.os() == Some(Os::Macos) || host.saw(&HostEvent::OpenClSwitchedOff))
         && host.machine.client.value().is_none_or(|client| client >= Version::APPLE_GROUP);
+    // Any other client lists a GPU or says that it has none, so those lines were taken out.
+    if is_silent && !may_hide_apple {
+        return;
+    }
     host.listed = Group::ALL
         .into_iter()
         .filter(|&group| group != Group::AppleGpu || !may_hide_apple)
