@@ -125,6 +125,10 @@ fn tasks_that_come_and_fail_are_a_warning() {
     for line in [
         "Alpha|Output file a_0 for task a absent",
         "Alpha|Giving up on download of a.exe: permanent HTTP error",
+        "Alpha|Aborting task a_0: exceeded elapsed time limit 1200.00 (1000.00G/0.83G)",
+        "Alpha|Aborting task a_0: exceeded memory limit 900.00MB > 800.00MB",
+        "Alpha|Aborting task a_0: exceeded disk limit: 900.00MB > 800.00MB",
+        "Alpha|Task a_0 postponed for 900 seconds: Waiting for GPU memory",
     ] {
         let report = read(&[RTX, &request("Alpha", "NVIDIA GPU", 2), line]);
         assert!(codes(&report).contains(&"task-failed") && report.exit_status() == 1, "{line}");
@@ -188,4 +192,13 @@ fn a_start_without_lines_on_gpus_does_not_show_that_there_is_none() {
     assert_eq!((verdict.outcome.as_str(), verdict.cause), ("unknown", None));
     let verdict = read(&[start, "|No usable GPUs found", "|Host name: pc"]).verdict;
     assert_eq!(verdict.cause, Some(Cause::NoGpu));
+}
+
+#[test]
+fn a_failed_task_is_named_before_a_postponed_one() {
+    let postponed = "Alpha|Task a_0 postponed for 900 seconds: Waiting for GPU memory";
+    let aborted = "Alpha|Aborting task a_1: exceeded elapsed time limit 12.00 (10.00G/0.83G)";
+    let sentence =
+        read(&[RTX, &request("Alpha", "NVIDIA GPU", 2), postponed, aborted]).verdict.sentence;
+    assert!(sentence.contains("ran past its time limit"), "{sentence}");
 }

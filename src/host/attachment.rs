@@ -127,6 +127,12 @@ pub enum ProjectEvent {
     /// A task ended without its result, as a failed one does.
     OutputAbsent,
     DownloadFailed,
+    /// The client aborted a task that ran longer than the project allows.
+    OverTimeLimit,
+    OverMemoryLimit,
+    OverDiskLimit,
+    /// The app gave up for now, and asked to be started again later.
+    TaskPostponed,
 }
 
 #[derive(Debug, Clone, PartialEq, Default)]

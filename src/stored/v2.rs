@@ -146,6 +146,10 @@ choice! { ProjectEvent = host::ProjectEvent {
     "concurrency_limit" ConcurrencyLimit(value: i64),
     "output_absent" OutputAbsent,
     "download_failed" DownloadFailed,
+    "over_time_limit" OverTimeLimit,
+    "over_memory_limit" OverMemoryLimit,
+    "over_disk_limit" OverDiskLimit,
+    "task_postponed" TaskPostponed,
 } }
 
 record! { Queue = host::Queue {

@@ -4,10 +4,12 @@ use crate::host::ProjectEvent;
 pub static RULE: Rule = Rule {
     code: "task-failed",
     actor: Actor::Developer,
-    title: "A task arrived and failed",
+    title: "A task failed or was postponed",
     explanation: "\
         A task's stderr, or its page on the project's web site, shows that it ended with an \
         error or crashed. In an event log, an absent output file or a failed download shows it. \
+        So does a task that is aborted at its limit on time, memory or disk space. A postponed \
+        task has not failed yet, but its app could not go on. \
         The scheduler did its part. Each failure also lowers the computer's daily quota by one, \
         so a host whose tasks keep failing soon gets a single one a day.\n\n\
         If the same job ran well on other computers, look at this one's driver. If it failed \
@@ -28,33 +30,74 @@ fn check(case: &Case, out: &mut Findings) {
     out.own_task_faults(case);
     for (number, project) in attachments(case) {
         let name = project.label().unwrap_or("the project");
-        for event in &project.events {
-            let (message, evidence, advice) = match event.what {
-                ProjectEvent::OutputAbsent => (
-                    format!(
-                        "Tasks from {name} end without their output, which means that they fail."
-                    ),
-                    "output file absent",
-                    "Look at their errors on the project's web site, \
-                     in the computer's list of tasks.",
-                ),
-                ProjectEvent::DownloadFailed => (
-                    format!(
-                        "A download from {name} failed for good, \
-                         so the tasks that need the file cannot run."
-                    ),
-                    "download given up",
-                    "Reset the project in BOINC Manager. \
-                     If downloads fail again, the file is missing on the server.",
-                ),
-                _ => continue,
-            };
-            out.raise(Warning, Subject::Project(number), message)
-                .seen(event.at, evidence)
-                .by(Actor::Volunteer)
-                .advice(advice);
+        let mut events: Vec<_> = project.events.iter().collect();
+        // The first gives the words, and a failure says more than a delay.
+        events.sort_by_key(|event| event.what == ProjectEvent::TaskPostponed);
+        for event in events {
+            if let Some(Mishap { message, evidence, advice }) = mishap(&event.what, name) {
+                out.raise(Warning, Subject::Project(number), message)
+                    .seen(event.at, evidence)
+                    .by(Actor::Volunteer)
+                    .advice(advice);
+            }
         }
     }
+}
+
+/// What a log shows of a task. It does not say whether the task was for the GPU.
+struct Mishap {
+    message: String,
+    evidence: &'static str,
+    advice: &'static str,
+}
+
+fn mishap(event: &ProjectEvent, project: &str) -> Option<Mishap> {
+    let aborted = |why: &str| format!("BOINC aborted a task from {project}, because it {why}.");
+    Some(match event {
+        ProjectEvent::OutputAbsent => Mishap {
+            message: format!(
+                "Tasks from {project} end without their output, which means that they fail."
+            ),
+            evidence: "output file absent",
+            advice: "Look at their errors on the project's web site, \
+                     in the computer's list of tasks.",
+        },
+        ProjectEvent::DownloadFailed => Mishap {
+            message: format!(
+                "A download from {project} failed for good, \
+                 so the tasks that need the file cannot run."
+            ),
+            evidence: "download given up",
+            advice: "Reset the project in BOINC Manager. \
+                     If downloads fail again, the file is missing on the server.",
+        },
+        ProjectEvent::OverTimeLimit => Mishap {
+            message: aborted("ran past its time limit"),
+            evidence: "time limit exceeded",
+            advice: "If that happens again, report it on the project's forum. \
+                     Either the app hangs, or its speed is overrated.",
+        },
+        ProjectEvent::OverMemoryLimit => Mishap {
+            message: aborted("used more memory than it may"),
+            evidence: "memory limit exceeded",
+            advice: "Allow more memory in BOINC Manager under Options, Computing preferences. \
+                     If that does not help, report it on the project's forum.",
+        },
+        ProjectEvent::OverDiskLimit => Mishap {
+            message: aborted("used more disk space than the project allows a task"),
+            evidence: "disk limit exceeded",
+            advice: "If that happens again, report it on the project's forum.",
+        },
+        ProjectEvent::TaskPostponed => Mishap {
+            message: format!("A task from {project} could not go on, and was postponed."),
+            evidence: "task postponed",
+            advice: "BOINC starts it again later. \
+                     If it is postponed again, read the app's reason in that line of the event log.",
+        },
+        ProjectEvent::TasksLackGpu
+        | ProjectEvent::TasksLackVersion
+        | ProjectEvent::ConcurrencyLimit(_) => return None,
+    })
 }
 
 #[test]
