@@ -173,3 +173,32 @@ fn the_report_on_a_healthy_mac_leaves_out_other_hosts_versions() {
         alone.render(Format::Text).lines().count()
     );
 }
+
+fn log_of_two_projects() -> String {
+    let line =
+        |project: &str, message: &str| format!("14.03.2025 10:00:00 | {project} | {message}\n");
+    line("", "Starting BOINC client version 8.0.2 for windows_x86_64")
+        + &line(
+            "",
+            "OpenCL: NVIDIA GPU 0: RTX 3060 (driver version 551.23, device version OpenCL 3.0 CUDA, 12288MB, 12288MB available, 12738 GFLOPS peak)",
+        )
+        + &line("Alpha", "URL https://alpha.example/; Computer ID 1; resource share 100")
+        + &line("Beta", "URL https://beta.example/; Computer ID 2; resource share 100")
+}
+
+#[test]
+fn files_that_belong_to_no_known_project_ask_for_a_choice() {
+    let hints = |input: Input| {
+        let input = input.app_versions(bytes("dispatch/app-versions/gpu.tsv"));
+        analyze(&input).verdict.sentence.matches("--set project=NAME").count()
+    };
+    let start = log_of_two_projects();
+    let answered = format!(
+        "{start}14.03.2025 10:00:01 | Alpha | Requesting new tasks for NVIDIA GPU\n\
+        14.03.2025 10:00:02 | Alpha | Scheduler request completed: got 0 new tasks\n"
+    );
+    for log in [start, answered] {
+        assert_eq!(hints(paste(log.clone())), 1);
+        assert_eq!(hints(paste(log).set("project", "Alpha")), 0);
+    }
+}

@@ -30,4 +30,4 @@ pub use tasks::{TaskFault, library_misses, missing_types};
 pub use unseen::{Unseen, is_offered};
 pub use unusable_driver::UnusableDriver;
 pub use vocabulary::{Actor, Cause, GpuWork, Outcome, Stage};
-pub use whole::{Diagnosis, ProjectDiagnosis};
+pub use whole::{Diagnosis, ProjectDiagnosis, has_unbound_files};

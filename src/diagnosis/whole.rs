@@ -30,6 +30,12 @@ pub struct ProjectDiagnosis<'a> {
     lead: usize,
 }
 
+/// Whether a spec or app versions were given, and could be those of several projects.
+pub fn has_unbound_files(case: &Case) -> bool {
+    let attachments = &case.scenario.attachments;
+    case.project.names_classes() && attachments.all.len() > 1 && attachments.chosen.is_none()
+}
+
 fn mark_shared(conclusions: &mut [Conclusion]) {
     let [first, others @ ..] = &*conclusions else { return };
     let is_alike = |other: &Conclusion| {

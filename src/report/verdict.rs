@@ -2,7 +2,7 @@
 
 use super::{Actor, GpuWork, Severity, Verdict};
 use crate::case::Case;
-use crate::diagnosis::{Diagnosis, Outcome, ProjectDiagnosis, Reason};
+use crate::diagnosis::{Diagnosis, Outcome, ProjectDiagnosis, Reason, has_unbound_files};
 use crate::findings::{Finding, Ruling};
 use crate::words::{self, Audience, and_list, count, sentences};
 
@@ -24,6 +24,11 @@ pub fn describe(diagnosis: &Diagnosis, findings: &[Finding]) -> Verdict {
     }
     if case.scenario.attachments.chosen.is_none() {
         parts.extend(other_projects(diagnosis, project));
+    }
+    // Where nothing was seen this is the step already, unless a caveat took the step's place.
+    let is_choice_asked = matches!(lead.reason, Reason::NothingSeen) && ruling.caveat.is_none();
+    if has_unbound_files(case) && !is_choice_asked && !matches!(lead.reason, Reason::Host(_)) {
+        parts.push(words::CHOOSE_PROJECT.to_owned());
     }
     let decision = lead.route.and_then(|route| route.decision);
     let rests_on_class = !lead.is_seen() || case.project.names_classes();

@@ -1,10 +1,10 @@
 //! A conclusion as people read it: the answer, the cause, and one thing to do.
 
 use super::server_messages::server_message;
-use super::steps::POST_THE_LOG;
+use super::steps::{CHOOSE_PROJECT, POST_THE_LOG};
 use super::{Audience, Terms, count, holds, host_stops, predictions, refusals, sentences, tasks};
 use crate::case::Case;
-use crate::diagnosis::{Conclusion, Reason};
+use crate::diagnosis::{Conclusion, Reason, has_unbound_files};
 use crate::host::{Attachment, ServerMessage, Ungrouped};
 
 pub struct Account {
@@ -97,7 +97,11 @@ pub fn account(
             Why::new(
                 "no request seen",
                 "It holds no request to this project.",
-                "Update the project in BOINC Manager, then copy the event log again.",
+                if has_unbound_files(case) {
+                    CHOOSE_PROJECT
+                } else {
+                    "Update the project in BOINC Manager, then copy the event log again."
+                },
             )
             .for_volunteer(POST_THE_LOG),
         ),

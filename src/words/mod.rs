@@ -32,6 +32,7 @@ pub use phrases::{and_list, capitalised, count, decapitalised, list, sentences};
 pub use predictions::{class_rejects, library_misses, ungrouped};
 pub use refusals::{failure, logged_rejection, reserves_no_gpu};
 pub use sharing::left_out;
+pub use steps::CHOOSE_PROJECT;
 pub use tasks::task_fault;
 pub use terms::{Audience, Terms, Voice};
 pub use trials::trial_fault;

@@ -23,3 +23,6 @@ pub const DROP_REDUNDANCY: &str =
 pub fn in_computing_preferences(change: &str) -> String {
     format!("{change} in BOINC Manager under Options, Computing preferences.")
 }
+
+pub const CHOOSE_PROJECT: &str = "The text names several projects, so the project files are tied to none. \
+    Choose the one that they belong to, by its row in the page or with --set project=NAME.";
