@@ -81,6 +81,11 @@ impl Reader<'_> {
             }
             _ => {}
         }
+        if label.meaning != Meaning::End {
+            for (query, code, words) in field.failed_queries() {
+                self.tell(query, Answer::Failed(code), words);
+            }
+        }
         Limit::DEVICES.check(self.tally.devices.max(self.tally.platforms.len()))
     }
 

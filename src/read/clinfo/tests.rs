@@ -238,3 +238,17 @@ fn too_many_devices_are_refused() {
     let error = documents(&"Device Name  a\nDevice Vendor  b\n".repeat(1025)).unwrap_err();
     assert!(error.to_string().contains("1,024 devices"));
 }
+
+#[test]
+fn a_failure_is_kept_whatever_its_label() {
+    let error = "<printDeviceInfo:60: get CL_DEVICE_ADDRESS_BITS : error -5>";
+    for (file, label) in
+        [("clinfo-raw.txt", "CL_DEVICE_ADDRESS_BITS"), ("clinfo.txt", "Address bits")]
+    {
+        let listing = h200(file);
+        let row = listing.lines().find(|line| line.contains(label)).unwrap();
+        let found = inventory(&listing.replace(row, &row.replacen("64", error, 1)));
+        let (_, device) = found.devices().next().unwrap();
+        assert_eq!(device.error("CL_DEVICE_ADDRESS_BITS"), Some(-5), "{file}");
+    }
+}

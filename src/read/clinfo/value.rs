@@ -27,6 +27,17 @@ pub fn wrap_column(listing: &str) -> Option<usize> {
     breakable.map(str::len).max().filter(|&width| width <= WIDEST_WRAP)
 }
 
+fn leading_error(text: &str) -> Option<(i64, &str)> {
+    let inside = prefix(text, 300).strip_prefix('<')?.split_once('>')?.0;
+    Some((leading_integer(inside.rsplit_once("error")?.1)?.0, &text[..inside.len() + 2]))
+}
+
+fn is_device_query(word: &str) -> bool {
+    const LONGEST_NAME: usize = 80;
+    let is_of_name = |byte: u8| matches!(byte, b'A'..=b'Z' | b'0'..=b'9' | b'_');
+    word.starts_with("CL_DEVICE_") && word.len() <= LONGEST_NAME && word.bytes().all(is_of_name)
+}
+
 impl<'a> Field<'a> {
     /// The answer in the form that the saved probe uses, and the words that gave it.
     pub fn answer(&self, query: &str) -> Option<(Answer, &'a str)> {
@@ -71,9 +82,17 @@ impl<'a> Field<'a> {
 
     /// `<printDeviceInfo:12: get CL_DEVICE_NAME : error -30>`
     pub fn error(&self) -> Option<(i64, &'a str)> {
-        let value = prefix(self.region.trim_start(), 300);
-        let inside = value.strip_prefix('<')?.split_once('>')?.0;
-        Some((leading_integer(inside.rsplit_once("error")?.1)?.0, &value[..inside.len() + 2]))
+        leading_error(self.region.trim_start())
+    }
+
+    /// Each failed device query up to the next label, with its code and the words that gave it.
+    /// An error names its query, so this finds those of rows whose label is not known.
+    pub fn failed_queries(&self) -> impl Iterator<Item = (&'a str, i64, &'a str)> {
+        let region = self.region;
+        region.match_indices('<').filter_map(move |(start, _)| {
+            let (code, words) = leading_error(&region[start..])?;
+            Some((words.split_whitespace().find(|word| is_device_query(word))?, code, words))
+        })
     }
 
     fn word(&self) -> &'a str {
