@@ -202,3 +202,14 @@ fn files_that_belong_to_no_known_project_ask_for_a_choice() {
         assert_eq!(hints(paste(log).set("project", "Alpha")), 0);
     }
 }
+
+#[test]
+fn a_log_without_an_answer_is_not_asked_for_again() {
+    let input = paste(log_of_two_projects()).document("apps.txt", bytes("site/1.6/apps.txt"));
+    let sentence = analyze(&input.set("project", "Alpha")).verdict.sentence;
+    assert!(
+        sentence.contains("not public") && sentence.contains("update the project"),
+        "{sentence}"
+    );
+    assert!(!sentence.contains("Add the event log"), "{sentence}");
+}

@@ -7,7 +7,9 @@ use crate::diagnosis::{Unseen, is_offered};
 use crate::dispatch::Row;
 use crate::host::{Coproc, Listing};
 
-const ADD_THE_LOG: &str = "Add the event log, which shows what the server answers.";
+/// The input may hold a log already, but then one without the server's answer.
+const ADD_AN_ANSWER: &str = "To see what the server answers, update the project in BOINC Manager. \
+                             Then add the new lines of the event log.";
 
 pub fn account(unseen: Unseen, terms: &Terms) -> Account {
     let Terms { project, gpu, computer, .. } = terms;
@@ -18,14 +20,14 @@ pub fn account(unseen: Unseen, terms: &Terms) -> Account {
                 "{} has an app for this GPU and platform. Its limits are not public.",
                 project.start
             ),
-            Why::new("has an app, limits not public", listed(row, terms), ADD_THE_LOG),
+            Why::new("has an app, limits not public", listed(row, terms), ADD_AN_ANSWER),
         ),
         Unseen::Platform(row) => (
             format!("{} has an app for {gpu} on \"{}\".", project.start, row.version.platform),
             Why::new(
                 "platform not known",
                 format!("The text does not show whether {computer} has that platform."),
-                ADD_THE_LOG,
+                ADD_AN_ANSWER,
             ),
         ),
         Unseen::Make(row) => (
@@ -36,7 +38,7 @@ pub fn account(unseen: Unseen, terms: &Terms) -> Account {
                     "The name of plan class {} does not say which GPUs it is for.",
                     row.version.plan_class
                 ),
-                ADD_THE_LOG,
+                ADD_AN_ANSWER,
             ),
         ),
         Unseen::OtherApps => (
@@ -54,7 +56,7 @@ pub fn account(unseen: Unseen, terms: &Terms) -> Account {
                 "It may run BUDA apps in Docker. \
                  Their plan classes are not among the app versions.",
                 "Look for a GPU class in the variant.json files under buda_apps, \
-                 or add the event log.",
+                 or update the project and add the new lines of the event log.",
             ),
         ),
     };
