@@ -202,3 +202,24 @@ fn a_failed_task_is_named_before_a_postponed_one() {
         read(&[RTX, &request("Alpha", "NVIDIA GPU", 2), postponed, aborted]).verdict.sentence;
     assert!(sentence.contains("ran past its time limit"), "{sentence}");
 }
+
+#[test]
+fn a_failed_request_names_whoever_takes_the_first_step() {
+    for (words, actor, step) in [
+        ("Peer certificate cannot be authenticated", Actor::Volunteer, "computer's date"),
+        ("Couldn't resolve host name", Actor::Volunteer, "Open the project's web site"),
+        ("HTTP internal server error", Actor::Admin, "Check the web server"),
+    ] {
+        let failed = format!("Alpha|Scheduler request failed: {words}");
+        let verdict = read(&[RTX, "Alpha|Requesting new tasks for NVIDIA GPU", &failed]).verdict;
+        assert_eq!(verdict.actor, actor, "{words}");
+        assert!(verdict.sentence.contains(step), "{}", verdict.sentence);
+    }
+}
+
+#[test]
+fn an_empty_queue_leaves_the_feeder_to_the_admin() {
+    let empty = "Alpha|Project has no tasks available";
+    let sentence = read(&[RTX, &request("Alpha", "NVIDIA GPU", 0), empty]).verdict.sentence;
+    assert!(sentence.contains("try again") && sentence.contains("admin should"), "{sentence}");
+}

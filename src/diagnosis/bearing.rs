@@ -55,8 +55,7 @@ impl Bearing {
                 let standing = if is_fed { ELIGIBLE } else { unknown(Stage::Dispatched) };
                 Self { cause: hold(reason).cause, ..standing }
             }
-            Reason::Failed(Failure::HostOffline) => not_sent(Cause::Unreachable, Volunteer),
-            Reason::Failed(_) => not_sent(Cause::Unreachable, Admin),
+            Reason::Failed(failure) => not_sent(Cause::Unreachable, who_checks_first(failure)),
             Reason::ServerSaid(message) => server_message(message),
             Reason::Silence(Silence::DespiteFiles) => not_sent(Cause::Unstated, Admin),
             Reason::Silence(_) => not_sent(Cause::Unstated, Volunteer),
@@ -66,6 +65,15 @@ impl Bearing {
             Reason::Task(fault) => task_fault(fault),
             Reason::Predicted(predicted) => prediction(predicted),
         }
+    }
+}
+
+/// Where either side may be at fault, only the volunteer can find out which.
+fn who_checks_first(failure: Failure) -> Actor {
+    use Failure::*;
+    match failure {
+        HttpError | Garbled | ServerAway => Admin,
+        HostOffline | NameNotFound | NoConnection | Certificate | Other => Volunteer,
     }
 }
 

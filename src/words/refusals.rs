@@ -13,6 +13,11 @@ pub fn failure(failure: Failure, terms: &Terms) -> Why {
         terms.admins()
     );
     let open_site = open_site.as_str();
+    let check_date = format!(
+        "Check the computer's date, and update BOINC. \
+         If that does not help, tell {}, as the server's certificate may be at fault.",
+        terms.admins()
+    );
     let check_network = "Check the network connection, and any proxy or firewall.";
     let on_server = "Check the web server, and that the scheduler runs without crashing.";
     let waiting = format!("The fault is most likely on the server. {TRIES_AGAIN}");
@@ -21,13 +26,9 @@ pub fn failure(failure: Failure, terms: &Terms) -> Why {
             ("The server's name could not be looked up.", open_site, open_site)
         }
         Failure::NoConnection => ("It could not connect to the server.", open_site, open_site),
-        Failure::Certificate => (
-            "The secure connection failed.",
-            "Check the server's certificate. \
-             An old BOINC, or a wrong date on the computer, has the same effect.",
-            "Check the computer's date, and update BOINC. \
-             If that does not help, the project's certificate is at fault.",
-        ),
+        Failure::Certificate => {
+            ("The secure connection failed.", check_date.as_str(), check_date.as_str())
+        }
         Failure::HttpError => {
             ("The web server returned an HTTP error.", on_server, waiting.as_str())
         }

@@ -192,7 +192,10 @@ pub fn server_message(
         NoJobs => Why::new(
             "no tasks available",
             "It has no tasks available at present.",
-            "Check that the project has unsent jobs, and that the feeder runs.",
+            format!(
+                "{TRIES_AGAIN} If none come, \
+                 the project's admin should check for unsent jobs, and that the feeder runs."
+            ),
         )
         .for_volunteer(TRIES_AGAIN),
         NoJobsForSelectedApps => Why::new(
