@@ -223,3 +223,11 @@ fn an_empty_queue_leaves_the_feeder_to_the_admin() {
     let sentence = read(&[RTX, &request("Alpha", "NVIDIA GPU", 0), empty]).verdict.sentence;
     assert!(sentence.contains("try again") && sentence.contains("admin should"), "{sentence}");
 }
+
+#[test]
+fn an_admin_does_not_guess_at_their_own_server() {
+    let replies = read(&[RTX, &request("Alpha", "NVIDIA GPU", 0)]).replies.unwrap();
+    let reply = replies.admin.join(" ");
+    assert!(reply.contains("tell us the time"), "{reply}");
+    assert!(!reply.contains("stock server") && !reply.contains("If the project has"), "{reply}");
+}

@@ -173,7 +173,7 @@ fn gpu_tasks(
         Some(_) if attachment.is_anonymous => {
             "They run with the programs that app_info.xml lists.".to_owned()
         }
-        Some(_) if conclusion.defies_prediction() => format!(
+        Some(_) if conclusion.defies_prediction() && !terms.is_from_admin() => format!(
             "No stock server sends tasks to this type of GPU, so {} has changed its scheduler.",
             terms.project
         ),

@@ -4,7 +4,7 @@ use crate::host::PauseReason;
 pub static RULE: Rule = Rule {
     code: "gpu-suspended",
     actor: Actor::Volunteer,
-    title: "Computing is suspended",
+    title: "Computing or the network is suspended",
     explanation: "\
         The client has paused GPU computing, all computing or the network, and has not resumed \
         by the end of the text. By default BOINC pauses the GPU whenever the computer is in use, \
