@@ -121,6 +121,10 @@ fn slip(case: &Case, class: &Class, tag: Tag, number: f64) -> Option<Slip> {
     let with_release = (number >= 100.0).then_some(number * 100.0);
     let (rule, meant) = match tag.unit() {
         Unit::OpenClVersion => ("OpenCL 1.2 is written 102.", Some(repacked(number)?)),
+        // NVIDIA's sm_120 is 12.0, but an old spec may mean 1.2.
+        Unit::Capability if number == 120.0 => {
+            ("Capability 12.0 is written 1200, and 1.2 is written 102.", None)
+        }
         Unit::Capability => ("Capability 7.5 is written 705.", Some(repacked(number)?)),
         Unit::ClientVersion if number < 1e4 => ("Client 8.2 is written 80200.", with_release),
         Unit::ThreePartVersion if number < 1e4 => ("Version 7.1 is written 70100.", with_release),
@@ -233,4 +237,10 @@ fn a_deprecated_version_does_not_share_an_os_limit() {
         RULE.fires(class("x min_os_version=220000").app_versions(versions), "every system").severity
     };
     assert_eq!([severity(0), severity(1)], [Warning, Note]);
+}
+
+#[test]
+fn a_capability_with_two_readings_gets_no_fix() {
+    let finding = RULE.fires(class("cuda gpu_type=nvidia min_nvidia_compcap=120"), "written 1200");
+    assert!(finding.proposal.is_none());
 }
