@@ -182,8 +182,7 @@ fn with_classes_in_brackets(pattern: &str) -> String {
     for class in ["[:digit:]", "[:alpha:]", "[:alnum:]", "[:space:]"] {
         let starts: Vec<_> = pattern.rmatch_indices(class).map(|(start, _)| start).collect();
         for start in starts {
-            let before = &pattern[..start];
-            if before.matches('[').count() <= before.matches(']').count() {
+            if !ends_inside_set(&pattern[..start]) {
                 pattern.replace_range(start..start + class.len(), &format!("[{class}]"));
             }
         }
@@ -193,30 +192,50 @@ fn with_classes_in_brackets(pattern: &str) -> String {
 
 fn without_perl_classes(pattern: &str) -> String {
     let mut out = String::new();
-    // 2 inside a named class, as in [[:alpha:]].
-    let mut brackets = 0_usize;
-    let mut characters = pattern.chars().peekable();
-    while let Some(character) = characters.next() {
-        let is_in_set = brackets > 0;
-        let escaped = if character == '\\' { characters.next() } else { None };
-        match escaped {
+    let mut characters = pattern.char_indices();
+    while let Some((start, character)) = characters.next() {
+        if character != '\\' {
+            out.push(character);
+            continue;
+        }
+        let is_in_set = ends_inside_set(&pattern[..start]);
+        match characters.next().map(|(_, escaped)| escaped) {
             Some('d') if is_in_set => out += "0-9",
             Some('d') => out += "[0-9]",
             Some('D') if !is_in_set => out += "[^0-9]",
             Some('A') if !is_in_set => out += "^",
             Some('z' | 'Z') if !is_in_set => out += "$",
-            _ => {
-                match character {
-                    '[' if !is_in_set || characters.peek() == Some(&':') => brackets += 1,
-                    ']' if is_in_set => brackets -= 1,
-                    _ => {}
-                }
+            escaped => {
                 out.push(character);
                 out.extend(escaped);
             }
         }
     }
     out
+}
+
+/// Whether the start of a pattern leaves a set open, as its writer reads it.
+fn ends_inside_set(start: &str) -> bool {
+    // 2 inside a named class, as in [[:alpha:]].
+    let mut brackets = 0_usize;
+    let mut characters = start.chars().peekable();
+    while let Some(character) = characters.next() {
+        match character {
+            '\\' => {
+                characters.next();
+            }
+            '[' if brackets == 0 => {
+                brackets = 1;
+                // A ] that comes first is a member of the set.
+                characters.next_if_eq(&'^');
+                characters.next_if_eq(&']');
+            }
+            '[' if characters.peek() == Some(&':') => brackets += 1,
+            ']' if brackets > 0 => brackets -= 1,
+            _ => {}
+        }
+    }
+    brackets > 0
 }
 
 #[test]
@@ -288,4 +307,10 @@ fn only_the_last_of_a_repeated_pattern_counts() {
 fn a_named_class_does_not_end_its_set() {
     assert_eq!(without_perl_classes(r"[[:alpha:]\d]\d"), "[[:alpha:]0-9][0-9]");
     assert_eq!(without_perl_classes(r"[:alpha:]\d"), "[:alpha:][0-9]");
+}
+
+#[test]
+fn a_bracket_that_comes_first_does_not_end_its_set() {
+    assert_eq!(without_perl_classes(r"[]\d][^]\d]\d"), "[]0-9][^]0-9][0-9]");
+    assert_eq!(with_classes_in_brackets("[][:digit:]]"), "[][:digit:]]");
 }
