@@ -52,8 +52,8 @@ fn run(command: Command) -> Result<u8> {
 }
 
 fn analyze(mut files: Vec<PathBuf>, options: &Project, output: &Output) -> Result<u8> {
-    if let Some(folder) =
-        options.folder.as_deref().filter(|path| path.try_exists().is_ok_and(|is| !is))
+    if let Some(folder) = &options.folder
+        && matches!(folder.try_exists(), Ok(false))
     {
         let cause = "there is no such folder. To choose a project of a log, use --set project=NAME";
         return Err(files::failure(folder, cause));

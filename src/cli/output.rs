@@ -8,9 +8,8 @@ use super::files;
 use crate::case::is_what_if;
 use crate::error::Result;
 use crate::report::blocks::{self, Block, Extent};
-use crate::report::{Depth, render};
+use crate::report::render;
 use crate::words::and_list;
-use crate::workbench::analysis::Computed;
 use crate::{Format, Input, Report};
 
 pub fn report(input: &Input, output: &Output) -> Result<u8> {
@@ -46,17 +45,16 @@ pub fn show(input: &Input, mut preface: Vec<Block>, output: &Output) -> Result<u
 
 /// As in the page, a reply is about the real host: it would state a what-if as a fact.
 fn report_for_reply(input: &Input) -> Result<Report> {
+    // Also where its report is not used, so that a wrong setting is an error.
+    let supposed = crate::analyze(input)?;
+    let Some(real) = input.without_what_ifs() else { return Ok(supposed) };
     let keys = input.settings.iter().map(|(key, _)| key.clone());
     let what_ifs: Vec<_> = keys.filter(|key| is_what_if(key)).collect();
-    if what_ifs.is_empty() {
-        return crate::analyze(input);
-    }
-    let report = Computed::of(input, Depth::Full)?.for_reply().clone();
     print_aside(&[Block::Paragraph(format!(
         "The reply is about the host as its files show it, without the --set of {}.",
         and_list(&what_ifs)
     ))]);
-    Ok(report)
+    crate::analyze(&real)
 }
 
 /// For what must not end up in the text that is parsed or posted.

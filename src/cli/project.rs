@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 use super::args::{Against, Project};
 use super::{files, folder};
 use crate::Input;
-use crate::error::{Error, Limit, Result};
+use crate::error::{Limit, Result};
 use crate::host::ProjectFiles;
 use crate::plan::spec::{FaultKind, Refusal};
 use crate::plan::{Server, Spec};
-use crate::read::{Kind, Reading};
-use crate::source::SourceId;
+use crate::read::other_kind;
 
 pub fn input(project: &Project) -> Result<Input> {
     let optional = |path: &Option<PathBuf>, limit| {
@@ -42,23 +41,17 @@ pub fn input(project: &Project) -> Result<Input> {
 /// Another kind of file is a slip on the command line, and says nothing about the server.
 fn read_spec(path: &Path) -> Result<Vec<u8>> {
     let bytes = files::read(path, Limit::SPEC)?;
-    let Some(kind) = other_kind(&bytes) else { return Ok(bytes) };
-    let message =
-        format!("this file is of another kind: {}. Expected plan_class_spec.xml", kind.name());
-    Err(Error::wrong_kind(message).within(&path.display().to_string()))
+    if !has_root_or_class(&bytes) {
+        other_kind::refuse_as_spec(&bytes)
+            .map_err(|error| error.within(&path.display().to_string()))?;
+    }
+    Ok(bytes)
 }
 
-/// `None` for whatever has a spec's root or a class, however damaged it is.
-fn other_kind(bytes: &[u8]) -> Option<Kind> {
-    let spec = Spec::parse(bytes, Server::default()).ok()?;
-    if !spec.faults.iter().any(|fault| matches!(fault.kind, FaultKind::Refused(Refusal::NoSpec))) {
-        return None;
-    }
-    let mut reading = Reading::default();
-    reading.add(SourceId::Paste(0), bytes).ok()?;
-    let logged = reading.logged_requests.first().map(|_| Kind::SchedulerLog);
-    let kind = reading.documents.iter().map(|document| document.kind).chain(logged).min();
-    kind.filter(|_| reading.files.spec.is_none())
+/// However damaged it is.
+fn has_root_or_class(bytes: &[u8]) -> bool {
+    let Ok(spec) = Spec::parse(bytes, Server::default()) else { return true };
+    !spec.faults.iter().any(|fault| matches!(fault.kind, FaultKind::Refused(Refusal::NoSpec)))
 }
 
 /// The project as it was, if a comparison is asked for.

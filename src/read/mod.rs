@@ -19,7 +19,7 @@ pub mod host_table;
 mod kind;
 mod model_name;
 mod moment;
-mod other_kind;
+pub mod other_kind;
 pub mod own_files;
 mod paste;
 pub mod preferences;

@@ -14,12 +14,22 @@ const UNREAD: [(&str, &str); 4] = [
 
 /// Refuses a file that is known to be of another kind, or to hold one.
 pub fn refuse(bytes: &[u8], wanted: Kind, expected: &str) -> Result<()> {
-    match name(bytes, wanted) {
-        Some(name) => {
-            Err(Error::wrong_kind(format!("this file is of another kind: {name}. {expected}")))
-        }
+    name(bytes, wanted).map_or(Ok(()), |name| Err(refusal(name, expected)))
+}
+
+/// Refuses only what a reader recognises. A server would be given any other text as its spec too.
+pub fn refuse_as_spec(bytes: &[u8]) -> Result<()> {
+    let Some(reading) = read(bytes).filter(|reading| reading.files.spec.is_none()) else {
+        return Ok(());
+    };
+    match other_kind(&reading, Kind::Spec) {
+        Some(kind) => Err(refusal(kind.name(), "Expected plan_class_spec.xml")),
         None => Ok(()),
     }
+}
+
+fn refusal(name: &str, expected: &str) -> Error {
+    Error::wrong_kind(format!("this file is of another kind: {name}. {expected}"))
 }
 
 fn name(bytes: &[u8], wanted: Kind) -> Option<&'static str> {
@@ -28,11 +38,20 @@ fn name(bytes: &[u8], wanted: Kind) -> Option<&'static str> {
     if text.starts_with('{') {
         return Some("JSON");
     }
-    let mut reading = Reading::default();
-    if reading.add(SourceId::Paste(0), bytes).is_ok() {
-        let logged = reading.logged_requests.first().map(|_| Kind::SchedulerLog);
-        let kinds = reading.documents.iter().map(|document| document.kind).chain(logged);
-        return kinds.filter(|&kind| kind != wanted).min().map(Kind::name);
+    if let Some(reading) = read(bytes) {
+        return other_kind(&reading, wanted).map(Kind::name);
     }
     UNREAD.iter().find(|(tag, _)| text.contains(tag)).map(|&(_, name)| name)
+}
+
+fn read(bytes: &[u8]) -> Option<Reading> {
+    let mut reading = Reading::default();
+    reading.add(SourceId::Paste(0), bytes).ok()?;
+    Some(reading)
+}
+
+fn other_kind(reading: &Reading, wanted: Kind) -> Option<Kind> {
+    let logged = reading.logged_requests.first().map(|_| Kind::SchedulerLog);
+    let kinds = reading.documents.iter().map(|document| document.kind).chain(logged);
+    kinds.filter(|&kind| kind != wanted).min()
 }

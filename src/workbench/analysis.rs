@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Desk, Document, Origin, Role};
-use crate::case::{Input, is_what_if};
+use crate::case::Input;
 use crate::error::Result;
 use crate::read::app_versions;
 use crate::report::{self, Depth, Fix, PlanClass, Report};
@@ -54,7 +54,7 @@ impl Computed {
             left_out: scenario.left_out(with_project),
         };
         Ok(Self {
-            real: without_what_ifs(input).map(|real| report::analyze(&real, depth)).transpose()?,
+            real: input.without_what_ifs().map(|real| report::analyze(&real, depth)).transpose()?,
             is_full,
             other_hosts: if is_full { other_hosts(input, &report) } else { Vec::new() },
             facts: is_full
@@ -104,15 +104,6 @@ fn with_class_renamed(table: &str, from: &str, to: &str) -> String {
         to.clone_into(&mut version.plan_class);
     }
     app_versions::write(&versions)
-}
-
-fn without_what_ifs(input: &Input) -> Option<Input> {
-    if !input.settings.iter().any(|(key, _)| is_what_if(key)) {
-        return None;
-    }
-    let mut real = input.clone();
-    real.settings.retain(|(key, _)| !is_what_if(key));
-    Some(real)
 }
 
 fn other_hosts(input: &Input, report: &Report) -> Vec<(String, Vec<PlanClass>)> {
