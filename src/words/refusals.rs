@@ -69,7 +69,7 @@ pub fn silence(silence: Silence, had_tasks: bool, terms: &Terms) -> Why {
     let (cause, step) = match silence {
         // An admin has the server's log, and need not guess at the server's habits or its apps.
         Silence::GpuOnlyRequest | Silence::CpuTasksCame if terms.is_from_admin() => {
-            (format!("The event log does not show why. {usual}"), check_preferences)
+            (format!("It gave no reason. {usual}"), check_preferences)
         }
         Silence::GpuOnlyRequest => (
             format!(
