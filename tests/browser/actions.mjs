@@ -44,6 +44,9 @@ export const settled = (/** @type {Page} */ page) => page.locator("#matrix-0-0")
 export const chips = (/** @type {Page} */ page) => page.locator(".chips .chip > :first-child").allTextContents();
 export const focused = (/** @type {Page} */ page) => page.evaluate(() => document.activeElement?.id || document.activeElement?.textContent || "");
 
+/** What is off the screen is otherwise not laid out, and so could hide a fault. */
+export const layOutAll = (/** @type {Page} */ page) => page.addStyleTag({ content: ".output * { content-visibility: visible !important; }" });
+
 /** @param {Page} page @param {string} name @returns {Promise<Buffer>} */
 export async function download(page, name) {
   const [saved] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);

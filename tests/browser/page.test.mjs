@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { deflateSync, gzipSync, inflateSync } from "node:zlib";
 import axe from "axe-core";
-import { button, chips, clipboard, download, drop, finding, focused, isAllWell, mac, open, says, settled, site, verdictSays } from "./actions.mjs";
+import { button, chips, clipboard, download, drop, finding, focused, isAllWell, layOutAll, mac, open, says, settled, site, verdictSays } from "./actions.mjs";
 import { data, dataPath, root } from "./harness.mjs";
 
 test("a bare coproc shows apple-model-type, and gpu_type apple shows booked-as-cpu", async () => {
@@ -175,11 +175,12 @@ test("an editor numbers and colours its lines, and shows a log's messages rather
   const page = await open();
   await button(page, "A Mac on client 7.x").click();
   await page.waitForFunction(() => (document.getElementById("host")?.scrollLeft ?? 0) > 100);
-  assert.equal(await page.locator('.pane.project [data-number="4"] .tag').first().textContent(), "<gpu_type>");
+  assert.equal(await page.locator(".pane.project .lines > :nth-child(4) .tag").first().textContent(), "<gpu_type>");
   await page.fill("#host", data("planted/s78/event_log.txt"));
   await page.locator("#host").evaluate((box) => (box.scrollTop = 70 * 20));
-  await page.locator('.pane.host [data-number="75"]').waitFor();
-  assert.equal(await page.locator('.pane.host [data-number="75"]').textContent(), data("planted/s78/event_log.txt").split("\n")[74]);
+  const numbers = page.locator(".pane.host .numbers", { hasText: "75" });
+  const position = (await numbers.innerText()).split("\n").indexOf("75");
+  assert.equal(await page.locator(".pane.host .lines > div").nth(position).textContent(), data("planted/s78/event_log.txt").split("\n")[74]);
 });
 
 test("a healthy Mac with 76 app versions fits in two screens, with its grouping above the matrix", async () => {
@@ -194,6 +195,7 @@ test("a healthy Mac with 76 app versions fits in two screens, with its grouping 
   });
   await isAllWell(page);
   await settled(page);
+  await layOutAll(page);
   assert.ok((await page.locator(".output").evaluate((output) => output.scrollHeight)) <= 1800);
   const top = async (/** @type {string} */ selector) => (await page.locator(selector).first().boundingBox())?.y ?? NaN;
   assert.ok((await top(".grouping")) < (await top(".matrix")));
@@ -330,6 +332,7 @@ for (const colorScheme of /** @type {const} */ (["light", "dark"])) {
     test(`${colorScheme} at ${width} px: no serious axe violation and no sideways scroll`, async () => {
       const page = await open({ colorScheme, viewport: { width, height: 900 } });
       await page.evaluate(axe.source);
+      await layOutAll(page);
       const check = async () => {
         const { violations, overflow } = await page.evaluate(async () => {
           document.querySelectorAll("details").forEach((details) => (details.open = true));
