@@ -141,20 +141,21 @@ fn no_opencl_gpu(undetected: Undetected) -> Why {
 }
 
 fn unusable(driver: UnusableDriver) -> Why {
-    let (cause, step) = match driver {
-        UnusableDriver::CudaLinkMissing => (
-            "CUDA is installed only as libcuda.so.1, and BOINC looks for libcuda.so.".to_owned(),
+    match driver {
+        UnusableDriver::CudaLinkMissing => Why::new(
+            "libcuda.so is missing",
+            "CUDA is installed only as libcuda.so.1, and BOINC looks for libcuda.so.",
             "In the folder that holds it, \
-             run \"ln -s libcuda.so.1 libcuda.so\" and \"ldconfig\" as root, then restart BOINC."
-                .to_owned(),
+             run \"ln -s libcuda.so.1 libcuda.so\" and \"ldconfig\" as root, then restart BOINC.",
         ),
-        UnusableDriver::CudaDoesNotStart { code } => (
+        UnusableDriver::CudaDoesNotStart { code } => Why::new(
+            "CUDA does not start",
             format!("CUDA is installed, but does not start (error {code})."),
             "If the computer has an NVIDIA GPU, restart it, \
-             and reinstall the driver if that does not help."
-                .to_owned(),
+             and reinstall the driver if that does not help.",
         ),
-        UnusableDriver::Unregistered(group) => (
+        UnusableDriver::Unregistered(group) => Why::new(
+            "no ICD file names the OpenCL driver",
             format!(
                 "The OpenCL driver for {}s is installed but not registered, \
                  so BOINC cannot use it.",
@@ -166,8 +167,7 @@ fn unusable(driver: UnusableDriver) -> Why {
                 group.vendor().to_ascii_lowercase()
             ),
         ),
-    };
-    Why::new("driver unusable", cause, step)
+    }
 }
 
 fn paused(Pause { activity, reason }: Pause) -> Why {
