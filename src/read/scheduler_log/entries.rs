@@ -22,10 +22,11 @@ pub struct Entry<'a> {
 
 pub fn entries(text: &str) -> Vec<Entry<'_>> {
     if text.contains("[PID=") {
-        text.split("[PID=").skip(1).filter_map(entry).collect()
-    } else {
-        text.lines().filter_map(bare_entry).collect()
+        return text.split("[PID=").skip(1).filter_map(entry).collect();
     }
+    // Every paste comes by here, and most have no mark to look for in each line.
+    let marks: Vec<_> = MARKS.iter().copied().filter(|mark| text.contains(mark)).collect();
+    text.lines().filter_map(|line| bare_entry(line, &marks)).collect()
 }
 
 /// `text` follows `[PID=`. The entry runs to the next one's date, over any line that a mail
@@ -43,7 +44,7 @@ fn is_date(text: &[u8]) -> bool {
     matches!(text, [b'1' | b'2', b'0'..=b'9', _, _, b'-', _, _, b'-', _, b'0'..=b'9'])
 }
 
-fn bare_entry(line: &str) -> Option<Entry<'_>> {
-    let start = MARKS.iter().filter_map(|mark| line.find(mark)).min()?;
+fn bare_entry<'a>(line: &'a str, marks: &[&str]) -> Option<Entry<'a>> {
+    let start = marks.iter().filter_map(|mark| line.find(mark)).min()?;
     Some(Entry { process: 0, words: line[start..].trim() })
 }
