@@ -49,10 +49,6 @@ fn values<'a>(format: &str, message: &'a str) -> Option<Values<'a>> {
     let mut rest = message.strip_prefix(literals.next()?)?;
     let mut values = Vec::new();
     for literal in literals {
-        // Most messages fit no form, and `contains` says so far sooner than `split_once`.
-        if !rest.contains(literal) {
-            return None;
-        }
         let (value, after) =
             if literal.is_empty() { (rest, "") } else { rest.split_once(literal)? };
         values.push(value);
