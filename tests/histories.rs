@@ -12,14 +12,8 @@ const UHD: &str = "|OpenCL: Intel GPU 0: UHD 770 (driver version 31.0, device ve
 const OLD_DRIVER: &str =
     "Alpha|NVIDIA GPU: Upgrade to the latest driver to process tasks using your computer's GPU";
 
-/// Each line is a project, a bar and a message.
 fn read(parts: &[&str]) -> Report {
-    let mut log = String::new();
-    for (second, line) in parts.join("\n").lines().enumerate() {
-        let (project, message) = line.split_once('|').unwrap();
-        log += &format!("14.03.2025 10:00:{second:02} | {project} | {message}\n");
-    }
-    analyze(&paste(log))
+    analyze(&paste(event_log(parts)))
 }
 
 fn request(project: &str, processors: &str, tasks: u32) -> String {

@@ -91,7 +91,7 @@ fn host_stop(stop: HostStop) -> Bearing {
         Paused(_) if stop.lets_tasks_come() => (Stage::App, Cause::Suspended),
         Paused(_) => (Stage::Dispatched, Cause::Suspended),
     };
-    refused(stage, cause, Volunteer)
+    refused(stage, cause, if stop.only_needs_time() { Nobody } else { Volunteer })
 }
 
 fn hold(reason: HoldReason) -> Bearing {

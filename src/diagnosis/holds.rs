@@ -35,7 +35,9 @@ impl Holds {
         let stated =
             attachment.holds_on(gpu).map(|hold| Seen { what: hold.what.reason, at: hold.at });
         let mut holds: Vec<_> = stated.collect();
-        if let Some(exclusion) = total_exclusion(gpu, attachment, host) {
+        let exclusion = total_exclusion(gpu, attachment, host)
+            .or_else(|| stranding_exclusion(gpu, attachment, host));
+        if let Some(exclusion) = exclusion {
             holds.push(Seen { what: HoldReason::Excluded, at: exclusion.at });
         }
         holds.sort_by_key(|hold| hold.what);
@@ -59,22 +61,37 @@ pub fn is_in_effect(exclusion: &Exclusion, host: &Host) -> bool {
     })
 }
 
+fn exclusions_of<'a>(
+    gpu: Option<&Coproc>,
+    attachment: &'a Attachment,
+    host: &Host,
+) -> impl Iterator<Item = &'a Seen<Exclusion>> {
+    attachment.exclusions.iter().filter(move |exclusion| {
+        let name = exclusion.what.gpu_type.as_ref();
+        let is_about_gpu = name.zip(gpu).is_none_or(|(name, gpu)| gpu.is_of_type(name));
+        is_about_gpu && is_in_effect(&exclusion.what, host)
+    })
+}
+
+/// Tasks that an exclusion leaves no device are said to miss their GPU, as if it were gone.
+pub fn stranding_exclusion<'a>(
+    gpu: Option<&Coproc>,
+    attachment: &'a Attachment,
+    host: &Host,
+) -> Option<&'a Seen<Exclusion>> {
+    attachment.event(&ProjectEvent::TasksLackGpu)?;
+    exclusions_of(gpu, attachment, host).next()
+}
+
 /// An exclusion, if they together leave no device of this kind for any app.
 fn total_exclusion<'a>(
     gpu: Option<&Coproc>,
     attachment: &'a Attachment,
     host: &Host,
 ) -> Option<&'a Seen<Exclusion>> {
-    let is_about_gpu = |exclusion: &Exclusion| match (&exclusion.gpu_type, gpu) {
-        (Some(name), Some(gpu)) => gpu.is_of_type(name),
-        _ => true,
-    };
-    let counts = |exclusion: &&Seen<Exclusion>| {
-        exclusion.what.is_for_all_apps
-            && is_about_gpu(&exclusion.what)
-            && is_in_effect(&exclusion.what, host)
-    };
-    let exclusions: Vec<_> = attachment.exclusions.iter().filter(counts).collect();
+    let exclusions: Vec<_> = exclusions_of(gpu, attachment, host)
+        .filter(|exclusion| exclusion.what.is_for_all_apps)
+        .collect();
     let is_excluded = |number| {
         exclusions.iter().any(|exclusion| exclusion.what.device.is_none_or(|own| own == number))
     };

@@ -56,6 +56,12 @@ impl HostStop<'_> {
         matches!(self, Self::Paused(pause) if pause.reason != PauseReason::UserRequest)
     }
 
+    /// Whether the only safe step is to wait.
+    pub fn only_needs_time(&self) -> bool {
+        use PauseReason::{BatteryHot, System, TransferLimit};
+        matches!(self, Self::Paused(Pause { reason: BatteryHot | System | TransferLimit, .. }))
+    }
+
     /// A paused client still asks for GPU tasks, and gets them.
     pub fn lets_tasks_come(&self) -> bool {
         matches!(self, Self::Paused(pause) if pause.activity != Activity::Network)

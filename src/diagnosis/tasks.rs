@@ -1,5 +1,6 @@
 //! Tasks that arrive and cannot run.
 
+use super::holds::stranding_exclusion;
 use crate::apps::Lookup;
 use crate::case::Case;
 use crate::host::{Attachment, Coproc, Group, Host, HostEvent, Interface, ProjectEvent, Seen};
@@ -70,6 +71,10 @@ pub fn missing_type<'a>(
     Some(Seen { what: fault, at: missing.at })
 }
 
+fn has_lost_gpu(host: &Host) -> bool {
+    missing_types(host).iter().any(|missing| host.has_type(missing.what) == Some(false))
+}
+
 /// What the client did with the tasks of this project's last reply.
 pub fn thrown_away<'a>(
     host: &'a Host,
@@ -77,6 +82,9 @@ pub fn thrown_away<'a>(
     gpu: Option<&Coproc>,
 ) -> Option<Seen<TaskFault<'a>>> {
     if let Some(event) = attachment.event(&ProjectEvent::TasksLackGpu) {
+        if stranding_exclusion(None, attachment, host).is_some() && !has_lost_gpu(host) {
+            return missing_interface(host, gpu);
+        }
         let named = missing_interface(host, gpu).or_else(|| missing_type(host, attachment, gpu));
         let unnamed =
             TaskFault::MissingType { name: None, is_in_app_info: attachment.is_anonymous };

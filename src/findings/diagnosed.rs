@@ -236,7 +236,11 @@ impl Findings {
         stop: HostStop,
         at: Option<Span>,
     ) {
-        self.explain(severity, subject_of_host_stop(stop), words::host_stop(stop, case.host), at);
+        let why = words::host_stop(stop, case.host);
+        let finding = self.explain(severity, subject_of_host_stop(stop), why, at);
+        if stop.only_needs_time() {
+            finding.by(Actor::Nobody);
+        }
     }
 
     /// Each of the host's stops that is this rule's, and not only the first.

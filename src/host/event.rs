@@ -113,10 +113,15 @@ pub enum PauseReason {
     ComputerInUse,
     ComputerIdle,
     ExclusiveApp,
+    /// It runs on its battery, or that is low.
     Battery,
+    BatteryHot,
     TimeOfDay,
     CpuBusy,
     DiskSpace,
+    TransferLimit,
+    NoWifi,
+    System,
     /// Benchmarks or start-up, which end by themselves within minutes.
     Passing,
     Other,

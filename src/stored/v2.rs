@@ -70,6 +70,10 @@ choice! { #[derive(Default)] PauseReason = host::PauseReason {
     "disk_space" DiskSpace,
     "passing" Passing,
     #[default] "other" Other,
+    "battery_hot" BatteryHot,
+    "transfer_limit" TransferLimit,
+    "no_wifi" NoWifi,
+    "system" System,
 } }
 
 choice! { ConfigFault = host::ConfigFault {

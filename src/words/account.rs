@@ -1,7 +1,7 @@
 //! A conclusion as people read it: the answer, the cause, and one thing to do.
 
 use super::server_messages::server_message;
-use super::steps::{CHOOSE_PROJECT, POST_THE_LOG};
+use super::steps::{CHOOSE_PROJECT, POST_THE_LOG, in_advanced_view};
 use super::{Audience, Terms, count, holds, host_stops, predictions, refusals, sentences, tasks};
 use crate::case::Case;
 use crate::diagnosis::{Conclusion, Reason, has_unbound_files};
@@ -214,10 +214,10 @@ fn mixed_tasks(
         let limit = server_message(message, case.host, conclusion.gpu, terms);
         cause = sentences(&[cause.as_str(), "The server also sent a warning.", &limit.cause]);
     }
-    let look = "Look at the Tasks tab in BOINC Manager, where a GPU task names its GPU.";
+    let look = in_advanced_view("look at the Tasks tab, where a GPU task names its GPU.");
     let step = match conclusion.gpu.and_then(|gpu| case.host.why_ungrouped(gpu)) {
         Some(Ungrouped::OldMac) => format!("{look} If none does, upgrade BOINC to 8.0.2 or later."),
-        _ => look.to_owned(),
+        _ => look,
     };
     Why::new(format!("{amount}, for CPU or GPU"), cause, &step).for_volunteer(step)
 }

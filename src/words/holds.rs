@@ -1,6 +1,8 @@
 //! Why the client does not ask a project for tasks.
 
-use super::steps::{ANOTHER_PROJECT, LEAVE_REMOTE_DESKTOP};
+use super::steps::{
+    ANOTHER_PROJECT, LEAVE_REMOTE_DESKTOP, in_advanced_view, log_work_fetch, mend_app_info,
+};
 use super::{Terms, Why, count, duration};
 use crate::host::{Attachment, HoldReason, ProjectEvent};
 
@@ -9,8 +11,9 @@ const UPDATE: &str = "Update the project in BOINC Manager, and read its answer i
 pub fn hold(reason: HoldReason, attachment: &Attachment, terms: &Terms) -> Why {
     use HoldReason::*;
     let Terms { project, gpu, .. } = terms;
-    let on_projects_tab =
-        |button: &str| format!("Select it on BOINC Manager's Projects tab, and click {button}.");
+    let on_projects_tab = |button: &str| {
+        in_advanced_view(&format!("select it on the Projects tab, and click {button}."))
+    };
     match reason {
         ProjectSuspended => Why::new(
             "project suspended",
@@ -25,7 +28,7 @@ pub fn hold(reason: HoldReason, attachment: &Attachment, terms: &Terms) -> Why {
         TaskSuspended => Why::new(
             "a task is suspended",
             "One of the project's tasks is suspended, and that stops all requests to it.",
-            "Resume or abort that task on the Tasks tab in BOINC Manager.",
+            in_advanced_view("select that task on the Tasks tab, and click Resume."),
         ),
         Excluded => Why::new(
             "GPU excluded",
@@ -36,7 +39,8 @@ pub fn hold(reason: HoldReason, attachment: &Attachment, terms: &Terms) -> Why {
         AccountManager => Why::new(
             "off in the account manager",
             format!("The account manager's settings block {gpu} for this project."),
-            "Allow it on the account manager's web site, then synchronise in BOINC Manager.",
+            "Allow it on the account manager's web site. \
+             Then choose Tools, Synchronize in BOINC Manager.",
         ),
         GpusNotUsable => Why::new(
             "GPU not usable",
@@ -46,30 +50,33 @@ pub fn hold(reason: HoldReason, attachment: &Attachment, terms: &Terms) -> Why {
         DownloadStalled => Why::new(
             "download stalled",
             "One of the project's downloads has stalled.",
-            format!(
-                "Retry or abort it on the Transfers tab in BOINC Manager. \
-                 If it keeps failing, tell {}.",
+            in_advanced_view(&format!(
+                "retry it on the Transfers tab. If it keeps failing, tell {}.",
                 terms.admins()
-            ),
+            )),
         ),
         UploadsStuck => Why::new(
             "uploads stuck",
             "Too many results are waiting for upload.",
-            format!(
-                "Retry them on the Transfers tab in BOINC Manager. \
+            in_advanced_view(&format!(
+                "retry them on the Transfers tab. \
                  If they keep failing, tell {}, as the upload server may be down.",
                 terms.admins()
-            ),
+            )),
         ),
         MaxConcurrent => Why::new(
             "max_concurrent limit",
             concurrency_limit(attachment),
-            "Raise or remove the limit, then choose Options, Read config files in BOINC Manager.",
+            // A limit whose entry is deleted stays in force until a restart.
+            format!(
+                "Raise the limit, or set it to 0 for none. {}",
+                in_advanced_view("choose Options, Read config files.")
+            ),
         ),
         NoApps if attachment.is_anonymous => Why::new(
             "not in app_info.xml",
             format!("The project's app_info.xml has no usable app version for {gpu}."),
-            "Add one, or delete app_info.xml to use the project's own apps. Then restart BOINC.",
+            mend_app_info("Add one"),
         ),
         NoApps => Why::new(
             "no app for this GPU",
@@ -108,12 +115,7 @@ pub fn hold(reason: HoldReason, attachment: &Attachment, terms: &Terms) -> Why {
             "The project is not CPU intensive, so BOINC takes one task at a time.",
             "",
         ),
-        Unstated => Why::new(
-            "not asked",
-            "The log does not say why.",
-            "To see the reason, turn on work_fetch_debug in BOINC Manager under Options, \
-             Event Log options.",
-        ),
+        Unstated => Why::new("not asked", "The log does not say why.", log_work_fetch()),
         RequestsFailing { count: failures } => Why::new(
             "requests fail",
             format!("It is waiting after {}.", count(failures as usize, "failed request")),

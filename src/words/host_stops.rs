@@ -1,9 +1,10 @@
 //! Why a host does no GPU work for any project.
 
-use super::steps::{LEAVE_REMOTE_DESKTOP, in_computing_preferences};
+use super::pauses::paused;
+use super::steps::LEAVE_REMOTE_DESKTOP;
 use super::{Terms, Why};
 use crate::diagnosis::{GpuWork, HostStop, Undetected, UnusableDriver};
-use crate::host::{Activity, Group, Host, Pause, PauseReason, Version};
+use crate::host::{Group, Host, Version};
 
 pub(super) fn answer(stop: HostStop, work: GpuWork, terms: &Terms) -> String {
     let Terms { project, computer, tasks, .. } = terms;
@@ -111,7 +112,8 @@ fn no_gpu(undetected: Undetected, host: &Host) -> Why {
         ),
         Undetected::InSnap => (
             "BOINC found no GPU. It runs in a snap, which can hide one.".to_owned(),
-            "Install BOINC from the distribution's package, or from BOINC's own.",
+            "Let its tasks finish and report them, since they are lost with the snap. \
+             Then install BOINC from the distribution's package, or from BOINC's own.",
         ),
         Undetected::NoOpenClDevices => (
             "OpenCL is installed, but lists no GPU that BOINC can use.".to_owned(),
@@ -168,48 +170,4 @@ fn unusable(driver: UnusableDriver) -> Why {
             ),
         ),
     }
-}
-
-fn paused(Pause { activity, reason }: Pause) -> Why {
-    let (subject, brief, menu) = match activity {
-        Activity::Computing => ("Computing", "computing suspended", "Run always"),
-        Activity::Gpu => ("GPU computing", "GPU suspended", "Use GPU always"),
-        Activity::Network => ("Network activity", "network suspended", "Network activity always"),
-    };
-    let in_preferences = |what: &str| in_computing_preferences(&format!("To change that, {what}"));
-    let by_menu = || format!("In BOINC Manager, choose Activity, {menu}.");
-    let (when, step) = match reason {
-        PauseReason::UserRequest => (" in BOINC Manager's Activity menu", by_menu()),
-        PauseReason::ComputerInUse if activity == Activity::Gpu => (
-            " while the computer is in use, which is BOINC's default",
-            in_preferences("untick \"Suspend GPU computing\""),
-        ),
-        PauseReason::ComputerInUse => (
-            " while the computer is in use",
-            in_preferences("allow it while the computer is in use"),
-        ),
-        PauseReason::ComputerIdle => (
-            " while nobody uses the computer",
-            in_preferences("clear the limit on time without mouse or keyboard input"),
-        ),
-        PauseReason::ExclusiveApp => (
-            " while an exclusive application runs",
-            "Close it, or take it off the list in BOINC Manager under Options, \
-             Exclusive applications."
-                .to_owned(),
-        ),
-        PauseReason::Battery => (" because of the battery", "Plug the computer in.".to_owned()),
-        PauseReason::TimeOfDay => {
-            (" at this time of day", in_preferences("edit the daily schedule"))
-        }
-        PauseReason::CpuBusy => (
-            " while other programs keep the CPU busy",
-            in_preferences("raise the limit on non-BOINC CPU usage"),
-        ),
-        PauseReason::DiskSpace => {
-            (" for lack of disk space", in_preferences("allow more disk space"))
-        }
-        PauseReason::Passing | PauseReason::Other => ("", by_menu()),
-    };
-    Why::new(brief, format!("{subject} is suspended{when}."), step)
 }

@@ -3,6 +3,7 @@
 use super::server_messages::server_message;
 use super::steps::{
     ALLOW_BETA, DROP_REDUNDANCY, FINISH_TASKS, INSTALL_BOINC, in_computing_preferences,
+    mend_app_info,
 };
 use super::{Terms, Why, count, duration, figure, gates, megabytes, three_parts};
 use crate::case::Case;
@@ -54,9 +55,7 @@ pub fn cause_and_step(
     let computer = &terms.computer;
     let job = view.context.job;
     let amount = |bytes: Option<f64>| megabytes(bytes.unwrap_or(f64::NAN));
-    let own_apps =
-        "Correct app_info.xml, or delete it to use the project's own apps. Then restart BOINC."
-            .to_owned();
+    let own_apps = mend_app_info("Correct app_info.xml");
     Some(match gate {
         Gate::UnknownApp => (
             format!("The app_info.xml file names the app {app}, which the project does not have."),

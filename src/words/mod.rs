@@ -8,6 +8,7 @@ mod gates;
 mod holds;
 mod host_stops;
 mod limits;
+mod pauses;
 mod phrases;
 mod predictions;
 mod refusals;
@@ -28,11 +29,14 @@ pub use figures::{
 pub use gates::{aborted, gate, version};
 pub use holds::hold;
 pub use host_stops::host_stop;
+pub use pauses::edit_exclusive_apps;
 pub use phrases::{and_list, capitalised, count, decapitalised, list, sentences};
 pub use predictions::{class_rejects, library_misses, ungrouped};
 pub use refusals::{failure, logged_rejection, reserves_no_gpu};
 pub use sharing::left_out;
-pub use steps::CHOOSE_PROJECT;
+pub use steps::{
+    CHOOSE_PROJECT, in_advanced_view, in_computing_preferences, look_for_reason_not_to_ask,
+};
 pub use tasks::task_fault;
 pub use terms::{Audience, Terms, Voice};
 pub use trials::trial_fault;

@@ -1,6 +1,6 @@
 //! What a stock server would do with the project's files.
 
-use super::steps::{ANOTHER_PROJECT, INSTALL_BOINC, POST_THE_LOG};
+use super::steps::{ANOTHER_PROJECT, INSTALL_BOINC, POST_THE_LOG, mend_app_info};
 use super::versions::{gate_clause, stopped};
 use super::{
     Account, Audience, Terms, Why, actual, checks, gates, holds, limits, requirement, sentences,
@@ -110,7 +110,7 @@ fn why(case: &Case, conclusion: &Conclusion, prediction: Prediction, terms: &Ter
                 "The app_info.xml file has no app version for GPU type {}.",
                 conclusion.gpu.map_or("", |card| &card.type_name)
             ),
-            "Add one, or delete the file to use the project's own apps. Then restart BOINC.",
+            mend_app_info("Add one"),
         ),
         Prediction::SpecRefused => Why::new(
             "the spec is refused",
@@ -164,8 +164,8 @@ fn eligible(case: &Case, class: &str, version: Option<String>) -> Why {
         ),
     };
     Why::new(version.unwrap_or_else(|| format!("class {class}")), cause, "").for_volunteer(
-        "If no tasks come, \
-         update the project in BOINC Manager and post what the event log then says.",
+        "If no tasks come, update the project in BOINC Manager, \
+         and post only the lines that this adds to the event log.",
     )
 }
 

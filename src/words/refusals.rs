@@ -76,7 +76,7 @@ pub fn silence(silence: Silence, had_tasks: bool, terms: &Terms) -> Why {
                 "A stock server gives its reasons only when BOINC asks for CPU tasks too. {usual}"
             ),
             "If the project has CPU tasks, allow them for one update, \
-             and read its answer in the event log."
+             and read its answer in the event log. That may bring CPU tasks."
                 .to_owned(),
         ),
         Silence::CpuTasksCame => (

@@ -1,14 +1,13 @@
 //! What each message of a scheduler means, and what to do about it.
 
 use super::steps::{
-    ANOTHER_PROJECT, DROP_REDUNDANCY, FINISH_TASKS, INSTALL_BOINC, RAISE_CLIENT_LIMIT, TRIES_AGAIN,
-    in_computing_preferences,
+    ANOTHER_PROJECT, DELETE_APP_INFO, DROP_REDUNDANCY, FINISH_TASKS, INSTALL_BOINC,
+    RAISE_CLIENT_LIMIT, TRIES_AGAIN, in_computing_preferences, mend_app_info,
 };
 use super::{Terms, Why, and_list, count, duration, figure, holds, megabytes, nvidia_driver};
 use crate::diagnosis::LOW_QUOTA;
 use crate::host::{Coproc, Group, Host, HostEvent, ServerMessage};
 
-const ADD_AGAIN: &str = "Remove the project in BOINC Manager and add it again.";
 const NAME_THE_VENDOR: &str =
     "If it has an app for this GPU, put the vendor's word in the plan class name.";
 
@@ -37,12 +36,19 @@ pub fn server_message(
              and that config.xml and config_aux.xml can be parsed. Then read scheduler.log.",
         )
         .for_volunteer(format!("The fault is on the server. {TRIES_AGAIN}")),
-        BadAccountKey => {
-            Why::new("account key refused", "It does not accept the account key.", ADD_AGAIN)
-        }
-        SecurityKeyChanged => {
-            Why::new("security key changed", "It has changed its security key.", ADD_AGAIN)
-        }
+        BadAccountKey => Why::new(
+            "account key refused",
+            "It does not accept the account key.",
+            "See that you can log in on its web site, and update the project once more, \
+             which would report finished tasks. If the key is refused again, remove the project in \
+             BOINC Manager and add it again. That loses all its tasks on this computer.",
+        ),
+        SecurityKeyChanged => Why::new(
+            "security key changed",
+            "It has changed its security key.",
+            "Let its tasks finish, and update the project to report them. Then remove the project \
+             in BOINC Manager and add it again. That loses any of its tasks that are left.",
+        ),
         BadRequest => Why::new(
             "request unreadable",
             "Its server could not read the request.",
@@ -73,23 +79,21 @@ pub fn server_message(
         ClientTooOld => {
             Why::new("BOINC too old", format!("{client} is too old for it."), INSTALL_BOINC)
         }
-        PlatformUnsupported { platform } => platform_unsupported(platform.as_deref(), host),
+        PlatformUnsupported { platform } => platform_unsupported(platform.as_deref(), host, terms),
         AppInfoMalformed => Why::new(
             "error in app_info.xml",
             "Its server found a syntax error in app_info.xml.",
-            "Correct or delete that file, then restart BOINC.",
+            mend_app_info("Correct that file"),
         ),
         AppInfoUnknownApp => Why::new(
             "unknown app in app_info.xml",
             "The app_info.xml file names an app that the project does not have.",
-            "Correct the app's name, or delete the file to use the project's own apps. \
-             Then restart BOINC.",
+            mend_app_info("Correct the app's name"),
         ),
         AppInfoLacksVersion => Why::new(
             "not in app_info.xml",
             "The app_info.xml file has no usable version of the app that has tasks.",
-            "Add a current version, or delete the file to use the project's own apps. \
-             Then restart BOINC.",
+            mend_app_info("Add a current version"),
         ),
         TooRecent { seconds } => Why::new(
             "asked too soon",
@@ -159,7 +163,7 @@ pub fn server_message(
                 figure(*on_percent, 1),
                 figure(*active_percent, 1)
             ),
-            "Store fewer days of work, in BOINC Manager under Options, Computing preferences.",
+            in_computing_preferences("Store fewer days of work"),
         ),
         SwitchedOff { .. } => holds::switched_off(terms),
         GpuMemory { needed_mb, .. } => {
@@ -246,8 +250,7 @@ pub fn server_message(
                 duration(*needed_seconds),
                 duration(*allowed_seconds)
             ),
-            "Store fewer days of work, or let BOINC compute for more of the day. \
-             Both are in BOINC Manager under Options, Computing preferences.",
+            in_computing_preferences("Store fewer days of work, or allow more hours of computing,"),
         ),
         BetaNotAllowed => Why::new(
             "test applications not allowed",
@@ -306,7 +309,7 @@ fn driver_version(card: &Coproc) -> Option<String> {
     card.opencl.driver_version.get().cloned().or(of_cuda)
 }
 
-pub(super) fn platform_unsupported(platform: Option<&str>, host: &Host) -> Why {
+pub(super) fn platform_unsupported(platform: Option<&str>, host: &Host, terms: &Terms) -> Why {
     let name =
         platform.map_or("this computer's platform".to_owned(), |name| format!("platform {name}"));
     let why = Why::new(
@@ -319,7 +322,10 @@ pub(super) fn platform_unsupported(platform: Option<&str>, host: &Host) -> Why {
             step: "Add the platform \"anonymous\" to project.xml and run xadd.".to_owned(),
             ..why
         }
-        .for_volunteer("Delete app_info.xml to use the project's own apps, then restart BOINC."),
+        .for_volunteer(format!(
+            "Ask {} to accept the anonymous platform. {DELETE_APP_INFO}",
+            terms.admins()
+        )),
         _ if host.saw(&HostEvent::NoRosetta) => why.for_volunteer(
             "This Mac has no Rosetta 2. If the project has apps for Intel Macs, \
              run \"softwareupdate --install-rosetta\" and restart BOINC.",

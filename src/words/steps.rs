@@ -1,8 +1,12 @@
 //! Advice that several causes share, so that it reads the same wherever it is given.
+//!
+//! The gentlest step comes first, and one that loses work or overrides a preference says so.
 
 /// Volunteers are only ever asked for the log. Their other files hold the account key.
 pub const POST_THE_LOG: &str = "Please restart BOINC, update the project, \
-                                and post the event log (BOINC Manager: Tools, Event Log).";
+    and post the event log (BOINC Manager: Tools, Event Log). \
+    It holds your computer's name, and may hold your user name and an account manager's login, \
+    so delete those lines first.";
 pub const ANOTHER_PROJECT: &str =
     "No setting of yours changes that. Another project may have work for this GPU.";
 pub const TRIES_AGAIN: &str = "BOINC will try again by itself.";
@@ -19,10 +23,37 @@ pub const RAISE_CLIENT_LIMIT: &str = "Raise or clear max_core_version of that ap
 pub const DROP_REDUNDANCY: &str =
     "Switch homogeneous redundancy off for this app, or add a class to the scheduler.";
 
-/// Ends a sentence that says what to change there.
-pub fn in_computing_preferences(change: &str) -> String {
-    format!("{change} in BOINC Manager under Options, Computing preferences.")
-}
-
 pub const CHOOSE_PROJECT: &str = "The text names several projects, so the project files are tied to none. \
     Choose the one that they belong to, by its row in the page or with --set project=NAME.";
+
+/// For a tab or menu that Simple View, the Manager's default, lacks. `step` starts in lower case.
+pub fn in_advanced_view(step: &str) -> String {
+    format!("In BOINC Manager, choose View, Advanced View. Then {step}")
+}
+
+/// Ends a sentence that says what to change there. Simple View's dialog lacks most settings.
+pub fn in_computing_preferences(change: &str) -> String {
+    format!(
+        "{change} in BOINC Manager's Advanced View (in the View menu), under Options, \
+         Computing preferences. Saving there overrides the preferences from the web."
+    )
+}
+
+pub fn log_work_fetch() -> String {
+    let step = in_advanced_view("turn on work_fetch_debug under Options, Event Log options.");
+    format!("A log flag shows the reason. {step}")
+}
+
+pub fn look_for_reason_not_to_ask() -> String {
+    format!("Look in the event log, which may say why. {}", log_work_fetch())
+}
+
+/// `change` is the gentler way, which keeps the file.
+pub fn mend_app_info(change: &str) -> String {
+    format!("{change}, then restart BOINC. {DELETE_APP_INFO}")
+}
+
+/// The tasks on board belong to the file's app versions, and go with them.
+pub const DELETE_APP_INFO: &str = "As a last resort, delete app_info.xml and restart BOINC, \
+    to use the project's own apps. That loses the project's tasks on this computer, \
+    so first update the project to report finished ones.";

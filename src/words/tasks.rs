@@ -1,6 +1,6 @@
 //! Why tasks that arrive cannot run.
 
-use super::{Terms, Why, capitalised, list};
+use super::{Terms, Why, capitalised, in_advanced_view, list};
 use crate::diagnosis::TaskFault;
 use crate::host::{Group, Host, Interface, Version};
 
@@ -36,7 +36,7 @@ pub fn task_fault(fault: TaskFault, host: &Host) -> Why {
         TaskFault::NoVersion => Why::new(
             "no usable app version",
             "BOINC has no app version that fits them, and throws them away.",
-            "Reset the project in BOINC Manager.",
+            "Update the project. If the new tasks are thrown away too, report it on the project's forum.",
         ),
         TaskFault::LookupFailed { gpu_type } => {
             let of_type = if gpu_type.is_empty() {
@@ -99,8 +99,15 @@ fn missing_type(name: Option<&str>, is_in_app_info: bool, host: &Host) -> Why {
             .to_owned()
     } else if is_in_app_info {
         format!("In app_info.xml, write a type that BOINC has: {}. Then restart BOINC.", list(&own))
+    } else if name.is_none() {
+        // Tasks stay marked after an exclusion or `no_gpus` is undone, until a restart.
+        "Restart BOINC. If the tasks still wait, check the GPU's driver.".to_owned()
     } else {
-        "Reset the project in BOINC Manager, so that it sends its current app versions.".to_owned()
+        format!(
+            "Update the project, which reports finished tasks. Those that need this type can never \
+             run here, and aborting them loses only their work. {}",
+            in_advanced_view("abort the tasks that say \"GPU missing\" on the Tasks tab.")
+        )
     };
     Why::new("GPU type missing", cause, step)
 }

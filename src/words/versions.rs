@@ -1,7 +1,7 @@
 //! Why the app version for a GPU is not sent, and what to do about it.
 
 use super::server_messages::platform_unsupported;
-use super::steps::{ALLOW_BETA, RAISE_CLIENT_LIMIT, SET_GPU_TYPE};
+use super::steps::{ALLOW_BETA, RAISE_CLIENT_LIMIT, SET_GPU_TYPE, look_for_reason_not_to_ask};
 use super::{Terms, Why, gates, holds, limits, three_parts};
 use crate::case::Case;
 use crate::diagnosis::Cause;
@@ -37,11 +37,9 @@ pub fn stopped(case: &Case, row: &Row, gate: Gate, diagnosed: Option<Cause>, ter
             format!("Its app version for this GPU, {version}, is a beta version."),
             ALLOW_BETA.to_owned(),
         ),
-        Gate::NotRequested => (
-            "This request does not ask for GPU tasks.".to_owned(),
-            "Look in the event log for the reason. Turn on work_fetch_debug if it gives none."
-                .to_owned(),
-        ),
+        Gate::NotRequested => {
+            ("This request does not ask for GPU tasks.".to_owned(), look_for_reason_not_to_ask())
+        }
         Gate::ClientTooOld => (
             format!(
                 "Its app version for this GPU needs BOINC {} or later.",
@@ -74,7 +72,7 @@ pub fn stopped(case: &Case, row: &Row, gate: Gate, diagnosed: Option<Cause>, ter
     };
     let why = Why::new(gate_clause(case, row, gate), cause, step);
     if gate == Gate::Platform && case.host.saw(&HostEvent::NoRosetta) {
-        return why.for_volunteer(platform_unsupported(None, case.host).for_volunteer);
+        return why.for_volunteer(platform_unsupported(None, case.host, terms).for_volunteer);
     }
     why
 }

@@ -52,6 +52,16 @@ pub fn paste(bytes: impl Into<Vec<u8>>) -> Input {
     Input::new().document("paste", bytes)
 }
 
+/// As the Manager copies it. Each line is a project, a bar and a message.
+pub fn event_log(parts: &[&str]) -> String {
+    let mut log = String::new();
+    for (second, line) in parts.join("\n").lines().enumerate() {
+        let (project, message) = line.split_once('|').unwrap();
+        log += &format!("14.03.2025 10:00:{second:02} | {project} | {message}\n");
+    }
+    log
+}
+
 pub fn analyze(input: &Input) -> Report {
     schedlens::analyze(input).unwrap()
 }

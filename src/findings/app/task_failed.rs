@@ -48,7 +48,7 @@ fn check(case: &Case, out: &mut Findings) {
 struct Mishap {
     message: String,
     evidence: &'static str,
-    advice: &'static str,
+    advice: String,
 }
 
 fn mishap(event: &ProjectEvent, project: &str) -> Option<Mishap> {
@@ -60,7 +60,8 @@ fn mishap(event: &ProjectEvent, project: &str) -> Option<Mishap> {
             ),
             evidence: "output file absent",
             advice: "Look at their errors on the project's web site, \
-                     in the computer's list of tasks.",
+                     in the computer's list of tasks."
+                .to_owned(),
         },
         ProjectEvent::DownloadFailed => Mishap {
             message: format!(
@@ -68,31 +69,36 @@ fn mishap(event: &ProjectEvent, project: &str) -> Option<Mishap> {
                  so the tasks that need the file cannot run."
             ),
             evidence: "download given up",
-            advice: "Reset the project in BOINC Manager. \
-                     If downloads fail again, the file is missing on the server.",
+            advice: "BOINC replaces those tasks by itself. If downloads keep failing, \
+                     report it on the project's forum, as the file may be missing on the server."
+                .to_owned(),
         },
         ProjectEvent::OverTimeLimit => Mishap {
             message: aborted("ran past its time limit"),
             evidence: "time limit exceeded",
             advice: "If that happens again, report it on the project's forum. \
-                     Either the app hangs, or its speed is overrated.",
+                     Either the app hangs, or its speed is overrated."
+                .to_owned(),
         },
         ProjectEvent::OverMemoryLimit => Mishap {
             message: aborted("used more memory than it may"),
             evidence: "memory limit exceeded",
-            advice: "Allow more memory in BOINC Manager under Options, Computing preferences. \
-                     If that does not help, report it on the project's forum.",
+            advice: format!(
+                "{} If that does not help, report it on the project's forum.",
+                words::in_computing_preferences("Allow more memory")
+            ),
         },
         ProjectEvent::OverDiskLimit => Mishap {
             message: aborted("used more disk space than the project allows a task"),
             evidence: "disk limit exceeded",
-            advice: "If that happens again, report it on the project's forum.",
+            advice: "If that happens again, report it on the project's forum.".to_owned(),
         },
         ProjectEvent::TaskPostponed => Mishap {
             message: format!("A task from {project} could not go on, and was postponed."),
             evidence: "task postponed",
             advice: "BOINC starts it again later. \
-                     If it is postponed again, read the app's reason in that line of the event log.",
+                     If it is postponed again, read the app's reason in that line of the event log."
+                .to_owned(),
         },
         ProjectEvent::TasksLackGpu
         | ProjectEvent::TasksLackVersion

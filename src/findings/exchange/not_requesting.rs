@@ -54,9 +54,7 @@ fn not_in_request(gpu: &Coproc, out: &mut Findings) {
         );
         out.raise(Note, Subject::Gpu(name.to_owned()), message)
             .seen(gpu.wants_seconds.span(), "no seconds and no instances requested")
-            .advice(
-                "Look in the event log for the reason. Turn on work_fetch_debug if it gives none.",
-            );
+            .advice(words::look_for_reason_not_to_ask());
     }
 }
 

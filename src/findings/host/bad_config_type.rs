@@ -64,7 +64,7 @@ fn unknown_device(name: &str, number: i64, at: Option<Span>, out: &mut Findings)
     );
     out.raise(Warning, Subject::Device { group: Group::of_type(name), number }, message)
         .seen(at, "<exclude_gpu>")
-        .advice("Correct device_num. Devices are numbered from 0 for each vendor.");
+        .advice("Correct device_num, then restart BOINC. Each vendor's devices count from 0.");
 }
 
 fn unknown_type(case: &Case, name: &str, at: Option<Span>, out: &mut Findings) {
@@ -76,11 +76,12 @@ fn unknown_type(case: &Case, name: &str, at: Option<Span>, out: &mut Findings) {
     );
     out.raise(Warning, Subject::GpuType(name.to_owned()), message)
         .seen(at, "<exclude_gpu>")
-        .advice(format!("Use a type that this client has: {own_types}."));
+        .advice(format!("Use a type that this client has: {own_types}. Then restart BOINC."));
 }
 
 fn other_setting(case: &Case, what: &HostEvent, at: Option<Span>, out: &mut Findings) {
-    let use_class = "Write the plan class of the app version, as the task's properties show it.";
+    let use_class = "Write the plan class of the app version, as the task's properties show it. \
+                     Then restart BOINC.";
     let goes_by_model = |gpu: &Coproc| gpu.is_apple() && gpu.group == Group::Other;
     let is_gpu_type =
         |name: &str| case.host.has_type(name) == Some(true) || name.starts_with("Apple M");
@@ -122,7 +123,7 @@ fn other_setting(case: &Case, what: &HostEvent, at: Option<Span>, out: &mut Find
             "gpu_usage",
             "0",
             "A gpu_usage of 0 in app_config.xml is no share of a GPU.",
-            "Write a fraction such as 0.5, or 1.",
+            "Write a fraction such as 0.5, or 1, beside a cpu_usage above 0. Then restart BOINC.",
         ),
         _ => {}
     }

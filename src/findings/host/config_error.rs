@@ -85,7 +85,9 @@ fn advice(fault: &ConfigFault) -> &'static str {
         ConfigFault::Malformed { .. } => {
             "Correct the XML, save it as plain text, and restart BOINC."
         }
-        ConfigFault::ExclusionUnreadable => "Give the entry a <url>, and close all its tags.",
+        ConfigFault::ExclusionUnreadable => {
+            "Give the entry a <url>, close all its tags, and restart BOINC."
+        }
         ConfigFault::ExclusionUrlUnknown => {
             "Copy the URL from the start of the event log, then restart BOINC."
         }

@@ -10,8 +10,9 @@ pub static RULE: Rule = Rule {
         by the end of the text. By default BOINC pauses the GPU whenever the computer is in use, \
         so it is paused while its owner reads the log. With only the GPU paused, the client \
         still asks for GPU tasks and gets them.\n\n\
-        The Activity menu of BOINC Manager overrides the preferences. Pauses that end by \
-        themselves within minutes, such as for benchmarks, raise no finding.",
+        A pause by hand lasts until it is undone, and every other ends by itself. Do not choose \
+        \"always\" in the Manager: that overrides all preferences, a data cap included. Pauses of a \
+        few minutes, such as for benchmarks, raise no finding.",
     example: Example {
         wrong: "Suspending GPU computation - computer is in use",
         right: "\
@@ -32,10 +33,10 @@ fn check(case: &Case, out: &mut Findings) {
             "GPU tasks pause whenever an exclusive GPU application runs.",
         )
         .seen(event.at, "<exclusive_gpu_app>")
-        .advice(
-            "If that is not intended, edit the list in BOINC Manager under Options, \
-             Exclusive applications.",
-        );
+        .advice(format!(
+            "If that is not intended, edit the list. {}",
+            words::edit_exclusive_apps()
+        ));
     }
 }
 

@@ -9,8 +9,9 @@ pub static RULE: Rule = Rule {
         GPU types must match exactly. \"Apple M2\" exists only on 7.x or off macOS, apple_gpu \
         only on a Mac with 8.x, and \"Apple\" on neither. A task that names another type is \
         aborted, discarded, or kept and never run.\n\n\
-        After a client upgrade, reset the project to drop the old versions. In app_info.xml, or \
-        in a version edited by hand, write the type that the client reports.",
+        After a client upgrade, update the project to report finished tasks. Then abort only those \
+        that need the old type, which loses their work. In app_info.xml, or in a version edited by \
+        hand, write the type that the client reports.",
     example: Example {
         wrong: "\
             Starting BOINC client version 8.0.4 for arm64-apple-darwin\n\

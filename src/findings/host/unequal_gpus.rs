@@ -37,7 +37,8 @@ fn check(case: &Case, out: &mut Findings) {
             .seen(best.at, best.name())
             .seen(lesser.at, lesser.name())
             .advice(
-                "If tasks fail on the lesser card, exclude it with <exclude_gpu> in cc_config.xml.",
+                "If tasks fail on the lesser card, exclude it with <exclude_gpu> in cc_config.xml, \
+                 and restart BOINC.",
             );
     }
 }

@@ -8,7 +8,7 @@ pub static RULE: Rule = Rule {
         A document ends early or has a part missing. What it does hold is used, and the rest is \
         unknown: a missing tag gets BOINC's default only in a whole element.\n\n\
         Give schedlens the whole text. A volunteer should not post a request or a state file, which \
-        holds the account key, but can post the event log or a link.",
+        holds the account key, but can post schedlens's report or a link.",
     example: Example {
         wrong: "<coproc_apple_gpu><count>1</count> <model>Apple M1</model> <have_me",
         right: "\

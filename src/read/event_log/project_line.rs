@@ -85,6 +85,7 @@ pub const FORMS: &[Form<ProjectLine>] = &[
     ("{}: Max {} concurrent jobs", |values| Some(Event(ProjectEvent::ConcurrencyLimit(values.integer(1)?)))),
     ("Missing coprocessor for task", |_| Some(Event(ProjectEvent::TasksLackGpu))),
     ("WU refers to missing GPU type", |_| Some(Event(ProjectEvent::TasksLackGpu))),
+    ("App version has unsupported platform {}; changing to", |_| Some(Routine)),
     ("App version has unsupported platform", |_| Some(Event(ProjectEvent::TasksLackVersion))),
     ("No app version found for app {}; discarding", |_| Some(Event(ProjectEvent::TasksLackVersion))),
 

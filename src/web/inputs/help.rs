@@ -16,7 +16,7 @@ const DATA_DIRECTORIES: [[&str; 2]; 4] = [
 ];
 
 const HINTS: [&str; 4] = [
-    "Event log: in BOINC Manager's advanced view, Tools, Event Log, Copy All. Or run boinccmd --get_messages. The start of the log matters most.",
+    "Event log: in BOINC Manager, Tools, Event Log, Copy All. Or run boinccmd --get_messages. The start of the log matters most.",
     "From a project's site: the host's page and the applications page. Select all, and copy.",
     "Without BOINC: the output of clinfo, of system_profiler SPDisplaysDataType on a Mac, or of schedlens probe --save.",
     "On the server: the project's folder, and scheduler.log in its log folder. The app versions come from this query:",

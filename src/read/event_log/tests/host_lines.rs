@@ -27,7 +27,8 @@ fn a_pause_has_its_reason_and_lasts_until_it_is_undone() {
         ("CPU benchmarks in progress", PauseReason::Passing),
         ("initial delay", PauseReason::Passing),
         ("Podman initializing", PauseReason::Passing),
-        ("requested by operating system", PauseReason::Other),
+        ("requested by operating system", PauseReason::System),
+        ("GUI not active", PauseReason::Other),
         ("battery low", PauseReason::Battery),
     ] {
         for (what, activity) in
