@@ -6,6 +6,10 @@ use crate::host::{
     packed_driver,
 };
 
+/// From here on the client asks for memory through CUDA's 64-bit calls. The one for free memory
+/// fails on a real driver, with error 201, so the client reports the total as available.
+const WIDE_CUDA_MEMORY: Version = Version(7, 20, 0);
+
 /// CUDA's cards take the first NVIDIA numbers, each with the OpenCL device of its name.
 pub fn add_cuda(listing: &CudaListing, client: Version, gpus: &mut Vec<Gpu>) {
     let is_nvidia = |gpu: &mut Gpu| gpu.card.group == Group::Nvidia;
@@ -31,7 +35,9 @@ pub fn add_cuda(listing: &CudaListing, client: Version, gpus: &mut Vec<Gpu>) {
 }
 
 fn card(listing: &CudaListing, device: &CudaDevice, client: Version) -> Coproc {
-    let bytes = |memory: &Fact<i64>| memory.map(|&bytes| Rough::exact(bytes as f64));
+    let is_32_bit = client < WIDE_CUDA_MEMORY;
+    let most = if is_32_bit { f64::from(u32::MAX) } else { f64::INFINITY };
+    let bytes = |memory: &Fact<i64>| memory.map(|&bytes| Rough::exact((bytes as f64).min(most)));
     let mut card = Coproc::new(Group::Nvidia, "");
     card.at = device.name.span();
     card.model = device.name.clone();
@@ -46,7 +52,9 @@ fn card(listing: &CudaListing, device: &CudaDevice, client: Version) -> Coproc {
         clock_khz: device.clock_khz.clone(),
         multiprocessors: device.multiprocessors.clone(),
     };
-    card.available_ram = bytes(&device.free_memory);
+    if is_32_bit {
+        card.available_ram = bytes(&device.free_memory);
+    }
     card.available_ram.fill_from(&card.cuda.total_memory);
     card.peak_flops = Fact::maybe(flops::through_cuda(&card.cuda, client));
     card

@@ -88,3 +88,20 @@ fn a_probe_that_did_not_ask_cuda_is_no_certain_refusal() {
     assert_eq!(outcome("[opencl] [cuda] library = \"missing\""), "refused");
     assert_eq!(outcome("[machine] os = \"macos\" [opencl]"), "refused");
 }
+
+#[test]
+fn a_busy_card_counts_beside_its_idle_twin_unless_the_client_sees_free_memory() {
+    let card = |bus: u8, free: u64| {
+        format!(
+            r#"[cuda_device] name = "GTX 1650" major = "7" minor = "5" pci_bus = "{bus}"
+            total_memory = "4000000000" free_memory = "{free}""#
+        )
+    };
+    let saved = format!(
+        "schedlens probe 1\n[opencl]\n[cuda]\n{}\n{}\n[outcome]\nlisting = \"whole\"\n[end]",
+        card(1, 3_900_000_000),
+        card(2, 500_000_000)
+    );
+    let count = |client| analyze(&paste(&*saved).set("client", client)).host.coprocs[0].count;
+    assert_eq!(["8.2.15", "7.20.5", "7.16.6"].map(count), [Some(2), Some(2), Some(1)]);
+}
