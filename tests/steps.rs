@@ -6,8 +6,8 @@ mod common;
 use std::collections::BTreeSet;
 
 use common::*;
-use schedlens::Report;
-use schedlens::report::{Actor, Cause};
+use schedlens::report::{Actor, Cause, Remedy};
+use schedlens::{Input, Report};
 
 const START: &str = "|Starting BOINC client version 8.2.15 for x86_64-pc-linux-gnu
 |OpenCL: NVIDIA GPU 0: RTX 3060 (driver version 551.23, device version OpenCL 3.0 CUDA, 12288MB, 12288MB available, 12738 GFLOPS peak)
@@ -153,4 +153,100 @@ fn each_pause_has_the_step_that_undoes_it_alone() {
         assert!(verdict.sentence.contains(step), "{}", verdict.sentence);
         assert!(report.reply[0].contains(step), "{}", report.reply[0]);
     }
+}
+
+fn remedies(report: &Report) -> Vec<String> {
+    let texts =
+        |remedy: &Remedy| remedy.changes.iter().map(|one| one.text.clone()).collect::<Vec<_>>();
+    report.remedies.iter().map(|remedy| texts(remedy).join("; ")).collect()
+}
+
+fn new_mac() -> Input {
+    paste(bytes("dispatch/requests/m2-8.0-gpu.xml"))
+}
+
+#[test]
+fn a_change_to_the_database_ends_with_reread_db() {
+    for (column, values) in
+        [("beta", [0, 1]), ("max_core_version", [70_000; 2]), ("homogeneous_redundancy", [1; 2])]
+    {
+        let mut versions = format!("app,platform,version_num,plan_class,{column}\n");
+        for (number, value) in (100..).zip(values) {
+            versions += &format!("a,arm64-apple-darwin,{number},opencl_apple_gpu,{value}\n");
+        }
+        let report = analyze(&new_mac().app_versions(versions));
+        assert!(report.verdict.sentence.contains("touch reread_db"), "{}", report.verdict.sentence);
+        let changes = report.remedies.iter().flat_map(|remedy| &remedy.changes);
+        let of_admin: Vec<_> = changes.filter(|change| change.actor == Actor::Admin).collect();
+        assert!(!of_admin.is_empty(), "{column}");
+        assert!(of_admin.iter().all(|change| change.text.contains("reread_db")), "{of_admin:?}");
+    }
+}
+
+#[test]
+fn redundancy_is_switched_off_where_it_is_on_and_its_risk_is_named() {
+    for (of_app, of_project) in [(1, 0), (0, 1), (1, 1)] {
+        let project = Input::new()
+            .app_versions(format!(
+                "app,platform,version_num,plan_class,homogeneous_redundancy\n\
+                 a,arm64-apple-darwin,100,opencl_apple_gpu,{of_app}"
+            ))
+            .config(format!(
+                "<config><daily_result_quota>9</daily_result_quota>\
+                 <homogeneous_redundancy>{of_project}</homogeneous_redundancy></config>"
+            ));
+        let with_host =
+            analyze(&project.clone().document("a", bytes("dispatch/requests/m2-8.0-gpu.xml")));
+        let linted = analyze(&project).findings.remove(0).advice;
+        for step in [&with_host.verdict.sentence, &remedies(&with_host)[0], &linted] {
+            assert!(step.contains("fail validation"), "{step}");
+            let places = ["for the app", "config.xml"].map(|place| step.contains(place));
+            assert_eq!(places, [of_app == 1, of_project == 1], "{step}");
+        }
+    }
+}
+
+#[test]
+fn a_first_spec_is_said_to_switch_the_built_in_classes_off() {
+    let versions = "app,platform,version_num,plan_class\na,windows_x86_64,100,my_gpu";
+    let is_warned = |input: Input| {
+        let findings = analyze(&input.app_versions(versions)).findings;
+        let undefined = findings.iter().find(|finding| finding.code == "class-undefined").unwrap();
+        undefined.advice.contains("switches off all built-in classes")
+    };
+    assert!(is_warned(Input::new()));
+    assert!(!is_warned(Input::new().spec(bytes("dispatch/specs/recipe.xml"))));
+}
+
+/// On a real server, a version that was published alone brought no task.
+#[test]
+fn a_new_version_is_held_to_the_gates_of_its_app() {
+    for (case, also_needed) in [("beta-app", "Allow beta work"), ("redundant-app", "redundancy")] {
+        let file = |name: &str| bytes(&format!("corners-2/remedy-publish-{case}/{name}"));
+        let input = paste(file("request.xml"))
+            .spec(file("spec.xml"))
+            .app_versions(file("app-versions.tsv"))
+            .config(file("config.xml"));
+        let remedies = remedies(&analyze(&input));
+        assert!(!remedies.is_empty(), "{case}");
+        assert!(remedies.iter().all(|remedy| remedy.contains(also_needed)), "{remedies:?}");
+    }
+}
+
+#[test]
+fn a_tag_about_the_gpu_is_not_taken_for_one_about_the_cpu() {
+    let ignored = |tag: &str| {
+        let spec = format!(
+            "<plan_classes><plan_class><name>cuda</name><gpu_type>nvidia</gpu_type><cuda/>\
+             <{tag}>1</{tag}></plan_class></plan_classes>"
+        );
+        let mut findings = analyze(&Input::new().spec(spec)).findings.into_iter();
+        findings.find(|finding| finding.code == "tag-ignored").unwrap()
+    };
+    for tag in ["gpu_model_regex", "gpu_vendor_regex", "gpu_feature", "min_ngpus", "gpu_frac"] {
+        let finding = ignored(tag);
+        assert!(finding.fix.is_none() && !finding.advice.contains("cpu"), "{finding:?}");
+    }
+    assert!(ignored("gpu_model_regex").advice.starts_with("No tag tests a GPU's model"));
+    assert!(ignored("cpu_modle_regex").advice.contains("<cpu_model_regex>"));
 }

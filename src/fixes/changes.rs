@@ -1,14 +1,15 @@
 //! The single changes that could bring a GPU closer to a task.
 
+use super::gates::open_gate;
+use super::publish::add_class;
 use super::verify::is_refused;
-use super::{Step, builder, changed};
+use super::{Step, changed};
 use crate::case::{Case, Route, Scenario};
 use crate::diagnosis::{Actor, can_volunteer_meet};
-use crate::dispatch::Gate;
-use crate::findings::{self, Edit, Proposal, Subject};
-use crate::host::{AppVersion, Coproc, Group, Os, Ungrouped, Version};
+use crate::findings::{self, Proposal, Subject};
+use crate::host::{Os, Ungrouped};
 use crate::plan::check::{Bound, Condition, Limit, Quantity, Test};
-use crate::plan::{Actual, Check, Decision, Resource, Server, Verdict};
+use crate::plan::{Actual, Check, Decision, Server, Verdict};
 use crate::words;
 
 /// Of the classes for a GPU, only the first few are worth a trial each.
@@ -47,14 +48,19 @@ pub fn changes(case: &Case, route: &Route) -> Vec<Change> {
     changes
 }
 
-fn change(case: &Case, actor: Actor, words: String, make: impl FnOnce(&mut Scenario)) -> Change {
+pub(super) fn change(
+    case: &Case,
+    actor: Actor,
+    words: String,
+    make: impl FnOnce(&mut Scenario),
+) -> Change {
     let mut scenario = case.scenario.clone();
     make(&mut scenario);
     Change { step: Step { actor, words }, scenario }
 }
 
 /// A value that the setting does not take changes nothing, so it never ends in a remedy.
-fn settings(case: &Case, words: String, values: &[(&str, &str)]) -> Change {
+pub(super) fn settings(case: &Case, words: String, values: &[(&str, &str)]) -> Change {
     change(case, Actor::Volunteer, words, |scenario| {
         for (key, value) in values {
             let _ = scenario.settings.set(key, value);
@@ -62,7 +68,7 @@ fn settings(case: &Case, words: String, values: &[(&str, &str)]) -> Change {
     })
 }
 
-fn upgrade_client(case: &Case, version: f64) -> Change {
+pub(super) fn upgrade_client(case: &Case, version: f64) -> Change {
     let version = words::three_parts(version);
     settings(case, format!("Upgrade BOINC to {version} or later"), &[("client", &version)])
 }
@@ -78,12 +84,6 @@ fn upgrade_mac(case: &Case) -> Change {
 fn upgrade_server(case: &Case) -> Change {
     change(case, Actor::Admin, "Upgrade the server to 1.6".to_owned(), |scenario| {
         scenario.project.server = Server::V1_6;
-    })
-}
-
-fn switch_preference(case: &Case, words: String, name: &str, is_on: bool) -> Change {
-    change(case, Actor::Volunteer, words, |scenario| {
-        scenario.project.preferences.get_or_insert_default().switch(name, is_on);
     })
 }
 
@@ -163,104 +163,4 @@ fn relax(case: &Case, decision: &Decision, check: &Check) -> Option<Change> {
         None => (format!("remove <{}>", check.id), Proposal::remove(bytes, field)),
     };
     Some(edit(case, format!("In class {name}: {words}, if the app allows it"), &proposal))
-}
-
-fn open_gate(case: &Case, route: &Route) -> Vec<Change> {
-    let Some(row) = route.row else { return Vec::new() };
-    let Some(gate) = row.stopped else { return Vec::new() };
-    let version = &row.version;
-    let number = version.version_num;
-    let alter = |words: String, make: &dyn Fn(&mut AppVersion)| {
-        change(case, Actor::Admin, words, |scenario| {
-            for row in scenario.project.versions.iter_mut().flatten() {
-                if row.at == version.at {
-                    make(row);
-                }
-            }
-        })
-    };
-    match gate {
-        Gate::Beta => vec![
-            switch_preference(
-                case,
-                "Allow beta work in the project preferences".to_owned(),
-                "allow_beta_work",
-                true,
-            ),
-            alter(format!("Take version {number} out of beta"), &|row| row.is_beta = false),
-            alter(format!("Deprecate version {number}"), &|row| row.is_deprecated = true),
-        ],
-        Gate::Preference(name) => {
-            vec![switch_preference(
-                case,
-                format!("Switch off the project preference {name}"),
-                name,
-                false,
-            )]
-        }
-        Gate::NotRequested => {
-            vec![settings(
-                case,
-                "Let the client ask for GPU work".to_owned(),
-                &[("asks_for_work", "1")],
-            )]
-        }
-        Gate::ClientTooOld => vec![
-            upgrade_client(case, version.min_client as f64),
-            alter(
-                format!("Lower min_core_version of version {number}, if the app allows it"),
-                &|row| row.min_client = 0,
-            ),
-        ],
-        Gate::ClientTooNew => vec![alter(
-            format!(
-                "Raise max_core_version of version {number} to {}",
-                Version::NEWEST_CLIENT.number()
-            ),
-            &|row| row.max_client = 0,
-        )],
-        Gate::Platform => {
-            let Some(platform) = case.host.machine.platform.text() else { return Vec::new() };
-            let words = format!("Publish a version of class {} for {platform}", version.plan_class);
-            vec![alter(words, &|row| platform.clone_into(&mut row.platform))]
-        }
-        _ => Vec::new(),
-    }
-}
-
-/// The new class asks for no more than the GPU has, so that it is one step.
-fn add_class(case: &Case, gpu: &Coproc) -> Option<Change> {
-    let gpu_type = Resource::of(gpu.group).key();
-    let name = match (case.spec, gpu.group) {
-        // The built-in check looks for "ati" in the name, and the guess at the resource for "amd".
-        (None, Group::Amd) => "opencl_ati_amd".to_owned(),
-        _ => format!("opencl_{gpu_type}"),
-    };
-    let mut scenario = case.scenario.clone();
-    let mut words = format!("Publish a version of class {name}");
-    if let Some(spec) = case.spec.filter(|spec| spec.class(&name).is_none()) {
-        let element = builder::element(
-            &name,
-            &[format!("<gpu_type>{gpu_type}</gpu_type>"), "<opencl/>".to_owned()],
-        );
-        let addition = Edit::before(case.project.spec.as_deref()?, spec.end?, &element);
-        scenario = changed(&scenario, &Proposal::review("", [addition]));
-        words = format!(
-            "Add a class {name} with gpu_type {gpu_type} and <opencl/>, and publish a version of it"
-        );
-    }
-    if let Some(versions) = &mut scenario.project.versions {
-        let app = versions.first()?.app.clone();
-        let platform = case.host.machine.platform.text()?.to_owned();
-        versions.push(AppVersion {
-            app,
-            platform,
-            version_num: 100,
-            plan_class: name,
-            ..AppVersion::default()
-        });
-    } else if case.spec.is_none() || !scenario.project.classes.is_empty() {
-        scenario.project.classes.push(name);
-    }
-    Some(Change { step: Step { actor: Actor::Admin, words }, scenario })
 }

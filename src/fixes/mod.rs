@@ -5,7 +5,9 @@ pub mod builder;
 mod changes;
 mod diff;
 mod flips;
+mod gates;
 mod last_resort;
+mod publish;
 mod remedies;
 mod verify;
 

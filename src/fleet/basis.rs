@@ -9,7 +9,7 @@ const GPU_IS_INFERRED: &str =
     "with a GPU that is inferred from the CPU and client, since server 1.4 does not store it.";
 const DATE_IS_DOUBTED: &str = "with an rpc_time over a year after the others counted as active. The span ends with the others.";
 const VERSION_IS_REMOVED: &str = "of the old folder taken as deprecated. \
-    Removing a folder does not do that: deprecate it in the database.";
+    Removing a folder does not do that: deprecate it in the database, and touch reread_db.";
 const ROWS_TELL_LESS: &str = "The platform is inferred from OS and CPU. \
     CPU features, CUDA version, compute capability and double precision are unknown.";
 const SPEC_IS_UNKNOWN: &str = "The project's spec is not known. \

@@ -2,10 +2,9 @@
 
 use super::server_messages::server_message;
 use super::steps::{
-    ALLOW_BETA, DROP_REDUNDANCY, FINISH_TASKS, INSTALL_BOINC, in_computing_preferences,
-    mend_app_info,
+    ALLOW_BETA, FINISH_TASKS, INSTALL_BOINC, in_computing_preferences, in_database, mend_app_info,
 };
-use super::{Terms, Why, count, duration, figure, gates, megabytes, three_parts};
+use super::{Redundancy, Terms, Why, count, duration, figure, gates, megabytes, three_parts};
 use crate::case::Case;
 use crate::dispatch::{Gate, HostGate, Row, disk_room, min_client, run_seconds};
 use crate::host::ServerMessage;
@@ -68,7 +67,7 @@ pub fn cause_and_step(
             let step = if case.host.is_anonymous() {
                 own_apps
             } else {
-                "Publish a newer version for this GPU, or lower the app's min_version.".to_owned()
+                in_database("Publish a newer version for this GPU, or lower the app's min_version.")
             };
             (
                 format!(
@@ -116,7 +115,7 @@ pub fn cause_and_step(
                 "The app {app} uses homogeneous redundancy, which has no class for {computer}. \
                  It has none for any Apple Silicon Mac."
             ),
-            DROP_REDUNDANCY.to_owned(),
+            Redundancy::of(&row.version, &view.context.config).step(),
         ),
         Gate::Memory => (
             format!(

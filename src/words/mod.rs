@@ -11,6 +11,7 @@ mod limits;
 mod pauses;
 mod phrases;
 mod predictions;
+mod redundancy;
 mod refusals;
 mod server_messages;
 mod sharing;
@@ -32,10 +33,12 @@ pub use host_stops::host_stop;
 pub use pauses::edit_exclusive_apps;
 pub use phrases::{and_list, capitalised, count, decapitalised, list, sentences};
 pub use predictions::{class_rejects, library_misses, ungrouped};
+pub use redundancy::Redundancy;
 pub use refusals::{failure, logged_rejection, reserves_no_gpu};
 pub use sharing::left_out;
 pub use steps::{
-    CHOOSE_PROJECT, in_advanced_view, in_computing_preferences, look_for_reason_not_to_ask,
+    CHOOSE_PROJECT, REREAD_DB, in_advanced_view, in_computing_preferences, in_database, in_spec,
+    look_for_reason_not_to_ask,
 };
 pub use tasks::task_fault;
 pub use terms::{Audience, Terms, Voice};

@@ -1,6 +1,6 @@
 //! What a stock server would do with the project's files.
 
-use super::steps::{ANOTHER_PROJECT, INSTALL_BOINC, POST_THE_LOG, mend_app_info};
+use super::steps::{ANOTHER_PROJECT, INSTALL_BOINC, POST_THE_LOG, in_spec, mend_app_info};
 use super::versions::{gate_clause, stopped};
 use super::{
     Account, Audience, Terms, Why, actual, checks, gates, holds, limits, requirement, sentences,
@@ -68,7 +68,10 @@ fn why(case: &Case, conclusion: &Conclusion, prediction: Prediction, terms: &Ter
                  BOINC may run many such tasks on {gpu} at once.",
                 terms.computer
             ),
-            "Add a class with a gpu_type that the server knows, for the hosts that report one.",
+            in_spec(
+                case,
+                "Add a class with a gpu_type that the server knows, for the hosts that report one.",
+            ),
         ),
         Prediction::GpusUnlisted => Why::new(
             "GPUs not listed",
@@ -132,8 +135,8 @@ fn why(case: &Case, conclusion: &Conclusion, prediction: Prediction, terms: &Ter
 
 fn nothing_published(case: &Case) -> Why {
     let (what, step) = match case.dispatch {
-        Some(_) => ("app version", "Publish one, if the app can run on this GPU."),
-        None => ("plan class", "Add one, if the app can run on this GPU."),
+        Some(_) => ("app version", "Publish one, if the app can run on this GPU.".to_owned()),
+        None => ("plan class", in_spec(case, "Add one, if the app can run on this GPU.")),
     };
     Why::new(
         format!("no {what} for this GPU"),
@@ -230,7 +233,7 @@ pub fn class_rejects(case: &Case, decision: &Decision, terms: &Terms) -> Why {
         return Why::new(
             brief,
             format!("The server knows no plan class called {name}."),
-            "Define it in plan_class_spec.xml.",
+            in_spec(case, "Define it in plan_class_spec.xml."),
         );
     }
     let has = actual(check, &case.view.answer(&check.test, decision.device), decision.device);
@@ -239,10 +242,11 @@ pub fn class_rejects(case: &Case, decision: &Decision, terms: &Terms) -> Why {
         requirement(check, selector),
         terms.computer.start
     );
+    if !can_volunteer_meet(check, decision.device) {
+        let step = "Relax the class if the app can run on this GPU, or add a class for it.";
+        return Why::new(brief, cause, in_spec(case, step));
+    }
     let step = match test {
-        _ if !can_volunteer_meet(check, decision.device) => {
-            "Relax the class if the app can run on this GPU, or add a class for it."
-        }
         Test::Limit(Limit { quantity: Quantity::Client, .. }) => "Upgrade BOINC.",
         Test::Limit(Limit { quantity: Quantity::OsVersion, .. }) => "Update the operating system.",
         Test::Limit(Limit { quantity: Quantity::CudaDriver | Quantity::CudaVersion, .. }) => {

@@ -1,10 +1,12 @@
 //! What each message of a scheduler means, and what to do about it.
 
 use super::steps::{
-    ANOTHER_PROJECT, DELETE_APP_INFO, DROP_REDUNDANCY, FINISH_TASKS, INSTALL_BOINC,
-    RAISE_CLIENT_LIMIT, TRIES_AGAIN, in_computing_preferences, mend_app_info,
+    ANOTHER_PROJECT, DELETE_APP_INFO, FINISH_TASKS, INSTALL_BOINC, RAISE_CLIENT_LIMIT, TRIES_AGAIN,
+    in_computing_preferences, in_database, mend_app_info,
 };
-use super::{Terms, Why, and_list, count, duration, figure, holds, megabytes, nvidia_driver};
+use super::{
+    Redundancy, Terms, Why, and_list, count, duration, figure, holds, megabytes, nvidia_driver,
+};
 use crate::diagnosis::LOW_QUOTA;
 use crate::host::{Coproc, Group, Host, HostEvent, ServerMessage};
 
@@ -118,7 +120,7 @@ pub fn server_message(
                 "It sorts computers by type (homogeneous redundancy), \
                  and knows no type for {computer}."
             ),
-            DROP_REDUNDANCY,
+            Redundancy::Unknown.step(),
         )
         .for_volunteer(ANOTHER_PROJECT),
         CommittedElsewhere => Why::new(
@@ -267,7 +269,7 @@ pub fn server_message(
         ClientTooNew => Why::new(
             "BOINC too new",
             format!("{client} is newer than its app version allows."),
-            RAISE_CLIENT_LIMIT,
+            in_database(RAISE_CLIENT_LIMIT),
         )
         .for_volunteer(ANOTHER_PROJECT),
         AppleGpuUnreported => Why::new(
@@ -319,7 +321,7 @@ pub(super) fn platform_unsupported(platform: Option<&str>, host: &Host, terms: &
     );
     match platform {
         Some("anonymous") => Why {
-            step: "Add the platform \"anonymous\" to project.xml and run xadd.".to_owned(),
+            step: in_database("Add the platform \"anonymous\" to project.xml and run xadd."),
             ..why
         }
         .for_volunteer(format!(

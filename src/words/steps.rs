@@ -2,6 +2,8 @@
 //!
 //! The gentlest step comes first, and one that loses work or overrides a preference says so.
 
+use crate::case::Case;
+
 /// Volunteers are only ever asked for the log. Their other files hold the account key.
 pub const POST_THE_LOG: &str = "Please restart BOINC, update the project, \
     and post the event log (BOINC Manager: Tools, Event Log). \
@@ -20,8 +22,8 @@ pub const ALLOW_BETA: &str =
 pub const SET_GPU_TYPE: &str =
     "In that class, set gpu_type to nvidia, amd, intel_gpu or apple_gpu.";
 pub const RAISE_CLIENT_LIMIT: &str = "Raise or clear max_core_version of that app version.";
-pub const DROP_REDUNDANCY: &str =
-    "Switch homogeneous redundancy off for this app, or add a class to the scheduler.";
+/// The scheduler works from the feeder's copy of the apps, platforms and versions.
+pub const REREAD_DB: &str = "run \"touch reread_db\" in the project's folder";
 
 pub const CHOOSE_PROJECT: &str = "The text names several projects, so the project files are tied to none. \
     Choose the one that they belong to, by its row in the page or with --set project=NAME.";
@@ -57,3 +59,16 @@ pub fn mend_app_info(change: &str) -> String {
 pub const DELETE_APP_INFO: &str = "As a last resort, delete app_info.xml and restart BOINC, \
     to use the project's own apps. That loses the project's tasks on this computer, \
     so first update the project to report finished ones.";
+
+/// `change` is one or more whole sentences.
+pub fn in_database(change: &str) -> String {
+    format!("{change} Then {REREAD_DB}.")
+}
+
+/// For a step that defines a class, and so may create the project's first spec.
+pub fn in_spec(case: &Case, step: &str) -> String {
+    if case.spec.is_some() {
+        return step.to_owned();
+    }
+    format!("{step} A spec switches off all built-in classes, so it must define each one in use.")
+}

@@ -1,7 +1,9 @@
 //! Why the app version for a GPU is not sent, and what to do about it.
 
 use super::server_messages::platform_unsupported;
-use super::steps::{ALLOW_BETA, RAISE_CLIENT_LIMIT, SET_GPU_TYPE, look_for_reason_not_to_ask};
+use super::steps::{
+    ALLOW_BETA, RAISE_CLIENT_LIMIT, SET_GPU_TYPE, in_database, look_for_reason_not_to_ask,
+};
 use super::{Terms, Why, gates, holds, limits, three_parts};
 use crate::case::Case;
 use crate::diagnosis::Cause;
@@ -52,7 +54,7 @@ pub fn stopped(case: &Case, row: &Row, gate: Gate, diagnosed: Option<Cause>, ter
                 "Its app version for this GPU needs BOINC {} or earlier.",
                 client(row.version.max_client)
             ),
-            RAISE_CLIENT_LIMIT.to_owned(),
+            in_database(RAISE_CLIENT_LIMIT),
         ),
         Gate::NoAppsForResource => (
             format!(
@@ -67,7 +69,9 @@ pub fn stopped(case: &Case, row: &Row, gate: Gate, diagnosed: Option<Cause>, ter
         ),
         _ => (
             format!("It does not send {version}, because {}.", gate_clause(case, row, gate)),
-            "Publish a newer app version for this GPU, or deprecate the one in its way.".to_owned(),
+            in_database(
+                "Publish a newer app version for this GPU, or deprecate the one in its way.",
+            ),
         ),
     };
     let why = Why::new(gate_clause(case, row, gate), cause, step);

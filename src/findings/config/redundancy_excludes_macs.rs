@@ -8,7 +8,8 @@ pub static RULE: Rule = Rule {
         Homogeneous redundancy sorts hosts by OS and CPU vendor, and sends nothing to a host that \
         fits no class. Neither of its two types knows the vendor Apple, so no Apple Silicon Mac \
         gets a task of the app. The volunteer is told only if that holds for every app.\n\n\
-        Switch it off for the app and in config.xml, or add a class to the scheduler.",
+        Add a class to the scheduler. Or switch it off, both in config.xml and for the app, and \
+        run touch reread_db. Results from unlike computers may then fail validation.",
     example: Example {
         wrong: "app,platform,version_num,plan_class,homogeneous_redundancy\nsieve,arm64-apple-darwin,100,,2",
         right: "app,platform,version_num,plan_class,homogeneous_redundancy\nsieve,arm64-apple-darwin,100,,0",
@@ -22,8 +23,8 @@ fn check(case: &Case, out: &mut Findings) {
     if case.has_host() {
         return;
     }
-    let for_all =
-        case.view.context.config.number("homogeneous_redundancy").unwrap_or_default() > 0.0;
+    let config = &case.view.context.config;
+    let for_all = config.number("homogeneous_redundancy").unwrap_or_default() > 0.0;
     for version in case.project.live_versions() {
         if version.platform == "arm64-apple-darwin" && (for_all || version.settings.redundancy > 0)
         {
@@ -34,10 +35,7 @@ fn check(case: &Case, out: &mut Findings) {
             );
             out.raise(Error, Subject::setting("homogeneous_redundancy", &version.app), message)
                 .at(version.at)
-                .advice(
-                    "Switch homogeneous redundancy off for this app, \
-                     or add a class to the scheduler.",
-                );
+                .advice(words::Redundancy::of(version, config).step());
         }
     }
 }

@@ -56,7 +56,7 @@ fn check(case: &Case, out: &mut Findings) {
         let severity = if rules.is_undefined() && version.is_some() { Error } else { Warning };
         out.raise(severity, Subject::Class(name.clone()), format!("Class {name} {effect}"))
             .at(version.and_then(|version| version.at))
-            .advice(advice);
+            .advice(words::in_spec(case, &advice));
     }
 }
 

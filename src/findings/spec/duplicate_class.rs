@@ -55,7 +55,7 @@ fn check(case: &Case, out: &mut Findings) {
         out.raise(Warning, whole_class(class), message)
             .at(class.name_at())
             .at(first.name_at())
-            .advice("Remove or rename one of them.")
+            .advice("Remove the later one, or rename it.")
             .fix(fix);
     }
 }

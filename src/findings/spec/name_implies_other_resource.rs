@@ -147,7 +147,10 @@ fn advice(case: &Case, candidate: &Candidate, better: Option<&str>) -> String {
             Resource::MinerAsic => {
                 "No name suggests an ASIC. Check that the class's tasks are sent.".to_owned()
             }
-            _ => format!("Define it in the spec, under a name that suggests only the {resource}."),
+            _ => words::in_spec(
+                case,
+                &format!("Define it in the spec, under a name that suggests only the {resource}."),
+            ),
         };
     };
     let rename = format!("Name it {better}, and publish its app versions under that name.");

@@ -14,8 +14,8 @@ pub static RULE: Rule = Rule {
         GPU's memory only for a class with <opencl/>. Without that flag the memory counts as 0, \
         and any min_gpu_ram_mb rejects every host. An AMD card's memory always comes from \
         OpenCL, so a card with only CAL has 0 too.\n\n\
-        Add <opencl/>. If the app does not use OpenCL, write gpu_ram_used_mb, which reserves \
-        memory without checking it.",
+        Add <opencl/>. If the app does not use OpenCL, write gpu_ram_used_mb in place of \
+        min_gpu_ram_mb. That reserves memory without checking it.",
     example: Example {
         wrong: one_class!(
             "<name>opencl_intel_gpu</name>",
@@ -67,7 +67,8 @@ fn remedy(
 ) -> (&'static str, Proposal) {
     if may_add_opencl {
         (
-            "Add <opencl/>. If the app does not use OpenCL, write gpu_ram_used_mb instead.",
+            "Add <opencl/>. If the app does not use OpenCL, \
+             write gpu_ram_used_mb in place of min_gpu_ram_mb.",
             Proposal::add_flag(bytes, class, Tag::OpenCl, limit.at),
         )
     } else if class.has(Tag::GpuRamUsed) {
@@ -78,8 +79,12 @@ fn remedy(
     } else {
         let used = format!("<gpu_ram_used_mb>{}</gpu_ram_used_mb>", limit.text);
         (
-            "Write gpu_ram_used_mb instead. It reserves memory without checking it.",
-            Proposal::review("Write gpu_ram_used_mb", [Edit::replace(limit.at, &used)]),
+            "Write gpu_ram_used_mb in place of min_gpu_ram_mb. \
+             It reserves memory without checking it.",
+            Proposal::review(
+                "Write gpu_ram_used_mb in place of min_gpu_ram_mb",
+                [Edit::replace(limit.at, &used)],
+            ),
         )
     }
 }

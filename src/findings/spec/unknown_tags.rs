@@ -32,9 +32,19 @@ pub fn report(case: &Case, fault: &Fault, name: &str, end: Option<Span>, out: &m
             "Remove it, and select Apple GPUs with gpu_type apple_gpu. \
              A class without a gpu_type is a CPU class for every host.",
         );
+    } else if selects_gpu_model(name) {
+        finding.advice(
+            "No tag tests a GPU's model. Remove it, and select GPUs by gpu_type, memory, \
+             compute capability or OpenCL version.",
+        );
     } else {
         suggest_nearest(case, fault, name, end, finding);
     }
+}
+
+fn selects_gpu_model(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    name.contains("gpu") && (name.contains("model") || name.contains("name"))
 }
 
 fn suggest_nearest(
@@ -87,7 +97,12 @@ fn contradicts(name: &str, tag: Tag) -> bool {
     let digits = |name: &str| name.matches(|c: char| c.is_ascii_digit()).collect::<String>();
     bound_in(name).is_some_and(|bound| tag.bound() != Some(bound))
         || is_negated(name) != is_negated(tag.name())
+        || processor_in(name).zip(processor_in(tag.name())).is_some_and(|(own, its)| own != its)
         || !digits(name).is_empty() && digits(name) != digits(tag.name())
+}
+
+fn processor_in(name: &str) -> Option<&'static str> {
+    ["cpu", "gpu"].into_iter().find(|processor| name.contains(processor))
 }
 
 /// Allows for one slip of the finger, unless that leaves both open, as in "mix".

@@ -10,7 +10,8 @@ pub static RULE: Rule = Rule {
         work. The server keeps only the highest version number of each app, platform and plan \
         class. It does this before it looks at any host. That matters when the newest version is \
         beta, or accepts fewer client versions.\n\n\
-        Publish the newer version under another class name, or deprecate it.",
+        Deprecate the newer version, and run touch reread_db. To keep offering it, publish it again \
+        under a class name of its own.",
     example: Example {
         wrong: "\
 app,platform,version_num,plan_class,beta,deprecated
@@ -46,10 +47,12 @@ fn check(case: &Case, out: &mut Findings) {
             "Version {} of {} for {} hides its older versions. {losers} get none of them.",
             new.version_num, new.app, new.platform
         );
-        out.raise(severity, app_version(new), message)
-            .at(new.at)
-            .at(old.at)
-            .advice("Give the newer version a class name of its own, or deprecate it.");
+        out.raise(severity, app_version(new), message).at(new.at).at(old.at).advice(
+            words::in_database(
+                "Publish the newer version under a class name of its own. \
+                 If it is in the database under this name, deprecate it there.",
+            ),
+        );
     }
 }
 

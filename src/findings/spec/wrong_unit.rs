@@ -113,7 +113,7 @@ fn short_client_limits(version: &AppVersion, out: &mut Findings) {
     if is_short(version.max_client) && is_short(version.min_client) {
         advice += " Correct min_core_version too.";
     }
-    out.raise(Warning, app_version(version), message).at(at).advice(advice);
+    out.raise(Warning, app_version(version), message).at(at).advice(words::in_database(&advice));
 }
 
 fn slip(case: &Case, class: &Class, tag: Tag, number: f64) -> Option<Slip> {
