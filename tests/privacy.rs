@@ -143,6 +143,24 @@ proptest! {
 }
 
 #[test]
+fn text_behind_a_tag_or_inside_it_reaches_no_output() {
+    let note = "ask Wombatson, pw hunter2";
+    for (class, flag) in [
+        ("<plan_class>".to_owned(), format!("<opencl>true</opencl> {note}")),
+        ("<plan_class>".to_owned(), format!("<opencl/> {note}<cuda>yes</cuda>")),
+        ("<plan_class>".to_owned(), format!("<opencl note=\"{note}\">true</opencl>")),
+        ("<plan_class from=\"/home/quokka/a.xml\">".to_owned(), "<opencl/>".to_owned()),
+    ] {
+        let spec = format!(
+            "<plan_classes>\n{class}<name>x</name><gpu_type>nvidia</gpu_type>\n{flag}\n</plan_class></plan_classes>"
+        );
+        let input = Input::new().spec(spec);
+        assert!(analyze(&input).findings.iter().any(|finding| finding.fix.is_some()), "{flag}");
+        assert_eq!(leak(&input), None);
+    }
+}
+
+#[test]
 fn the_marks_are_seen_where_they_are_data() {
     let spec = text("dispatch/specs/type-apple.xml").replace("opencl_apple_gpu", "quokka");
     assert!(leak(&Input::new().spec(spec)).is_some());

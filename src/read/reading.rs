@@ -44,7 +44,7 @@ impl Reading {
         }
         own_files::refuse_written_report(text.as_str())?;
         let cut_short = text.lines_cut_short();
-        self.hide_secrets(&mut text);
+        self.hide_secrets(&mut text)?;
         self.run_readers(&mut text, bytes)?;
         if self.found_so_far() == before {
             if !cut_short.is_empty() {
@@ -70,12 +70,13 @@ impl Reading {
         self.documents.len() + self.logged_requests.len()
     }
 
-    fn hide_secrets(&mut self, text: &mut Text) {
+    fn hide_secrets(&mut self, text: &mut Text) -> Result<()> {
         self.host_id = secrets::host_id(text.as_str()).or(self.host_id);
         if let Some(masked) = secrets::mask(text.as_str().as_bytes()) {
             self.secret = self.secret.or(masked.first_secret.map(|range| text.span(range)));
-            text.overwrite(String::from_utf8(masked.bytes).unwrap_or_default());
+            text.overwrite(masked.bytes)?;
         }
+        Ok(())
     }
 
     /// Blanks what each reader takes, so that no later one finds a document inside it.
@@ -83,20 +84,20 @@ impl Reading {
         let first = self.documents.len();
         let untouched = text.clone();
         let mut task_output = enclosed::task_output(text.as_str());
-        text.blank(task_output.clone());
+        text.blank(task_output.clone())?;
         for readers in READERS.chunk_by(Reader::shares_tree_with) {
             let mut view = Cow::Borrowed(&*text);
             let needs = readers[0].needs;
             match needs {
                 Needs::Text | Needs::Xml => {}
-                Needs::OuterText => view.to_mut().blank(enclosed::in_host_files(text.as_str())),
+                Needs::OuterText => view.to_mut().blank(enclosed::in_host_files(text.as_str()))?,
                 Needs::TaskText => {
                     let holders = &self.documents[first..];
                     task_output.retain(|range| {
                         let at = text.span(range.clone());
                         !holders.iter().any(|holder| holder.holds_task_output(at))
                     });
-                    view.to_mut().restore(&untouched, &task_output);
+                    view.to_mut().restore(&untouched, &task_output)?;
                 }
             }
             let tree = if needs == Needs::Xml { Tree::parse_if_xml(&view)? } else { None };
@@ -115,7 +116,7 @@ impl Reading {
                 is_verbatim |= found.is_verbatim;
                 self.keep(found)?;
             }
-            text.blank(taken);
+            text.blank(taken)?;
             if is_verbatim {
                 text.repairs.clear();
             }

@@ -121,33 +121,37 @@ impl<'a> Text<'a> {
         &self.text
     }
 
-    /// Swaps in text of the same length, so that every offset stays valid.
-    pub fn overwrite(&mut self, text: String) {
-        if text.len() == self.text.len() {
-            self.text = text.into();
-        }
+    /// Swaps in as many bytes, so that every offset stays valid. If they are not text, the caller
+    /// must stop: what it meant to hide is still there.
+    pub fn overwrite(&mut self, bytes: Vec<u8>) -> Result<()> {
+        let text = String::from_utf8(bytes).ok().filter(|text| text.len() == self.text.len());
+        let text = text.ok_or_else(|| {
+            Error::damaged("its secret or personal parts could not be hidden, so it was not read")
+        })?;
+        self.text = text.into();
+        Ok(())
     }
 
     /// Replaces what has been read with line breaks, so that no other reader takes it up.
-    pub fn blank(&mut self, ranges: Vec<Range<usize>>) {
+    pub fn blank(&mut self, ranges: Vec<Range<usize>>) -> Result<()> {
         if ranges.is_empty() {
-            return;
+            return Ok(());
         }
         let mut bytes = self.text.as_bytes().to_vec();
         for range in ranges {
             bytes[range.clone()].fill(b' ');
             bytes[range.start..range.end.min(range.start + 2)].fill(b'\n');
         }
-        self.overwrite(String::from_utf8(bytes).unwrap_or_default());
+        self.overwrite(bytes)
     }
 
     /// Undoes [`Text::blank`] for some ranges.
-    pub fn restore(&mut self, earlier: &Self, ranges: &[Range<usize>]) {
+    pub fn restore(&mut self, earlier: &Self, ranges: &[Range<usize>]) -> Result<()> {
         let mut bytes = self.text.as_bytes().to_vec();
         for range in ranges {
             bytes[range.clone()].copy_from_slice(&earlier.text.as_bytes()[range.clone()]);
         }
-        self.overwrite(String::from_utf8(bytes).unwrap_or_default());
+        self.overwrite(bytes)
     }
 
     /// Where a range of the cleaned text lies in the original bytes.
@@ -218,4 +222,12 @@ mod tests {
         let text = clean(b"<a>R&amp;D \\&lt;x [i] a\\|b</a>\n");
         assert_eq!((text.as_str(), text.repairs.len()), ("<a>R&amp;D \\&lt;x [i] a\\|b</a>\n", 0));
     }
+}
+
+#[test]
+fn masking_that_splits_a_character_is_an_error() {
+    let mut text = Text::decode(SourceId::Paste(0), "kéy".as_bytes());
+    assert!(text.overwrite(b"**\xa9y".to_vec()).is_err());
+    assert!(text.overwrite(b"****".to_vec()).is_ok());
+    assert_eq!(text.as_str(), "****");
 }

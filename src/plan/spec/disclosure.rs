@@ -28,7 +28,10 @@ pub fn quotable(bytes: &[u8]) -> Vec<u8> {
     let mut shown: Vec<_> = bytes.iter().map(hidden).collect();
     let (items, open_comment) = items::scan(bytes);
     let recognised = items.iter().zip(roles(&items, bytes)).filter(|(_, role)| *role == Role::Spec);
-    for at in recognised.map(|(item, _)| item.at).chain(open_comment) {
+    for (item, _) in recognised {
+        shown[item.at.range()].copy_from_slice(&without_attributes(item, &bytes[item.at.range()]));
+    }
+    if let Some(at) = open_comment {
         shown[at.range()].copy_from_slice(&bytes[at.range()]);
     }
     if bytes.starts_with(BYTE_ORDER_MARK) {
@@ -55,13 +58,28 @@ pub fn shareable(bytes: &[u8]) -> String {
 
 fn stand_in(item: &Item, role: Role, typed: &[u8]) -> String {
     match role {
-        Role::Spec => String::from_utf8_lossy(typed).into_owned(),
+        Role::Spec => String::from_utf8_lossy(&without_attributes(item, typed)).into_owned(),
         Role::UserId => "1".to_owned(),
         _ if typed.starts_with(BYTE_ORDER_MARK) && item.at.start == 0 => "\u{feff}".to_owned(),
         Role::StrayInClass if item.form == Form::Tag => "<*>".to_owned(),
         Role::StrayInClass if item.text.len() > LONGEST_VALUE => "*".repeat(LONGEST_VALUE + 1),
         Role::StrayInClass | Role::Stray => STRAY.to_owned(),
     }
+}
+
+/// An attribute can be a note or a path. The server minds only its slashes, so those stay, and so
+/// does a class's name.
+fn without_attributes(item: &Item, typed: &[u8]) -> Vec<u8> {
+    let mut shown = typed.to_vec();
+    if item.form == Form::Tag && item.is_named_plainly() {
+        let words = shown.split_mut(u8::is_ascii_whitespace).skip(1);
+        for word in words.filter(|word| !word.starts_with(b"name=")) {
+            for byte in word.iter_mut().filter(|byte| !b"/>=\"'".contains(byte)) {
+                *byte = b'*';
+            }
+        }
+    }
+    shown
 }
 
 /// The line break and indentation that end a gap between two items, without its comments.
@@ -105,6 +123,7 @@ fn roles(items: &[Item], bytes: &[u8]) -> Vec<Role> {
 
 fn value_role(opening: &Item, value: &Item, next: Option<&Item>) -> Role {
     let is_value = opening.form == Form::Tag
+        && !opening.text.contains('/')
         && value.text.len() <= LONGEST_VALUE
         && value.is_meant_as_value(opening, next);
     match resembled_tag(&opening.text).filter(|_| is_value) {
