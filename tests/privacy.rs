@@ -215,3 +215,51 @@ fn the_personal_fields_of_an_owners_page_and_a_host_row_reach_no_output() {
         assert_eq!(leak(&input), None, "{file}");
     }
 }
+
+#[cfg(feature = "cli")]
+#[test]
+fn no_report_of_the_command_holds_a_files_name_or_path() {
+    use common::command::{command, split};
+
+    let scratch = tempfile::tempdir().unwrap();
+    let home = scratch.path().join("quokka");
+    std::fs::create_dir_all(home.join("requests")).unwrap();
+    let request = "dispatch/requests/m2-8.0-both.xml";
+    let table = bytes("site/host-table-1.6.tsv");
+    for (name, bytes) in [
+        ("Ann Wombatson.txt", bytes("pastes/german-driver-too-old.txt")),
+        ("sched_request_Wombatson.xml", bytes(request)),
+        ("Wombatson.json", bytes("../formats/facts-1.json")),
+        ("Wombatson.xml", bytes("dispatch/specs/type-apple.xml")),
+        ("requests/1_0_sched_request.xml", bytes(request)),
+        ("requests/2_0_sched_request.xml", Vec::new()),
+        ("hosts.tsv", table[..table.len() - 50].to_vec()),
+    ] {
+        std::fs::write(home.join(name), bytes).unwrap();
+    }
+    let shown = |words: &str, files: &[&str]| {
+        let paths = files.iter().map(|name| home.join(name));
+        let (status, out, error) = split(command(words).args(paths).output().unwrap());
+        assert!(
+            status != 2 && !MARKS.iter().any(|mark| out.contains(mark)),
+            "{words}: {out}{error}"
+        );
+        out
+    };
+    let documents =
+        ["Ann Wombatson.txt", "sched_request_Wombatson.xml", "Wombatson.json", "Wombatson.xml"];
+    for format in ["text", "json", "markdown", "bbcode"] {
+        assert!(
+            shown(&format!("analyze --all --format {format}"), &documents).contains("event log")
+        );
+        shown(&format!("lint --format {format}"), &["Wombatson.xml"]);
+    }
+    for format in ["text", "json", "csv"] {
+        let words = format!("fleet --against-server 1.4 --format {format}");
+        let out = shown(&words, &["requests", "hosts.tsv"]);
+        assert!(
+            out.contains("requests/1_0_sched_request.xml") && out.contains("hosts.tsv"),
+            "{out}"
+        );
+    }
+}

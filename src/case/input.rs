@@ -1,7 +1,6 @@
 //! What the user gives.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 
 use crate::error::Result;
 use crate::host::ProjectFiles;
@@ -12,9 +11,7 @@ use crate::source::{Offset, inflated};
 /// Everything that one analysis is given. Only a host's text or a spec is needed.
 #[derive(Clone, Default, PartialEq)]
 pub struct Input {
-    pub(crate) documents: Vec<(String, Vec<u8>)>,
-    /// Where a document is only a part of its file, by the document's index.
-    pub(crate) offsets: BTreeMap<usize, Offset>,
+    pub(crate) documents: Vec<HostText>,
     pub(crate) files: ProjectFiles<Vec<u8>>,
     pub(crate) configs: Vec<Vec<u8>>,
     pub(crate) classes: Vec<String>,
@@ -25,6 +22,18 @@ pub struct Input {
     /// Asks for the checks that need all of the project's files.
     pub(crate) is_whole_project: bool,
     pub(crate) allowed: Vec<String>,
+}
+
+/// A file or paste about the host.
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct HostText {
+    /// What the report calls it. Reports get posted.
+    pub name: String,
+    /// What its user calls it, for an error that only they see.
+    pub label: String,
+    pub bytes: Vec<u8>,
+    /// Where the bytes start, if they are only a part of the file.
+    pub offset: Option<Offset>,
 }
 
 // The documents hold an account key, so a derived `Debug` would leak it into logs.
@@ -44,14 +53,16 @@ impl Input {
     }
 
     /// Adds a file or paste about the host, of any kind that schedlens recognises.
-    /// The report refers to it by `name`. If it is gzipped, places refer to the inflated text.
+    /// The report refers to it by `name`, so give no path or other personal text there.
+    /// If it is gzipped, places refer to the inflated text.
     #[must_use]
     pub fn document(mut self, name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
         let mut bytes = bytes.into();
         if let Ok(Cow::Owned(plain)) = inflated(&bytes) {
             bytes = plain;
         }
-        self.documents.push((name.into(), bytes));
+        let name = name.into();
+        self.documents.push(HostText { label: name.clone(), name, bytes, offset: None });
         self
     }
 
@@ -157,7 +168,7 @@ impl Input {
     }
 
     /// The only document, if nothing else is given.
-    pub(crate) fn lone_document(&self) -> Option<&(String, Vec<u8>)> {
+    pub(crate) fn lone_document(&self) -> Option<&HostText> {
         let has_options = self.files != ProjectFiles::default()
             || !self.configs.is_empty()
             || !self.classes.is_empty()

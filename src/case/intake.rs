@@ -1,7 +1,7 @@
 //! Reads an input into a scenario.
 
 use super::choice::{self, RequestChoice};
-use super::{Attachments, Input, Project, Scenario, Settings, merge};
+use super::{Attachments, HostText, Input, Project, Scenario, Settings, merge};
 use crate::error::{Error, ErrorKind, Limit, Result};
 use crate::host::{AppVersion, Config, FolderFault, Preferences};
 use crate::read::own_files::{self, Saved};
@@ -61,10 +61,10 @@ impl Input {
         let wanted_host = Settings::new(self.settings.iter())?.host_id;
         let mut reading = Reading { wanted_host, ..Reading::default() };
         let mut stored = Facts::default();
-        for (index, (name, bytes)) in self.documents.iter().enumerate() {
+        for (index, HostText { label, bytes, .. }) in self.documents.iter().enumerate() {
             let source = SourceId::Paste(index as u16);
             let facts =
-                read_document(&mut reading, source, bytes).map_err(|error| error.within(name))?;
+                read_document(&mut reading, source, bytes).map_err(|error| error.within(label))?;
             let Some(facts) = facts else { continue };
             stored = facts.or(stored);
             if let Some(host) = stored.host.take() {

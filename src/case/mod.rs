@@ -26,6 +26,7 @@ mod work;
 
 pub use attachments::Attachments;
 pub use decided::Case;
+pub(crate) use input::HostText;
 pub use input::Input;
 pub use intake::Intake;
 pub use keys::KEYS;

@@ -5,6 +5,7 @@ use std::ops::Range;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use crate::Input;
+use crate::case::HostText;
 use crate::error::Limit;
 use crate::plan::spec::quotable;
 use crate::report::Evidence;
@@ -24,7 +25,7 @@ impl<'a> Sources<'a> {
         if let Some(spec) = &input.files.spec {
             sources.push(("spec", quotable(spec)));
         }
-        for (name, bytes) in &input.documents {
+        for HostText { name, bytes, .. } in &input.documents {
             if bytes.len() <= Limit::SPEC.max
                 && memchr::memmem::find(bytes, b"<plan_classes").is_some()
             {

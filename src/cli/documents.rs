@@ -7,9 +7,9 @@ use flate2::bufread::MultiGzDecoder;
 
 use super::files;
 use crate::Input;
-use crate::case::Settings;
+use crate::case::{HostText, Settings};
 use crate::error::{Error, Limit, Result};
-use crate::read::{excerpt, secrets};
+use crate::read::{excerpt, glance, secrets};
 use crate::source::is_gzip;
 
 pub fn add(mut input: Input, paths: &[impl AsRef<Path>]) -> Result<Input> {
@@ -18,24 +18,24 @@ pub fn add(mut input: Input, paths: &[impl AsRef<Path>]) -> Result<Input> {
     for path in paths.iter().map(AsRef::as_ref) {
         let mut file = Inflating::open(path)?;
         let mut bytes = file.read_past(Limit::DOCUMENT)?;
+        let (name, label) = (free_name(&input, path, &bytes), files::label(path));
         if let Err(error) = Limit::DOCUMENT.check(bytes.len()) {
             // Requests are numbered from the log's start, so a part of it cannot tell which is meant.
             if !excerpt::is_scheduler_log(&bytes) || settings.request.is_some() {
-                return Err(error.within(&path.display().to_string()));
+                return Err(error.within(&label));
             }
             let head = std::mem::take(&mut bytes);
             huge_logs.push(HugeLog { index: input.documents.len(), head, rest: file });
         }
-        let name = free_name(&input, path);
-        input = input.document(name, bytes);
+        input.documents.push(HostText { name, label, bytes, offset: None });
     }
     for HugeLog { index, head, mut rest } in huge_logs {
         let host_id = settings.host_id.or_else(|| host_id_in(&input));
         let log = Cursor::new(head).chain(rest.reader.by_ref());
         let part =
             excerpt::around_last_request(log, host_id).map_err(|error| rest.failure(error))?;
-        input.documents[index].1 = part.bytes;
-        input.offsets.insert(index, part.start);
+        input.documents[index].bytes = part.bytes;
+        input.documents[index].offset = Some(part.start);
     }
     Ok(input)
 }
@@ -49,7 +49,7 @@ struct HugeLog<'a> {
 }
 
 fn host_id_in(input: &Input) -> Option<i64> {
-    input.documents.iter().find_map(|(_, bytes)| secrets::host_id(&String::from_utf8_lossy(bytes)))
+    input.documents.iter().find_map(|text| secrets::host_id(&String::from_utf8_lossy(&text.bytes)))
 }
 
 /// A file, plain or gzipped, that reads as its plain text.
@@ -85,13 +85,8 @@ impl<'a> Inflating<'a> {
     }
 }
 
-/// Documents go by their file name alone, since a path can hold a user's name.
-fn free_name(input: &Input, path: &Path) -> String {
-    let name = if path == Path::new("-") {
-        "input".into()
-    } else {
-        path.file_name().unwrap_or_default().to_string_lossy()
-    };
-    let is_taken = input.documents.iter().any(|(other, _)| *other == name) || name == "spec";
-    if is_taken { format!("{name} ({})", input.documents.len() + 1) } else { name.into_owned() }
+fn free_name(input: &Input, path: &Path, bytes: &[u8]) -> String {
+    let name = glance::public_name(&path.file_name().unwrap_or_default().to_string_lossy(), bytes);
+    let is_taken = input.documents.iter().any(|other| other.name == name);
+    if is_taken { format!("{name} ({})", input.documents.len() + 1) } else { name.to_owned() }
 }

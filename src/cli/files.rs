@@ -10,6 +10,14 @@ pub fn failure(path: &Path, error: impl std::fmt::Display) -> Error {
     Error::io(error.to_string()).within(&path.display().to_string())
 }
 
+/// For what is wrong with a file's content. Its folder can hold a user's name, and is not needed.
+pub fn label(path: &Path) -> String {
+    if is_standard_input(path) {
+        return "input".to_owned();
+    }
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}
+
 pub fn is_standard_input(path: &Path) -> bool {
     path.as_os_str() == "-"
 }

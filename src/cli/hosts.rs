@@ -34,7 +34,7 @@ pub fn summarise(survey: &Survey, paths: &[PathBuf], counting: &Counting) -> Res
 
 /// A table, an export or a request. It may be a pipe, so it is opened only once.
 fn count_file(survey: &Survey, path: &Path, tally: &mut Tally) -> Result<()> {
-    let name = path.to_string_lossy();
+    let name = files::label(path);
     let failure = |error| files::failure(path, error);
     let mut file = files::open(path)?;
     let mut piece = Vec::new();

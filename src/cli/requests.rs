@@ -21,24 +21,27 @@ const BATCH: usize = 64;
 const USUAL_SIZE: usize = 64 << 10;
 
 enum Found {
-    Request(PathBuf),
+    Request {
+        path: PathBuf,
+        name: String,
+    },
     OtherFile,
     /// The walk could not get at it.
     Inaccessible {
-        path: PathBuf,
+        name: String,
         cause: String,
     },
 }
 
 struct Examined {
-    path: PathBuf,
+    name: String,
     modified: u64,
     outcome: Result<(Identity, Profile)>,
 }
 
 impl Examined {
-    fn unreadable(path: PathBuf, cause: String) -> Self {
-        Self { path, modified: 0, outcome: Err(Error::io(cause)) }
+    fn unreadable(name: String, cause: String) -> Self {
+        Self { name, modified: 0, outcome: Err(Error::io(cause)) }
     }
 }
 
@@ -57,8 +60,8 @@ pub fn count(survey: &Survey, paths: &[&Path], tally: &mut Tally) {
             batch.into_iter().filter_map(|found| examine(survey, found, &mut buffer)).collect();
         let mut tally = tally.lock().unwrap_or_else(PoisonError::into_inner);
         tally.skipped += size - examined.len();
-        for Examined { path, modified, outcome } in examined {
-            tally.add_request(&path.to_string_lossy(), modified, outcome);
+        for Examined { name, modified, outcome } in examined {
+            tally.add_request(&name, modified, outcome);
         }
         progress.inc(size as u64);
     });
@@ -66,18 +69,31 @@ pub fn count(survey: &Survey, paths: &[&Path], tally: &mut Tally) {
 }
 
 fn walk(paths: &[&Path]) -> impl Iterator<Item = Found> + Send {
-    let entries = paths.iter().flat_map(|path| WalkDir::new(path).follow_links(true));
-    entries.filter_map(|entry| match entry {
+    paths.iter().flat_map(|root| {
+        WalkDir::new(root).follow_links(true).into_iter().filter_map(|entry| sort(root, entry))
+    })
+}
+
+fn sort(root: &Path, entry: std::result::Result<DirEntry, walkdir::Error>) -> Option<Found> {
+    match entry {
         Ok(entry) if entry.file_type().is_dir() => None,
-        Ok(entry) if is_request(&entry) => Some(Found::Request(entry.into_path())),
+        Ok(entry) if is_request(&entry) => {
+            Some(Found::Request { name: name(root, entry.path()), path: entry.into_path() })
+        }
         Ok(_) => Some(Found::OtherFile),
         // A link back up leads to nothing that is not seen anyway.
         Err(error) if error.loop_ancestor().is_some() => None,
         Err(error) => Some(Found::Inaccessible {
-            path: error.path().unwrap_or(Path::new("")).to_owned(),
+            name: name(root, error.path().unwrap_or(root)),
             cause: error.io_error().map_or_else(|| error.to_string(), ToString::to_string),
         }),
-    })
+    }
+}
+
+/// As in the page, it starts at what the user gave. The path above that can hold their name.
+fn name(root: &Path, path: &Path) -> String {
+    let above = root.parent().unwrap_or(root);
+    path.strip_prefix(above).unwrap_or(path).to_string_lossy().into_owned()
 }
 
 /// What the user names is taken, whatever it is called.
@@ -87,17 +103,17 @@ fn is_request(entry: &DirEntry) -> bool {
 }
 
 fn examine(survey: &Survey, found: Found, buffer: &mut Vec<u8>) -> Option<Examined> {
-    let path = match found {
-        Found::Request(path) => path,
+    let (path, name) = match found {
+        Found::Request { path, name } => (path, name),
         Found::OtherFile => return None,
-        Found::Inaccessible { path, cause } => return Some(Examined::unreadable(path, cause)),
+        Found::Inaccessible { name, cause } => return Some(Examined::unreadable(name, cause)),
     };
     let modified = match read(&path, buffer) {
         Ok(modified) => modified,
-        Err(error) => return Some(Examined::unreadable(path, error.to_string())),
+        Err(error) => return Some(Examined::unreadable(name, error.to_string())),
     };
     let outcome = inflated(buffer).and_then(|request| survey.examine_request(&request));
-    Some(Examined { path, modified, outcome })
+    Some(Examined { name, modified, outcome })
 }
 
 /// Fills `buffer` and gives the time of the file's last change.

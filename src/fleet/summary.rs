@@ -83,7 +83,7 @@ pub struct ClassCount {
     pub(super) reasons: Vec<Count>,
 }
 
-#[derive(Clone, PartialEq, Serialize)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub(super) struct BadFile {
     pub file: String,
     pub cause: String,
@@ -107,10 +107,6 @@ impl Summary {
             code: finding.rule.code,
             accepted: survey.allowed.accepts(&finding),
             message: finding.message,
-        };
-        let bad_file = |(file, cause): (&String, &String)| BadFile {
-            file: file.clone(),
-            cause: cause.clone(),
         };
         Self {
             schema: SCHEMA,
@@ -143,7 +139,7 @@ impl Summary {
             unserved: all.commonest_first(counters.unserved),
             classes: class_counts(now.classes(), &all),
             comparison: Comparison::new(survey, &all),
-            unreadable_files: tally.unreadable.iter().map(bad_file).collect(),
+            unreadable_files: tally.unreadable.clone(),
         }
     }
 

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use super::Survey;
 use super::contacts::{Contacts, DAY};
 use super::profile::{Hardware, Outcome, Profile};
+use super::summary::BadFile;
 use crate::case::gallery::gallery;
 use crate::error::{Error, ErrorKind, Result};
 use crate::read::host_table::Row;
@@ -65,7 +66,7 @@ pub struct Tally {
     pub(super) undated_rows: usize,
     pub(super) future_rows: usize,
     pub(super) damaged_rows: usize,
-    pub(super) unreadable: BTreeMap<String, String>,
+    pub(super) unreadable: Vec<BadFile>,
     /// A folder, file or table could not be read, so hosts are missing in unknown numbers.
     pub(super) is_partial: bool,
     pub skipped: usize,
@@ -98,7 +99,7 @@ impl Tally {
             Ok(found) => found,
             Err(error) => {
                 self.is_partial |= matches!(error.kind(), ErrorKind::Io(_));
-                self.unreadable.insert(file.to_owned(), error.to_string());
+                self.unreadable.push(BadFile { file: file.to_owned(), cause: error.to_string() });
                 return;
             }
         };
@@ -149,7 +150,7 @@ impl Tally {
     /// A table or an export broke off.
     pub fn add_failure(&mut self, file: &str, error: &Error) {
         self.is_partial = true;
-        self.unreadable.insert(file.to_owned(), error.to_string());
+        self.unreadable.push(BadFile { file: file.to_owned(), cause: error.to_string() });
     }
 
     fn earliest_active(&self, present: u32) -> u32 {
@@ -165,6 +166,7 @@ impl Tally {
 
     /// Drops the rows that turned out too old, and all but the newest of each host.
     pub(super) fn close(&mut self) {
+        self.unreadable.sort();
         let present = self.contacts.present();
         self.future_rows = present.future_contacts;
         let earliest = self.earliest_active(present.time);

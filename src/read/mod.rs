@@ -13,6 +13,7 @@ mod enclosed;
 mod error_page;
 mod event_log;
 mod folder;
+pub mod glance;
 mod host_page;
 mod host_summary;
 pub mod host_table;

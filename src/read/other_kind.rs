@@ -51,7 +51,5 @@ fn read(bytes: &[u8]) -> Option<Reading> {
 }
 
 fn other_kind(reading: &Reading, wanted: Kind) -> Option<Kind> {
-    let logged = reading.logged_requests.first().map(|_| Kind::SchedulerLog);
-    let kinds = reading.documents.iter().map(|document| document.kind).chain(logged);
-    kinds.filter(|&kind| kind != wanted).min()
+    reading.kinds().filter(|&kind| kind != wanted).min()
 }

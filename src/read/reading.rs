@@ -66,6 +66,11 @@ impl Reading {
         Ok(())
     }
 
+    pub fn kinds(&self) -> impl Iterator<Item = Kind> {
+        let logged = self.logged_requests.first().map(|_| Kind::SchedulerLog);
+        self.documents.iter().map(|document| document.kind).chain(logged)
+    }
+
     fn found_so_far(&self) -> usize {
         self.documents.len() + self.logged_requests.len()
     }

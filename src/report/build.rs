@@ -5,7 +5,7 @@ use super::{Change, LastResort, Part, Remedy, Report, SCHEMA, Served, Severity};
 use super::{
     classes, dispatch, findings, host, inputs, path, probed, projects, reply, served, verdict,
 };
-use crate::case::{Case, Input, Intake, Prospect, Route, Scenario};
+use crate::case::{Case, HostText, Input, Intake, Prospect, Route, Scenario};
 use crate::diagnosis::Diagnosis;
 use crate::error::Result;
 use crate::findings::{Allowed, check_diagnosis};
@@ -29,10 +29,10 @@ pub fn analyze(input: &Input, depth: Depth) -> Result<Report> {
 
 /// A JSON report, given as the only document, is shown as it was saved.
 pub fn saved_report(input: &Input) -> Option<Result<Report>> {
-    let (name, bytes) = input.lone_document()?;
+    let HostText { label, bytes, .. } = input.lone_document()?;
     match own_files::saved_json(bytes)? {
         Ok(Saved::Report(json)) => {
-            Some(Report::from_value(json).map_err(|error| error.within(name)))
+            Some(Report::from_value(json).map_err(|error| error.within(label)))
         }
         _ => None,
     }

@@ -21,8 +21,7 @@ pub fn documents(input: &Input, intake: &Intake, places: &Places) -> Vec<Reading
     for of_source in documents.chunk_by(|one, next| one.at.source == next.at.source) {
         let source = of_source[0].at.source;
         let repaired = repairs(intake, source);
-        let is_excerpt =
-            matches!(source, SourceId::Paste(index) if input.offsets.contains_key(&index.into()));
+        let is_excerpt = matches!(source, SourceId::Paste(index) if input.documents[usize::from(index)].offset.is_some());
         // Text between documents is counted once, with the first of them.
         let mut skipped =
             reading.skipped.iter().find(|(own, _)| *own == source).map(|(_, lines)| *lines);

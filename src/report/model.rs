@@ -198,7 +198,8 @@ records! {
 
     /// A range of bytes in an input, as it was given.
     pub struct Place {
-        /// A document's name, `spec` or `app versions`.
+        /// `spec`, `app versions`, or a document's name. The command and the page name a file by its
+        /// kind, unless BOINC gives it the same name on every computer.
         pub source: String,
         /// Counted from 1.
         pub line: u32,

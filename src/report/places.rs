@@ -1,7 +1,7 @@
 //! Turns spans into places in what the user gave.
 
 use super::{Evidence, Place};
-use crate::case::{Input, Intake, Scenario};
+use crate::case::{HostText, Input, Intake, Scenario};
 use crate::findings;
 use crate::host::AppVersion;
 use crate::plan::spec::quotable;
@@ -46,13 +46,12 @@ impl<'a> Places<'a> {
         let file = |name, given: &'a Option<ProjectFile>| {
             given.as_ref().map(|given| File { given, source: Source::new(name, &given.bytes) })
         };
-        let mut pastes: Vec<_> =
-            input.documents.iter().map(|(name, bytes)| Source::new(name, bytes)).collect();
-        for (&index, &offset) in &input.offsets {
-            pastes[index].offset = offset;
-        }
+        let paste = |text: &'a HostText| Source {
+            offset: text.offset.unwrap_or_default(),
+            ..Source::new(&text.name, &text.bytes)
+        };
         Self {
-            pastes,
+            pastes: input.documents.iter().map(paste).collect(),
             spec: file("spec", &intake.reading.files.spec),
             versions: file("app versions", &intake.reading.files.app_versions),
             quotable_spec: scenario.project.spec.as_deref().map(quotable).unwrap_or_default(),

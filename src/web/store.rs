@@ -192,7 +192,7 @@ impl Store {
             self.downloaded_spec.set_value(document.bytes.clone());
             browser::download(crate::read::Folder::SPEC, &document.bytes);
         } else {
-            browser::download(&document.name, &document.bytes);
+            browser::download(document.label(), &document.bytes);
         }
     }
 

@@ -107,7 +107,7 @@ fn with_class_renamed(table: &str, from: &str, to: &str) -> String {
 }
 
 fn other_hosts(input: &Input, report: &Report) -> Vec<(String, Vec<PlanClass>)> {
-    if input.documents.iter().any(|(_, bytes)| bytes.len() > LARGEST_TO_READ_AGAIN) {
+    if input.documents.iter().any(|text| text.bytes.len() > LARGEST_TO_READ_AGAIN) {
         return Vec::new();
     }
     let mut others = Vec::new();

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::read::own_files::{self, Saved};
-use crate::read::{Folder, Kind, Reading};
+use crate::read::{Folder, Kind, glance};
 use crate::source::{SourceId, Text};
 
 /// Beyond this many bytes a text is kept out of its editor, and analysed in a worker.
@@ -71,12 +71,9 @@ impl Role {
             Some(_) => return Some(Self::Host),
             None => {}
         }
-        let mut reading = Reading::default();
-        reading.add(SourceId::Paste(0), &bytes[..bytes.len().min(LARGE)]).ok()?;
-        let kind = reading.documents.first().map(|document| document.kind);
-        let is_one_kind = reading.logged_requests.is_empty()
-            && reading.documents.iter().all(|document| Some(document.kind) == kind);
-        Some(match kind.filter(|_| is_one_kind) {
+        let kinds = glance::kinds(bytes);
+        let first = *kinds.first()?;
+        Some(match kinds.iter().all(|&kind| kind == first).then_some(first) {
             Some(Kind::Spec) => Self::Spec,
             Some(Kind::AppVersions) => Self::AppVersions,
             Some(Kind::ServerConfig) => Self::Config,
@@ -113,6 +110,8 @@ pub enum Origin {
 pub struct Document {
     /// No other on the desk has it. A report's places refer to it.
     pub name: String,
+    /// Of a host's file. It is shown on the screen, and in no report.
+    file_name: Option<String>,
     pub role: Role,
     pub origin: Origin,
     /// They reach the worker on their own, without being turned into JSON.
@@ -128,6 +127,7 @@ impl Document {
     pub fn new(role: Role, origin: Origin, bytes: impl Into<Vec<u8>>) -> Self {
         Self {
             name: role.usual_name().to_owned(),
+            file_name: None,
             role,
             origin,
             bytes: Arc::new(bytes.into()),
@@ -138,6 +138,20 @@ impl Document {
 
     pub fn named(self, name: &str) -> Self {
         Self { name: name.to_owned(), ..self }
+    }
+
+    pub(super) fn of_file(role: Role, file_name: &str, bytes: Vec<u8>) -> Self {
+        let document = Self::new(role, Origin::File, bytes);
+        if role != Role::Host {
+            return document.named(file_name);
+        }
+        let name = glance::public_name(file_name, &document.bytes);
+        Self { file_name: Some(file_name.to_owned()), ..document.named(name) }
+    }
+
+    /// What the user knows it by.
+    pub fn label(&self) -> &str {
+        self.file_name.as_deref().unwrap_or(&self.name)
     }
 
     pub fn is_large(&self) -> bool {

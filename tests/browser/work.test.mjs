@@ -259,3 +259,16 @@ test("every link of the first release opens", async () => {
     await page.locator("#verdict .sentence:not(.cause)").waitFor();
   }
 });
+
+test("a file's name stays on the screen, and out of every copy", async () => {
+  const page = await open();
+  await drop(page, "header", { "Jane Doe DESKTOP-AB12CD.txt": data("pastes/german-driver-too-old.txt") });
+  await verdictSays(page, "too old");
+  assert.deepEqual(await chips(page), ["Jane Doe DESKTOP-AB12CD.txt"]);
+  await button(page, "Share").click();
+  for (const format of ["Markdown", "BBCode", "JSON"]) {
+    await button(page, `Copy as ${format}`).click();
+    const copied = await clipboard(page);
+    assert.ok(copied.includes("event log") && !copied.includes("Jane"), copied);
+  }
+});

@@ -77,7 +77,7 @@ fn a_comparison_names_the_hosts_and_gates_a_deployment() {
     let changes = |out: &str| {
         out.lines()
             .filter(|line| ["gains", "loses", "rebooks"].iter().any(|word| line.starts_with(word)))
-            .map(|line| line.replace(folder.path().to_str().unwrap(), ""))
+            .map(|line| line.replace(folder.path().file_name().unwrap().to_str().unwrap(), ""))
             .collect::<Vec<_>>()
     };
     let (status, out, _) =

@@ -10,6 +10,7 @@ use crate::workbench::{Desk, Document, Origin, Side, Step};
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Label {
     name: String,
+    words: String,
     note: &'static str,
 }
 
@@ -24,7 +25,7 @@ impl Label {
         } else {
             ""
         };
-        Self { name: document.name.clone(), note }
+        Self { name: document.name.clone(), words: document.label().to_owned(), note }
     }
 }
 
@@ -55,6 +56,7 @@ pub fn Chips(side: Side, document: Memo<Option<Document>>) -> impl IntoView {
 fn DocumentChip(side: Side, label: Label, document: Memo<Option<Document>>) -> impl IntoView {
     let store = use_store();
     let name = StoredValue::new(label.name.clone());
+    let removal = format!("Remove {}", label.words);
     let is_shown = move || {
         document.with(|shown| shown.as_ref().is_some_and(|shown| shown.name == name.get_value()))
     };
@@ -68,9 +70,9 @@ fn DocumentChip(side: Side, label: Label, document: Memo<Option<Document>>) -> i
     view! {
         <span class="chip">
             <button type="button" aria-pressed=move || is_shown().to_string() on:click=move |_| store.shown(side).set(Shown::Named(name.get_value()))>
-                {label.name}<small>{label.note}</small>
+                {label.words}<small>{label.note}</small>
             </button>
-            <button type="button" class="remove" aria-label=format!("Remove {}", name.get_value()) on:click=remove>"\u{d7}"</button>
+            <button type="button" class="remove" aria-label=removal on:click=remove>"\u{d7}"</button>
         </span>
     }
 }

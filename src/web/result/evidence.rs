@@ -23,7 +23,7 @@ pub fn PlaceLink(
     let (Some(at), Some(document)) = (at.clone(), document) else {
         return view! { <span class="place">{words.or(at.as_ref().map(crate::report::blocks::place))}</span> }.into_any();
     };
-    let words = words.unwrap_or_else(|| format!("{}, line {}", document.name, at.line));
+    let words = words.unwrap_or_else(|| format!("{}, line {}", document.label(), at.line));
     let show = move |_| {
         let mut places = vec![at.clone()];
         places.extend(related.iter().filter(|other| **other != at).cloned());

@@ -30,7 +30,7 @@ impl Desk {
         // The server reads a spec's bytes, whatever they are.
         let bytes = if role == Role::Spec { bytes } else { as_text(&bytes).into_bytes() };
         let document = match file_name {
-            Some(name) => Document::new(role, Origin::File, bytes).named(name),
+            Some(name) => Document::of_file(role, name, bytes),
             None => Document::new(role, Origin::Pasted, bytes),
         };
         let step = Step { notice, ..Step::in_document(self.put(document)) };

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::case::{Input, is_what_if};
+use crate::case::{HostText, Input, is_what_if};
 use crate::host::ProjectFiles;
 use crate::workbench::{Document, Origin, Role};
 
@@ -96,7 +96,12 @@ impl Desk {
         for document in self.documents.iter().filter(|document| !document.is_blank()) {
             match document.role {
                 Role::Host | Role::SavedReport => {
-                    input.documents.push((document.name.clone(), document.bytes.to_vec()));
+                    input.documents.push(HostText {
+                        name: document.name.clone(),
+                        label: document.label().to_owned(),
+                        bytes: document.bytes.to_vec(),
+                        offset: None,
+                    });
                 }
                 Role::Config => input.configs.push(document.bytes.to_vec()),
                 _ => {}

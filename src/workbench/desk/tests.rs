@@ -25,7 +25,7 @@ fn each_document_goes_to_its_side_and_adds_to_what_is_there() {
         "site/1.6/apps.txt",
     ]);
     assert_eq!(roles(&desk), [Role::Host, Role::Spec, Role::Host, Role::AppVersions]);
-    assert_eq!(desk.input().documents[1].0, "paste (2)");
+    assert_eq!(desk.input().documents[1].name, "paste (2)");
 }
 
 #[test]

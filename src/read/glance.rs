@@ -1,0 +1,44 @@
+//! What a file is, by a look at its start.
+
+use super::{Kind, Reading, own_files};
+use crate::source::SourceId;
+
+const LOOKED_AT: usize = 200_000;
+
+/// BOINC's names that are the same on every computer.
+const FIXED_NAMES: [&str; 15] = [
+    "app_config.xml",
+    "app_info.xml",
+    "cc_config.xml",
+    "client_state.xml",
+    "client_state_prev.xml",
+    "config.xml",
+    "config_aux.xml",
+    "coproc_info.xml",
+    "init_data.xml",
+    "plan_class_spec.xml",
+    "sched_reply.xml",
+    "sched_request.xml",
+    "scheduler.log",
+    "stdoutdae.old",
+    "stdoutdae.txt",
+];
+
+/// The kind of each document that the start holds.
+pub fn kinds(bytes: &[u8]) -> Vec<Kind> {
+    let mut reading = Reading::default();
+    match reading.add(SourceId::Paste(0), &bytes[..bytes.len().min(LOOKED_AT)]) {
+        Ok(()) => reading.kinds().collect(),
+        Err(_) => Vec::new(),
+    }
+}
+
+/// What a report may call a host's file, whose own name can hold that of a person or a computer.
+pub fn public_name(file_name: &str, bytes: &[u8]) -> &'static str {
+    if let Some(name) = FIXED_NAMES.into_iter().find(|&name| name == file_name) {
+        return name;
+    }
+    let is_saved = || own_files::saved_json(&bytes[..bytes.len().min(LOOKED_AT)]).is_some();
+    let kind = kinds(bytes).into_iter().min().or_else(|| is_saved().then_some(Kind::Facts));
+    kind.map_or("file", Kind::name)
+}
