@@ -37,7 +37,7 @@ pub fn Share() -> impl IntoView {
                 </div>
                 <p>
                     "Reports and links hold the hardware, what each project answered, your what-ifs and the plan classes. "
-                    "They hold no account key, user or computer name, address, id or comment."
+                    "They hold no account key, user or computer name, file name, address, id or comment."
                 </p>
                 <div class="actions">
                     <CopyReport label="Copy as Markdown" format=Format::Markdown/>

@@ -9,6 +9,7 @@ const SAFE_LENGTH: usize = 2000;
 
 #[derive(Clone, PartialEq)]
 pub struct Link {
+    /// From `#` on, unless the page is hosted.
     pub url: String,
     /// All that it holds.
     pub facts: String,
@@ -17,13 +18,16 @@ pub struct Link {
 
 impl Link {
     pub fn new(page_address: &str, shared: &Shared) -> Self {
-        let url = format!("{page_address}#{}", stored::to_fragment(&shared.json));
+        // Any other address is a path on the sender's computer, which often holds their name.
+        let is_hosted = ["https://", "http://"].iter().any(|web| page_address.starts_with(web));
+        let address = if is_hosted { page_address } else { "" };
+        let url = format!("{address}#{}", stored::to_fragment(&shared.json));
         let mut warnings = Vec::new();
         if url.len() > SAFE_LENGTH {
             warnings.push("This link is over 2,000 characters, which some forums cut. The facts file holds the same, and opens like any paste.".to_owned());
         }
-        if url.starts_with("file:") {
-            warnings.push("This page is a file on your computer. Put the part from # on behind a hosted copy's address, or send the facts file.".to_owned());
+        if !is_hosted {
+            warnings.push("This page is a file on your computer, so the link has no address. Its reader pastes it into any copy of schedlens.".to_owned());
         }
         if shared.json.len() > Limit::LINK.max {
             warnings.push("This is over the limit of 4 MiB for a link, and would not open. Leave the project's files out.".to_owned());

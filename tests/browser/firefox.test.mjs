@@ -50,7 +50,7 @@ test("Firefox: paste, drop, fix, download, link and a large log, from file://", 
   const verdict = () => page.$eval("#verdict", (own) => own.textContent);
   const sent = await verdict();
   page = await browser.newPage();
-  await page.goto(link);
+  await page.goto(pathToFileURL(join(root, "dist/schedlens.html")).href + link);
   await page.waitForSelector("#matrix-0-0");
   assert.equal(await verdict(), sent);
 

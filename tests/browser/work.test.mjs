@@ -1,6 +1,7 @@
 // The page loses no work and hides no state.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -271,4 +272,18 @@ test("a file's name stays on the screen, and out of every copy", async () => {
     const copied = await clipboard(page);
     assert.ok(copied.includes("event log") && !copied.includes("Jane"), copied);
   }
+});
+
+test("a link from disk holds no path, and opens when it is pasted", async () => {
+  const home = folder("jane", { "schedlens.html": readFileSync(join(root, "dist/schedlens.html")) });
+  const sender = await open({ url: pathToFileURL(join(home, "schedlens.html")).href });
+  await sender.fill("#host", data("pastes/german-driver-too-old.txt"));
+  await button(sender, "Share").click();
+  await button(sender, "Copy link").click();
+  const link = await clipboard(sender);
+  assert.match(link, /^#v1\.[\w-]+$/);
+
+  const reader = await open();
+  await reader.fill("#host", link);
+  await verdictSays(reader, "too old");
 });
