@@ -149,3 +149,21 @@ fn the_reader_is_told_when_the_projects_files_were_left_out() {
     assert!(codes(&read(false)).contains(&"link-incomplete"));
     assert!(!codes(&read(true)).contains(&"link-incomplete"));
 }
+
+#[test]
+fn a_what_if_is_marked_in_every_format_and_the_reply_is_about_the_real_host() {
+    let old_mac = paste(bytes("planted/s74/gpuniverse/sched_request.xml"));
+    let (real, supposed) = (analyze(&old_mac), old_mac.set("client", "8.2.15"));
+    let reopened = paste(analyze(&supposed).render(Format::Json));
+    let linked = paste(supposed.to_facts(true).unwrap());
+    for input in [supposed, reopened, linked] {
+        let report = analyze(&input);
+        assert_ne!(report.verdict.outcome, real.verdict.outcome);
+        assert_eq!((&report.reply, &report.replies), (&real.reply, &real.replies));
+        assert_eq!(report.what_ifs, ["client = 8.2.15"]);
+        for format in [Format::Text, Format::Markdown, Format::Bbcode] {
+            assert!(report.render(format).starts_with("What if client"), "{format:?}");
+        }
+    }
+    assert!(real.what_ifs.is_empty());
+}

@@ -132,16 +132,6 @@ impl Input {
         Self { folder: Some(folder), ..self }
     }
 
-    /// The same about the real host, or `None` if no setting changes the host.
-    pub(crate) fn without_what_ifs(&self) -> Option<Self> {
-        if !self.settings.iter().any(|(key, _)| super::is_what_if(key)) {
-            return None;
-        }
-        let mut real = self.clone();
-        real.settings.retain(|(key, _)| !super::is_what_if(key));
-        Some(real)
-    }
-
     /// The files that differ between the two folders, where the same given ones replace both.
     pub(crate) fn overridden_changes(&self, old: &Self) -> Vec<&'static str> {
         let empty = Folder::default();

@@ -122,6 +122,16 @@ impl Settings {
         self.pairs.iter().filter(|(key, _)| !PERSONAL_KEYS.contains(&key.as_str()))
     }
 
+    pub fn what_ifs(&self) -> impl Iterator<Item = &(String, String)> {
+        self.pairs.iter().filter(|(key, _)| is_what_if(key))
+    }
+
+    pub fn without_what_ifs(&self) -> Result<Self> {
+        let others: Vec<_> =
+            self.pairs.iter().filter(|(key, _)| !is_what_if(key)).cloned().collect();
+        Self::over_stored(&others, [].iter())
+    }
+
     pub fn override_facts(&self, host: &mut Host) {
         // A change of has_opencl forgets what OpenCL said, so it comes before the other settings.
         let (first, rest): (Vec<_>, Vec<_>) =

@@ -46,23 +46,33 @@ pub fn describe(
 ) -> Result<Report> {
     let places = Places::new(input, scenario, intake);
     let allowed = Allowed::parse(&input.allowed)?;
+    let settings = &scenario.settings;
+    let what_ifs: Vec<_> =
+        settings.what_ifs().map(|(key, value)| format!("{key} = {value}")).collect();
+    // A reply would state a what-if as a fact.
+    let real_replies = if what_ifs.is_empty() {
+        None
+    } else {
+        let real = Scenario { settings: settings.without_what_ifs()?, ..scenario.clone() };
+        real.decide(|case| {
+            let diagnosis = Diagnosis::of(case);
+            let remedies = remedies(&diagnosis, depth);
+            reply::describe(&diagnosis, &check_diagnosis(&diagnosis), &remedies)
+        })?
+    };
     scenario.decide(|case| {
         let diagnosis = Diagnosis::of(case);
         let mut found = check_diagnosis(&diagnosis);
         for finding in &mut found {
             finding.is_accepted = allowed.accepts(finding);
         }
-        let is_full = depth == Depth::Full;
-        let failed = failed_route(&diagnosis);
-        let remedies = match &failed {
-            Some(route) if is_full => remedies(case, route),
-            _ => Vec::new(),
-        };
+        let remedies = remedies(&diagnosis, depth);
         let kernel_runs = probed::kernel_runs(case);
         let mut report = Report {
             schema: SCHEMA,
             schedlens: env!("CARGO_PKG_VERSION").to_owned(),
             server: case.server.to_string(),
+            what_ifs,
             verdict: verdict::describe(&diagnosis, &found),
             projects: projects::describe(&diagnosis, &found),
             path: path::describe(&diagnosis),
@@ -70,13 +80,13 @@ pub fn describe(
             kernel_runs,
             findings: findings::describe(&diagnosis, &found, &places, depth),
             reply: Vec::new(),
-            replies: reply::describe(&diagnosis, &found, &remedies),
+            replies: real_replies.or_else(|| reply::describe(&diagnosis, &found, &remedies)),
             remedies,
-            last_resort: failed.and_then(|route| last_resort(case, &route)),
+            last_resort: failed_route(&diagnosis).and_then(|route| last_resort(case, &route)),
             host: host::describe(case),
             plan_classes: classes::describe(&diagnosis, &places),
             dispatch: dispatch::describe(&diagnosis),
-            servers: if is_full && case.has_host() {
+            servers: if depth == Depth::Full && case.has_host() {
                 served::on_each_server(&diagnosis)
             } else {
                 Vec::new()
@@ -100,13 +110,16 @@ fn failed_route<'a>(diagnosis: &Diagnosis<'a>) -> Option<Route<'a>> {
     lead.route.filter(|route| route.prospect < Prospect::Unknown)
 }
 
-fn remedies(case: &Case, route: &Route) -> Vec<Remedy> {
+fn remedies(diagnosis: &Diagnosis, depth: Depth) -> Vec<Remedy> {
+    let Some(route) = failed_route(diagnosis).filter(|_| depth == Depth::Full) else {
+        return Vec::new();
+    };
     let change = |step: fixes::Step| Change { actor: step.actor, text: step.words };
     let remedy = |found: fixes::Remedy| Remedy {
         changes: found.steps.into_iter().map(change).collect(),
         certain: found.is_certain,
     };
-    fixes::remedies(case, route.gpu.name()).into_iter().map(remedy).collect()
+    fixes::remedies(diagnosis.case, route.gpu.name()).into_iter().map(remedy).collect()
 }
 
 fn last_resort(case: &Case, route: &Route) -> Option<LastResort> {

@@ -1,7 +1,7 @@
 //! What the report's values are called and how they are coloured, in every view.
 
 use super::states::{ClassAnswer, Service, StepStatus, VersionStatus};
-use super::{Actor, GpuWork, Grouping, PlanClass, Project, Severity, Stage, Verdict};
+use super::{Actor, GpuWork, Grouping, PlanClass, Project, Report, Severity, Stage, Verdict};
 use crate::diagnosis::Outcome;
 use crate::words::capitalised;
 
@@ -18,6 +18,15 @@ pub enum Tone {
 impl Tone {
     pub fn name(self) -> &'static str {
         self.into()
+    }
+}
+
+impl Report {
+    /// What must be read before anything else, if the host is a supposed one.
+    pub(crate) fn supposition(&self) -> Option<String> {
+        let supposed = self.what_ifs.join(", ");
+        (!supposed.is_empty())
+            .then(|| format!("What if {supposed}: this is not the host as its documents show it."))
     }
 }
 

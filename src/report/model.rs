@@ -27,6 +27,10 @@ records! {
         pub schedlens: String,
         /// `1.4`, `1.6` or `master`.
         pub server: String,
+        /// The settings that make the host other than its documents say, as `client = 8.2.15`.
+        /// All but the replies is about that supposed host.
+        #[serde(default)]
+        pub what_ifs: Vec<String>,
         /// The answer, its cause and the next step.
         pub verdict: Verdict,
         /// Each project that a log or state file names, in order of appearance.

@@ -16,8 +16,6 @@ const LARGEST_TO_READ_AGAIN: usize = 1 << 20;
 #[derive(PartialEq, Serialize, Deserialize)]
 pub struct Computed {
     pub report: Report,
-    /// Where what-ifs change the host: the report without them, which the reply is taken from.
-    pub real: Option<Report>,
     pub is_full: bool,
     /// The classes of the documents' other requests.
     pub other_hosts: Vec<(String, Vec<PlanClass>)>,
@@ -54,7 +52,6 @@ impl Computed {
             left_out: scenario.left_out(with_project),
         };
         Ok(Self {
-            real: input.without_what_ifs().map(|real| report::analyze(&real, depth)).transpose()?,
             is_full,
             other_hosts: if is_full { other_hosts(input, &report) } else { Vec::new() },
             facts: is_full
@@ -68,18 +65,12 @@ impl Computed {
     fn of_saved(report: Report) -> Self {
         Self {
             report,
-            real: None,
             is_full: true,
             other_hosts: Vec::new(),
             facts: None,
             spec: None,
             app_versions: None,
         }
-    }
-
-    /// A reply is about the real host.
-    pub fn for_reply(&self) -> &Report {
-        self.real.as_ref().unwrap_or(&self.report)
     }
 
     /// Does all that the fix's preview supposed, and gives the spec's name.

@@ -25,7 +25,8 @@ pub fn report_with_excerpts(report: &Report, extent: Extent, excerpts: Excerpts)
         ("Read", inputs(report)),
         ("Assumed", part(Part::Assumptions, vec![Block::List(report.assumptions.clone())])),
     ];
-    let mut blocks = vec![Block::Lead(None, report.verdict.sentence.clone())];
+    let mut blocks: Vec<_> = report.supposition().map(Block::Paragraph).into_iter().collect();
+    blocks.push(Block::Lead(None, report.verdict.sentence.clone()));
     blocks.extend(report.verdict.who_acts().map(Block::Paragraph));
     blocks.extend(path(report));
     blocks.extend(report.highlights.iter().cloned().map(Block::Paragraph));

@@ -21,18 +21,18 @@ pub fn Reply() -> impl IntoView {
     let format = RwSignal::new(Format::Bbcode);
     let is_open = RwSignal::new(false);
     let voice = Memo::new(move |_| {
-        let usual = || Some(store.computed()?.for_reply().usual_voice());
+        let usual = || Some(store.computed()?.report.usual_voice());
         chosen_voice.get().or_else(usual).unwrap_or(Voice::Admin)
     });
     let paragraphs = Memo::new(move |_| match store.computed() {
-        Some(computed) => computed.for_reply().reply_as(voice.get()).to_vec(),
+        Some(computed) => computed.report.reply_as(voice.get()).to_vec(),
         None => Vec::new(),
     });
-    let has_what_ifs = move || store.computed().is_some_and(|computed| computed.real.is_some());
+    let has_what_ifs =
+        move || store.computed().is_some_and(|computed| !computed.report.what_ifs.is_empty());
     let copy = move |_| {
         if let Some(computed) = store.computed() {
-            store
-                .copy("the reply", computed.for_reply().render_reply_as(voice.get(), format.get()));
+            store.copy("the reply", computed.report.render_reply_as(voice.get(), format.get()));
             is_open.set(true);
         }
     };
@@ -46,7 +46,7 @@ pub fn Reply() -> impl IntoView {
                     "Read it first"
                 </button>
             </div>
-            <p class="quiet" hidden=move || !has_what_ifs()>"The reply is about the real host, without your what-ifs."</p>
+            <p class="quiet" hidden=move || !has_what_ifs()>"The reply is about the real host, without the what-ifs."</p>
             <blockquote hidden=move || !is_open.get()>
                 {move || paragraphs.get().into_iter().map(|words| view! { <p>{words}</p> }).collect_view()}
             </blockquote>

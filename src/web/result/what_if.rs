@@ -14,6 +14,7 @@ pub fn WhatIfs() -> impl IntoView {
     let store = use_store();
     let is_open = RwSignal::new(false);
     let is_saved_report = Memo::new(move |_| store.desk.with(Desk::is_saved_report));
+    let supposition = store.part(crate::Report::supposition);
     let requests = store.part(|report| {
         let choice = |request: &crate::report::Request| {
             let client = request.client_version.as_deref().unwrap_or("?");
@@ -27,7 +28,8 @@ pub fn WhatIfs() -> impl IntoView {
     let plain = |values: &[&str]| values.iter().map(Choice::plain).collect::<Vec<_>>();
     view! {
         <p class="assumes" hidden=move || !is_saved_report.get()>
-            "A saved report, shown as it was made. To try another server or a what-if, open what it was made from."
+            "A saved report, shown as it was made. To try another server or a what-if, open what it was made from. "
+            <strong>{move || supposition.get()}</strong>
         </p>
         <div class="assumes" hidden=is_saved_report>
             <ServerChoice/>
