@@ -5,7 +5,7 @@
 
 use std::fs::{self, Permissions};
 use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
-use std::os::unix::process::CommandExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::PathBuf;
 use std::process::{Command, Output};
 
@@ -131,6 +131,26 @@ fn a_full_disk_leaves_the_spec_whole() {
     assert_refused(&run_without_space(&folder, "lint --fix spec.xml"), "not changed");
     assert_eq!(fs::read_to_string(&file).unwrap(), BROKEN);
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+}
+
+/// The limit on a file's size sends its signal in the middle of the writing.
+#[test]
+fn a_signal_leaves_no_draft_behind() {
+    let (folder, file) = broken_spec();
+    let mut shell = Command::new("sh");
+    shell.args(["-c", "ulimit -c 0; ulimit -f 0; exec \"$0\" lint --fix spec.xml", PROGRAM]);
+    assert!(shell.current_dir(&folder).output().unwrap().status.signal().is_some());
+    assert_eq!(fs::read_to_string(&file).unwrap(), BROKEN);
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+}
+
+#[test]
+fn a_fix_is_told_even_if_the_report_cannot_be_printed() {
+    let (_folder, file) = broken_spec();
+    let mut command = Command::new(PROGRAM);
+    command.args(["lint", "--fix"]).arg(&file).stdout(fs::File::create("/dev/full").unwrap());
+    assert_refused(&command.output().unwrap(), "rewrote spec.xml");
+    assert_ne!(fs::read_to_string(&file).unwrap(), BROKEN);
 }
 
 #[cfg(feature = "opencl")]

@@ -60,3 +60,8 @@ pub fn print_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Resul
 pub fn print(text: &str) -> Result<()> {
     print_with(|out| out.write_all(text.as_bytes()))
 }
+
+/// For what must not end up in the text that is parsed or posted.
+pub fn print_aside(text: &str) {
+    let _ = io::stderr().write_all(text.as_bytes());
+}

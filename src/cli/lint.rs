@@ -9,6 +9,7 @@ use crate::error::{Error, Result};
 use crate::fixes;
 use crate::read::Folder;
 use crate::report::blocks::Block;
+use crate::report::render;
 use crate::words::count;
 
 pub fn run(options: Project, should_fix: bool, output: &Output) -> Result<u8> {
@@ -21,7 +22,12 @@ pub fn run(options: Project, should_fix: bool, output: &Output) -> Result<u8> {
     let (scenario, _) = input.read()?;
     let (fixed, edits) = fixes::fix_automatically(&scenario)?;
     if !edits.is_empty() {
-        write::replace(&path, input.files.spec.as_deref().unwrap_or_default(), &fixed)?;
+        let old = input.files.spec.as_deref().unwrap_or_default();
+        // Said at once, since the report may never be printed.
+        let done = format!("schedlens: rewrote {}\n", render::printable(&files::label(&path)));
+        write::uninterrupted(|| {
+            write::replace(&path, old, &fixed).map(|()| files::print_aside(&done))
+        })?;
     }
     let mut preface = vec![Block::Heading(format!("Made {}", count(edits.len(), "edit")))];
     for edit in edits {

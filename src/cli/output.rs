@@ -1,7 +1,5 @@
 //! Prints a report in the form that was asked for.
 
-use std::io::Write;
-
 use super::args::Output;
 use super::carets::Sources;
 use super::files;
@@ -26,7 +24,7 @@ pub fn show(input: &Input, mut preface: Vec<Block>, output: &Output) -> Result<u
     }
     let format = output.format.into();
     if output.reply || format == Format::Json {
-        print_aside(&preface);
+        files::print_aside(&render::blocks(&preface, Format::Text, false));
     }
     let text = if let Some(voice) = output.voice {
         report.render_reply_as(voice.into(), format)
@@ -46,9 +44,4 @@ pub fn show(input: &Input, mut preface: Vec<Block>, output: &Output) -> Result<u
     };
     files::print(&text)?;
     Ok(report.exit_status())
-}
-
-/// For what must not end up in the text that is parsed or posted.
-fn print_aside(blocks: &[Block]) {
-    let _ = std::io::stderr().write_all(render::blocks(blocks, Format::Text, false).as_bytes());
 }

@@ -36,8 +36,10 @@ impl<'a> Destination<'a> {
 
     pub fn save(&self, probe: &str) -> Result<()> {
         match self {
-            Self::New(path) => write::create(path, probe.as_bytes()),
-            Self::Replaceable(path, old) => write::replace(path, old, probe.as_bytes()),
+            Self::New(path) => write::uninterrupted(|| write::create(path, probe.as_bytes())),
+            Self::Replaceable(path, old) => {
+                write::uninterrupted(|| write::replace(path, old, probe.as_bytes()))
+            }
             Self::Stream(path) => {
                 fs::write(path, probe).map_err(|error| files::failure(path, error))
             }

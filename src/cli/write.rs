@@ -4,6 +4,8 @@ use std::fs::{self, File, Metadata};
 use std::io::{self, Read, Write};
 use std::path::Path;
 
+#[cfg(unix)]
+use nix::sys::signal::{SigSet, SigmaskHow};
 use tempfile::NamedTempFile;
 
 use super::files::failure;
@@ -13,6 +15,16 @@ use crate::error::Result;
 /// old file can read the new one, and a symbolic link is followed.
 pub fn replace(path: &Path, old: &[u8], new: &[u8]) -> Result<()> {
     swap(path, old, new).map_err(|error| failure(path, format!("not changed: {error}")))
+}
+
+/// Holds signals back until `work` is done, so that Ctrl-C leaves no draft behind.
+pub fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
+    #[cfg(unix)]
+    let before = SigSet::all().thread_swap_mask(SigmaskHow::SIG_BLOCK);
+    let outcome = work();
+    #[cfg(unix)]
+    let _ = before.and_then(|mask| mask.thread_set_mask());
+    outcome
 }
 
 /// Makes a file where there is none, in one step.
