@@ -19,7 +19,10 @@ pub struct Input {
     pub(crate) settings: Vec<(String, String)>,
     /// Supplies whichever of the project's files are not given otherwise.
     pub(crate) folder: Option<Folder>,
-    /// Asks for the checks that need all of the project's files.
+    /// The folder as it was last deployed, in a comparison.
+    pub(crate) deployed: Option<Folder>,
+    /// The project is about to be deployed: the folder's new versions join a given table, and the
+    /// checks that need all of its files are made.
     pub(crate) is_whole_project: bool,
     pub(crate) allowed: Vec<String>,
 }
@@ -132,18 +135,17 @@ impl Input {
         Self { folder: Some(folder), ..self }
     }
 
-    /// The files that differ between the two folders, where the same given ones replace both.
-    pub(crate) fn overridden_changes(&self, old: &Self) -> Vec<&'static str> {
-        let empty = Folder::default();
-        let [folder, old_folder] = [self, old].map(|input| input.folder.as_ref().unwrap_or(&empty));
-        let mut changes = Vec::new();
-        if self.configs == old.configs && folder.configs().ne(old_folder.configs()) {
-            changes.push("configuration files");
-        }
-        if self.files.app_versions.is_some() && folder.listing != old_folder.listing {
-            changes.push("app versions");
-        }
-        changes
+    /// The project as it will be once it is deployed over the old one.
+    pub(crate) fn deployed_over(self, old: &Self) -> Self {
+        Self { deployed: old.folder.clone(), is_whole_project: self.folder.is_some(), ..self }
+    }
+
+    /// Whether the folders' configurations differ, while the same given one replaces both.
+    pub(crate) fn hides_change_of_config(&self, old: &Self) -> bool {
+        let of_folder = |input: &Self| -> Vec<_> {
+            input.folder.iter().flat_map(Folder::configs).cloned().collect()
+        };
+        self.configs == old.configs && of_folder(self) != of_folder(old)
     }
 
     /// The text of a facts file: what was recognised, and nothing else. It opens like any document,

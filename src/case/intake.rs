@@ -3,9 +3,9 @@
 use super::choice::{self, RequestChoice};
 use super::{Attachments, HostText, Input, Project, Scenario, Settings, merge};
 use crate::error::{Error, ErrorKind, Limit, Result};
-use crate::host::{AppVersion, Config, FolderFault, Preferences};
+use crate::host::{Config, Preferences};
 use crate::read::own_files::{self, Saved};
-use crate::read::{self, Document, Kind, ProjectFile, Reading};
+use crate::read::{self, Deployment, Document, Kind, ProjectFile, Reading};
 use crate::source::{SourceId, Span, inflated};
 use crate::stored::{self, Facts};
 
@@ -82,11 +82,12 @@ impl Input {
         stored: Facts,
         settings: &Settings,
     ) -> Result<Project> {
-        let (versions, folder_faults) = self.read_versions(reading)?;
+        let Deployment { versions, faults: folder_faults } = self.read_versions(reading)?;
         Ok(Project {
             server: self.server.or(stored.server.parse().ok()).unwrap_or_default(),
             spec: reading.files.spec.as_ref().map(|file| file.bytes.clone()),
             versions,
+            has_table: reading.files.app_versions.is_some(),
             folder_faults,
             is_whole: self.is_whole_project,
             preferences: read_preferences(reading, settings)?,
@@ -95,20 +96,16 @@ impl Input {
         })
     }
 
-    /// From the table if there is one, or else from the folder's `apps/`, with the faults of that.
-    fn read_versions(
-        &self,
-        reading: &Reading,
-    ) -> Result<(Option<Vec<AppVersion>>, Vec<FolderFault>)> {
-        if let Some(file) = &reading.files.app_versions {
-            let versions = read::app_versions::read(&file.bytes)
-                .map_err(|error| error.within("app versions"))?;
-            return Ok((Some(versions), Vec::new()));
+    fn read_versions(&self, reading: &Reading) -> Result<Deployment> {
+        let table =
+            reading.files.app_versions.as_ref().map(|file| read::app_versions::read(&file.bytes));
+        let table = table.transpose().map_err(|error| error.within("app versions"))?;
+        match &self.folder {
+            Some(folder) if table.is_none() || self.is_whole_project => {
+                folder.deploy(table, self.deployed.as_ref())
+            }
+            _ => Ok(Deployment { versions: table, faults: Vec::new() }),
         }
-        let Some(folder) = &self.folder else { return Ok((None, Vec::new())) };
-        let tree = folder.apps()?;
-        let has_apps = !tree.versions.is_empty() || !tree.faults.is_empty();
-        Ok((has_apps.then_some(tree.versions), tree.faults))
     }
 }
 

@@ -9,6 +9,8 @@ pub struct Project {
     pub server: Server,
     pub spec: Option<Vec<u8>>,
     pub versions: Option<Vec<AppVersion>>,
+    /// Otherwise the versions are only those of `apps/`, and the database may have more.
+    pub has_table: bool,
     /// The volunteer's preferences, as this project's database holds them.
     pub preferences: Option<Preferences>,
     pub config: Option<Config>,
@@ -54,6 +56,11 @@ impl Project {
 
     pub fn lacks_some_apps(&self) -> bool {
         self.listing() == Listing::SomeApps
+    }
+
+    /// Whether a class that no version names is known to be unused.
+    pub fn shows_every_version(&self) -> bool {
+        self.has_table && !self.lacks_some_apps() && !self.may_use_buda()
     }
 
     /// BUDA apps share one wrapper, and keep their own classes outside the table.

@@ -42,7 +42,7 @@ fn hosts_help() -> String {
     format!(
         "The host table comes from this query, without misc on server 1.4:\n{}\n\n\
         With --against or --against-server, the exit status is 1 if a host loses work or may lose it,\n\
-        if what a task reserves changes, if lint finds an error, or if hosts could not be read.\n\n{EXAMPLES}",
+        if what a task reserves changes, if lint finds an error, or if too little was seen to tell.\n\n{EXAMPLES}",
         crate::read::host_table::QUERY
     )
 }

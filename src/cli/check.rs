@@ -23,9 +23,13 @@ pub fn run(arguments: Check) -> Result<u8> {
     let options =
         Project { folder: arguments.dir.or(arguments.project.folder), ..arguments.project };
     let now = Input { is_whole_project: true, ..project::input(&options)? };
-    let report = crate::analyze(&now)?;
     let before = project::before(&options, &now, &arguments.against)?;
     let survey = Survey::new(&now, before.as_ref())?;
+    let now = match &before {
+        Some(old) => now.deployed_over(old),
+        None => now,
+    };
+    let report = crate::analyze(&now)?;
     let summary = if arguments.hosts.is_empty() {
         Summary::new(&survey, Tally::of_simulated_hosts(&survey), false)
     } else {
@@ -36,7 +40,7 @@ pub fn run(arguments: Check) -> Result<u8> {
         Format::Json => render::json(&Json { report: &report, fleet: &summary }),
         _ => render::blocks(&layout(&now, &report, &summary, format), format, true),
     })?;
-    Ok(u8::from(report.exit_status() == 1 || summary.blocks_deployment() || summary.is_partial()))
+    Ok(u8::from(report.exit_status() == 1 || summary.is_alarming()))
 }
 
 fn layout(input: &Input, report: &Report, summary: &Summary, format: Format) -> Vec<Block> {

@@ -33,11 +33,11 @@ fn list_apps(root: &Path, folder: &mut Folder) -> Result<()> {
         let path = parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
         if entry.file_type().is_dir() { path + "/" } else { path }
     };
-    let walk =
-        WalkDir::new(root.join(Folder::APPS)).follow_links(true).max_depth(Folder::DEPTH - 1);
+    let walk = WalkDir::new(root.join(Folder::APPS)).follow_links(true);
     for entry in walk.into_iter().filter_entry(|entry| Folder::lists(&relative(entry))) {
         match entry {
             Ok(entry) => _ = folder.listing.insert(relative(&entry)),
+            Err(error) if error.loop_ancestor().is_some() => {}
             // There is no apps/, or a link leads nowhere.
             Err(error)
                 if error.io_error().is_some_and(|cause| cause.kind() == ErrorKind::NotFound) => {}

@@ -14,7 +14,7 @@ pub fn open_gate(case: &Case, route: &Route) -> Vec<Change> {
     let number = version.version_num;
     let in_database = |words: String, make: fn(&mut AppVersion)| {
         change(case, Actor::Admin, format!("{words}, and {REREAD_DB}"), |scenario| {
-            versions(scenario).filter(|row| row.is_same_row(version)).for_each(make);
+            versions(scenario).filter(|row| row.key() == version.key()).for_each(make);
         })
     };
     let allow_beta = || {

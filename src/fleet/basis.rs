@@ -3,13 +3,15 @@
 use super::Summary;
 use crate::read::host_table::QUERY;
 use crate::source::unwrapped;
-use crate::words::count;
+use crate::words::{and_list, count};
 
 const GPU_IS_INFERRED: &str =
     "with a GPU that is inferred from the CPU and client, since server 1.4 does not store it.";
 const DATE_IS_DOUBTED: &str = "with an rpc_time over a year after the others counted as active. The span ends with the others.";
 const VERSION_IS_REMOVED: &str = "of the old folder taken as deprecated. \
     Removing a folder does not do that: deprecate it in the database, and touch reread_db.";
+const OTHERS_MAY: &str =
+    "The database or a BUDA app may. Give the database's versions with --app-versions.";
 const ROWS_TELL_LESS: &str = "The platform is inferred from OS and CPU. \
     CPU features, CUDA version, compute capability and double precision are unknown.";
 const SPEC_IS_UNKNOWN: &str = "The project's spec is not known. \
@@ -69,6 +71,14 @@ impl Summary {
             if self.hosts_with_unknown_gpus == self.hosts {
                 lines.push(format!("This query gives the GPUs: {}", unwrapped(QUERY)));
             }
+        }
+        let unseen: Vec<_> = self
+            .comparison
+            .iter()
+            .flat_map(|comparison| &comparison.classes_of_unseen_versions)
+            .collect();
+        if !unseen.is_empty() {
+            lines.push(format!("No version seen here names {}. {OTHERS_MAY}", and_list(&unseen)));
         }
         if self.is_spec_unknown {
             lines.push(SPEC_IS_UNKNOWN.to_owned());

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::case::Case;
-use crate::dispatch::{Gate, Row};
+use crate::dispatch::{Gate, Row, is_admitted, may_admit_fewer};
 use crate::host::{MB, any};
 use crate::plan::{Decision, Resource, ServerView, Usage};
 
@@ -36,7 +36,7 @@ pub enum Shift {
 
 impl Shift {
     /// Such a change goes by the class or version of the old side.
-    fn may_be_loss(self) -> bool {
+    pub fn may_be_loss(self) -> bool {
         matches!(self, Self::Loses | Self::MayLose)
     }
 }
@@ -151,12 +151,20 @@ pub fn of_classes<'a>(
     new: &'a Case<'a>,
     classes: &[ComparedClass],
 ) -> Vec<Change> {
+    let turned_away = turned_away(old.view, new.view);
     let mut changes = Vec::new();
     for class in classes {
         let before =
             Offer { decision: class.old.map(|index| old.decisions[index]), view: old.view };
         let after = Offer { decision: class.new.map(|index| new.decisions[index]), view: new.view };
-        let Some(shift) = shift_of_class(before, after) else { continue };
+        let lost_with_admission = match before.accepts() {
+            Some(true) => turned_away,
+            Some(false) => None,
+            None => turned_away.and(Some(Shift::MayLose)),
+        };
+        let Some(shift) = lost_with_admission.or_else(|| shift_of_class(before, after)) else {
+            continue;
+        };
         let side = if shift.may_be_loss() { before } else { after };
         if let Some(Decision { rules, .. }) = side.decision {
             changes.push(Change {
@@ -168,6 +176,25 @@ pub fn of_classes<'a>(
         }
     }
     changes
+}
+
+/// What a change of the configuration takes from the host, whatever its classes say.
+fn turned_away(old: &ServerView, new: &ServerView) -> Option<Shift> {
+    if old.context.config == new.context.config || is_admitted(old) == Some(false) {
+        return None;
+    }
+    let shift = turn(is_admitted(old), is_admitted(new)).filter(|shift| shift.may_be_loss());
+    shift.or(may_admit_fewer(old, new).then_some(Shift::MayLose))
+}
+
+/// For a class that may have versions which the data does not show.
+pub fn of_unseen_versions(of_class: &Change) -> Option<Change> {
+    let shift = match of_class.shift {
+        Shift::Loses | Shift::MayLose => Shift::MayLose,
+        Shift::Moves { .. } | Shift::Resizes { .. } => of_class.shift,
+        Shift::Gains | Shift::MayGain => return None,
+    };
+    Some(Change { shift, ..of_class.clone() })
 }
 
 fn shift_of_class<'a>(before: Offer<'a>, after: Offer<'a>) -> Option<Shift> {
@@ -255,7 +282,7 @@ fn shift_of_tasks<'a>(before: &Contest<'a>, after: &Contest<'a>) -> Option<Shift
     let was = before.offer(before.winner()?);
     let is = after.offer(after.winner()?);
     let is_open = after.is_run().is_none();
-    if is_open && before.reaches_further_than(after) {
+    if is_open && (before.reaches_further_than(after) || may_admit_fewer(before.view, after.view)) {
         return Some(Shift::MayLose);
     }
     let may_gain = is_open && after.reaches_further_than(before);

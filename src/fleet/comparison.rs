@@ -1,6 +1,6 @@
 //! Who gains, who loses, and whose tasks reserve something else, added up.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
@@ -23,6 +23,8 @@ pub struct Comparison {
     pub versions_removed: usize,
     /// What differs between the folders, but is replaced on both sides by given files.
     pub not_compared: Vec<&'static str>,
+    /// Changed classes that no known version names, though the database or a BUDA app may.
+    pub classes_of_unseen_versions: BTreeSet<String>,
     pub hosts_gaining_gpu_tasks: usize,
     pub macs_gaining_gpu_tasks: usize,
     pub hosts_perhaps_gaining_gpu_tasks: usize,
@@ -93,7 +95,10 @@ impl Comparison {
             against_server: before.scenario.project.server.to_string(),
             against_spec_refused: before.is_refused(),
             versions_removed: before.versions_missing_from(&survey.now),
-            not_compared: survey.not_compared.clone(),
+            not_compared: Vec::from_iter(
+                survey.hides_change_of_config.then_some("configuration files"),
+            ),
+            classes_of_unseen_versions: classes_of_unseen_versions(all),
             hosts_gaining_gpu_tasks: all.hosts_with(gains),
             macs_gaining_gpu_tasks: all
                 .hosts_with(|cohort| gains(cohort) && cohort.hardware.is_mac),
@@ -155,6 +160,12 @@ impl Changes {
             groups: by_changes.into_iter().map(group).collect(),
         }
     }
+}
+
+fn classes_of_unseen_versions(all: &Population) -> BTreeSet<String> {
+    let changes = all.cohorts.iter().flat_map(|cohort| &cohort.outcome.task_changes);
+    let of_no_app = changes.filter(|change| change.app.is_none());
+    of_no_app.map(|change| change.class.clone()).collect()
 }
 
 fn weight(cohorts: &[&Cohort]) -> Weight {

@@ -85,6 +85,9 @@ impl Summary {
                 table.changes(tasks, "task_")?;
             }
         }
+        for spot in &self.blind_spots {
+            table.row(["blind_spot", "", spot, ""], 1)?;
+        }
         for error in &self.errors {
             table.row(["error", error.code, &error.message, ""], 1)?;
         }

@@ -34,19 +34,17 @@ impl Summary {
         if self.hosts == 0 {
             return "No host could be read.".to_owned();
         }
-        let Some(comparison) = &self.comparison else { return self.standing() };
+        let Some(comparison) = &self.comparison else {
+            return sentences(&[sentences(&self.blind_spots), self.standing()]);
+        };
         if comparison.against_spec_refused {
             return "The server refuses the old spec, or it is no spec at all, \
                 so there is nothing to compare with."
                 .to_owned();
         }
-        let mut parts = [self.gains(comparison), self.harms(comparison)].concat();
-        for files in &comparison.not_compared {
-            parts.push(format!(
-                "The given {files} apply to both sides, so a change to them is not seen."
-            ));
-        }
-        sentences(&parts)
+        sentences(
+            &[self.blind_spots.clone(), self.gains(comparison), self.harms(comparison)].concat(),
+        )
     }
 
     fn standing(&self) -> String {
@@ -109,8 +107,9 @@ impl Summary {
         let changes = comparison.deciding();
         let noun = self.noun("host");
         let what = if comparison.tasks.is_some() { "work" } else { "a class" };
-        let that_was_read = if self.partial { " that could be read" } else { "" };
-        if changes.hosts_changed == 0 {
+        let is_whole = self.damaged_rows + self.unreadable == 0;
+        let that_was_read = if is_whole { "" } else { " that could be read" };
+        if changes.hosts_changed == 0 && !self.saw_too_little() {
             return vec![format!("Nothing changes for any {noun}{that_was_read}.")];
         }
         let mut parts = Vec::new();
@@ -126,7 +125,9 @@ impl Summary {
                 count(changes.hosts_perhaps_losing, &noun)
             ));
         }
-        if parts.is_empty() {
+        if parts.is_empty() && self.saw_too_little() {
+            parts.push(format!("The data does not tell whether a host loses {what}."));
+        } else if parts.is_empty() {
             parts.push(format!("No host{that_was_read} loses {what}."));
         }
         if changes.hosts_rebooked > 0 {

@@ -13,13 +13,17 @@ const MOST_CHANGES: usize = 40;
 const MOST_REASONS: usize = 3;
 
 impl Summary {
+    pub fn is_alarming(&self) -> bool {
+        self.blocks_deployment() || self.saw_too_little()
+    }
+
     pub fn lead(&self) -> Block {
-        Block::Lead(self.blocks_deployment().then_some(Severity::Warning), self.headline())
+        Block::Lead(self.is_alarming().then_some(Severity::Warning), self.headline())
     }
 
     pub fn blocks(&self) -> Vec<Block> {
         let mut blocks = vec![self.lead()];
-        blocks.extend(self.lint_errors());
+        blocks.extend(self.lint());
         blocks.extend(self.changes());
         blocks.push(Block::Heading("Classes".to_owned()));
         blocks.push(self.class_table());
@@ -31,7 +35,7 @@ impl Summary {
         blocks
     }
 
-    pub fn lint_errors(&self) -> Vec<Block> {
+    pub fn lint(&self) -> Vec<Block> {
         let mut blocks = Vec::new();
         for error in self.errors.iter().take(MOST_LISTED) {
             let line = format!("error[{}]: {}", error.code, error.message);
@@ -42,6 +46,7 @@ impl Summary {
             });
         }
         blocks.extend(more_than_listed(self.errors.len()));
+        blocks.extend(self.without_effect.iter().take(MOST_LISTED).cloned().map(Block::Paragraph));
         blocks
     }
 

@@ -4,6 +4,7 @@
 //! them up. No host's text is kept.
 
 mod basis;
+mod blind_spots;
 mod changes;
 mod classifier;
 mod comparison;

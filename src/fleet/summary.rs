@@ -4,13 +4,16 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::blind_spots::BlindSpot;
 use super::comparison::Comparison;
 use super::counts::{Count, Counter, Population, Weight};
 use super::profile::{ClassAnswer, Hardware, Outcome};
 use super::{Survey, Tally};
 use crate::error::{Error, Result};
+use crate::findings::{Finding, Severity, Subject};
 use crate::plan::Rules;
 use crate::report::SCHEMA;
+use crate::words::sentences;
 
 #[derive(Clone, PartialEq, Serialize)]
 pub struct Summary {
@@ -30,8 +33,10 @@ pub struct Summary {
     pub(super) damaged_rows: usize,
     pub unreadable: usize,
     pub(super) skipped: usize,
-    /// Hosts are missing in unknown numbers.
-    pub(super) partial: bool,
+    /// Hosts are missing in unknown numbers, or more than a few are damaged.
+    partial: bool,
+    /// Why this cannot show that nobody loses, in sentences.
+    pub(super) blind_spots: Vec<String>,
     pub(super) has_spec: bool,
     /// The app versions are from a public page, so the project may well have a spec.
     #[serde(skip)]
@@ -39,6 +44,8 @@ pub struct Summary {
     pub(super) has_app_versions: bool,
     pub(super) spec_refused: bool,
     pub(super) errors: Vec<LintError>,
+    /// Edits in the folder that the server does not take in, each with what it would take.
+    pub(super) without_effect: Vec<String>,
     pub(super) macs_needing_upgrade: usize,
     /// Those of them that get no GPU task now, and would with client 8.
     pub(super) macs_gaining_by_upgrade: usize,
@@ -103,11 +110,17 @@ impl Summary {
         let now = &survey.now;
         let all = Population::of(&tally, shows_ids);
         let counters = Counters::of(&all);
-        let error = |finding: crate::findings::Finding| LintError {
+        let blind_spots = BlindSpot::all(survey, &tally);
+        let findings = now.lint();
+        let errors = findings.iter().filter(|finding| finding.severity == Severity::Error);
+        let error = |finding: &Finding| LintError {
             code: finding.rule.code,
-            accepted: survey.allowed.accepts(&finding),
-            message: finding.message,
+            accepted: survey.allowed.accepts(finding),
+            message: finding.message.clone(),
         };
+        let without_effect = findings.iter().filter(|finding| {
+            finding.severity == Severity::Note && matches!(finding.subject, Subject::Folder { .. })
+        });
         Self {
             schema: SCHEMA,
             server: now.scenario.project.server.to_string(),
@@ -122,12 +135,16 @@ impl Summary {
             damaged_rows: tally.damaged_rows,
             unreadable: tally.unreadable.len(),
             skipped: tally.skipped,
-            partial: tally.is_partial,
+            partial: blind_spots.iter().any(BlindSpot::lacks_hosts),
+            blind_spots: blind_spots.iter().map(BlindSpot::to_string).collect(),
             has_spec: now.scenario.project.spec.is_some(),
             is_spec_unknown: now.scenario.project.is_spec_unknown(),
             has_app_versions: now.has_versions(),
             spec_refused: now.is_refused(),
-            errors: now.errors().into_iter().map(error).collect(),
+            errors: errors.map(error).collect(),
+            without_effect: without_effect
+                .map(|note| sentences(&[&note.message, &note.advice]))
+                .collect(),
             macs_needing_upgrade: all.hosts_with(|cohort| cohort.hardware.is_old_mac),
             macs_gaining_by_upgrade: all.hosts_with(|cohort| cohort.outcome.needs_upgrade),
             hosts_with_inferred_gpu: all.hosts_with(|cohort| cohort.hardware.has_inferred_gpu),
@@ -157,13 +174,14 @@ impl Summary {
     /// Gains alone do not hold up a deployment. Without a comparison, only a refused spec does.
     pub fn blocks_deployment(&self) -> bool {
         let has_error = self.errors.iter().any(|error| !error.accepted);
-        let fails =
-            |comparison: &Comparison| has_error || self.partial || comparison.blocks_deployment();
+        let fails = |comparison: &Comparison| {
+            has_error || self.saw_too_little() || comparison.blocks_deployment()
+        };
         self.spec_refused || self.hosts == 0 || self.comparison.as_ref().is_some_and(fails)
     }
 
-    pub fn is_partial(&self) -> bool {
-        self.partial
+    pub fn saw_too_little(&self) -> bool {
+        !self.blind_spots.is_empty()
     }
 
     pub fn breakdowns(&self) -> [Breakdown<'_>; 4] {

@@ -1,12 +1,14 @@
 //! Makes a profile of each host, under one project or under its state before and after a change.
 
-use super::changes::{self, ComparedClass};
+use std::collections::BTreeSet;
+
+use super::changes::{self, Change, ComparedClass};
 use super::hidden_gpu;
 use super::profile::{Hardware, Outcome, Profile, ProfiledGpu};
 use crate::case::{self, Case, Compiled, Input, Resolved, Scenario, Settings};
 use crate::error::{Error, ErrorKind, Result};
-use crate::findings::{self, Allowed, Finding, Severity};
-use crate::host::{Coproc, Group, Host, Os, Version, all, any};
+use crate::findings::{self, Allowed, Finding};
+use crate::host::{AppVersion, Coproc, Group, Host, Os, Version, all, any};
 use crate::plan::{Context, Rules};
 use crate::read::host_table::Row;
 use crate::read::{Identity, saved_request};
@@ -59,17 +61,24 @@ impl Side {
         if !other.has_versions() {
             return 0;
         }
-        let others = || other.scenario.project.live_versions();
-        let own = self.scenario.project.live_versions();
-        own.filter(|version| !others().any(|other| other.is_same_row(version))).count()
+        let others: BTreeSet<_> =
+            other.scenario.project.live_versions().map(AppVersion::key).collect();
+        self.scenario.project.live_versions().filter(|own| !others.contains(&own.key())).count()
     }
 
-    /// What lint calls an error.
-    pub fn errors(&self) -> Vec<Finding> {
-        let mut found =
-            self.scenario.decide_for(None, &self.compiled, &self.context, findings::check);
-        found.retain(|finding| finding.severity == Severity::Error);
-        found
+    pub fn lint(&self) -> Vec<Finding> {
+        self.scenario.decide_for(None, &self.compiled, &self.context, findings::check)
+    }
+
+    /// Those that no known version names, where there may be other versions.
+    fn classes_of_unseen_versions(&self) -> BTreeSet<String> {
+        let project = &self.scenario.project;
+        if project.shows_every_version() {
+            return BTreeSet::new();
+        }
+        let used: BTreeSet<_> =
+            project.live_versions().map(|row| row.plan_class.as_str()).collect();
+        self.class_names().filter(|name| !used.contains(name)).map(str::to_owned).collect()
     }
 
     fn decide<T>(&self, host: &Resolved, look: impl FnOnce(&Case) -> T) -> T {
@@ -81,16 +90,26 @@ pub struct Survey {
     pub(super) now: Side,
     pub(super) before: Option<Side>,
     pub(super) allowed: Allowed,
-    pub(super) not_compared: Vec<&'static str>,
+    pub(super) hides_change_of_config: bool,
+    /// Of the old side. A change to one of them counts even where tasks are compared.
+    classes_of_unseen_versions: BTreeSet<String>,
     compared: Vec<ComparedClass>,
 }
 
 impl Survey {
     pub fn new(now_input: &Input, before: Option<&Input>) -> Result<Self> {
-        let not_compared = before.map(|old| now_input.overridden_changes(old)).unwrap_or_default();
-        let mut now = Side::new(now_input)?;
-        let before =
-            before.map(Side::new).transpose().map_err(|error| error.within("the old files"))?;
+        let hides_change_of_config =
+            before.is_some_and(|old| now_input.hides_change_of_config(old));
+        let (mut now, before) = match before {
+            Some(old) => {
+                let new = now_input.clone().deployed_over(old);
+                let old = Input { is_whole_project: new.is_whole_project, ..old.clone() };
+                // First, so that a fault of the old folder is not laid on the new one.
+                let old = Side::new(&old).map_err(|error| error.within("the old files"))?;
+                (Side::new(&new)?, Some(old))
+            }
+            None => (Side::new(now_input)?, None),
+        };
         let had_versions = before.as_ref().is_some_and(Side::has_versions);
         // Removing the last version from a folder counts like removing any other.
         if had_versions && !now.has_versions() && now_input.folder.is_some() {
@@ -101,16 +120,25 @@ impl Survey {
             None => Vec::new(),
         };
         Ok(Self {
+            classes_of_unseen_versions: before
+                .iter()
+                .flat_map(Side::classes_of_unseen_versions)
+                .collect(),
             now,
             before,
             allowed: Allowed::parse(&now_input.allowed)?,
-            not_compared,
+            hides_change_of_config,
             compared,
         })
     }
 
     pub(super) fn compares_tasks(&self) -> bool {
         self.now.has_versions() && self.before.as_ref().is_some_and(Side::has_versions)
+    }
+
+    /// Those by which the gate goes.
+    pub(super) fn deciding<'a>(&self, outcome: &'a Outcome) -> &'a [Change] {
+        if self.compares_tasks() { &outcome.task_changes } else { &outcome.class_changes }
     }
 
     pub fn examine_request(&self, request: &[u8]) -> Result<(Identity, Profile)> {
@@ -172,6 +200,9 @@ impl Survey {
         let mut changes = &outcome.class_changes;
         if self.compares_tasks() {
             outcome.task_changes = changes::of_tasks(old, new);
+            let unseen =
+                changes.iter().filter(|one| self.classes_of_unseen_versions.contains(&one.class));
+            outcome.task_changes.extend(unseen.filter_map(changes::of_unseen_versions));
             changes = &outcome.task_changes;
         }
         let gains = |group| {

@@ -1,9 +1,9 @@
-//! What can be wrong in a project's `apps/` tree.
+//! What can be wrong in a project's `apps/` tree and its `project.xml`.
 
-/// A folder that `update_versions` does not turn into the version that it seems to be.
+/// Something that `update_versions` or `xadd` does not put into the database as it seems to say.
 #[derive(Debug, Clone, PartialEq)]
 pub struct FolderFault {
-    /// From the project's folder.
+    /// A path from the project's folder, or an entry of `project.xml`.
     pub path: String,
     pub problem: FolderProblem,
 }
@@ -11,7 +11,9 @@ pub struct FolderFault {
 #[derive(Debug, Clone, PartialEq)]
 pub enum FolderProblem {
     /// `project.xml` does not list it. The database still may.
-    UnlistedApp,
+    UnlistedApp {
+        app: String,
+    },
     /// With the listed platform that it is closest to, if any is close.
     UnlistedPlatform {
         platform: String,
@@ -35,14 +37,9 @@ pub enum FolderProblem {
     MainPrograms {
         count: usize,
     },
-}
-
-impl FolderProblem {
-    /// Whether the folder certainly gives no version.
-    pub fn is_fatal(&self) -> bool {
-        !matches!(
-            self,
-            Self::UnlistedApp | Self::UnlistedPlatform { .. } | Self::ClassCutShort { .. }
-        )
-    }
+    /// Its `version.xml` has changed, and is never read again.
+    EditedAfterPublishing,
+    UnreadSettings {
+        tags: Vec<&'static str>,
+    },
 }

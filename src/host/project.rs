@@ -60,11 +60,8 @@ pub struct AppVersion {
 
 impl AppVersion {
     /// The database has one row for each app, platform, class and number.
-    pub fn is_same_row(&self, other: &Self) -> bool {
-        self.version_num == other.version_num
-            && self.plan_class == other.plan_class
-            && self.platform == other.platform
-            && self.app == other.app
+    pub fn key(&self) -> (&str, &str, &str, i64) {
+        (&self.app, &self.platform, &self.plan_class, self.version_num)
     }
 }
 

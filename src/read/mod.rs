@@ -46,7 +46,7 @@ mod testing;
 mod xml;
 
 pub use document::Document;
-pub use folder::Folder;
+pub use folder::{Deployment, Folder};
 pub use kind::Kind;
 use moment::Moment;
 pub use project_file::ProjectFile;

@@ -5,6 +5,8 @@
 mod check;
 #[path = "../common/mod.rs"]
 mod common;
+mod gate;
 mod huge_log;
+mod project;
 mod requests;
 mod tables;

@@ -144,7 +144,7 @@ fn links_are_followed_and_a_gate_fails_on_a_folder_that_it_cannot_read() {
     symlink("/nowhere/at/all", top.path().join("unmounted")).unwrap();
     let (status, out, _) = fleet(top.path(), gate);
     assert!(
-        status == 1 && out.contains("that could be read") && out.contains("unmounted"),
+        status == 1 && out.starts_with("Hosts are missing") && out.contains("unmounted"),
         "{out}"
     );
 }

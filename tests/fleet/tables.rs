@@ -11,7 +11,7 @@ const SPEC: &str = "--spec site/plan_class_spec.xml";
 const DAY: u32 = 86_400;
 const NOW: u32 = 1_790_000_000;
 
-fn on(hosts: impl AsRef<[u8]>, words: &str) -> (i32, String, String) {
+pub fn on(hosts: impl AsRef<[u8]>, words: &str) -> (i32, String, String) {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, hosts).unwrap();
     split(command(&format!("fleet {words}")).arg(file.path()).output().unwrap())
@@ -218,6 +218,7 @@ fn a_gate_fails_on_a_table_that_ends_inside_a_row() {
         assert_eq!([on(&whole, &gate).0, on(whole.trim_end(), &gate).0], [0, 0]);
         let (status, out, _) = on(&whole[..whole.rfind(cut_before).unwrap()], &gate);
         assert!(status == 1 && out.contains("the table is cut off"), "{whole:.80}: {out}");
+        assert!(out.starts_with("Hosts are missing") || out.starts_with("No host could"), "{out}");
     }
 }
 

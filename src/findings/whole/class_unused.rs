@@ -11,7 +11,8 @@ pub static RULE: Rule = Rule {
         The spec defines a class that no app version names, so it sends nothing. Often the \
         version's folder lacks the two underscores and the class behind its platform. A GPU \
         program is then sent to every host of that platform as a CPU task.\n\n\
-        Only check looks for this. BUDA apps name their classes elsewhere, so with BUDA it is a \
+        Only check looks for this. A version may also be in the database alone, and its hosts would \
+        lose it with the class. BUDA apps name their classes elsewhere, so with BUDA it is a \
         note.",
     example: Example {
         wrong: "\
@@ -43,15 +44,24 @@ fn check(case: &Case, out: &mut Findings) {
         classes(case).filter(|class| !class.name().is_empty() && !used.contains(class.name()))
     {
         let name = class.name();
-        out.raise(
-            severity,
-            whole_class(class),
-            format!("Class {name} sends nothing, because no app version names it."),
-        )
-        .at(class.name_at())
-        .advice(format!(
-            "Publish one under apps/APP/VERSION/PLATFORM__{name}/, or remove the class."
-        ));
+        let publish = format!("Publish one under apps/APP/VERSION/PLATFORM__{name}/");
+        let (message, advice) = if project.shows_every_version() {
+            (
+                format!("Class {name} sends nothing, because no app version names it."),
+                format!("{publish}, or remove the class."),
+            )
+        } else {
+            (
+                format!(
+                    "Class {name} may send nothing: none of the app versions seen here names it."
+                ),
+                format!(
+                    "{publish}. Remove the class only if neither the database nor a BUDA app \
+                     uses it. Give the database's versions with --app-versions."
+                ),
+            )
+        };
+        out.raise(severity, whole_class(class), message).at(class.name_at()).advice(advice);
     }
 }
 

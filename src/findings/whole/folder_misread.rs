@@ -12,7 +12,9 @@ pub static RULE: Rule = Rule {
         has several files and not exactly one main program. It stops at an app that is not in the \
         database, and at a version.xml that is not well-formed.\n\n\
         The database is not seen here. project.xml stands in for it, so an app or platform that \
-        was added in another way is only a warning.",
+        was added in another way is only a warning.\n\n\
+        Two edits have no effect, and get a note. The version.xml of a published version is never \
+        read again. And of an app in project.xml, xadd takes only the names and min_version.",
     example: Example {
         wrong: "apps/sieve/1.10/arm64-apple-darwin_opencl_apple_gpu/sieve_110\n",
         right: "apps/sieve/1.10/arm64-apple-darwin__opencl_apple_gpu/sieve_110\n",
@@ -38,9 +40,19 @@ fn check(case: &Case, out: &mut Findings) {
     }
 }
 
-/// A folder such as `old` is more likely put aside than misnamed.
 fn severity(problem: &FolderProblem) -> Severity {
-    if problem.is_fatal() && *problem != FolderProblem::NotAVersionNumber { Error } else { Warning }
+    use FolderProblem::*;
+    match problem {
+        EditedAfterPublishing | UnreadSettings { .. } => Note,
+        // A folder such as `old` is more likely put aside than misnamed.
+        NotAVersionNumber => Warning,
+        UnlistedApp { .. } | UnlistedPlatform { .. } | ClassCutShort { .. } => Warning,
+        SameVersionAs { .. }
+        | BrokenVersionFile
+        | MissingFile { .. }
+        | NoFiles
+        | MainPrograms { .. } => Error,
+    }
 }
 
 /// What follows the folder's path, and the advice.
@@ -48,7 +60,7 @@ fn describe(problem: &FolderProblem) -> (String, String) {
     let skipped =
         |cause: &str, advice: &str| (format!("is skipped, because {cause}."), advice.to_owned());
     match problem {
-        FolderProblem::UnlistedApp => (
+        FolderProblem::UnlistedApp { .. } => (
             "stops update_versions, unless the database has that app. \
              project.xml does not list it."
                 .to_owned(),
@@ -87,6 +99,20 @@ fn describe(problem: &FolderProblem) -> (String, String) {
         FolderProblem::MissingFile { name } => skipped(
             &format!("its version.xml lists the file \"{name}\", which is not there"),
             "Add the file, or correct its physical_name.",
+        ),
+        FolderProblem::EditedAfterPublishing => (
+            "is published already, so the edit of its version.xml has no effect.".to_owned(),
+            words::in_database(
+                "Publish it under a higher number, or change its beta mark in \
+                 html/ops/manage_app_versions.php.",
+            ),
+        ),
+        FolderProblem::UnreadSettings { tags } => (
+            format!(
+                "has {}. That has no effect, as bin/xadd does not read it.",
+                words::and_list(tags)
+            ),
+            words::in_database("Set it in the app's row of the database."),
         ),
         FolderProblem::NoFiles => {
             skipped("it holds no program", "Put the program in it, or remove it.")

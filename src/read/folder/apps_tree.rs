@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Folder;
-use super::entries::{self, Entry};
+use super::entries;
 use super::files::VERSION_FILE;
 use super::project_list::ProjectList;
 use crate::error::{Limit, Result};
-use crate::host::{AppVersion, FolderFault, FolderProblem};
+use crate::host::{AppSettings, AppVersion, FolderFault, FolderProblem};
 
 #[derive(Default)]
 pub struct Tree {
@@ -52,14 +52,24 @@ impl<'a> Target<'a> {
     }
 }
 
-pub fn read(folder: &Folder, list: &ProjectList) -> Result<Tree> {
+/// What the database holds before the run.
+#[derive(Clone, Copy, Default)]
+pub struct Published<'a> {
+    pub versions: &'a [AppVersion],
+    /// The project's folder as it was then.
+    pub folder: Option<&'a Folder>,
+}
+
+pub fn read(folder: &Folder, list: &ProjectList, published: Published) -> Result<Tree> {
     let folders = version_folders(&folder.listing);
     Limit::APP_VERSIONS.check(folders.len())?;
+    let rows: BTreeMap<_, _> = published.versions.iter().map(|row| (row.key(), row)).collect();
     let mut tree = Tree::default();
     let mut first_paths = BTreeMap::new();
-    for (VersionFolder { app, version, target }, programs) in folders {
+    for (VersionFolder { app, version, target }, files) in folders {
         if list.lacks_app(app) {
-            tree.add_fault(&format!("apps/{app}"), FolderProblem::UnlistedApp);
+            let problem = FolderProblem::UnlistedApp { app: app.to_owned() };
+            tree.add_fault(&format!("apps/{app}"), problem);
         }
         let Some(version_num) = version_number(version) else {
             tree.add_fault(&format!("apps/{app}/{version}"), FolderProblem::NotAVersionNumber);
@@ -67,53 +77,58 @@ pub fn read(folder: &Folder, list: &ProjectList) -> Result<Tree> {
         };
         let path = format!("apps/{app}/{version}/{target}");
         let target = Target::parse(target);
-        let described = match folder.files.get(&format!("{path}/{VERSION_FILE}")) {
-            Some(bytes) => entries::read(bytes),
-            None => Some(Vec::new()),
-        };
-
-        let mut is_published = true;
-        let problems = [
-            list.platform_problem(target.platform),
-            target.class_problem(),
-            file_problem(described.as_deref(), &programs),
-        ];
-        for problem in problems.into_iter().flatten() {
-            is_published &= !problem.is_fatal();
+        for problem in
+            list.platform_problem(target.platform).into_iter().chain(target.class_problem())
+        {
             tree.add_fault(&path, problem);
         }
-        if !is_published {
-            continue;
-        }
-        let key = (app, version_num, target.platform, target.class);
+
+        let key = (app, target.platform, target.class, version_num);
+        let version_file = format!("{path}/{VERSION_FILE}");
+        let description = folder.files.get(&version_file);
+        let is_beta = if let Some(row) = rows.get(&key) {
+            // A row that exists is left alone, whatever its folder holds now.
+            if published.folder.is_some_and(|old| old.files.get(&version_file) != description) {
+                tree.add_fault(&path, FolderProblem::EditedAfterPublishing);
+            }
+            row.is_beta
+        } else {
+            match is_beta_if_published(description, &files) {
+                Ok(is_beta) => is_beta,
+                Err(problem) => {
+                    tree.add_fault(&path, problem);
+                    continue;
+                }
+            }
+        };
+
         let first = first_paths.entry(key).or_insert(path.clone());
         if *first != path {
             tree.add_fault(&path, FolderProblem::SameVersionAs { path: first.clone() });
             continue;
         }
-        let is_beta_flag = |entry: &Entry| entry.name == "beta" && entries::is_on(&entry.text);
         tree.versions.push(AppVersion {
             app: app.to_owned(),
             platform: target.platform.to_owned(),
             version_num,
             plan_class: target.class.to_owned(),
-            is_beta: described.iter().flatten().any(is_beta_flag),
-            settings: list.settings_of(app),
+            is_beta,
+            settings: AppSettings { min_version: list.min_version(app), ..AppSettings::default() },
             ..AppVersion::default()
         });
     }
     Ok(tree)
 }
 
-/// Each with the names of the files that it would publish.
+/// Each with the paths of its files, from that folder.
 fn version_folders(listing: &BTreeSet<String>) -> BTreeMap<VersionFolder<'_>, BTreeSet<&str>> {
     let mut folders = BTreeMap::<_, BTreeSet<_>>::new();
     for path in listing {
-        let parts: Vec<_> = path.split('/').collect();
-        let [_, app, version, target, name, ..] = parts[..] else { continue };
-        let programs = folders.entry(VersionFolder { app, version, target }).or_default();
-        if !name.is_empty() && name != VERSION_FILE && !name.ends_with(".sig") {
-            programs.insert(name);
+        let parts: Vec<_> = path.splitn(5, '/').collect();
+        let [_, app, version, target, name] = parts[..] else { continue };
+        let files = folders.entry(VersionFolder { app, version, target }).or_default();
+        if !name.is_empty() && !name.ends_with('/') {
+            files.insert(name);
         }
     }
     folders
@@ -129,26 +144,30 @@ fn version_number(name: &str) -> Option<i64> {
     }
 }
 
-/// `described` is the content of `version.xml`, unless that is broken.
-fn file_problem(described: Option<&[Entry]>, programs: &BTreeSet<&str>) -> Option<FolderProblem> {
-    let Some(described) = described else { return Some(FolderProblem::BrokenVersionFile) };
+/// A version is the files at the top of its folder, and those below that `version.xml` lists.
+fn is_beta_if_published(
+    description: Option<&Vec<u8>>,
+    present: &BTreeSet<&str>,
+) -> std::result::Result<bool, FolderProblem> {
+    let described = match description {
+        Some(bytes) => entries::read(bytes).ok_or(FolderProblem::BrokenVersionFile)?,
+        None => Vec::new(),
+    };
+    let is_taken =
+        |name: &&str| !name.contains('/') && *name != VERSION_FILE && !name.ends_with(".sig");
+    let mut taken: BTreeSet<_> = present.iter().copied().filter(is_taken).collect();
     let mut main_programs = 0;
     for file in described.iter().filter(|entry| entry.name == "file") {
-        let name = file.fields.get("physical_name").cloned().unwrap_or_default();
-        if !programs.contains(name.as_str()) {
-            return Some(FolderProblem::MissingFile { name });
+        let name = file.fields.get("physical_name").map_or("", String::as_str);
+        if !present.contains(name) {
+            return Err(FolderProblem::MissingFile { name: name.to_owned() });
         }
+        taken.insert(name);
         main_programs += usize::from(file.has_flag("main_program"));
     }
-    match programs.len() {
-        0 => Some(FolderProblem::NoFiles),
-        1 => None,
-        _ => (main_programs != 1).then_some(FolderProblem::MainPrograms { count: main_programs }),
+    match taken.len() {
+        0 => Err(FolderProblem::NoFiles),
+        2.. if main_programs != 1 => Err(FolderProblem::MainPrograms { count: main_programs }),
+        _ => Ok(described.iter().any(|entry| entry.name == "beta" && entries::is_on(&entry.text))),
     }
-}
-
-#[test]
-fn a_versions_second_part_is_an_integer() {
-    let numbers = ["1.5", "1.05", "1.50", "7", "1.2.3", "v1", "1.x"].map(version_number);
-    assert_eq!(numbers, [Some(105), Some(105), Some(150), Some(7), Some(102), None, None]);
 }

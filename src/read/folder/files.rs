@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::apps_tree::{self, Tree};
 use super::project_list::ProjectList;
 use crate::error::{Error, Result};
 
@@ -23,8 +22,6 @@ impl Folder {
     pub const SPEC: &str = "plan_class_spec.xml";
     pub const TOP_FILES: [&str; 4] = [Self::SPEC, CONFIGS[0], CONFIGS[1], PROJECT_LIST];
     pub const APPS: &str = "apps";
-    /// `apps/APP/VERSION/PLATFORM/FILE`
-    pub const DEPTH: usize = 5;
 
     pub fn needs(path: &str) -> bool {
         let parts: Vec<_> = path.split('/').collect();
@@ -55,9 +52,8 @@ impl Folder {
         CONFIGS.into_iter().filter_map(|name| self.files.get(name))
     }
 
-    pub fn apps(&self) -> Result<Tree> {
+    pub(super) fn project_list(&self) -> Result<ProjectList> {
         let list = self.files.get(PROJECT_LIST).map(|bytes| ProjectList::read(bytes));
-        let list = list.transpose().map_err(|error| error.within(PROJECT_LIST))?;
-        apps_tree::read(self, &list.unwrap_or_default())
+        Ok(list.transpose().map_err(|error| error.within(PROJECT_LIST))?.unwrap_or_default())
     }
 }

@@ -4,13 +4,19 @@ use std::collections::BTreeMap;
 
 use super::entries::{self, Entry};
 use crate::error::{Error, Result};
-use crate::host::{AppSettings, FolderProblem};
+use crate::host::{FolderFault, FolderProblem};
 use crate::read::public_versions::stock_platforms;
+
+/// Columns of the app table that bear on scheduling, and that `xadd` does not fill.
+const UNREAD_TAGS: [&str; 4] =
+    ["beta", "homogeneous_redundancy", "homogeneous_app_version", "non_cpu_intensive"];
 
 #[derive(Default)]
 pub struct ProjectList {
-    apps: BTreeMap<String, AppSettings>,
+    /// With each one's `min_version`.
+    apps: BTreeMap<String, i64>,
     platforms: Vec<String>,
+    pub faults: Vec<FolderFault>,
 }
 
 impl ProjectList {
@@ -20,7 +26,7 @@ impl ProjectList {
         let mut list = Self::default();
         for entry in entries {
             match (entry.name.as_str(), entry.fields.get("name")) {
-                ("app", Some(name)) => _ = list.apps.insert(name.clone(), settings(&entry)),
+                ("app", Some(name)) => list.add_app(name, &entry),
                 ("platform", Some(name)) => list.platforms.push(name.clone()),
                 _ => {}
             }
@@ -28,7 +34,17 @@ impl ProjectList {
         Ok(list)
     }
 
-    pub fn settings_of(&self, app: &str) -> AppSettings {
+    fn add_app(&mut self, name: &str, app: &Entry) {
+        self.apps.insert(name.to_owned(), app.number("min_version").unwrap_or_default());
+        let tags: Vec<_> =
+            UNREAD_TAGS.into_iter().filter(|&tag| app.fields.contains_key(tag)).collect();
+        if !tags.is_empty() {
+            let path = format!("App {name} in project.xml");
+            self.faults.push(FolderFault { path, problem: FolderProblem::UnreadSettings { tags } });
+        }
+    }
+
+    pub fn min_version(&self, app: &str) -> i64 {
         self.apps.get(app).copied().unwrap_or_default()
     }
 
@@ -50,16 +66,5 @@ impl ProjectList {
             |name: &&str| platform.starts_with(*name) || strsim::levenshtein(name, platform) <= 2;
         let meant = known.into_iter().find(is_close).map(str::to_owned);
         Some(FolderProblem::UnlistedPlatform { platform: platform.to_owned(), meant })
-    }
-}
-
-fn settings(app: &Entry) -> AppSettings {
-    AppSettings {
-        id: None,
-        is_beta: app.has_flag("beta"),
-        min_version: app.number("min_version").unwrap_or_default(),
-        redundancy: app.number("homogeneous_redundancy").unwrap_or_default(),
-        keeps_one_version: app.has_flag("homogeneous_app_version"),
-        is_non_cpu_intensive: app.has_flag("non_cpu_intensive"),
     }
 }

@@ -13,9 +13,9 @@ use crate::web::browser;
 #[component]
 pub fn SummaryView(summary: Arc<Summary>) -> impl IntoView {
     let headline = summary.headline();
-    let tone = if summary.blocks_deployment() { "error" } else { "good" };
+    let tone = if summary.is_alarming() { "error" } else { "good" };
     let classes = vec![Block::Heading("Classes".to_owned()), summary.class_table()];
-    let blocks = [summary.lint_errors(), summary.changes(), classes].concat();
+    let blocks = [summary.lint(), summary.changes(), classes].concat();
     let mut breakdowns = Vec::new();
     for breakdown in summary.breakdowns() {
         if !breakdown.counts.is_empty() {
