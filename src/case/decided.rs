@@ -79,6 +79,11 @@ impl Case<'_> {
         self.has_host
     }
 
+    /// Whether a fault that stops all hosts is to be told, apart from what it does to this one.
+    pub fn is_about_project(&self) -> bool {
+        !self.has_host || self.project.is_whole
+    }
+
     pub fn apps(&self) -> &Apps {
         self.apps.get_or_init(|| apps::predict(self.host, &self.scenario.settings.apps))
     }

@@ -41,6 +41,10 @@ impl Scenario {
         if has_files && !with_project_files || !has_files && was_left_out(LeftOut::ProjectFiles) {
             parts.push(LeftOut::ProjectFiles);
         }
+        let has_folder = project.is_whole || !project.folder_faults.is_empty();
+        if has_folder || was_left_out(LeftOut::ProjectFolder) {
+            parts.push(LeftOut::ProjectFolder);
+        }
         if self.settings.context.user_id.is_some() || was_left_out(LeftOut::UserId) {
             parts.push(LeftOut::UserId);
         }

@@ -36,6 +36,9 @@ pub enum LeftOut {
     /// The account that was not believed, where documents disagree.
     #[serde(rename = "other_accounts")]
     OtherAccounts,
+    /// What only the folder shows, and the checks of the project as a whole.
+    #[serde(rename = "project_folder")]
+    ProjectFolder,
 }
 
 type StoredHost = hardware::Host<Unplaced<v2::HostEvent>>;

@@ -2,13 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Desk, Document, Origin, Role};
+use super::{Desk, Document, Origin, Role, Step};
 use crate::case::Input;
 use crate::error::Result;
 use crate::read::app_versions;
-use crate::report::{self, Depth, Fix, PlanClass, Report};
+use crate::report::{self, Depth, Fix, PlanClass, Renaming, Report};
 use crate::stored::LeftOut;
 
+const APPLIED: &str = "Applied to the spec. Undo takes it back; Download saves the file.";
 const MOST_OTHER_REQUESTS: usize = 6;
 /// Each other request costs a reading of the whole input.
 const LARGEST_TO_READ_AGAIN: usize = 1 << 20;
@@ -73,19 +74,27 @@ impl Computed {
         }
     }
 
-    /// Does all that the fix's preview supposed, and gives the spec's name.
-    pub fn apply(&self, fix: &Fix, desk: &mut Desk) -> Option<String> {
-        let name = desk.change_spec(fix.apply(self.spec.as_ref()?));
-        if let (Some(renaming), Some(table)) = (&fix.renames, &self.app_versions) {
-            // Versions that come of an example go away with it.
-            let origin = match desk.in_force(Role::AppVersions) {
-                Some(old) if old.origin == Origin::Example => Origin::Example,
-                _ => Origin::Pasted,
-            };
-            let table = with_class_renamed(table, &renaming.from, &renaming.to);
-            desk.put(Document::new(Role::AppVersions, origin, table).named("renamed versions"));
+    /// Does what the fix's preview supposed, as far as the page can.
+    pub fn apply(&self, fix: &Fix, desk: &mut Desk) -> Step {
+        let Some(spec) = &self.spec else { return Step::default() };
+        let step = Step::in_document(desk.change_spec(fix.apply(spec))).telling(APPLIED);
+        let (Some(Renaming { from, to }), Some(table)) = (&fix.renames, &self.app_versions) else {
+            return step;
+        };
+        // The folder stays as it is on disk, so that the findings are those of `check`.
+        if desk.in_force(Role::AppsFolder).is_some() {
+            return step.telling(format!(
+                "{APPLIED} The versions of {from} have no class until you publish them under {to}."
+            ));
         }
-        Some(name)
+        // Versions that come of an example go away with it.
+        let origin = match desk.in_force(Role::AppVersions) {
+            Some(old) if old.origin == Origin::Example => Origin::Example,
+            _ => Origin::Pasted,
+        };
+        let table = with_class_renamed(table, from, to);
+        desk.put(Document::new(Role::AppVersions, origin, table).named("renamed versions"));
+        step
     }
 }
 

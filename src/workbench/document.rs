@@ -29,7 +29,7 @@ pub enum Role {
     SavedReport,
     Spec,
     AppVersions,
-    /// The paths under a project's `apps/`, one a line.
+    /// A project's folder, shown as the paths under its `apps/`, one a line.
     AppsFolder,
     Config,
     Preferences,
@@ -42,13 +42,7 @@ impl Role {
 
     /// Whether a later document of the other role takes this one's place.
     pub(super) fn yields_to(self, other: Self) -> bool {
-        match self {
-            Self::Host | Self::Config => false,
-            Self::AppVersions | Self::AppsFolder => {
-                matches!(other, Self::AppVersions | Self::AppsFolder)
-            }
-            _ => self == other,
-        }
+        self == other && !matches!(self, Self::Host | Self::Config)
     }
 
     /// The name of a document that comes from no file.
@@ -118,7 +112,7 @@ pub struct Document {
     #[serde(skip)]
     pub bytes: Arc<Vec<u8>>,
     /// Of an apps folder: `project.xml` and each `version.xml`.
-    pub folder_files: BTreeMap<String, Vec<u8>>,
+    folder_files: BTreeMap<String, Vec<u8>>,
     /// A fix or a built class is in it, which no file of the user's has.
     pub is_fixed: bool,
 }
@@ -147,6 +141,10 @@ impl Document {
         }
         let name = glance::public_name(file_name, &document.bytes);
         Self { file_name: Some(file_name.to_owned()), ..document.named(name) }
+    }
+
+    pub(super) fn with_files(self, folder_files: BTreeMap<String, Vec<u8>>) -> Self {
+        Self { folder_files, ..self }
     }
 
     /// What the user knows it by.

@@ -46,7 +46,7 @@ fn is_project(paths: &[&str]) -> bool {
     let has_project_file = paths.iter().any(|path| Folder::TOP_FILES.contains(path));
     let has_apps = paths.iter().any(|path| Folder::lists(path));
     let has_requests = paths.iter().any(|path| !Folder::needs(path) && may_be_request(path));
-    has_project_file && (has_apps || !has_requests)
+    has_apps || has_project_file && !has_requests
 }
 
 fn indices(paths: &[&str], is_wanted: fn(&str) -> bool) -> Vec<usize> {

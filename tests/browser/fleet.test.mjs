@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { button, chips, download, drop, dropPaths, finding, folder, mac, open, says } from "./actions.mjs";
+import { button, chips, clipboard, download, drop, dropPaths, finding, folder, mac, open, says, verdictSays } from "./actions.mjs";
 import { data, dataPath, root } from "./harness.mjs";
 
 /** @param {string} cwd @param {string[]} words */
@@ -83,4 +83,75 @@ test("F6: a long list, an empty folder, capitals, a missing spec and Clear are e
   await button(page, "Clear").click();
   await button(page, "Fleet").click();
   await says(page, "simulated hosts, on server");
+});
+
+const faultyProject = {
+  "plan_class_spec.xml": `<plan_classes>
+    <plan_class><name>mac_opencl</name><gpu_type>apple_gpu</gpu_type><opencl/></plan_class>
+    <plan_class><name>cuda</name><gpu_type>nvidia</gpu_type><cuda/><min_gpu_ram_mb>102400</min_gpu_ram_mb></plan_class>
+  </plan_classes>`,
+  "config.xml": "<boinc><config><daily_result_quota>9</daily_result_quota><homogeneous_redundancy>1</homogeneous_redundancy></config></boinc>",
+};
+const faultyApps = {
+  "apps/sieve/1.10/arm64-apple-darwin__mac_opencl/sieve": "x",
+  "apps/sieve/1.10/windows_x86_64/a.exe": "x",
+  "apps/sieve/1.10/windows_x86_64/b.dll": "x",
+};
+
+/** @param {{findings: {code: string, severity: string, message: string}[]}} report @returns {string[]} */
+const findingsOf = (report) => report.findings.map(({ severity, code, message }) => `${severity} ${code}: ${message}`).sort();
+
+/** @param {import("./actions.mjs").Page} page @returns {Promise<string[]>} */
+async function shownFindings(page) {
+  await button(page, "Share").click();
+  await button(page, "Copy as JSON").click();
+  const report = JSON.parse(await clipboard(page));
+  await button(page, "Close").click();
+  return findingsOf(report);
+}
+
+/** @param {Record<string, string>} files */
+async function openProject(files) {
+  const [page, project] = [await open(), folder("mine", files)];
+  await dropPaths(page, "header", [project]);
+  await says(page, "and nothing else");
+  return { page, project, check: (/** @type {string[]} */ ...words) => findingsOf(command(project, ["check", ".", ...words])) };
+}
+
+test("a folder has the findings of check: whole, without apps/, and with nothing but apps/", async () => {
+  for (const files of [{ ...faultyProject, ...faultyApps }, faultyProject, faultyApps]) {
+    const { page, check } = await openProject(files);
+    assert.notDeepEqual(check(), []);
+    assert.deepEqual(await shownFindings(page), check());
+  }
+});
+
+test("a folder keeps the findings of check through a renaming fix, a table and a host", async () => {
+  const { page, project, check } = await openProject({ ...faultyProject, ...faultyApps });
+  await finding(page, "name-implies-other-resource").locator(".fix summary").click();
+  await button(page, "Apply").click();
+  await says(page, "have no class until you publish");
+  writeFileSync(join(project, "plan_class_spec.xml"), await page.inputValue("#spec"));
+  assert.deepEqual(await shownFindings(page), check());
+
+  const table = "app,platform,version_num,plan_class\nsieve,windows_x86_64,100,cuda\n";
+  writeFileSync(join(project, "versions.csv"), table);
+  await drop(page, "header", { "versions.csv": table });
+  await button(page, "versions.csv").waitFor();
+  const expected = check("--app-versions", "versions.csv");
+  assert.ok(expected.some((line) => line.includes("folder-misread")));
+  assert.deepEqual(await shownFindings(page), expected);
+
+  await page.fill("#host", data("plan-classes/hosts/win_rtx3080.xml"));
+  await says(page, "RTX 3080");
+  const withHost = await shownFindings(page);
+  assert.deepEqual(expected.filter((line) => !withHost.includes(line)), []);
+});
+
+test("the link of a folder tells its sender and its reader what it lacks", async () => {
+  const { page } = await openProject(faultyApps);
+  await button(page, "Share").click();
+  await says(page, "The link lacks the checks of the project's folder");
+  const reader = await open({ url: await page.inputValue("#link") });
+  await verdictSays(reader, "The link lacks the checks of the project's folder");
 });

@@ -16,9 +16,8 @@ pub static RULE: Rule = Rule {
     check,
 };
 
-/// With a host, the diagnosis says this.
 fn check(case: &Case, out: &mut Findings) {
-    if !case.has_host() && case.view.context.config.is_broken {
+    if case.is_about_project() && case.view.context.config.is_broken {
         let message = "No host gets a task. The scheduler stops on every request, \
                        because it finds no </config> in config.xml or config_aux.xml.";
         out.raise(Error, Subject::Input("config"), message)

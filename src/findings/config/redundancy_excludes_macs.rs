@@ -18,9 +18,8 @@ pub static RULE: Rule = Rule {
     check,
 };
 
-/// With a host, the diagnosis says whether it is shut out.
 fn check(case: &Case, out: &mut Findings) {
-    if case.has_host() {
+    if !case.is_about_project() {
         return;
     }
     let config = &case.view.context.config;

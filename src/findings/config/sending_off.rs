@@ -16,9 +16,8 @@ pub static RULE: Rule = Rule {
     check,
 };
 
-/// With a host, the diagnosis says this.
 fn check(case: &Case, out: &mut Findings) {
-    if !case.has_host() && case.view.context.config.is_on("dont_send_jobs") {
+    if case.is_about_project() && case.view.context.config.is_on("dont_send_jobs") {
         let message = "No host gets a task, because config.xml has dont_send_jobs.";
         out.raise(Error, Subject::Input("dont_send_jobs"), message)
             .advice("Remove dont_send_jobs from config.xml.");

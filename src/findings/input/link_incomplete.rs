@@ -7,7 +7,7 @@ pub static RULE: Rule = Rule {
     title: "The link lacks something that its sender had",
     explanation: "\
         A link or facts file holds the project's files only if its sender chose so, and never a \
-        user id. Where documents disagreed, it holds only the one that was believed. The verdict \
+        user id or its folder. Where documents disagreed, it holds only the one that was believed. The verdict \
         can then differ from the one that the sender saw.\n\n\
         Add what is missing, or ask for a link that holds it.",
     example: Example {
@@ -26,6 +26,9 @@ fn check(case: &Case, out: &mut Findings) {
                 case.project.spec.is_some() || case.project.versions.is_some(),
                 "Add them, or ask for a link that includes them.",
             ),
+            LeftOut::ProjectFolder => {
+                (Warning, case.project.is_whole, "Open the folder, or ask for the report.")
+            }
             LeftOut::UserId => {
                 (Note, case.view.context.user_id.is_some(), "Set user_id if a plan class tests it.")
             }

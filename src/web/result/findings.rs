@@ -11,7 +11,7 @@ use crate::web::browser;
 use crate::web::controls::Fold;
 use crate::web::store::use_store;
 use crate::words;
-use crate::workbench::{Desk, Step};
+use crate::workbench::Desk;
 
 /// The rest come on request, so that a spec with hundreds of findings paints at once.
 const AT_FIRST: usize = 8;
@@ -107,10 +107,7 @@ fn FixPreview(fix: Fix) -> impl IntoView {
     let apply = move |_| {
         let Some(computed) = store.computed() else { return };
         browser::focus("verdict");
-        let notice = "Applied to the spec. Undo takes it back; Download saves the file.";
-        store.change(|desk| {
-            Step { document: computed.apply(&fix, desk), ..Step::default() }.telling(notice)
-        });
+        store.change(|desk| computed.apply(&fix, desk));
     };
     view! {
         <div class="fix">

@@ -104,11 +104,8 @@ fn documents_of(mut folder: Folder) -> Result<Vec<Document>> {
         documents.push(Document::new(Role::Config, Origin::File, xml).named("scheduler options"));
     }
     folder.files.retain(|path, _| !path.starts_with("config"));
-    if !folder.listing.is_empty() {
-        let listing: String = folder.listing.iter().map(|path| format!("{path}\n")).collect();
-        let document = Document::new(Role::AppsFolder, Origin::File, listing);
-        documents.push(Document { folder_files: folder.files, ..document });
-    }
+    let listing: String = folder.listing.iter().map(|path| format!("{path}\n")).collect();
+    documents.push(Document::new(Role::AppsFolder, Origin::File, listing).with_files(folder.files));
     Ok(documents)
 }
 

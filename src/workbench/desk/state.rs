@@ -107,7 +107,7 @@ impl Desk {
                 _ => {}
             }
         }
-        input.is_whole_project = input.folder.is_some() && input.documents.is_empty();
+        input.is_whole_project = input.folder.is_some();
         input
     }
 
@@ -118,7 +118,7 @@ impl Desk {
 
     /// For other hosts than the one on the desk, so without what was supposed of that.
     pub fn project_input(&self) -> Input {
-        let mut input = Input { documents: Vec::new(), is_whole_project: false, ..self.input() };
+        let mut input = Input { documents: Vec::new(), ..self.input() };
         input.settings.retain(|(key, _)| !is_about_one_host(key));
         input
     }
