@@ -1,0 +1,35 @@
+//! The library and the command, from outside. It is one program, since each one more costs a link.
+
+#![allow(clippy::unwrap_used)]
+
+mod advice;
+mod agreement;
+mod carets;
+mod command;
+mod common;
+mod damage;
+mod encodings;
+mod fleet;
+mod gates;
+mod histories;
+mod host_pages;
+mod layers;
+mod own_files;
+mod pastes;
+mod plan_corners;
+mod planted;
+mod privacy;
+#[cfg(all(feature = "opencl", target_os = "linux"))]
+mod probe;
+mod project_files;
+mod promises;
+mod public_versions;
+mod reference;
+mod safety;
+mod server_logs;
+mod snapshots;
+mod spec_faults;
+mod steps;
+mod verdicts;
+#[cfg(target_os = "linux")]
+mod writing;

@@ -1,0 +1,6 @@
+//! The probe, through the real loaders: with a mock OpenCL driver, a stub of CUDA, PoCL, and none.
+
+mod cuda;
+mod drivers;
+mod kernel;
+mod opencl;
