@@ -2,7 +2,7 @@
 
 use super::{Terms, Why, capitalised, in_advanced_view, list};
 use crate::diagnosis::TaskFault;
-use crate::host::{Group, Host, Interface, Version};
+use crate::host::{Host, Interface, Version};
 
 pub(super) fn answer(fault: TaskFault, terms: &Terms) -> String {
     match fault {
@@ -69,9 +69,9 @@ pub fn task_fault(fault: TaskFault, host: &Host) -> Why {
     }
 }
 
-/// Such a type is missing because the card is, and not because a client renamed it.
-fn is_vendors_type(name: &str) -> bool {
-    matches!(Group::of_type(name), Group::Nvidia | Group::Amd | Group::IntelGpu)
+/// Only Apple's types change with the client. Any other is missing because the card is.
+fn is_renamed_type(name: &str) -> bool {
+    name.to_ascii_lowercase().starts_with("apple")
 }
 
 fn missing_type(name: Option<&str>, is_in_app_info: bool, host: &Host) -> Why {
@@ -94,7 +94,7 @@ fn missing_type(name: Option<&str>, is_in_app_info: bool, host: &Host) -> Why {
         "Restart BOINC. If the message stays, upgrade it.".to_owned()
     } else if is_in_app_info && own.is_empty() && is_outdated_apple_type {
         "In app_info.xml, write the type apple_gpu. Then restart BOINC.".to_owned()
-    } else if own.is_empty() || !is_in_app_info && name.is_some_and(is_vendors_type) {
+    } else if own.is_empty() || !is_in_app_info && name.is_some_and(|name| !is_renamed_type(name)) {
         "The tasks will run once BOINC finds the GPU again. Check the driver, then restart BOINC."
             .to_owned()
     } else if is_in_app_info {
@@ -104,8 +104,8 @@ fn missing_type(name: Option<&str>, is_in_app_info: bool, host: &Host) -> Why {
         "Restart BOINC. If the tasks still wait, check the GPU's driver.".to_owned()
     } else {
         format!(
-            "Update the project, which reports finished tasks. Those that need this type can never \
-             run here, and aborting them loses only their work. {}",
+            "Update the project, which reports finished tasks. Those that need this type cannot \
+             run with this BOINC, and aborting them loses only their work. {}",
             in_advanced_view("abort the tasks that say \"GPU missing\" on the Tasks tab.")
         )
     };

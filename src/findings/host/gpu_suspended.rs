@@ -42,9 +42,9 @@ fn check(case: &Case, out: &mut Findings) {
 
 #[test]
 fn names_the_reason_and_the_menu() {
-    let finding = RULE.fires(text("Suspending GPU computation - user request"), "Activity menu");
+    let finding = RULE.fires(text("Suspending GPU computation - user request"), "by hand");
     assert_eq!(finding.severity, Warning);
-    assert!(finding.advice.contains("Use GPU always"));
+    assert!(finding.advice.contains("Use GPU based on preferences"));
 }
 
 #[test]
