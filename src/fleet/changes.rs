@@ -239,14 +239,15 @@ impl<'a> Contest<'a> {
         Offer { decision: row.decision, view: self.view }
     }
 
-    /// Whether a host that one of these may reach could be out of reach of all the other's.
-    fn reaches_further_than(&self, other: &Self) -> bool {
-        self.rows.iter().any(|own| {
-            !other.rows.iter().any(|row| {
+    /// Those of these that may reach a host which is out of reach of all the other's.
+    fn reaching_further_than(&self, other: &Self) -> Vec<&'a Row<'a>> {
+        let is_matched = |own: &Row<'a>| {
+            other.rows.iter().any(|row| {
                 row.version.platform == own.version.platform
                     && !other.offer(row).asks_more_than(self.offer(own))
             })
-        })
+        };
+        self.rows.iter().copied().filter(|own| !is_matched(own)).collect()
     }
 }
 
@@ -262,31 +263,42 @@ pub fn of_tasks<'a>(old: &'a Case<'a>, new: &'a Case<'a>) -> Vec<Change> {
     let mut changes = Vec::new();
     for (app, resource) in contests {
         let (before, after) = (Contest::of(old, app, resource), Contest::of(new, app, resource));
-        let Some(shift) = shift_of_tasks(&before, &after) else { continue };
-        let side = if shift.may_be_loss() { &before } else { &after };
-        let Some(row) = side.winner() else { continue };
-        changes.push(Change {
+        let Some((shift, rows)) = shift_of_tasks(&before, &after) else { continue };
+        let classes: BTreeSet<_> = rows.iter().map(|row| &row.version.plan_class).collect();
+        let change = |class: &String| Change {
             shift,
             app: Some(app.to_owned()),
-            class: row.version.plan_class.clone(),
+            class: class.clone(),
             resource,
-        });
+        };
+        changes.extend(classes.into_iter().map(change));
     }
     without_moves_to_a_gpu(changes)
 }
 
-fn shift_of_tasks<'a>(before: &Contest<'a>, after: &Contest<'a>) -> Option<Shift> {
+/// With the versions that it is about.
+fn shift_of_tasks<'a>(
+    before: &Contest<'a>,
+    after: &Contest<'a>,
+) -> Option<(Shift, Vec<&'a Row<'a>>)> {
     if let Some(shift) = turn(before.is_run(), after.is_run()) {
-        return Some(shift);
+        let side = if shift.may_be_loss() { before } else { after };
+        return Some((shift, vec![side.winner()?]));
     }
-    let was = before.offer(before.winner()?);
-    let is = after.offer(after.winner()?);
-    let is_open = after.is_run().is_none();
-    if is_open && (before.reaches_further_than(after) || may_admit_fewer(before.view, after.view)) {
-        return Some(Shift::MayLose);
+    let (was, is) = (before.winner()?, after.winner()?);
+    let rebooking = before.offer(was).rebooked_as(after.offer(is)).map(|shift| (shift, vec![is]));
+    if after.is_run().is_some() {
+        return rebooking;
     }
-    let may_gain = is_open && after.reaches_further_than(before);
-    was.rebooked_as(is).or(may_gain.then_some(Shift::MayGain))
+    let narrowed = if may_admit_fewer(before.view, after.view) {
+        before.rows.clone()
+    } else {
+        before.reaching_further_than(after)
+    };
+    let unless_none = |shift, rows: Vec<_>| (!rows.is_empty()).then_some((shift, rows));
+    unless_none(Shift::MayLose, narrowed)
+        .or(rebooking)
+        .or_else(|| unless_none(Shift::MayGain, after.reaching_further_than(before)))
 }
 
 /// A class that reserved the CPU by mistake, and now reserves the GPU, costs the host nothing.
