@@ -38,9 +38,6 @@ pub enum ErrorKind {
     /// An option or setting is wrong, or cannot apply to this input.
     #[error("{0}")]
     BadOption(String),
-    /// A file could not be read or written. The library itself never gives this.
-    #[error("{0}")]
-    Io(String),
 }
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
@@ -67,10 +64,6 @@ impl Error {
 
     pub(crate) fn bad_option(message: impl Into<String>) -> Self {
         ErrorKind::BadOption(message.into()).into()
-    }
-
-    pub(crate) fn io(message: impl Into<String>) -> Self {
-        ErrorKind::Io(message.into()).into()
     }
 
     /// Says which file or box the error is about.

@@ -21,11 +21,9 @@
 //! # Ok::<(), schedlens::Error>(())
 //! ```
 
-// The shells use parts of the core that the library alone does not.
-#![cfg_attr(not(all(feature = "opencl", feature = "web")), allow(dead_code, unused_imports))]
-
 mod apps;
 mod case;
+mod classifier;
 mod client;
 mod diagnosis;
 mod dispatch;
@@ -34,6 +32,7 @@ mod findings;
 mod fixes;
 #[cfg(test)]
 mod fixtures;
+#[cfg(feature = "shell")]
 mod fleet;
 mod host;
 mod plan;
@@ -42,7 +41,6 @@ pub mod report;
 mod source;
 mod stored;
 mod words;
-mod workbench;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -52,10 +50,13 @@ mod probe;
 #[cfg(feature = "web")]
 #[doc(hidden)]
 pub mod web;
+#[cfg(feature = "workbench")]
+#[doc(hidden)]
+pub mod workbench;
 
 pub use case::Input;
+pub use classifier::Classifier;
 pub use error::{Error, ErrorKind};
-pub use fleet::Classifier;
 pub use plan::Server;
 pub use report::{Format, Report, Voice};
 

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::host::ProjectFiles;
 use crate::plan::Server;
 use crate::read::Folder;
@@ -25,6 +25,8 @@ pub struct Input {
     /// checks that need all of its files are made.
     pub(crate) is_whole_project: bool,
     pub(crate) allowed: Vec<String>,
+    /// The first that building the input met. The analysis gives it.
+    pub(crate) error: Option<Error>,
 }
 
 /// A file or paste about the host.
@@ -60,11 +62,12 @@ impl Input {
     /// If it is gzipped, places refer to the inflated text.
     #[must_use]
     pub fn document(mut self, name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
-        let mut bytes = bytes.into();
-        if let Ok(Cow::Owned(plain)) = inflated(&bytes) {
-            bytes = plain;
+        let (name, mut bytes) = (name.into(), bytes.into());
+        match inflated(&bytes) {
+            Ok(Cow::Owned(plain)) => bytes = plain,
+            Ok(Cow::Borrowed(_)) => {}
+            Err(error) => _ = self.error.get_or_insert(error.within(&name)),
         }
-        let name = name.into();
         self.documents.push(HostText { label: name.clone(), name, bytes, offset: None });
         self
     }
@@ -127,6 +130,7 @@ impl Input {
     }
 
     /// Takes a project's folder, for the files that were not given one by one.
+    #[cfg(feature = "cli")]
     pub(crate) fn with_folder(mut self, folder: Folder) -> Self {
         self.files.spec = self.files.spec.or(folder.spec().cloned());
         if self.configs.is_empty() {
@@ -136,11 +140,13 @@ impl Input {
     }
 
     /// The project as it will be once it is deployed over the old one.
+    #[cfg(feature = "shell")]
     pub(crate) fn deployed_over(self, old: &Self) -> Self {
         Self { deployed: old.folder.clone(), is_whole_project: self.folder.is_some(), ..self }
     }
 
     /// Whether the folders' configurations differ, while the same given one replaces both.
+    #[cfg(feature = "shell")]
     pub(crate) fn hides_change_of_config(&self, old: &Self) -> bool {
         let of_folder = |input: &Self| -> Vec<_> {
             input.folder.iter().flat_map(Folder::configs).cloned().collect()

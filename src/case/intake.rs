@@ -6,7 +6,7 @@ use crate::error::{Error, ErrorKind, Limit, Result};
 use crate::host::{Config, Preferences};
 use crate::read::own_files::{self, Saved};
 use crate::read::{self, Deployment, Document, Kind, ProjectFile, Reading};
-use crate::source::{SourceId, Span, inflated};
+use crate::source::{SourceId, Span};
 use crate::stored::{self, Facts};
 
 const FIXED_REPORT: &str = "a saved report is fixed, so no other document, server, spec or setting \
@@ -57,6 +57,9 @@ impl Input {
 
     /// The host of a facts file or link joins the reading. The rest of it is returned.
     fn read_documents(&self) -> Result<(Reading, Facts)> {
+        if let Some(error) = &self.error {
+            return Err(error.clone());
+        }
         Limit::DOCUMENTS.check(self.documents.len())?;
         let wanted_host = Settings::new(self.settings.iter())?.host_id;
         let mut reading = Reading { wanted_host, ..Reading::default() };
@@ -112,8 +115,6 @@ impl Input {
 /// Returns what a facts file or link holds. Any other document is added to the reading.
 fn read_document(reading: &mut Reading, source: SourceId, bytes: &[u8]) -> Result<Option<Facts>> {
     Limit::DOCUMENT.check(bytes.len())?;
-    // A gzip file that could not be inflated was kept as given, for its error to come now.
-    inflated(bytes)?;
     match own_files::saved_json(bytes).transpose()? {
         Some(Saved::Facts(json)) => return Facts::from_json(json).map(Some),
         Some(Saved::Report(_)) => return Err(Error::bad_option(FIXED_REPORT)),

@@ -29,11 +29,16 @@ pub use decided::Case;
 pub(crate) use input::HostText;
 pub use input::Input;
 pub use intake::Intake;
+#[cfg(feature = "shell")]
 pub use keys::KEYS;
 pub use notes::Notes;
-pub use project::{Compiled, Project};
+#[cfg(feature = "shell")]
+pub use project::Compiled;
+pub use project::Project;
 pub use resolve::{Comparison, Resolved, resolve};
 pub use route::{Prospect, Route, serves};
 pub use scenario::Scenario;
-pub use settings::{Settings, is_what_if};
+pub use settings::Settings;
+#[cfg(feature = "workbench")]
+pub use settings::is_what_if;
 pub use work::make_idle;

@@ -2,7 +2,7 @@
 
 use super::Case;
 use crate::dispatch::{Gate, Row};
-use crate::host::{Coproc, Group, Version, any};
+use crate::host::{Coproc, Group, Version};
 use crate::plan::check::{Bound, Property, Quantity, Test};
 use crate::plan::{Decision, Resource, Rules, Server, Verdict};
 
@@ -95,6 +95,7 @@ impl<'a> Case<'a> {
 
     /// Whether the project would send a task that reserves a GPU of this group. This is what the
     /// GPU's route comes to, without the search for the class to blame.
+    #[cfg(feature = "shell")]
     pub fn sends_task_for(&'a self, group: Group) -> Option<bool> {
         let gpu = self.host.coproc(group);
         if self.host.is_anonymous() {
@@ -108,13 +109,13 @@ impl<'a> Case<'a> {
         }
         let books_it = |resource: Resource| resource.group() == Some(group);
         match &self.dispatch {
-            Some(dispatch) => {
-                any(dispatch.rows.iter().filter(|row| books_it(row.resource)).map(Row::is_run))
-            }
+            Some(dispatch) => crate::host::any(
+                dispatch.rows.iter().filter(|row| books_it(row.resource)).map(Row::is_run),
+            ),
             None => {
                 let classes =
                     self.decisions.iter().filter(|class| books_it(class.rules.booking.resource()));
-                any(classes.map(|class| class.verdict.accepts()))
+                crate::host::any(classes.map(|class| class.verdict.accepts()))
             }
         }
     }

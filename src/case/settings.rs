@@ -52,6 +52,7 @@ impl Settings {
         Ok(settings)
     }
 
+    #[cfg(feature = "shell")]
     pub fn with_client(client: Version) -> Self {
         Self { client: Some(client), ..Self::default() }
     }

@@ -1,11 +1,11 @@
 //! `schedlens check`: a project's folder before it is deployed.
 
+use anyhow::Result;
 use serde::Serialize;
 
 use super::args::{Check, Project};
 use super::carets::Sources;
 use super::{files, hosts, project};
-use crate::error::Result;
 use crate::fleet::{Summary, Survey, Tally};
 use crate::report::blocks::{self, Block, Extent};
 use crate::report::render;

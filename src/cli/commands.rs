@@ -4,6 +4,7 @@ use std::io::{IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use anyhow::{Result, anyhow};
 use clap::{CommandFactory, Parser};
 use clap_complete::Shell;
 
@@ -11,7 +12,6 @@ use super::args::{Arguments, Command, Output, Project};
 use super::output::report;
 use super::{check, documents, explain, files, fleet, lint, project};
 use crate::Report;
-use crate::error::{Error, Result};
 use crate::report::render;
 
 const COULD_NOT_RUN: u8 = 2;
@@ -21,7 +21,7 @@ pub fn main() -> ExitCode {
     match run(Arguments::parse().command) {
         Ok(status) => ExitCode::from(status),
         Err(error) => {
-            let lines: Vec<_> = error.to_string().lines().map(render::printable).collect();
+            let lines: Vec<_> = format!("{error:#}").lines().map(render::printable).collect();
             let _ = writeln!(std::io::stderr(), "schedlens: {}", lines.join("\n"));
             ExitCode::from(COULD_NOT_RUN)
         }
@@ -44,7 +44,7 @@ fn run(command: Command) -> Result<u8> {
         #[cfg(feature = "opencl")]
         Command::QueryDrivers { run } => crate::probe::query_drivers(run),
         #[cfg(not(feature = "opencl"))]
-        Command::Probe(_) => Err(Error::bad_option(
+        Command::Probe(_) => Err(anyhow!(
             "this build has no OpenCL probe. Install one with `cargo install --path . --features opencl`, \
             or run `clinfo | schedlens analyze`",
         )),
@@ -60,7 +60,7 @@ fn analyze(mut files: Vec<PathBuf>, options: &Project, output: &Output) -> Resul
     }
     if files.is_empty() {
         if std::io::stdin().is_terminal() {
-            return Err(Error::bad_option(
+            return Err(anyhow!(
                 "name a request or log file, or pipe one in; see schedlens analyze --help",
             ));
         }

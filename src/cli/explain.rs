@@ -1,7 +1,8 @@
 //! `schedlens explain`, from the same rules that the page shows.
 
+use anyhow::{Result, anyhow};
+
 use crate::Format;
-use crate::error::{Error, Result};
 use crate::findings::{RULES, Rule, rule};
 use crate::report::blocks::{Block, rule_page, table};
 use crate::report::render;
@@ -10,6 +11,13 @@ fn entry(rule: &Rule) -> Vec<Block> {
     let mut blocks = vec![Block::Lead(None, format!("{}: {}", rule.code, rule.title))];
     blocks.extend(rule_page(rule));
     blocks
+}
+
+/// Its heading is the bare code, so that `findings.md#CODE` is its address.
+fn section(rule: &Rule) -> String {
+    let mut blocks = vec![Block::Lead(None, rule.title.to_owned())];
+    blocks.extend(rule_page(rule));
+    format!("## {}\n\n{}", rule.code, render::blocks(&blocks, Format::Markdown, false))
 }
 
 fn as_json(rule: &Rule) -> serde_json::Value {
@@ -25,10 +33,10 @@ fn as_json(rule: &Rule) -> serde_json::Value {
 
 fn find(code: &str) -> Result<&'static Rule> {
     rule(code).ok_or_else(|| {
-        Error::bad_option(format!(
+        anyhow!(
             "no finding is called {code}. Did you mean {}? `schedlens explain` lists them all",
             Rule::nearest_code(code, &[])
-        ))
+        )
     })
 }
 
@@ -55,6 +63,7 @@ fn all(format: Format) -> String {
             let rows = rules.map(|rule| vec![rule.code.to_owned(), rule.title.to_owned()]);
             render::blocks(&[table(&["Code", "Meaning"], rows.collect())], format, true)
         }
+        Format::Markdown => rules.map(section).collect::<Vec<_>>().join("\n"),
         _ => render::blocks(&rules.flat_map(entry).collect::<Vec<_>>(), format, false),
     }
 }

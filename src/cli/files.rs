@@ -4,10 +4,12 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-use crate::error::{Error, Limit, Result};
+use anyhow::{Context, Error, Result, anyhow};
+
+use crate::error::Limit;
 
 pub fn failure(path: &Path, error: impl std::fmt::Display) -> Error {
-    Error::io(error.to_string()).within(&path.display().to_string())
+    anyhow!("{}: {error}", path.display())
 }
 
 /// For what is wrong with a file's content. Its folder can hold a user's name, and is not needed.
@@ -35,13 +37,15 @@ pub fn open(path: &Path) -> Result<Box<dyn Read>> {
 }
 
 /// Reads no more than it takes to see that the file is over the limit.
-pub fn read(path: &Path, limit: Limit) -> Result<Vec<u8>> {
+pub fn read_past(file: impl Read, limit: Limit) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    open(path)?
-        .take(limit.max as u64 + 1)
-        .read_to_end(&mut bytes)
-        .map_err(|error| failure(path, error))?;
-    limit.check(bytes.len()).map_err(|error| error.within(&path.display().to_string()))?;
+    file.take(limit.max as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+pub fn read(path: &Path, limit: Limit) -> Result<Vec<u8>> {
+    let bytes = read_past(open(path)?, limit).map_err(|error| failure(path, error))?;
+    limit.check(bytes.len()).map_err(|error| failure(path, error))?;
     Ok(bytes)
 }
 
@@ -50,10 +54,8 @@ pub fn print_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Resul
     // This strips colour for a pipe, and under NO_COLOR.
     let mut out = io::BufWriter::new(anstream::stdout().lock());
     match write(&mut out).and_then(|()| out.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Error::io(format!("could not write the output: {error}")))
-        }
-        _ => Ok(()),
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        outcome => outcome.context("could not write the output"),
     }
 }
 

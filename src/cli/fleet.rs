@@ -1,9 +1,10 @@
 //! `schedlens fleet`
 
+use anyhow::Result;
+
 use super::args::{Fleet, FleetFormat};
 use super::{files, hosts, project};
 use crate::Format;
-use crate::error::Result;
 use crate::fleet::Survey;
 use crate::report::render;
 

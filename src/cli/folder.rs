@@ -3,18 +3,16 @@
 use std::io::ErrorKind;
 use std::path::Path;
 
+use anyhow::Result;
 use walkdir::{DirEntry, WalkDir};
 
 use super::files;
-use crate::error::{Error, Limit, Result};
+use crate::error::Limit;
 use crate::read::Folder;
 
 pub fn read(root: &Path) -> Result<Folder> {
-    let place = root.display().to_string();
     if !root.metadata().map_err(|error| files::failure(root, error))?.is_dir() {
-        return Err(
-            Error::wrong_kind("this is a file, and a project's folder is expected").within(&place)
-        );
+        return Err(files::failure(root, "this is a file, and a project's folder is expected"));
     }
     let mut folder = Folder::default();
     list_apps(root, &mut folder)?;
@@ -24,7 +22,7 @@ pub fn read(root: &Path) -> Result<Folder> {
     for path in top.chain(of_apps) {
         folder.files.insert(path.to_owned(), files::read(&root.join(path), Limit::SPEC)?);
     }
-    folder.checked().map_err(|error| error.within(&place))
+    folder.checked().map_err(|error| files::failure(root, error))
 }
 
 fn list_apps(root: &Path, folder: &mut Folder) -> Result<()> {
@@ -41,7 +39,7 @@ fn list_apps(root: &Path, folder: &mut Folder) -> Result<()> {
             // There is no apps/, or a link leads nowhere.
             Err(error)
                 if error.io_error().is_some_and(|cause| cause.kind() == ErrorKind::NotFound) => {}
-            Err(error) => return Err(Error::io(error.to_string())),
+            Err(error) => return Err(error.into()),
         }
     }
     Ok(())

@@ -3,14 +3,14 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use anyhow::Result;
 use indicatif::ProgressBar;
 
 use super::args::Counting;
 use super::{files, requests};
-use crate::error::{Error, Limit, Result};
+use crate::error::Limit;
 use crate::fleet::{Summary, Survey, Tally, may_be_list};
 use crate::read::host_table::HostList;
-use crate::source::inflated;
 
 pub fn summarise(survey: &Survey, paths: &[PathBuf], counting: &Counting) -> Result<Summary> {
     let mut tally = Tally::new(Some(counting.active_days).filter(|&days| days > 0));
@@ -26,10 +26,9 @@ pub fn summarise(survey: &Survey, paths: &[PathBuf], counting: &Counting) -> Res
     }
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(counting.threads.map_or(0, usize::from))
-        .build()
-        .map_err(|error| Error::io(error.to_string()))?;
+        .build()?;
     pool.install(|| requests::count(survey, &of_requests, &mut tally));
-    Summary::new(survey, tally, counting.host_ids).if_any_input()
+    Ok(Summary::new(survey, tally, counting.host_ids).if_any_input()?)
 }
 
 /// A table, an export or a request. It may be a pipe, so it is opened only once.
@@ -43,7 +42,7 @@ fn count_file(survey: &Survey, path: &Path, tally: &mut Tally) -> Result<()> {
     let Some(mut list) = list else {
         file.take(Limit::DOCUMENT.max as u64).read_to_end(&mut piece).map_err(failure)?;
         let modified = path.metadata().map_or(0, |metadata| requests::modified(&metadata));
-        let examined = inflated(&piece).and_then(|request| survey.examine_request(&request));
+        let examined = survey.examine_request(&piece);
         tally.add_request(&name, modified, examined);
         return Ok(());
     };

@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
+use anyhow::{Result, anyhow};
+
 use super::args::{Output, Project};
 use super::output::{report, show};
 use super::{files, project, write};
-use crate::error::{Error, Result};
 use crate::fixes;
 use crate::read::Folder;
 use crate::report::blocks::Block;
@@ -17,8 +18,7 @@ pub fn run(options: Project, should_fix: bool, output: &Output) -> Result<u8> {
     if !should_fix {
         return report(&input, output);
     }
-    let path = spec_file(options)
-        .ok_or_else(|| Error::bad_option("--fix needs a spec file to rewrite"))?;
+    let path = spec_file(options).ok_or_else(|| anyhow!("--fix needs a spec file to rewrite"))?;
     let (scenario, _) = input.read()?;
     let (fixed, edits) = fixes::fix_automatically(&scenario)?;
     if !edits.is_empty() {

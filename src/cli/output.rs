@@ -1,9 +1,10 @@
 //! Prints a report in the form that was asked for.
 
+use anyhow::Result;
+
 use super::args::Output;
 use super::carets::Sources;
 use super::files;
-use crate::error::Result;
 use crate::report::blocks::{self, Block, Extent};
 use crate::report::render;
 use crate::words::and_list;
@@ -26,10 +27,8 @@ pub fn show(input: &Input, mut preface: Vec<Block>, output: &Output) -> Result<u
     if output.reply || format == Format::Json {
         files::print_aside(&render::blocks(&preface, Format::Text, false));
     }
-    let text = if let Some(voice) = output.voice {
-        report.render_reply_as(voice.into(), format)
-    } else if output.reply {
-        report.render_reply(format)
+    let text = if output.reply {
+        report.render_reply_as(output.voice.map_or(report.usual_voice(), Into::into), format)
     } else if format == Format::Json {
         report.render(format)
     } else {

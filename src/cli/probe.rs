@@ -6,11 +6,13 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
+use anyhow::{Context, Result};
+
 use super::args::Probe;
 use super::files;
 use super::save::Destination;
 use crate::Input;
-use crate::error::{Error, Limit, Result};
+use crate::error::Limit;
 use crate::host::Host;
 use crate::probe::ClientState;
 
@@ -22,8 +24,7 @@ pub fn run(arguments: &Probe) -> Result<u8> {
     // Checked first, since the drivers may take long to answer.
     let file = arguments.save.as_deref().filter(|path| path.as_os_str() != "-");
     let destination = file.map(Destination::check).transpose()?;
-    let program = std::env::current_exe()
-        .map_err(|error| Error::io(format!("cannot start the probe: {error}")))?;
+    let program = std::env::current_exe().context("cannot start the probe")?;
     let mut child = Command::new(program);
     child.arg("query-drivers").args(arguments.run.then_some("--run"));
     let saved =

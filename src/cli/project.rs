@@ -2,10 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use anyhow::Result;
+
 use super::args::{Against, Project};
 use super::{files, folder};
 use crate::Input;
-use crate::error::{Limit, Result};
+use crate::error::Limit;
 use crate::host::ProjectFiles;
 use crate::plan::spec::{FaultKind, Refusal};
 use crate::plan::{Server, Spec};

@@ -10,10 +10,9 @@ use indicatif::ProgressBar;
 use rayon::iter::{ParallelBridge, ParallelIterator};
 use walkdir::{DirEntry, WalkDir};
 
-use crate::error::{Error, Limit, Result};
+use crate::error::{Limit, Result};
 use crate::fleet::{Profile, Survey, Tally, may_be_request};
 use crate::read::Identity;
-use crate::source::inflated;
 
 /// Files that a thread takes at once, so that threads seldom wait for each other.
 const BATCH: usize = 64;
@@ -33,16 +32,9 @@ enum Found {
     },
 }
 
-struct Examined {
-    name: String,
-    modified: u64,
-    outcome: Result<(Identity, Profile)>,
-}
-
-impl Examined {
-    fn unreadable(name: String, cause: String) -> Self {
-        Self { name, modified: 0, outcome: Err(Error::io(cause)) }
-    }
+enum Examined {
+    Read { name: String, modified: u64, outcome: Result<(Identity, Profile)> },
+    Unreadable { name: String, cause: String },
 }
 
 pub fn count(survey: &Survey, paths: &[&Path], tally: &mut Tally) {
@@ -60,8 +52,13 @@ pub fn count(survey: &Survey, paths: &[&Path], tally: &mut Tally) {
             batch.into_iter().filter_map(|found| examine(survey, found, &mut buffer)).collect();
         let mut tally = tally.lock().unwrap_or_else(PoisonError::into_inner);
         tally.skipped += size - examined.len();
-        for Examined { name, modified, outcome } in examined {
-            tally.add_request(&name, modified, outcome);
+        for one in examined {
+            match one {
+                Examined::Read { name, modified, outcome } => {
+                    tally.add_request(&name, modified, outcome)
+                }
+                Examined::Unreadable { name, cause } => tally.add_failure(&name, cause),
+            }
         }
         progress.inc(size as u64);
     });
@@ -106,14 +103,12 @@ fn examine(survey: &Survey, found: Found, buffer: &mut Vec<u8>) -> Option<Examin
     let (path, name) = match found {
         Found::Request { path, name } => (path, name),
         Found::OtherFile => return None,
-        Found::Inaccessible { name, cause } => return Some(Examined::unreadable(name, cause)),
+        Found::Inaccessible { name, cause } => return Some(Examined::Unreadable { name, cause }),
     };
-    let modified = match read(&path, buffer) {
-        Ok(modified) => modified,
-        Err(error) => return Some(Examined::unreadable(name, error.to_string())),
-    };
-    let outcome = inflated(buffer).and_then(|request| survey.examine_request(&request));
-    Some(Examined { name, modified, outcome })
+    Some(match read(&path, buffer) {
+        Ok(modified) => Examined::Read { name, modified, outcome: survey.examine_request(buffer) },
+        Err(error) => Examined::Unreadable { name, cause: error.to_string() },
+    })
 }
 
 /// Fills `buffer` and gives the time of the file's last change.

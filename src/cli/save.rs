@@ -4,8 +4,10 @@ use std::fs::{self, Metadata};
 use std::io::ErrorKind;
 use std::path::Path;
 
+use anyhow::Result;
+
 use super::{files, write};
-use crate::error::{Limit, Result};
+use crate::error::Limit;
 
 pub enum Destination<'a> {
     New(&'a Path),

@@ -5,11 +5,11 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 
 #[cfg(unix)]
+use anyhow::Result;
 use nix::sys::signal::{SigSet, SigmaskHow};
 use tempfile::NamedTempFile;
 
 use super::files::failure;
-use crate::error::Result;
 
 /// Puts `new` in the place of a file that still holds `old`, in one step. Whoever could read the
 /// old file can read the new one, and a symbolic link is followed.

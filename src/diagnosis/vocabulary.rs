@@ -16,6 +16,10 @@ pub enum Actor {
     Admin,
     /// Whoever builds the application.
     Developer,
+    /// Of a report that a later release wrote.
+    #[serde(other)]
+    #[cfg_attr(feature = "cli", schemars(skip))]
+    Unknown,
 }
 
 /// A stage on a GPU's way to work.
@@ -34,6 +38,10 @@ pub enum Stage {
     Dispatched,
     /// The application runs on it.
     App,
+    /// Of a report that a later release wrote.
+    #[serde(other)]
+    #[cfg_attr(feature = "cli", schemars(skip))]
+    Unknown,
 }
 
 impl Stage {
@@ -123,6 +131,10 @@ pub enum Cause {
     Unstated,
     /// Tasks arrive and cannot run.
     TaskFailed,
+    /// Of a report that a later release wrote.
+    #[serde(other)]
+    #[cfg_attr(feature = "cli", schemars(skip))]
+    Unknown,
 }
 
 /// Whether a project sends GPU tasks.
@@ -136,17 +148,26 @@ pub enum GpuWork {
     /// None came, or none can.
     NoWork,
     /// The input does not tell.
+    #[serde(other)]
     Unknown,
 }
 
-/// The verdict in one word.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, strum::Display, strum::EnumString)]
+/// Whether a GPU gets work.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+#[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Outcome {
+    /// It gets tasks, or nothing is known to stand in their way.
     Eligible,
+    /// Its program comes as CPU tasks.
     BookedAsCpu,
+    /// It gets none, or they do not run.
     Refused,
-    #[default]
-    Unknown,
+    /// The input holds only a project's files.
     NoHost,
+    /// The input does not tell.
+    #[serde(other)]
+    Unknown,
 }

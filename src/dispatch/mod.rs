@@ -13,7 +13,9 @@ mod row;
 mod rows;
 mod task_limits;
 
-pub use admission::{HostGate, host_gates, is_admitted, may_admit_fewer, min_client};
+#[cfg(feature = "shell")]
+pub use admission::has_redundancy_class;
+pub use admission::{HostGate, host_gates, min_client};
 pub use client::{interface_named_in, missing_interface};
 pub use gate::Gate;
 pub use job::{disk_room, run_seconds};

@@ -21,6 +21,7 @@ pub enum Severity {
     /// Work is probably lost, or is for some hosts.
     Warning,
     /// Work is lost or misdirected.
+    #[serde(other)]
     Error,
 }
 

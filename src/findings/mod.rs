@@ -20,7 +20,9 @@ mod testing;
 mod whole;
 
 pub use allowed::Allowed;
-pub use edit::{Edit, Proposal, apply, line_end};
+#[cfg(feature = "workbench")]
+pub use edit::line_end;
+pub use edit::{Edit, Proposal, apply};
 pub use finding::{Evidence, Finding, Severity, Subject};
 pub use registry::{RULES, check, check_diagnosis, rule};
 pub use relevance::{Ruling, is_aside};

@@ -4,6 +4,10 @@ use super::finding::Findings;
 use crate::case::Case;
 use crate::diagnosis::Actor;
 
+#[cfg_attr(
+    not(feature = "shell"),
+    expect(dead_code, reason = "only the shells show the reference")
+)]
 pub struct Rule {
     pub code: &'static str,
     /// Who acts, unless a finding says otherwise.
@@ -19,6 +23,10 @@ pub struct Rule {
     pub(super) check: fn(&Case, &mut Findings),
 }
 
+#[cfg_attr(
+    not(feature = "shell"),
+    expect(dead_code, reason = "only the shells show the reference")
+)]
 pub struct Example {
     /// Input that raises the finding. A test holds it to that.
     pub wrong: &'static str,

@@ -6,11 +6,11 @@
 use std::collections::BTreeSet;
 
 use super::diff::Original;
-use super::verify::{Identity, identity, try_together};
+use super::verify::becomes_refused;
 use super::{budget, changed};
 use crate::case::{Case, Scenario};
 use crate::error::Result;
-use crate::findings::{self, Finding, Proposal};
+use crate::findings::{self, Finding, Proposal, Subject};
 
 /// An edit that has been made.
 pub struct MadeEdit {
@@ -42,6 +42,23 @@ pub fn fix_automatically(scenario: &Scenario) -> Result<(Vec<u8>, Vec<MadeEdit>)
         current = changed(&current, &joined(&round));
     }
     Ok((current.project.spec.unwrap_or_default(), made))
+}
+
+/// A finding's rule and subject.
+type Identity = (&'static str, Subject);
+
+fn identity(finding: &Finding) -> Identity {
+    (finding.rule.code, finding.subject.clone())
+}
+
+/// Applies many automatic edits and analyses once. Gives the findings that are left, or `None` if
+/// the edits do harm.
+fn try_together(case: &Case, edits: &Proposal) -> Option<BTreeSet<Identity>> {
+    let left = changed(case.scenario, edits).decide(|after| {
+        let does_harm = becomes_refused(case, after);
+        (!does_harm).then(|| findings::check(after).iter().map(identity).collect())
+    });
+    left.ok().flatten()
 }
 
 /// Fixes that have been tried together, and work.

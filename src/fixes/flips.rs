@@ -9,7 +9,6 @@ use crate::plan::{Context, Rules, ServerView};
 /// A class's answer to a host that an edit changes.
 pub struct Flip {
     pub host: String,
-    pub host_label: String,
     pub class: String,
     pub before: &'static str,
     pub after: &'static str,
@@ -43,28 +42,22 @@ pub fn flips(before: &Case, after: &Case, proposal: &Proposal) -> Vec<Flip> {
         classes.entry(&decision.rules.name).or_default().after = Some(decision.rules);
     }
     let mut flips = Vec::new();
-    let mut compare = |host: &str, host_label: &str, view: &ServerView| {
+    let mut compare = |host: &str, view: &ServerView| {
         for (&class, pair) in &classes {
             let (before, after) = (standing(pair.before, view), standing(pair.after, view));
             if before != after && flips.len() < MOST {
-                flips.push(Flip {
-                    host: host.to_owned(),
-                    host_label: host_label.to_owned(),
-                    class: class.to_owned(),
-                    before,
-                    after,
-                });
+                flips.push(Flip { host: host.to_owned(), class: class.to_owned(), before, after });
             }
         }
     };
     if before.has_host() {
         let view = ServerView::new(before.host, before.server, before.view.context);
-        compare("this host", "this host", &view);
+        compare("this host", &view);
     }
     let no_context = Context::default();
     for simulated in gallery() {
         let view = ServerView::new(&simulated.host, before.server, &no_context);
-        compare(simulated.id(), &simulated.name, &view);
+        compare(&simulated.name, &view);
     }
     flips
 }

@@ -1,6 +1,6 @@
 //! What is left where no class can reserve a GPU: sending its program as a CPU task.
 
-use super::builder;
+use super::class_text;
 use crate::case::{Case, Project, Prospect, Route, Scenario};
 use crate::host::{Coproc, Group, Os};
 
@@ -24,12 +24,12 @@ pub fn last_resort(case: &Case, route: &Route) -> Option<LastResort> {
     };
     let is_mac = gpu.is_apple() && case.host.os().is_none_or(|os| os == Os::Macos);
     let candidates =
-        [is_mac.then(|| builder::old_mac_class(case.server)), class_by_model(case, gpu)];
+        [is_mac.then(|| class_text::old_mac_class(case.server)), class_by_model(case, gpu)];
     Some(LastResort {
         words: format!(
             "{why} The volunteer can use the anonymous platform, \
              or the project can send the GPU program as a CPU task. {}",
-            builder::CPU_TASK_COSTS
+            class_text::CPU_TASK_COSTS
         ),
         class: candidates.into_iter().flatten().find(|class| may_accept_host(case, class)),
     })
@@ -39,7 +39,7 @@ fn class_by_model(case: &Case, gpu: &Coproc) -> Option<String> {
     let seen =
         case.server.type_seen(gpu).filter(|name| !name.is_empty() && !name.contains(['<', '&']))?;
     let tags = [format!("<gpu_type>{seen}</gpu_type>"), "<avg_ncpus>1</avg_ncpus>".to_owned()];
-    Some(builder::element("gpu_on_cpu", &tags))
+    Some(class_text::element("gpu_on_cpu", &tags))
 }
 
 fn may_accept_host(case: &Case, class: &str) -> bool {

@@ -1,8 +1,9 @@
 //! Changes that are tried before they are shown: edits to a spec, and ways to make a host eligible.
 
+#[cfg(feature = "cli")]
 mod automatic;
-pub mod builder;
 mod changes;
+pub mod class_text;
 mod diff;
 mod flips;
 mod gates;
@@ -11,6 +12,7 @@ mod publish;
 mod remedies;
 mod verify;
 
+#[cfg(feature = "cli")]
 pub use automatic::fix_automatically;
 pub use diff::diff;
 pub use flips::{Flip, flips};

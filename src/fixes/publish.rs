@@ -1,7 +1,7 @@
 //! A first class and app version for a GPU that has none.
 
 use super::changes::{Change, change};
-use super::{builder, changed};
+use super::{changed, class_text};
 use crate::case::Case;
 use crate::diagnosis::Actor;
 use crate::findings::{Edit, Proposal};
@@ -52,7 +52,7 @@ pub fn add_class(case: &Case, gpu: &Coproc) -> Vec<Change> {
 fn definition(case: &Case, name: &str, gpu_type: &str) -> Option<Proposal> {
     let spec = case.spec.filter(|spec| spec.class(name).is_none())?;
     let tags = [format!("<gpu_type>{gpu_type}</gpu_type>"), "<opencl/>".to_owned()];
-    let element = builder::element(name, &tags);
+    let element = class_text::element(name, &tags);
     Some(Proposal::review("", [Edit::before(case.project.spec.as_deref()?, spec.end?, &element)]))
 }
 

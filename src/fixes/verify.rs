@@ -1,7 +1,5 @@
 //! Tries a fix before it is shown.
 
-use std::collections::BTreeSet;
-
 use crate::case::{Case, Scenario};
 use crate::findings::{self, Finding, Proposal, Severity, Subject};
 
@@ -55,23 +53,6 @@ pub fn verify<T>(
     verdict.ok().flatten()
 }
 
-/// A finding's rule and subject.
-pub type Identity = (&'static str, Subject);
-
-pub fn identity(finding: &Finding) -> Identity {
-    (finding.rule.code, finding.subject.clone())
-}
-
-/// Applies many automatic edits and analyses once. Gives the findings that are left, or `None` if
-/// the edits do harm.
-pub fn try_together(case: &Case, edits: &Proposal) -> Option<BTreeSet<Identity>> {
-    let left = changed(case.scenario, edits).decide(|after| {
-        let does_harm = becomes_refused(case, after);
-        (!does_harm).then(|| findings::check(after).iter().map(identity).collect())
-    });
-    left.ok().flatten()
-}
-
 /// A finding does not go away because its class is renamed.
 fn is_gone(finding: &Finding, proposal: &Proposal, now: &[Finding]) -> bool {
     let mut renamed = finding.clone();
@@ -87,7 +68,7 @@ pub fn is_refused(case: &Case) -> bool {
 
 /// The one harm that an automatic edit can do. It only restores what the file says, so any other
 /// error behind it was there all along.
-fn becomes_refused(before: &Case, after: &Case) -> bool {
+pub fn becomes_refused(before: &Case, after: &Case) -> bool {
     is_refused(after) && !is_refused(before)
 }
 

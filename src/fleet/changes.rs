@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::admission::{is_admitted, may_admit_fewer};
 use crate::case::Case;
-use crate::dispatch::{Gate, Row, is_admitted, may_admit_fewer};
+use crate::dispatch::{Gate, Row};
 use crate::host::{MB, any};
 use crate::plan::{Decision, Resource, ServerView, Usage};
 

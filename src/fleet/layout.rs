@@ -3,7 +3,7 @@
 use super::Summary;
 use super::comparison::Total;
 use super::headline::percent;
-use super::summary::{Breakdown, ClassCount};
+use super::summary::ClassCount;
 use crate::report::Severity;
 use crate::report::blocks::{Block, table};
 
@@ -17,10 +17,12 @@ impl Summary {
         self.blocks_deployment() || self.saw_too_little()
     }
 
+    #[cfg(feature = "cli")]
     pub fn lead(&self) -> Block {
         Block::Lead(self.is_alarming().then_some(Severity::Warning), self.headline())
     }
 
+    #[cfg(feature = "cli")]
     pub fn blocks(&self) -> Vec<Block> {
         let mut blocks = vec![self.lead()];
         blocks.extend(self.lint());
@@ -99,7 +101,8 @@ impl Summary {
         )
     }
 
-    fn breakdown_table(&self, breakdown: &Breakdown) -> Vec<Block> {
+    #[cfg(feature = "cli")]
+    fn breakdown_table(&self, breakdown: &super::summary::Breakdown) -> Vec<Block> {
         let listed = breakdown.counts.iter().take(MOST_LISTED);
         let rows =
             listed.map(|count| vec![count.name.clone(), weight(count.hosts, count.credit_share)]);

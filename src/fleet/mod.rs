@@ -3,10 +3,10 @@
 //! A `Survey` makes a `Profile` of each host, a `Tally` counts each host once, and a `Summary` adds
 //! them up. No host's text is kept.
 
+mod admission;
 mod basis;
 mod blind_spots;
 mod changes;
-mod classifier;
 mod comparison;
 mod contacts;
 mod counts;
@@ -20,9 +20,10 @@ mod summary;
 mod survey;
 mod tally;
 
-pub use classifier::Classifier;
+#[cfg(feature = "web")]
 pub use counts::Count;
 pub use files::{may_be_list, may_be_request};
+#[cfg(feature = "web")]
 pub use layout::{MOST_LISTED, more_than_listed, weight};
 #[cfg(feature = "cli")]
 pub use profile::Profile;

@@ -12,7 +12,7 @@ use crate::host::{AppVersion, Coproc, Group, Host, Os, Version, all, any};
 use crate::plan::{Context, Rules};
 use crate::read::host_table::Row;
 use crate::read::{Identity, saved_request};
-use crate::source::prefix;
+use crate::source::{inflated, prefix};
 
 // These bound the size of a profile.
 const MOST_GPUS: usize = 8;
@@ -142,12 +142,13 @@ impl Survey {
     }
 
     pub fn examine_request(&self, request: &[u8]) -> Result<(Identity, Profile)> {
-        let (host, identity) = saved_request(request).map_err(|error| match error.kind() {
-            ErrorKind::WrongKind(_) => Error::wrong_kind(
-                "not a scheduler request, a host table with its header row, or an export",
-            ),
-            _ => error,
-        })?;
+        let (host, identity) =
+            saved_request(&inflated(request)?).map_err(|error| match error.kind() {
+                ErrorKind::WrongKind(_) => Error::wrong_kind(
+                    "not a scheduler request, a host table with its header row, or an export",
+                ),
+                _ => error,
+            })?;
         Ok((identity, self.examine(host)))
     }
 

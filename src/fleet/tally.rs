@@ -8,7 +8,7 @@ use super::contacts::{Contacts, DAY};
 use super::profile::{Hardware, Outcome, Profile};
 use super::summary::BadFile;
 use crate::case::gallery::gallery;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::Result;
 use crate::read::host_table::Row;
 use crate::read::{Identity, Recency};
 
@@ -98,7 +98,6 @@ impl Tally {
         let (identity, profile) = match examined {
             Ok(found) => found,
             Err(error) => {
-                self.is_partial |= matches!(error.kind(), ErrorKind::Io(_));
                 self.unreadable.push(BadFile { file: file.to_owned(), cause: error.to_string() });
                 return;
             }
@@ -147,8 +146,8 @@ impl Tally {
         }
     }
 
-    /// A table or an export broke off.
-    pub fn add_failure(&mut self, file: &str, error: &Error) {
+    /// A file or folder could not be read, or a table or an export broke off.
+    pub fn add_failure(&mut self, file: &str, error: impl ToString) {
         self.is_partial = true;
         self.unreadable.push(BadFile { file: file.to_owned(), cause: error.to_string() });
     }

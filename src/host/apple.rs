@@ -46,6 +46,7 @@ impl Host {
         })
     }
 
+    #[cfg(feature = "shell")]
     pub fn is_old_mac(&self) -> bool {
         self.coprocs.iter().any(|gpu| self.why_ungrouped(gpu) == Some(Ungrouped::OldMac))
     }

@@ -27,6 +27,7 @@ pub enum Group {
     AppleGpu,
     /// Any other GPU, whose type is its model name.
     #[default]
+    #[serde(other)]
     Other,
 }
 

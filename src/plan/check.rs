@@ -180,6 +180,7 @@ impl Test {
     }
 
     /// Whether every host that passes this passes the other too.
+    #[cfg(feature = "shell")]
     pub fn implies(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Limit(own), Self::Limit(other))

@@ -59,6 +59,7 @@ pub struct Usage {
 
 impl Usage {
     /// What a version without a class reserves. Its speed is left unknown.
+    #[cfg(feature = "shell")]
     pub fn one_cpu() -> Self {
         Self {
             resource: Resource::Cpu,
@@ -91,6 +92,7 @@ impl Booking {
     }
 
     /// Whether the two reserve the same on any host. The speed that they project is no reservation.
+    #[cfg(feature = "shell")]
     pub fn reserves_like(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Gpu(own), Self::Gpu(other)) => {

@@ -2,9 +2,16 @@
 
 use std::fmt::Display;
 
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+
 use crate::host::{DisplayAdapter, Host};
 
 const HEADING: &str = "schedlens probe 1\n";
+/// What a forum or a mail program might change.
+#[rustfmt::skip]
+const MARKUP: &AsciiSet = &CONTROLS
+    .add(b'"').add(b'\'').add(b'%').add(b'<').add(b'>').add(b'&').add(b'[').add(b']')
+    .add(b'`').add(b'\\').add(b'~').add(b'*').add(b'=');
 
 /// Whether a file holds a saved probe, even a cut-off one, and nobody's notes around it.
 pub fn is_only_a_probe(bytes: &[u8]) -> bool {
@@ -72,18 +79,9 @@ impl Writer {
     }
 }
 
-/// Only a single space between two words is left bare, so that wrapping loses nothing.
+/// Only single spaces between words are left bare, so that wrapping loses nothing.
 fn escaped(value: &str) -> String {
-    let bytes = value.as_bytes();
-    let mut out = String::new();
-    for (at, &byte) in bytes.iter().enumerate() {
-        let is_lone_space =
-            byte == b' ' && at > 0 && bytes.get(at + 1).is_some_and(|&next| next != b' ');
-        if is_lone_space || byte.is_ascii_graphic() && !b"\"'%<>&[]`\\~*=".contains(&byte) {
-            out.push(char::from(byte));
-        } else {
-            out += &format!("%{byte:02X}");
-        }
-    }
-    out
+    let words: Vec<_> =
+        value.split(' ').map(|word| utf8_percent_encode(word, MARKUP).to_string()).collect();
+    words.join(if words.iter().any(String::is_empty) { "%20" } else { " " })
 }

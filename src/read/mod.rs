@@ -13,6 +13,7 @@ mod enclosed;
 mod error_page;
 mod event_log;
 mod folder;
+#[cfg(feature = "shell")]
 pub mod glance;
 mod host_page;
 mod host_summary;
@@ -51,6 +52,10 @@ pub use kind::Kind;
 use moment::Moment;
 pub use project_file::ProjectFile;
 pub use reading::Reading;
-pub use saved_request::{Identity, Recency, saved_request};
-pub use scheduler_log::{LoggedRequest, excerpt};
+pub use saved_request::saved_request;
+#[cfg(feature = "shell")]
+pub use saved_request::{Identity, Recency};
+pub use scheduler_log::LoggedRequest;
+#[cfg(feature = "cli")]
+pub use scheduler_log::excerpt;
 pub use xml::unescape;

@@ -18,6 +18,7 @@ pub fn refuse(bytes: &[u8], wanted: Kind, expected: &str) -> Result<()> {
 }
 
 /// Refuses only what a reader recognises. A server would be given any other text as its spec too.
+#[cfg(feature = "cli")]
 pub fn refuse_as_spec(bytes: &[u8]) -> Result<()> {
     let Some(reading) = read(bytes).filter(|reading| reading.files.spec.is_none()) else {
         return Ok(());

@@ -15,7 +15,7 @@ pub enum Saved {
 pub fn saved_json(bytes: &[u8]) -> Option<Result<Saved>> {
     let decoded = Text::decode(SourceId::Paste(0), bytes);
     let text = decoded.as_str();
-    if !text.contains("schedlens") {
+    if !may_hold_mark(text) {
         return None;
     }
     // The repairs for other text would alter what the JSON holds, so they only tell that it is there.
@@ -47,30 +47,37 @@ fn has_mark(text: &str) -> bool {
     text.contains("\"schedlens_facts\"") || text.contains("\"schedlens\"")
 }
 
+/// Whatever has become of its quotes. Prose and paths name schedlens too.
+fn may_hold_mark(text: &str) -> bool {
+    const NAME: &str = "schedlens";
+    let mut names = memchr::memmem::find_iter(text.as_bytes(), NAME);
+    names.any(|at| text[at + NAME.len()..].starts_with(['_', '"', '&', '\\', '\u{201d}']))
+}
+
+/// Prose may stand around the object.
 fn object_in(text: &str) -> Option<Result<Saved>> {
-    const MOST_TRIES: usize = 16;
     if !has_mark(text) {
         return None;
     }
-    let opens_object = |(at, _): &(usize, &str)| text[at + 1..].trim_start().starts_with('"');
-    let mut damaged_line = None;
-    for (start, _) in text.match_indices('{').filter(opens_object).take(MOST_TRIES) {
-        match serde_json::Deserializer::from_str(&text[start..]).into_iter::<Value>().next()? {
-            Ok(value) if value.get("schedlens_facts").is_some() => {
-                return Some(Ok(Saved::Facts(value)));
-            }
-            Ok(value) if value.get("schedlens").is_some() => return Some(Ok(Saved::Report(value))),
-            Ok(_) => {}
-            Err(error) => {
-                damaged_line.get_or_insert(text[..start].matches('\n').count() + error.line());
-            }
-        }
-    }
     let what = if text.contains("schedlens_facts") { "facts file" } else { "saved report" };
-    Some(Err(Error::damaged(match damaged_line {
-        Some(line) => format!("the {what} is damaged or cut short at line {line}"),
-        None => format!("the start of the {what} is missing"),
-    })))
+    let lacks_start = || {
+        Error::damaged(format!(
+            "the start of the {what} is missing, or other JSON stands before it"
+        ))
+    };
+    let mut braces = text.match_indices('{').map(|(at, _)| at);
+    let Some(start) = braces.find(|at| text[at + 1..].trim_start().starts_with('"')) else {
+        return Some(Err(lacks_start()));
+    };
+    Some(match serde_json::Deserializer::from_str(&text[start..]).into_iter::<Value>().next()? {
+        Ok(value) if value.get("schedlens_facts").is_some() => Ok(Saved::Facts(value)),
+        Ok(value) if value.get("schedlens").is_some() => Ok(Saved::Report(value)),
+        Ok(_) => Err(lacks_start()),
+        Err(error) => {
+            let line = text[..start].matches('\n').count() + error.line();
+            Err(Error::damaged(format!("the {what} is damaged or cut short at line {line}")))
+        }
+    })
 }
 
 /// The part of a link behind `#`, joined again if a mail program broke it.

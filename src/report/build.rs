@@ -15,6 +15,7 @@ use crate::read::own_files::{self, Saved};
 /// Trying fixes costs many analyses, so the page paints a quick report first.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Depth {
+    #[cfg(feature = "workbench")]
     Quick,
     Full,
 }
@@ -96,6 +97,7 @@ pub fn describe(
             requests: inputs::requests(intake, &places),
             assumptions: inputs::assumptions(case),
             aside: Vec::new(),
+            as_saved: None,
         };
         // These two follow from the rest.
         report.reply = report.reply_as(report.usual_voice()).to_vec();
@@ -131,8 +133,9 @@ fn last_resort(case: &Case, route: &Route) -> Option<LastResort> {
 fn aside(case: &Case, report: &Report, found: &[crate::findings::Finding]) -> Vec<Part> {
     let mut parts = Vec::new();
     let rests_on_log = report.verdict.seen && !case.project.names_classes();
+    let outcome = |served: &Served| served.outcome;
     let servers_agree = report.servers.windows(2).all(|pair| {
-        pair[0].resources.iter().map(Served::state).eq(pair[1].resources.iter().map(Served::state))
+        pair[0].resources.iter().map(outcome).eq(pair[1].resources.iter().map(outcome))
     });
     if servers_agree || rests_on_log {
         parts.push(Part::Servers);

@@ -1,8 +1,8 @@
 //! Each class's trace and usage.
 
 use super::places::Places;
-use super::states::{CheckResult, ClassAnswer};
 use super::{Check, PlanClass, Usage};
+use super::{CheckResult, ClassAnswer};
 use crate::case::serves;
 use crate::diagnosis::{Diagnosis, Prediction, Reason};
 use crate::plan::{Actual, Decision, Device, Selector, ServerView, Verdict};
@@ -33,6 +33,7 @@ fn bears_on_verdict(diagnosis: &Diagnosis, decision: &Decision) -> bool {
 }
 
 /// For a simulated host, which has no text to point into.
+#[cfg(feature = "workbench")]
 pub fn class_without_places(decision: &Decision, view: &ServerView) -> PlanClass {
     class(decision, view, &Places::default())
 }
@@ -47,7 +48,7 @@ fn class(decision: &Decision, view: &ServerView, places: &Places) -> PlanClass {
     };
     PlanClass {
         name: rules.name.clone(),
-        verdict: answer.to_string(),
+        verdict: answer,
         stopped_at: deciding
             .filter(|_| answer == ClassAnswer::Rejected)
             .map(|check| check.id.to_owned()),
@@ -87,7 +88,7 @@ fn checks(decision: &Decision, view: &ServerView, places: &Places) -> Vec<Check>
             id: check.id.to_owned(),
             required: words::requirement(check, &rules.selector),
             actual: words::actual(check, &answer, device),
-            result: result.to_string(),
+            result,
             setting: settle.as_ref().and_then(|(_, key)| key.map(str::to_owned)),
             settled_by: settle.map(|(words, _)| words),
             spec_at: places.place(check.at),

@@ -1,6 +1,6 @@
 //! What became of each app version.
 
-use super::states::VersionStatus;
+use super::VersionStatus;
 use super::{AppVersion, Dispatch, served, unseen};
 use crate::diagnosis::{Diagnosis, Outcome};
 use crate::dispatch::{self, Gate, Row};
@@ -19,9 +19,9 @@ pub fn describe(diagnosis: &Diagnosis) -> Option<Dispatch> {
         Some(false) => Outcome::Refused,
         None => Outcome::Unknown,
     };
-    let front_runners = rows.iter().filter(|row| row.state() == VersionStatus::FrontRunner);
+    let front_runners = rows.iter().filter(|row| row.status == VersionStatus::FrontRunner);
     Some(Dispatch {
-        verdict: outcome.to_string(),
+        verdict: outcome,
         versions: front_runners.cloned().collect(),
         rows,
         resources: served::resources(diagnosis),
@@ -66,7 +66,7 @@ fn version(row: &Row, dispatch: &dispatch::Dispatch, bears_on_gpus: bool) -> App
         version_num: row.version.version_num,
         plan_class: row.version.plan_class.clone(),
         resource: row.resource.key().to_owned(),
-        status: status.to_string(),
+        status,
         gate: row.stopped.or(row.doubt).map(|gate| gate.id(dispatch).to_owned()),
         reason: aborted.or_else(|| obstacle(row, dispatch)),
         chance: row.is_chance,

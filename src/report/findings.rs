@@ -68,7 +68,6 @@ fn replacement(edit: &Edit) -> Replacement {
 fn effect(flip: Flip) -> Effect {
     Effect {
         host: flip.host,
-        host_label: Some(flip.host_label),
         class: flip.class,
         before: flip.before.to_owned(),
         after: flip.after.to_owned(),

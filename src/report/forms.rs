@@ -1,11 +1,9 @@
-//! What a program can do with a report: show it, reopen it, and act on it.
+//! What a program can do with a report: show it, and act on it.
 
 use super::blocks::{self, Block, Extent};
-use super::{Finding, Fix, Replacement, Report, SCHEMA, Severity, Voice, render};
+use super::{Finding, Fix, Replacement, Report, Severity, Voice, render};
 use crate::diagnosis::Outcome;
-use crate::error::{Error, ErrorKind, Result};
 use crate::findings::{self, Edit};
-use crate::read::own_files::{self, Saved};
 use crate::source::{SourceId, Span};
 
 /// A form in which to show a report. In each, the input's text stays text.
@@ -36,21 +34,22 @@ impl Report {
 
     fn render_extent(&self, extent: Extent, format: Format) -> String {
         match format {
-            Format::Json => render::json(self),
+            Format::Json => self.as_saved.as_ref().map_or_else(|| render::json(self), render::json),
             _ => render::blocks(&blocks::report(self, extent), format, false),
         }
     }
 
     /// The short reply for the volunteer.
-    pub fn render_reply(&self, format: Format) -> String {
-        paragraphs(&self.reply, format)
-    }
-
-    /// The same in the given voice. A report of the first release has only an admin's.
     pub fn render_reply_as(&self, voice: Voice, format: Format) -> String {
-        paragraphs(self.reply_as(voice), format)
+        let reply = self.reply_as(voice);
+        if format == Format::Json {
+            return render::json(&reply);
+        }
+        let blocks: Vec<_> = reply.iter().cloned().map(Block::Paragraph).collect();
+        render::blocks(&blocks, format, false)
     }
 
+    /// A report of the first release has only an admin's.
     pub(crate) fn reply_as(&self, voice: Voice) -> &[String] {
         match (&self.replies, voice) {
             (Some(replies), Voice::Admin) => &replies.admin,
@@ -59,49 +58,21 @@ impl Report {
         }
     }
 
-    pub(crate) fn usual_voice(&self) -> Voice {
+    /// A helper's if the reply covers several projects, and otherwise an admin's.
+    pub fn usual_voice(&self) -> Voice {
         self.replies.as_ref().map_or(Voice::Admin, |replies| replies.usual)
-    }
-
-    /// Opens a report that any release wrote as JSON.
-    ///
-    /// # Errors
-    ///
-    /// When the text is damaged, or comes from a later format.
-    pub fn from_json(text: &str) -> Result<Self> {
-        match own_files::saved_json(text.as_bytes()).transpose()? {
-            Some(Saved::Report(value)) => Self::from_value(value),
-            _ => Err(Error::wrong_kind("this is not a JSON report of analyze, probe or lint")),
-        }
-    }
-
-    pub(super) fn from_value(value: serde_json::Value) -> Result<Self> {
-        if value["schema"].as_u64() > Some(SCHEMA.into()) {
-            return Err(ErrorKind::NewerFormat("report").into());
-        }
-        serde::Deserialize::deserialize(&value).map_err(|_| {
-            Error::damaged("this JSON is not a whole report of analyze, probe or lint")
-        })
     }
 
     /// 0: nothing worse than a note. 1: a warning or error. 3: neither, but the verdict is unknown.
     pub fn exit_status(&self) -> u8 {
         if self.findings.iter().any(Finding::counts) {
             1
-        } else if self.verdict.state() == Outcome::Unknown {
+        } else if self.verdict.outcome == Outcome::Unknown {
             3
         } else {
             0
         }
     }
-}
-
-fn paragraphs(reply: &[String], format: Format) -> String {
-    if format == Format::Json {
-        return render::json(&reply);
-    }
-    let blocks: Vec<_> = reply.iter().cloned().map(Block::Paragraph).collect();
-    render::blocks(&blocks, format, false)
 }
 
 impl Finding {

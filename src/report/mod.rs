@@ -19,15 +19,18 @@ mod probed;
 mod projects;
 pub(crate) mod render;
 mod reply;
+mod saved;
 mod served;
-pub(crate) mod states;
+mod states;
+#[cfg(feature = "workbench")]
+mod tone;
 mod unseen;
 mod verdict;
 
-pub(crate) use build::{Depth, analyze, describe, saved_report};
-pub(crate) use classes::class_without_places;
+pub(crate) use build::{Depth, analyze};
 pub use forms::Format;
-pub(crate) use labels::Tone;
 pub use model::*;
+#[cfg(feature = "workbench")]
+pub(crate) use {build::describe, build::saved_report, classes::class_without_places, tone::Tone};
 
 pub(crate) const SCHEMA: u32 = 1;

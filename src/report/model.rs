@@ -1,9 +1,10 @@
-//! The report's types, which are also its JSON. Fields are only ever added.
+//! The report's types, which are also its JSON.
 
 use serde::{Deserialize, Serialize};
 
+pub use super::states::{CheckResult, ClassAnswer, Service, StepStatus, VersionStatus};
 pub use crate::apps::{AppleLookup, Apps, Comparison, Gromacs, Lookup, MilkyWay};
-pub use crate::diagnosis::{Actor, Cause, GpuWork, Stage};
+pub use crate::diagnosis::{Actor, Cause, GpuWork, Outcome, Stage};
 pub use crate::findings::Severity;
 pub use crate::host::Group;
 pub use crate::words::Voice;
@@ -74,6 +75,9 @@ records! {
         /// The parts that do not bear on the verdict, and are shown only on request.
         #[serde(default)]
         pub aside: Vec<Part>,
+        /// The JSON that it was opened from, if that holds something which this release cannot.
+        #[serde(skip)]
+        pub(crate) as_saved: Option<serde_json::Value>,
     }
 
     /// The probe's test kernel on one OpenCL device.
@@ -100,6 +104,10 @@ records! {
         Apps,
         /// The field `assumptions`.
         Assumptions,
+        /// Of a report that a later release wrote.
+        #[serde(other)]
+        #[cfg_attr(feature = "cli", schemars(skip))]
+        Unknown,
     }
 
     /// Paragraphs to send the volunteer.
@@ -136,8 +144,8 @@ records! {
 
     /// Outcome, cause, and who must act.
     pub struct Verdict {
-        /// `eligible`, `booked_as_cpu`, `refused`, `unknown`, or `no_host`.
-        pub outcome: String,
+        /// Whether the GPU gets work.
+        pub outcome: Outcome,
         /// The same for people.
         pub sentence: String,
         /// Who must act.
@@ -159,8 +167,8 @@ records! {
     pub struct Step {
         /// The stage.
         pub stage: Stage,
-        /// `passed`, `stopped`, `unknown`, `unchecked` or `not_reached`.
-        pub status: String,
+        /// Whether it gets through.
+        pub status: StepStatus,
         /// A few words on it.
         pub note: String,
     }
@@ -254,9 +262,6 @@ records! {
     pub struct Effect {
         /// `this host`, or a simulated host's name.
         pub host: String,
-        /// The same for people, with the host's GPU and system.
-        #[serde(default)]
-        pub host_label: Option<String>,
         /// The class.
         pub class: String,
         /// `rejected`, `unknown`, or the resource that is reserved.
@@ -360,8 +365,8 @@ records! {
     pub struct PlanClass {
         /// Its name.
         pub name: String,
-        /// `accepted`, `rejected` or `unknown`.
-        pub verdict: String,
+        /// Whether it accepts the host.
+        pub verdict: ClassAnswer,
         /// The id of the first check that certainly fails.
         pub stopped_at: Option<String>,
         /// A few words for the deciding check.
@@ -387,8 +392,8 @@ records! {
         pub required: String,
         /// What the host has.
         pub actual: String,
-        /// `pass`, `fail`, `unknown` or `skipped`.
-        pub result: String,
+        /// Whether the host meets it.
+        pub result: CheckResult,
         /// For an unknown: what would settle it.
         pub settled_by: Option<String>,
         /// For an unknown: the setting that supplies the fact.
@@ -422,7 +427,7 @@ records! {
     /// What the scheduler sends, as far as inputs can decide.
     pub struct Dispatch {
         /// `eligible`, `refused` or `unknown`.
-        pub verdict: String,
+        pub verdict: Outcome,
         /// The front-runner of each app and resource.
         pub versions: Vec<AppVersion>,
         /// Every version, with what became of it.
@@ -447,8 +452,8 @@ records! {
         pub plan_class: String,
         /// What its tasks reserve.
         pub resource: String,
-        /// `front_runner`, `outranked`, `hidden`, `rejected` or `unknown`.
-        pub status: String,
+        /// Whether it is sent.
+        pub status: VersionStatus,
         /// The id of the first gate that stops it, or that cannot be decided.
         pub gate: Option<String>,
         /// The same in words.
@@ -464,8 +469,8 @@ records! {
     pub struct Served {
         /// The coprocessor's type, or `CPU`.
         pub resource: String,
-        /// `gpu_job`, `booked_as_cpu`, `cpu_job`, `nothing` or `unknown`.
-        pub outcome: String,
+        /// What it is sent.
+        pub outcome: Service,
         /// The version that is sent, or the first gate that stops it.
         pub reason: String,
     }

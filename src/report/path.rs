@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::states::StepStatus;
+use super::StepStatus;
 use super::{GpuWork, Stage, Step};
 use crate::case::Case;
 use crate::diagnosis::{Conclusion, Diagnosis, Outcome, Reason};
@@ -29,7 +29,7 @@ pub fn describe(diagnosis: &Diagnosis) -> Vec<Step> {
                 None => (StepStatus::Unchecked, what_is_missing(lead, stage).to_owned()),
             },
         };
-        Step { stage, status: status.to_string(), note }
+        Step { stage, status, note }
     };
     Stage::ALL.into_iter().map(step).collect()
 }
@@ -59,7 +59,7 @@ fn proof(case: &Case, lead: &Conclusion, stage: Stage) -> Option<String> {
                 .filter(|row| row.is_front_runner() && !lead.is_seen());
             row.map(|row| format!("{} {}", row.version.app, row.version.version_num))
         }
-        Stage::App => {
+        Stage::App | Stage::Unknown => {
             return case.scenario.settings.apps.library.map(|library| format!("library {library}"));
         }
     };
@@ -72,6 +72,6 @@ fn what_is_missing(lead: &Conclusion, stage: Stage) -> &'static str {
         Stage::Detected | Stage::Grouped => "not in the input",
         Stage::PlanClass => "none applies",
         Stage::Dispatched => "add app versions",
-        Stage::App => "set the library",
+        Stage::App | Stage::Unknown => "set the library",
     }
 }

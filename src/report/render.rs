@@ -1,6 +1,7 @@
 //! Draws blocks as text, Markdown or BBCode. Whatever they hold stays text.
 
 use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthStr;
 
 use super::blocks::Block;
 pub use super::escape::printable;
@@ -31,12 +32,14 @@ fn aligned(header: &[String], rows: &[Vec<String>], escape: fn(&str) -> String) 
         .collect();
     let width = |column: usize| {
         let cells = lines.iter().filter_map(|row| row.get(column));
-        cells.map(|cell| cell.chars().count()).max().unwrap_or(0).min(WIDEST_COLUMN)
+        cells.map(|cell| cell.width()).max().unwrap_or(0).min(WIDEST_COLUMN)
     };
     let widths: Vec<_> = (0..header.len()).map(width).collect();
     let line = |row: &Vec<String>| {
-        let cells: String =
-            row.iter().zip(&widths).map(|(cell, &width)| format!("  {cell:width$}")).collect();
+        let padded = |(cell, width): (&String, &usize)| {
+            format!("  {cell}{}", " ".repeat(width.saturating_sub(cell.width())))
+        };
+        let cells: String = row.iter().zip(&widths).map(padded).collect();
         format!("{}\n", cells.trim_end())
     };
     lines.iter().map(line).collect()
@@ -170,4 +173,11 @@ mod tests {
             assert!(as_bbcode(&Block::Paragraph(tag.into())).starts_with("[\u{200b}"), "{tag}");
         }
     }
+}
+
+#[test]
+fn columns_line_up_behind_wide_characters() {
+    let rows =
+        [["\u{5206}\u{6563}", "a"], ["abcd", "b"]].map(|row| row.map(str::to_owned).to_vec());
+    assert_eq!(aligned(&rows[0], &rows[1..], printable), "  \u{5206}\u{6563}  a\n  abcd  b\n");
 }

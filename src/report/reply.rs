@@ -111,7 +111,7 @@ fn about_gpu(
         _ if project.is_excused => "",
         Actor::Volunteer => &why.step,
         _ if !why.for_volunteer.is_empty() => &why.for_volunteer,
-        Actor::Nobody => &why.step,
+        Actor::Nobody | Actor::Unknown => &why.step,
         Actor::Admin | Actor::Developer => on_project_side(voice),
     };
     sentences(&[&account.statement(), step])

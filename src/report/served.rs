@@ -1,7 +1,7 @@
 //! What each GPU and the CPU get, on the chosen server and on the others.
 
+use super::Service;
 use super::dispatch::{is_offered, obstacle};
-use super::states::Service;
 use super::{OnServer, Served};
 use crate::case::Case;
 use crate::diagnosis::{Conclusion, Diagnosis, Outcome};
@@ -69,7 +69,7 @@ fn gpu(case: &Case, attachment: &Attachment, conclusion: &Conclusion) -> Option<
     };
     Some(Served {
         resource: conclusion.gpu?.type_name.clone(),
-        outcome: service.to_string(),
+        outcome: service,
         reason: words::account(case, attachment, conclusion, Audience::Report).why.brief,
     })
 }
@@ -88,7 +88,7 @@ fn cpu(case: &Case, dispatch: &Dispatch) -> Served {
         }
         None => (Service::Nothing, "the project has no CPU version for this host".to_owned()),
     };
-    Served { resource: "CPU".to_owned(), outcome: service.to_string(), reason }
+    Served { resource: "CPU".to_owned(), outcome: service, reason }
 }
 
 fn cpu_service(row: &Row) -> Service {

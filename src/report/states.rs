@@ -1,94 +1,85 @@
-//! The enums behind the report's released `String` fields. A value from a later release is unknown.
+//! The states of a report's parts. One that a later release adds is read as unknown.
 
-use strum::{Display, EnumString};
+use serde::{Deserialize, Serialize};
 
-use super::{AppVersion, Check, PlanClass, Served, Step, Verdict};
-use crate::diagnosis::Outcome;
+macro_rules! states {
+    ($($item:item)*) => {$(
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+        #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+        #[non_exhaustive]
+        #[serde(rename_all = "snake_case")]
+        #[strum(serialize_all = "snake_case")]
+        $item
+    )*};
+}
 
-impl Verdict {
-    pub(crate) fn state(&self) -> Outcome {
-        self.outcome.parse().unwrap_or_default()
+states! {
+    /// How a GPU fares at one stage.
+    pub enum StepStatus {
+        /// The input shows that it gets through.
+        Passed,
+        /// Work stops here.
+        Stopped,
+        /// Nothing stops it, but nothing shows this stage either.
+        Unchecked,
+        /// An earlier stage is the end.
+        NotReached,
+        /// The input does not tell.
+        #[serde(other)]
+        Unknown,
     }
-}
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Display, EnumString)]
-#[strum(serialize_all = "snake_case")]
-pub enum StepStatus {
-    Passed,
-    Stopped,
-    #[default]
-    Unknown,
-    Unchecked,
-    NotReached,
-}
-
-impl Step {
-    pub(crate) fn state(&self) -> StepStatus {
-        self.status.parse().unwrap_or_default()
+    /// A class's answer to a host.
+    pub enum ClassAnswer {
+        /// Every check passes.
+        Accepted,
+        /// A check certainly fails.
+        Rejected,
+        /// The input does not tell.
+        #[serde(other)]
+        Unknown,
     }
-}
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Display, EnumString)]
-#[strum(serialize_all = "snake_case")]
-pub enum ClassAnswer {
-    Accepted,
-    Rejected,
-    #[default]
-    Unknown,
-}
-
-impl PlanClass {
-    pub(crate) fn state(&self) -> ClassAnswer {
-        self.verdict.parse().unwrap_or_default()
+    /// The result of one check.
+    pub enum CheckResult {
+        /// The host meets it.
+        Pass,
+        /// The host does not.
+        Fail,
+        /// The server does not make it for this host.
+        Skipped,
+        /// The input does not tell.
+        #[serde(other)]
+        Unknown,
     }
-}
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Display, EnumString)]
-#[strum(serialize_all = "snake_case")]
-pub enum CheckResult {
-    Pass,
-    Fail,
-    #[default]
-    Unknown,
-    Skipped,
-}
-
-impl Check {
-    pub(crate) fn state(&self) -> CheckResult {
-        self.result.parse().unwrap_or_default()
+    /// What became of an app version.
+    pub enum VersionStatus {
+        /// It is the one that is sent.
+        FrontRunner,
+        /// Another is sent in its place.
+        Outranked,
+        /// The server does not load it.
+        Hidden,
+        /// A gate stops it.
+        Rejected,
+        /// The input does not tell.
+        #[serde(other)]
+        Unknown,
     }
-}
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Display, EnumString)]
-#[strum(serialize_all = "snake_case")]
-pub enum VersionStatus {
-    FrontRunner,
-    Outranked,
-    Hidden,
-    Rejected,
-    #[default]
-    Unknown,
-}
-
-impl AppVersion {
-    pub(crate) fn state(&self) -> VersionStatus {
-        self.status.parse().unwrap_or_default()
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Display, EnumString)]
-#[strum(serialize_all = "snake_case")]
-pub enum Service {
-    GpuJob,
-    BookedAsCpu,
-    CpuJob,
-    Nothing,
-    #[default]
-    Unknown,
-}
-
-impl Served {
-    pub(crate) fn state(&self) -> Service {
-        self.outcome.parse().unwrap_or_default()
+    /// What a GPU, or the CPU, is sent.
+    pub enum Service {
+        /// Tasks that reserve the GPU.
+        GpuJob,
+        /// A GPU program as CPU tasks.
+        BookedAsCpu,
+        /// CPU tasks.
+        CpuJob,
+        /// No task.
+        Nothing,
+        /// The input does not tell.
+        #[serde(other)]
+        Unknown,
     }
 }

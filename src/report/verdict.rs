@@ -33,7 +33,7 @@ pub fn describe(diagnosis: &Diagnosis, findings: &[Finding]) -> Verdict {
     let decision = lead.route.and_then(|route| route.decision);
     let rests_on_class = !lead.is_seen() || case.project.names_classes();
     Verdict {
-        outcome: lead.outcome.to_string(),
+        outcome: lead.outcome,
         sentence: sentences(&parts),
         actor: ruling.caveat.map_or(ruling.actor(), |finding| finding.actor),
         class: decision.filter(|_| rests_on_class).map(|decision| decision.rules.name.clone()),
@@ -105,7 +105,7 @@ fn without_host(case: &Case, findings: &[Finding]) -> Verdict {
         None => (Actor::Nobody, all_clear(case, accepted.len())),
     };
     Verdict {
-        outcome: Outcome::NoHost.to_string(),
+        outcome: Outcome::NoHost,
         sentence,
         actor,
         class: None,

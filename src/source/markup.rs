@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use quick_xml::escape::{resolve_xml_entity, unescape_with};
+
 use super::rewrite::Rewrite;
 use super::{offset_in, prefix};
 
@@ -65,38 +67,16 @@ pub fn html_entities(rewrite: &mut Rewrite) {
     }
     let escaped_end_tags = ["lt;/", "&#60;/", "&#x3C;/", "&#x3c;/", "lt;&#x2F;", "lt;&#47;"];
     let is_escaped = !text.contains("</") || escaped_end_tags.iter().any(|end| text.contains(end));
-    for (range, name) in tags(text, b'&', b';') {
-        if range.len() != name.len() + 2 {
-            continue;
-        }
-        let character = match name {
-            "nbsp" | "#160" | "#xA0" | "#xa0" => ' ',
-            _ if !is_escaped => continue,
-            "lt" => '<',
-            "gt" => '>',
-            "amp" => '&',
-            "quot" => '"',
-            "apos" => '\'',
-            _ => match numeric_reference(name) {
-                Some(character) => character,
-                None => continue,
-            },
-        };
-        if character.is_control() && !matches!(character, '\n' | '\t') {
-            rewrite.replace(range, "");
-        } else {
-            rewrite.replace(range, character.encode_utf8(&mut [0; 4]));
+    let named = |name: &str| resolve_xml_entity(name).or((name == "nbsp").then_some("\u{a0}"));
+    for (range, _) in tags(text, b'&', b';') {
+        let Ok(character) = unescape_with(&text[range.clone()], named) else { continue };
+        match &*character {
+            "\u{a0}" => rewrite.replace(range, " "),
+            _ if !is_escaped => {}
+            "\n" | "\t" => rewrite.replace(range, &character),
+            _ => rewrite.replace(range, character.trim_matches(char::is_control)),
         }
     }
-}
-
-fn numeric_reference(name: &str) -> Option<char> {
-    let digits = name.strip_prefix('#')?;
-    let code = match digits.strip_prefix(['x', 'X']) {
-        Some(hex) => u32::from_str_radix(hex, 16),
-        None => digits.parse(),
-    };
-    char::from_u32(code.ok()?)
 }
 
 pub fn bbcode(rewrite: &mut Rewrite) {

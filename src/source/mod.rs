@@ -12,16 +12,20 @@ mod quoted_printable;
 mod rewrite;
 mod slices;
 mod span;
+#[cfg(feature = "shell")]
 mod stream;
 mod text;
 mod unfold;
 
-pub use gzip::{inflated, is_gzip};
+pub use gzip::inflated;
+#[cfg(feature = "cli")]
+pub use gzip::inflating;
 pub use lines::Lines;
 pub use numbers::{c_integer, c_real};
 pub use phrases::{Found, Phrases};
 pub use slices::{end_in, may_be_wrapped, offset_in, prefix, range_in, unwrapped};
 pub use span::{Offset, SourceId, Span};
+#[cfg(feature = "shell")]
 pub use stream::TextStream;
 pub use text::Text;
 pub use unfold::stops_in_bracket;

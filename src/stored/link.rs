@@ -1,6 +1,6 @@
 //! A facts file in a link's fragment.
 
-use std::io::{Read, Write};
+use std::io::Read;
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
@@ -12,7 +12,9 @@ use crate::error::{Error, ErrorKind, Limit, Result};
 const LINK_PREFIX: &str = "v1.";
 
 /// The part of a link behind `#`. zlib's checksum shows when a link has lost or changed a letter.
+#[cfg(any(feature = "workbench", test))]
 pub fn to_fragment(json: &str) -> String {
+    use std::io::Write;
     let mut encoder = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::best());
     let deflated =
         encoder.write_all(json.as_bytes()).and_then(|()| encoder.finish()).unwrap_or_default();

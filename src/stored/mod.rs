@@ -13,6 +13,8 @@ mod v1;
 mod v2;
 
 pub use file::{Facts, LeftOut};
-pub use link::{from_fragment, to_fragment};
+pub use link::from_fragment;
+#[cfg(any(feature = "workbench", test))]
+pub use link::to_fragment;
 #[cfg(test)]
 pub use tests::{as_json, unplaced};

@@ -47,7 +47,7 @@ impl Picked {
         let part = self.file.slice(start, start + length);
         gloo::file::futures::read_as_bytes(&part)
             .await
-            .map_err(|_| Error::io("the browser could not read the file"))
+            .map_err(|_| Error::damaged("the browser could not read the file"))
     }
 
     pub async fn read(&self) -> Result<Vec<u8>> {

@@ -9,8 +9,8 @@ use super::controls::{Checkbox, Choice, Select, TextField};
 use super::result::{MatrixView, ServerChoice};
 use super::store::{Tab, use_store};
 use super::{browser, navigation};
-use crate::fixes::builder::{Built, Interface, Needs, build};
 use crate::host::Group;
+use crate::workbench::builder::{Built, Interface, Needs, build};
 use crate::workbench::matrix::Matrix;
 use crate::workbench::{Role, Step};
 

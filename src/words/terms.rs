@@ -16,6 +16,7 @@ pub enum Voice {
     /// The project's admin, who says "we".
     Admin,
     /// Somebody on a forum, who names the project.
+    #[serde(other)]
     Helper,
 }
 

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use unicode_width::UnicodeWidthStr;
+
 /// Longer lines stay plain, so that a text on one line is painted as quickly as any.
 const LONGEST: usize = 2000;
 const LOG_WORDS: [&str; 4] = ["OpenCL:", "CUDA:", "CAL:", "Coprocessors"];
@@ -50,12 +52,12 @@ pub fn lines(text: &str, wanted: Range<usize>) -> Vec<Line> {
     lines
 }
 
-/// How many characters of date stand before a log's messages.
+/// How many columns of date stand before a log's messages.
 pub fn date_width(text: &str) -> usize {
     let widths: Vec<_> = text
         .lines()
         .take(12)
-        .map(|line| date_of(line).chars().count())
+        .map(|line| date_of(line).width())
         .filter(|&width| width > 0)
         .collect();
     if widths.len() < 3 { 0 } else { widths.into_iter().min().unwrap_or_default() }

@@ -7,7 +7,7 @@ use crate::case::Input;
 use crate::case::gallery::gallery;
 use crate::host::{Host, ProjectFiles};
 use crate::plan::{Context, Decision, Device, Rules, Server, ServerView, Verdict};
-use crate::report::states::ClassAnswer;
+use crate::report::ClassAnswer;
 use crate::report::{PlanClass, Tone, class_without_places};
 
 pub const MOST_ROWS: usize = 200;
@@ -59,7 +59,7 @@ pub struct Cell {
 
 impl Cell {
     pub fn of(class: &PlanClass) -> Self {
-        let answer = match class.state() {
+        let answer = match class.verdict {
             ClassAnswer::Accepted => "Yes",
             ClassAnswer::Rejected => "No",
             ClassAnswer::Unknown => "Unknown",

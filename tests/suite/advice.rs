@@ -24,7 +24,7 @@ fn remedies(report: &Report) -> Vec<Vec<(Actor, &str)>> {
 }
 
 fn stop(report: &Report) -> Option<Stage> {
-    report.path.iter().find(|step| step.status == "stopped").map(|step| step.stage)
+    report.path.iter().find(|step| step.status == StepStatus::Stopped).map(|step| step.stage)
 }
 
 #[test]
@@ -75,14 +75,14 @@ fn a_log_leaves_double_precision_open_until_it_is_supplied() {
         log.lines().take_while(|line| !line.contains("Sending scheduler request"));
     let input = paste(before_requests.collect::<Vec<_>>().join("\n")).spec(spec);
     let report = analyze(&input);
-    assert_eq!((report.exit_status(), report.verdict.outcome.as_str()), (3, "unknown"));
+    assert_eq!((report.exit_status(), report.verdict.outcome), (3, Outcome::Unknown));
     assert!(
         report.verdict.sentence.contains("double precision")
             && report.verdict.sentence.contains("scheduler request")
     );
     let supplied = ["1", "0"]
         .map(|value| analyze(&input.clone().set("gpu_double_precision", value)).verdict.outcome);
-    assert_eq!(supplied, ["eligible", "refused"]);
+    assert_eq!(supplied, [Outcome::Eligible, Outcome::Refused]);
 }
 
 #[test]
@@ -96,7 +96,10 @@ fn a_limit_inside_a_logs_rounding_is_unknown() {
             .remove(0)
             .verdict
     };
-    assert_eq!([12_118, 12_124, 12_130].map(verdict), ["accepted", "unknown", "rejected"]);
+    assert_eq!(
+        [12_118, 12_124, 12_130].map(verdict),
+        [ClassAnswer::Accepted, ClassAnswer::Unknown, ClassAnswer::Rejected]
+    );
 }
 
 #[test]
@@ -149,8 +152,8 @@ fn an_old_mac_on_an_old_server_needs_both_to_upgrade() {
         .iter()
         .map(|on| on.resources[0].outcome.clone())
         .collect();
-    assert_eq!(outcomes, ["nothing", "gpu_job", "gpu_job"]);
-    let reply = report.render_reply(Format::Bbcode);
+    assert_eq!(outcomes, [Service::Nothing, Service::GpuJob, Service::GpuJob]);
+    let reply = report.render_reply_as(report.usual_voice(), Format::Bbcode);
     assert!(reply.contains("Upgrade BOINC to 8.0.2") && reply.contains("on our side"), "{reply}");
 }
 
@@ -162,7 +165,7 @@ fn the_last_resort_is_a_class_that_does_accept_the_host() {
         assert_eq!(report.remedies.is_empty(), !host.starts_with("mac"));
         let spec =
             format!("<plan_classes>{}</plan_classes>", report.last_resort.unwrap().class.unwrap());
-        assert_eq!(analyze(&input.spec(spec)).verdict.outcome, "booked_as_cpu");
+        assert_eq!(analyze(&input.spec(spec)).verdict.outcome, Outcome::BookedAsCpu);
     }
 }
 
@@ -247,8 +250,8 @@ fn near_ties_are_left_to_chance_and_the_client_has_the_last_word() {
     let rows =
         analyze(&project(mac("m2-8.0-gpu"), "two-speeds", "two-speeds")).dispatch.unwrap().rows;
     assert_eq!(
-        rows.iter().map(|row| (row.status.as_str(), row.chance)).collect::<Vec<_>>(),
-        [("outranked", true), ("front_runner", true)]
+        rows.iter().map(|row| (row.status, row.chance)).collect::<Vec<_>>(),
+        [(VersionStatus::Outranked, true), (VersionStatus::FrontRunner, true)]
     );
     let spec = "<plan_classes><plan_class><name>metal_native</name><gpu_type>apple_gpu</gpu_type></plan_class></plan_classes>";
     let versions = "app,platform,version_num,plan_class\na,arm64-apple-darwin,1,metal_native\nb,windows_x86_64,1,apple_gpu";

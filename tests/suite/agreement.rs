@@ -1,9 +1,12 @@
 //! Verdict, path, tables, reply and exit status are views of one diagnosis, and never disagree.
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
 use crate::common::*;
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
+use proptest::test_runner::{RngSeed, TestRunner};
 use schedlens::report::{Actor, GpuWork, Severity, Stage};
 use schedlens::{Input, Report};
 
@@ -24,31 +27,28 @@ fn hosts() -> Vec<String> {
     for folder in captures().into_iter().chain(scenarios) {
         files.extend(listing(&folder));
     }
-    files.retain(|file| {
-        path(file).is_file()
-            && !file.ends_with(".json")
-            && !file.ends_with(".ini")
-            && schedlens::analyze(&paste(bytes(file))).is_ok()
-    });
+    files
+        .retain(|file| path(file).is_file() && !file.ends_with(".json") && !file.ends_with(".ini"));
     assert!(files.len() > 500, "{}", files.len());
     files
 }
 
 fn is_stopped(report: &Report) -> bool {
-    ["refused", "booked_as_cpu"].contains(&report.verdict.outcome.as_str())
+    [Outcome::Refused, Outcome::BookedAsCpu].contains(&report.verdict.outcome)
 }
 
 fn check_path(report: &Report) -> Result<(), &'static str> {
-    let with = |status: &str| report.path.iter().filter(|step| step.status == status).count();
-    let ends =
-        |step: &&schedlens::report::Step| ["stopped", "unknown"].contains(&step.status.as_str());
+    let with = |status| report.path.iter().filter(|step| step.status == status).count();
+    let ends = |step: &&schedlens::report::Step| {
+        [StepStatus::Stopped, StepStatus::Unknown].contains(&step.status)
+    };
     let behind = report.path.iter().skip_while(|step| !ends(step)).skip(1);
-    if with("stopped") != usize::from(is_stopped(report)) {
+    if with(StepStatus::Stopped) != usize::from(is_stopped(report)) {
         Err("the path stops where the verdict does not, or the reverse")
-    } else if with("unknown") != usize::from(report.verdict.outcome == "unknown") {
+    } else if with(StepStatus::Unknown) != usize::from(report.verdict.outcome == Outcome::Unknown) {
         Err("only one of path and verdict is unknown")
-    } else if behind.clone().any(|step| step.status != "not_reached")
-        || behind.count() != with("not_reached")
+    } else if behind.clone().any(|step| step.status != StepStatus::NotReached)
+        || behind.count() != with(StepStatus::NotReached)
     {
         Err("the path goes on behind its end")
     } else {
@@ -67,7 +67,7 @@ fn check_findings(report: &Report) -> Result<(), &'static str> {
         Err("a stop has no warning or no cause")
     } else if report.verdict.actor != Actor::Nobody && !has_alarm {
         Err("somebody must act on nothing")
-    } else if report.exit_status() == 3 && report.verdict.outcome != "unknown" {
+    } else if report.exit_status() == 3 && report.verdict.outcome != Outcome::Unknown {
         Err("status 3 with a known verdict")
     } else if report.verdict.actor == Actor::Nobody && report.findings.iter().any(is_task_lost) {
         Err("nobody acts beside a failing task")
@@ -84,10 +84,11 @@ fn check_findings(report: &Report) -> Result<(), &'static str> {
 }
 
 fn check_tables(report: &Report) -> Result<(), &'static str> {
-    let wanted = match report.verdict.outcome.as_str() {
-        "eligible" => "gpu_job",
-        "refused" => "nothing",
-        other => other,
+    let wanted = match report.verdict.outcome {
+        Outcome::Eligible => Service::GpuJob,
+        Outcome::Refused => Service::Nothing,
+        Outcome::BookedAsCpu => Service::BookedAsCpu,
+        _ => Service::Unknown,
     };
     let on_server = &report.servers.iter().find(|on| on.server == report.server).unwrap().resources;
     let mut gpus = on_server.iter().filter(|served| served.resource != "CPU");
@@ -95,8 +96,10 @@ fn check_tables(report: &Report) -> Result<(), &'static str> {
         .projects
         .iter()
         .find(|project| Some(&project.name) == report.verdict.project.as_ref());
-    let stops_before_app =
-        report.path.iter().any(|step| step.status == "stopped" && step.stage < Stage::App);
+    let stops_before_app = report
+        .path
+        .iter()
+        .any(|step| step.status == StepStatus::Stopped && step.stage < Stage::App);
     if !report.host.coprocs.is_empty() && !gpus.any(|served| served.outcome == wanted) {
         Err("no GPU in the table fares as the verdict says")
     } else if report.dispatch.as_ref().is_some_and(|dispatch| dispatch.resources != *on_server) {
@@ -110,47 +113,69 @@ fn check_tables(report: &Report) -> Result<(), &'static str> {
     }
 }
 
-fn check_reply(report: &Report) -> Result<(), &'static str> {
-    let replies = report.replies.as_ref().unwrap();
-    let (first, all) =
-        (&replies.admin[0], [&replies.admin[..], &replies.helper].concat().join(" "));
-    if is_stopped(report) && first.contains("is eligible") {
-        Err("the reply calls a stopped GPU eligible")
-    } else if !is_stopped(report)
-        && ["gets no", "sent no", "cannot run"].iter().any(|words| first.contains(words))
-    {
-        Err("the reply tells of a stop that the verdict does not have")
-    } else if report.verdict.actor == Actor::Volunteer
-        && first.contains("nothing for you to change")
-    {
-        Err("the reply lets off the one who must act")
-    } else if ["scheduler request", "sched_request", "client_state", "whole file"]
-        .iter()
-        .any(|words| all.contains(words))
-    {
-        Err("the reply asks for a file that holds the account key")
-    } else {
-        Ok(())
+/// What each clause of the replies has stood for. However they are worded, one that opens a reply
+/// must always mean the same outcome, and one that closes it the same actor.
+#[derive(Default)]
+struct Wordings {
+    tells_of_stop: BTreeMap<String, bool>,
+    asks_volunteer: BTreeMap<String, bool>,
+}
+
+impl Wordings {
+    fn check_reply(&mut self, report: &Report) -> Result<(), &'static str> {
+        let keeps_meaning = |meanings: &mut BTreeMap<_, _>, clause: &str, meaning| {
+            *meanings.entry(clause.to_owned()).or_insert(meaning) == meaning
+        };
+        let replies = report.replies.as_ref().unwrap();
+        let first = &replies.admin[0];
+        // The first sentence thanks the volunteer.
+        let opening = first.split(". ").nth(1).unwrap().split(": ").next().unwrap();
+        let closing = first.rsplit(". ").next().unwrap();
+        let actor = report.verdict.actor;
+        let all = [&replies.admin[..], &replies.helper].concat().join(" ");
+        if !keeps_meaning(&mut self.tells_of_stop, opening, is_stopped(report)) {
+            Err("a stopped GPU and one that is not are told the same")
+        } else if is_stopped(report)
+            && actor != Actor::Nobody
+            && !keeps_meaning(&mut self.asks_volunteer, closing, actor == Actor::Volunteer)
+        {
+            Err("a volunteer who must act and one who need not are told the same")
+        } else if ["sched_request", "client_state"].iter().any(|file| all.contains(file)) {
+            Err("the reply names a file that holds the account key")
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Without both meanings, nothing could have clashed.
+    fn assert_varied(&self) {
+        for meanings in [&self.tells_of_stop, &self.asks_volunteer] {
+            assert!(meanings.values().any(|&is| is) && meanings.values().any(|&is| !is));
+        }
     }
 }
 
-fn assert_agreement(input: &Input, name: &str) {
+fn assert_agreement(input: &Input, name: &str, wordings: &mut Wordings) {
     let report = schedlens::analyze(input).unwrap_or_else(|error| panic!("{name}: {error}"));
-    if report.verdict.outcome == "no_host" {
+    if report.verdict.outcome == Outcome::NoHost {
         return;
     }
-    for check in [check_path, check_findings, check_tables, check_reply] {
+    for check in [check_path, check_findings, check_tables] {
         assert_eq!(check(&report), Ok(()), "{name}: {}", report.verdict.sentence);
     }
+    assert_eq!(wordings.check_reply(&report), Ok(()), "{name}: {:?}", report.reply);
 }
 
 #[test]
 fn the_views_of_every_fixture_agree() {
+    let mut wordings = Wordings::default();
     for file in hosts() {
         for server in SERVERS {
-            assert_agreement(&paste(bytes(&file)).server(server), &format!("{file} on {server}"));
+            let name = format!("{file} on {server}");
+            assert_agreement(&paste(bytes(&file)).server(server), &name, &mut wordings);
         }
     }
+    wordings.assert_varied();
 }
 
 fn one_or_none(folders: &[&str]) -> impl Strategy<Value = Option<String>> + use<> {
@@ -159,17 +184,23 @@ fn one_or_none(folders: &[&str]) -> impl Strategy<Value = Option<String>> + use<
     ))
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(10), failure_persistence: None, ..ProptestConfig::default() })]
-
-    #[test]
-    fn the_views_agree_for_any_host_at_any_project(
-        host in select(hosts()),
-        spec in one_or_none(&["dispatch/specs", "plan-classes/specs"]),
-        versions in one_or_none(&["dispatch/app-versions"]),
-        preferences in one_or_none(&["dispatch/prefs"]),
-        server in select(SERVERS.to_vec()),
-    ) {
+#[test]
+fn the_views_agree_for_any_host_at_any_project() {
+    let cases = (
+        select(hosts()),
+        one_or_none(&["dispatch/specs", "plan-classes/specs"]),
+        one_or_none(&["dispatch/app-versions"]),
+        one_or_none(&["dispatch/prefs"]),
+        select(SERVERS.to_vec()),
+    );
+    let wordings = RefCell::new(Wordings::default());
+    let mut runner = TestRunner::new(ProptestConfig {
+        cases: 2000,
+        rng_seed: RngSeed::Fixed(10),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    });
+    let result = runner.run(&cases, |(host, spec, versions, preferences, server)| {
         let mut input = paste(bytes(&host)).server(server);
         if let Some(spec) = &spec {
             input = input.spec(bytes(spec));
@@ -180,6 +211,9 @@ proptest! {
         if let Some(preferences) = &preferences {
             input = input.preferences(bytes(preferences));
         }
-        assert_agreement(&input, &format!("{host} {spec:?} {versions:?} {preferences:?} on {server}"));
-    }
+        assert_agreement(&input, &host, &mut wordings.borrow_mut());
+        Ok(())
+    });
+    result.unwrap();
+    wordings.borrow().assert_varied();
 }

@@ -212,7 +212,7 @@ fn probe_says_how_to_get_it() {
     assert!(status == 2 && error.contains("--features opencl"), "{error}");
 }
 
-/// `UPDATE=1 cargo test` writes them anew.
+/// `UPDATE=1 scripts/test native` writes them anew.
 #[test]
 fn generated_docs_are_current() {
     let findings = format!(
@@ -226,7 +226,7 @@ fn generated_docs_are_current() {
         }
         assert!(
             fs::read_to_string(file).unwrap() == content,
-            "docs/{name} is out of date; run UPDATE=1 cargo test"
+            "docs/{name} is out of date; run UPDATE=1 scripts/test native"
         );
     }
 }

@@ -1,7 +1,6 @@
 //! From the bytes of a file to text, with places that stay true.
 
-use std::io::Write;
-
+use crate::common::command::gzipped;
 use crate::common::*;
 use schedlens::{ErrorKind, Input};
 
@@ -54,12 +53,6 @@ fn what_is_no_text_is_refused_with_the_cause() {
 fn the_zero_bytes_that_a_crash_leaves_in_a_log_do_no_harm() {
     let log = text(LOG).replacen('\n', "\n\0\0\0\0\0\0", 1);
     assert_eq!(analyze(&paste(log)).verdict.sentence, analyze(&paste(text(LOG))).verdict.sentence);
-}
-
-fn gzipped(bytes: &[u8]) -> Vec<u8> {
-    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    encoder.write_all(bytes).unwrap();
-    encoder.finish().unwrap()
 }
 
 #[test]

@@ -128,7 +128,7 @@ fn decided_by_files() -> Vec<Row> {
 }
 
 fn assert_sent(report: &Report, row: &Row) {
-    let want = if row["sent"] == "1" { "eligible" } else { "refused" };
+    let want = if row["sent"] == "1" { Outcome::Eligible } else { Outcome::Refused };
     assert_eq!(report.dispatch.as_ref().unwrap().verdict, want, "{row:?}");
 }
 

@@ -52,7 +52,9 @@ fn an_exclusion_lasts_until_the_configuration_is_read_again() {
 fn a_warning_beside_mixed_tasks_is_told_and_keeps_an_earlier_refusal() {
     let mixed = request("Alpha", "CPU and NVIDIA GPU", 3);
     let alone = read(&[RTX, &mixed, OLD_DRIVER]).verdict;
-    assert!(alone.outcome == "unknown" && alone.sentence.contains("Driver 551.23 is too old"));
+    assert!(
+        alone.outcome == Outcome::Unknown && alone.sentence.contains("Driver 551.23 is too old")
+    );
     let again = read(&[RTX, &request("Alpha", "NVIDIA GPU", 0), OLD_DRIVER, &mixed, OLD_DRIVER]);
     assert_eq!(again.verdict.cause, Some(Cause::PlanClass));
 }
@@ -172,15 +174,15 @@ fn projects_stay_apart_in_a_log_without_seconds_or_tabs() {
 #[test]
 fn what_a_project_answered_does_not_hold_for_another_client() {
     let old_mac = paste(bytes("pastes/apple-m2-7x-no-work.txt"));
-    assert_eq!(analyze(&old_mac).verdict.outcome, "refused");
-    assert_eq!(analyze(&old_mac.set("client", "8.2.15")).verdict.outcome, "eligible");
+    assert_eq!(analyze(&old_mac).verdict.outcome, Outcome::Refused);
+    assert_eq!(analyze(&old_mac.set("client", "8.2.15")).verdict.outcome, Outcome::Eligible);
 }
 
 #[test]
 fn a_start_without_lines_on_gpus_does_not_show_that_there_is_none() {
     let start = "|Starting BOINC client version 8.0.2 for windows_x86_64";
     let verdict = read(&[start, "|Host name: pc"]).verdict;
-    assert_eq!((verdict.outcome.as_str(), verdict.cause), ("unknown", None));
+    assert_eq!((verdict.outcome, verdict.cause), (Outcome::Unknown, None));
     let verdict = read(&[start, "|No usable GPUs found", "|Host name: pc"]).verdict;
     assert_eq!(verdict.cause, Some(Cause::NoGpu));
 }

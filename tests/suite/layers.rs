@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use proc_macro2::{TokenStream, TokenTree};
 
 /// `lib` stands for what the crate's root defines or re-exports.
-const LAYERS: [&str; 23] = [
+const LAYERS: [&str; 24] = [
     "fixtures",
     "error",
     "source",
@@ -22,6 +22,7 @@ const LAYERS: [&str; 23] = [
     "findings",
     "fixes",
     "report",
+    "classifier",
     "fleet",
     "workbench",
     "lib",

@@ -8,8 +8,8 @@ fn is_accepted(host: Input, tags: &str) -> bool {
         format!("<plan_classes><plan_class><name>x</name>{tags}</plan_class></plan_classes>");
     let report = analyze(&host.spec(spec).class("x"));
     let class = report.plan_classes.iter().find(|class| class.name == "x").unwrap();
-    assert_ne!(class.verdict, "unknown");
-    class.verdict == "accepted"
+    assert_ne!(class.verdict, ClassAnswer::Unknown);
+    class.verdict == ClassAnswer::Accepted
 }
 
 #[test]

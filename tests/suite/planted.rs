@@ -122,7 +122,11 @@ fn a_chosen_project_has_the_verdict_and_the_reply() {
     let verdict = &report.verdict;
     assert_eq!(verdict.project.as_deref(), Some("driver genes"));
     assert_eq!((verdict.cause, verdict.actor), (Some(Cause::NoNewTasks), Actor::Volunteer));
-    assert!(report.render_reply(Format::Text).contains("does not ask our project"));
+    assert!(
+        report
+            .render_reply_as(report.usual_voice(), Format::Text)
+            .contains("does not ask our project")
+    );
     assert!(
         report.render_reply_as(Voice::Helper, Format::Text).contains("does not ask driver genes")
     );

@@ -77,7 +77,7 @@ fn released_links_keep_their_host_verdicts_and_findings() {
         assert_eq!(got["dispatch"]["verdict"], row["dispatch"], "{name}");
         for (class, verdict) in row["classes"].as_object().unwrap() {
             let found = report.plan_classes.iter().find(|found| found.name == *class).unwrap();
-            assert_eq!(found.verdict, *verdict, "{name}");
+            assert_eq!(found.verdict.to_string(), *verdict, "{name}");
         }
         for code in row["codes"].as_array().unwrap() {
             assert!(codes(&report).contains(&code.as_str().unwrap()), "{name} lost {code}");
@@ -100,5 +100,36 @@ fn released_probes_give_the_same_host() {
         let host = serde_json::from_str(&text(&file.replace(".txt", ".json"))).unwrap();
         let report = analyze(&paste(bytes(file)).set("client", "8.2.15"));
         assert_eq!(loss(&json(&report)["host"], &host), None, "{file}");
+    }
+}
+
+#[test]
+fn a_report_with_values_of_a_later_release_opens_and_is_written_again_whole() {
+    let log = paste(bytes("planted/s74/event_log.txt"));
+    let input = log.app_versions(bytes("dispatch/app-versions/gpu.tsv"));
+    let saved = json(&analyze(&input));
+    for place in [
+        "/verdict/outcome",
+        "/verdict/cause",
+        "/verdict/actor",
+        "/projects/0/outcome",
+        "/path/0/stage",
+        "/path/0/status",
+        "/findings/0/severity",
+        "/findings/0/code",
+        "/replies/usual",
+        "/host/gpus/0/group",
+        "/plan_classes/0/verdict",
+        "/plan_classes/0/checks/0/result",
+        "/dispatch/rows/0/status",
+        "/servers/0/resources/0/outcome",
+        "/aside/0",
+    ] {
+        let mut later = saved.clone();
+        *later.pointer_mut(place).expect(place) = "of_a_later_release".into();
+        later["a_later_field"] = 1.into();
+        let report = Report::from_json(&later.to_string()).expect(place);
+        assert_eq!(json(&report), later, "{place}");
+        assert!(report.render(schedlens::Format::Text).contains(&report.verdict.sentence));
     }
 }

@@ -1,6 +1,7 @@
 //! A project's public pages as its app versions.
 
 use crate::common::{analyze, bytes, json, paste, substance, text};
+use schedlens::report::Outcome;
 use schedlens::report::Severity;
 use schedlens::{Input, Report, Server};
 
@@ -50,7 +51,7 @@ fn without_a_spec_the_project_has_an_app_and_no_fault() {
             let report = analyze(&host(request).app_versions(page(name)).server(server));
             let verdict = &report.verdict;
             assert!(verdict.sentence.contains(HAS_APP), "{name} {request}: {}", verdict.sentence);
-            assert_eq!(verdict.outcome, "unknown");
+            assert_eq!(verdict.outcome, Outcome::Unknown);
             assert_eq!(complaints(&report), [""; 0], "{name} {request}");
             assert!(report.assumptions.concat().contains("plan_class_spec.xml is not known"));
         }
@@ -128,7 +129,7 @@ fn a_class_is_unknown_for_the_gpu_that_its_name_suggests() {
 #[test]
 fn a_gpu_class_that_names_no_make_leaves_it_open() {
     let apps = page("1.6/apps.txt").replace("opencl_intel_gpu", "opencl_120");
-    assert_eq!(analyze(&host("win_iris_xe").app_versions(apps)).verdict.outcome, "unknown");
+    assert_eq!(analyze(&host("win_iris_xe").app_versions(apps)).verdict.outcome, Outcome::Unknown);
 }
 
 #[test]
@@ -137,7 +138,7 @@ fn an_edited_platform_name_is_unknown() {
     let input = host("mac_m1_c8_0").app_versions(apps);
     for input in [input.clone(), input.spec(page("plan_class_spec.xml"))] {
         let verdict = analyze(&input).verdict;
-        assert_eq!(verdict.outcome, "unknown");
+        assert_eq!(verdict.outcome, Outcome::Unknown);
         assert!(verdict.sentence.contains("on \"Apple Silicon\""), "{}", verdict.sentence);
     }
 }
@@ -177,7 +178,7 @@ fn a_buda_project_is_not_told_that_it_has_no_gpu_apps() {
     let table = "app,platform,version_num,plan_class\nwrapper,x86_64-pc-linux-gnu,100,docker\n";
     let spec = "<plan_classes><plan_class><name>docker</name><docker/></plan_class></plan_classes>";
     let report = analyze(&host("linux_2x_rtx4090_docker").app_versions(table).spec(spec));
-    assert_eq!(report.verdict.outcome, "unknown");
+    assert_eq!(report.verdict.outcome, Outcome::Unknown);
     assert!(report.verdict.sentence.contains("BUDA"));
     assert_eq!(report.dispatch.unwrap().no_rsc_apps, [""; 0]);
 }

@@ -10,7 +10,7 @@ fn assert_same_answer(class: &PlanClass, row: &Row) {
     let context = format!("{row:?}\n{class:?}");
     assert_eq!(
         class.verdict,
-        if row["accepted"] == "1" { "accepted" } else { "rejected" },
+        if row["accepted"] == "1" { ClassAnswer::Accepted } else { ClassAnswer::Rejected },
         "{context}"
     );
     match &class.usage {
@@ -73,12 +73,13 @@ fn replay_plan_rows(server: &str) {
             let class = &report.plan_classes[index];
             assert_eq!(
                 fast[index],
-                (class.verdict != "unknown").then_some(class.verdict == "accepted")
+                (class.verdict != ClassAnswer::Unknown)
+                    .then_some(class.verdict == ClassAnswer::Accepted)
             );
-            let failed = class.checks.iter().find(|check| check.result == "fail");
+            let failed = class.checks.iter().find(|check| check.result == CheckResult::Fail);
             assert_eq!(failed.map(|check| &check.id), class.stopped_at.as_ref());
             // A back-reference that could match is the one thing that is left open.
-            if class.name.starts_with("backref") && class.verdict == "unknown" {
+            if class.name.starts_with("backref") && class.verdict == ClassAnswer::Unknown {
                 left_open += 1;
             } else {
                 assert_same_answer(class, row);
@@ -195,7 +196,7 @@ fn each_server_sends_the_versions_that_it_was_seen_to_send() {
         got.sort();
 
         assert_eq!(got, want, "{context}");
-        assert_eq!(dispatch.verdict == "eligible", row["sent"] == "1", "{context}");
+        assert_eq!(dispatch.verdict == Outcome::Eligible, row["sent"] == "1", "{context}");
         if !is_anonymous {
             let without_apps = details["no_rsc_apps"].trim_matches('-');
             assert_eq!(dispatch.no_rsc_apps.join(","), without_apps, "{context}");
@@ -333,11 +334,15 @@ fn a_log_never_contradicts_its_request() {
             let from_log =
                 analyze(&project.document("log", bytes(&format!("{capture}/event_log.txt"))));
             for (class, accepts) in from_log.plan_classes.iter().zip(from_request) {
-                if class.verdict == "unknown" {
+                if class.verdict == ClassAnswer::Unknown {
                     assert!(class.checks.iter().any(|check| check.settled_by.is_some()));
                     unknown += 1;
                 } else {
-                    assert_eq!(Some(class.verdict == "accepted"), accepts, "{capture}: {class:#?}");
+                    assert_eq!(
+                        Some(class.verdict == ClassAnswer::Accepted),
+                        accepts,
+                        "{capture}: {class:#?}"
+                    );
                     certain += 1;
                 }
             }

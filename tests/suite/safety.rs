@@ -1,8 +1,10 @@
 //! No panic, no leak, no markup, and a refusal at each limit.
 
+use std::cell::RefCell;
+
 use crate::common::*;
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
+use proptest::test_runner::{Config, RngSeed, TestRunner};
 use regex_lite::Regex;
 use schedlens::{Classifier, Format, Input, Report, Server};
 use serde_json::Value;
@@ -119,9 +121,11 @@ fn marked_documents() -> Vec<String> {
 
 fn assert_no_leak(input: &Input) {
     let shown = match schedlens::analyze(input) {
-        Ok(report) => {
-            FORMATS.map(|format| report.render_all(format) + &report.render_reply(format)).concat()
-        }
+        Ok(report) => FORMATS
+            .map(|format| {
+                report.render_all(format) + &report.render_reply_as(report.usual_voice(), format)
+            })
+            .concat(),
         Err(error) => error.to_string(),
     };
     assert_eq!(shown.lines().find(|line| line.contains("PRIVATEVALUE")), None);
@@ -129,12 +133,6 @@ fn assert_no_leak(input: &Input) {
 
 proptest! {
     #![proptest_config(seeded(1500))]
-
-    #[test]
-    fn a_damaged_document_gives_no_panic_and_no_stray_span(file in prop::sample::select(fixtures()), wounds in wounds()) {
-        let bytes = wounded(bytes(&file), wounds);
-        exercise(&paste(bytes.clone()), bytes.len());
-    }
 
     #[test]
     fn a_damaged_spec_gives_no_panic_and_no_stray_span(file in prop::sample::select(listing("plan-classes/specs")).prop_filter("small", |name| name.contains("edit_")), wounds in wounds()) {
@@ -150,8 +148,29 @@ proptest! {
     }
 }
 
+/// A refusal is a fair answer to damage, but it exercises little. So most inputs must be read.
+fn assert_mostly_read(were_read: &[bool]) {
+    let read = were_read.iter().filter(|&&was_read| was_read).count();
+    println!("{read} of {} were read", were_read.len());
+    assert!(2 * read > were_read.len());
+}
+
+#[test]
+fn a_damaged_document_gives_no_panic_and_no_stray_span() {
+    let were_read = RefCell::new(Vec::new());
+    let cases = (prop::sample::select(fixtures()), wounds());
+    let result = TestRunner::new(seeded(1500)).run(&cases, |(file, wounds)| {
+        let bytes = wounded(bytes(&file), wounds);
+        were_read.borrow_mut().push(exercise(&paste(bytes.clone()), bytes.len()).is_some());
+        Ok(())
+    });
+    result.unwrap();
+    assert_mostly_read(&were_read.borrow());
+}
+
 #[test]
 fn every_fixture_can_be_cut() {
+    let mut were_read = Vec::new();
     for (index, file) in fixtures().iter().enumerate() {
         let bytes = bytes(file);
         // Short files are cut at every byte, long ones at a stride that differs from file to file.
@@ -161,10 +180,12 @@ fn every_fixture_can_be_cut() {
             bytes.len() / 5 + index % 7 + 1
         };
         for cut in (index % stride..bytes.len()).step_by(stride) {
-            exercise(&paste(&bytes[..cut]), cut);
-            exercise(&paste(&bytes[cut..]), bytes.len() - cut);
+            for part in [&bytes[..cut], &bytes[cut..]] {
+                were_read.push(exercise(&paste(part), part.len()).is_some());
+            }
         }
     }
+    assert_mostly_read(&were_read);
 }
 
 #[test]
@@ -185,10 +206,10 @@ fn cutting_a_request_never_gives_the_opposite_verdict() {
                     .plan_classes
                     .iter()
                     .zip(&whole)
-                    .filter(|(class, _)| class.verdict != "unknown")
+                    .filter(|(class, _)| class.verdict != ClassAnswer::Unknown)
                 {
                     assert_eq!(
-                        Some(class.verdict == "accepted"),
+                        Some(class.verdict == ClassAnswer::Accepted),
                         *accepts,
                         "{file} at {cut}: {class:#?}"
                     );

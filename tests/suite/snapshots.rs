@@ -1,4 +1,4 @@
-//! What people read for each fixture. `INSTA_UPDATE=always cargo test` writes the snapshots anew.
+//! What people read for each fixture. `INSTA_UPDATE=always scripts/test native` renews the snapshots.
 
 use crate::common::*;
 use schedlens::{Format, Input, Report};

@@ -109,9 +109,9 @@ fn the_simulated_intel_mac_reports_no_avx2() {
         let effects = &fixes(&report).next().unwrap().effects;
         effects.iter().map(|effect| effect.host.clone()).collect::<Vec<_>>()
     };
-    assert!(losers("avx2").contains(&"Intel Mac".to_owned()));
-    assert!(!losers("avx2").contains(&"NVIDIA".to_owned()));
-    assert!(!losers("avx").contains(&"Intel Mac".to_owned()));
+    assert!(losers("avx2").contains(&"Radeon Pro 5500M on an Intel Mac".to_owned()));
+    assert!(!losers("avx2").contains(&"RTX 3060 on Linux".to_owned()));
+    assert!(!losers("avx").contains(&"Radeon Pro 5500M on an Intel Mac".to_owned()));
 }
 
 #[test]
@@ -121,7 +121,7 @@ fn the_trace_shows_the_gpu_type_that_the_host_reports() {
             .spec(spec_of(&["<name>apple_gpu</name><gpu_type>apple_gpu</gpu_type>"]))
             .server(server);
         let check = analyze(&input).plan_classes.remove(0).checks.remove(0);
-        assert_eq!((check.id.as_str(), check.result.as_str()), ("no_gpu", "fail"));
+        assert_eq!((check.id.as_str(), check.result), ("no_gpu", CheckResult::Fail));
         check.actual
     };
     assert_eq!(host_has("m2-7.24-both", Server::V1_6), r#""Apple M2""#);

@@ -22,10 +22,7 @@ fn spec_of(class: &str) -> String {
 fn a_class_does_not_inherit_a_warning_that_mentions_its_name() {
     let report = analyze(&nvidia_request().spec(bytes("faults/class-named-nvidia.xml")));
     assert!(codes(&report).contains(&"tag-ignored"));
-    assert_eq!(
-        (report.verdict.outcome.as_str(), report.verdict.actor),
-        ("eligible", Actor::Nobody)
-    );
+    assert_eq!((report.verdict.outcome, report.verdict.actor), (Outcome::Eligible, Actor::Nobody));
 }
 
 #[test]
@@ -42,8 +39,8 @@ fn the_class_for_old_macs_sends_cpu_tasks_on_every_server() {
         let class = analyze(&input).last_resort.unwrap().class.unwrap();
         let report = analyze(&input.spec(spec_of(&class)));
         assert_eq!(
-            (report.verdict.outcome.as_str(), report.last_resort),
-            ("booked_as_cpu", None),
+            (report.verdict.outcome, report.last_resort),
+            (Outcome::BookedAsCpu, None),
             "{server}"
         );
     }
@@ -53,7 +50,10 @@ fn the_class_for_old_macs_sends_cpu_tasks_on_every_server() {
 fn the_last_resort_accepts_a_mac_under_rosetta() {
     let input = paste(bytes("faults/rosetta-request.xml"));
     let class = analyze(&input).last_resort.unwrap().class.unwrap();
-    assert_eq!(analyze(&input.spec(spec_of(&class))).plan_classes[0].verdict, "accepted");
+    assert_eq!(
+        analyze(&input.spec(spec_of(&class))).plan_classes[0].verdict,
+        ClassAnswer::Accepted
+    );
 }
 
 #[test]
@@ -61,8 +61,8 @@ fn a_refused_spec_does_not_stop_the_anonymous_platform() {
     let report =
         analyze(&request("m2-8.0-anon-gpu").spec(bytes("plan-classes/specs/edit_bom.xml")));
     assert!(codes(&report).contains(&"spec-refused"));
-    assert_eq!(report.verdict.outcome, "eligible");
-    assert_eq!(report.dispatch.unwrap().resources[0].outcome, "gpu_job");
+    assert_eq!(report.verdict.outcome, Outcome::Eligible);
+    assert_eq!(report.dispatch.unwrap().resources[0].outcome, Service::GpuJob);
 }
 
 #[test]
@@ -113,7 +113,7 @@ fn of_two_logs_the_one_with_the_later_date_counts() {
 fn an_exclusion_holds_only_for_its_project() {
     let config = "<cc_config><options><exclude_gpu><url>https://other.example/</url></exclude_gpu></options></cc_config>";
     let input = nvidia_request().document("cc_config.xml", config);
-    assert_eq!(analyze(&input).verdict.outcome, "eligible");
+    assert_eq!(analyze(&input).verdict.outcome, Outcome::Eligible);
     assert_eq!(
         analyze(&input.set("project", "other.example")).verdict.cause,
         Some(Cause::Excluded)

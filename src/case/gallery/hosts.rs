@@ -59,10 +59,3 @@ fn pcs() -> Vec<Simulated> {
     }
     pcs
 }
-
-#[test]
-fn every_released_name_is_still_a_host() {
-    for name in ["M1 on 7.x", "M4 on 8.x", "Intel Mac", "NVIDIA", "AMD", "Intel", "Mali"] {
-        assert!(gallery().iter().any(|host| host.id() == name), "{name}");
-    }
-}

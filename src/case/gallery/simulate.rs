@@ -13,20 +13,6 @@ pub struct Simulated {
     pub host: Host,
 }
 
-impl Simulated {
-    /// What a report's JSON calls it. Programs know five of the hosts by these shorter names.
-    pub fn id(&self) -> &str {
-        match self.name.as_str() {
-            "Radeon Pro 5500M on an Intel Mac" => "Intel Mac",
-            "RTX 3060 on Linux" => "NVIDIA",
-            "Radeon RX 6700 XT on Windows" => "AMD",
-            "Iris Xe on Windows" => "Intel",
-            "Mali-G710 on Android" => "Mali",
-            name => name,
-        }
-    }
-}
-
 pub fn simulate(card: Card, cpu: Cpu, system: System, client: Version) -> Simulated {
     let machine = machine(&card, &cpu, &system, client);
     let host = Host { machine, inventory: Some(inventory(&card)), ..Host::default() };

@@ -3,9 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::project_list::ProjectList;
-use crate::error::{Error, Result};
+use crate::error::Result;
 
-const CONFIGS: [&str; 2] = ["config.xml", "config_aux.xml"];
 const PROJECT_LIST: &str = "project.xml";
 pub(super) const VERSION_FILE: &str = "version.xml";
 
@@ -19,8 +18,17 @@ pub struct Folder {
 }
 
 impl Folder {
+    pub(super) fn project_list(&self) -> Result<ProjectList> {
+        let list = self.files.get(PROJECT_LIST).map(|bytes| ProjectList::read(bytes));
+        Ok(list.transpose().map_err(|error| error.within(PROJECT_LIST))?.unwrap_or_default())
+    }
+}
+
+#[cfg(feature = "shell")]
+impl Folder {
+    const CONFIGS: [&str; 2] = ["config.xml", "config_aux.xml"];
     pub const SPEC: &str = "plan_class_spec.xml";
-    pub const TOP_FILES: [&str; 4] = [Self::SPEC, CONFIGS[0], CONFIGS[1], PROJECT_LIST];
+    pub const TOP_FILES: [&str; 4] = [Self::SPEC, Self::CONFIGS[0], Self::CONFIGS[1], PROJECT_LIST];
     pub const APPS: &str = "apps";
 
     pub fn needs(path: &str) -> bool {
@@ -36,7 +44,7 @@ impl Folder {
     /// Refuses a folder that holds nothing of a project.
     pub fn checked(self) -> Result<Self> {
         if self.files.is_empty() && self.listing.is_empty() {
-            return Err(Error::wrong_kind(format!(
+            return Err(crate::error::Error::wrong_kind(format!(
                 "this is not a project's folder. It has no {}, and no apps/",
                 Self::TOP_FILES.join(", ")
             )));
@@ -49,11 +57,6 @@ impl Folder {
     }
 
     pub fn configs(&self) -> impl Iterator<Item = &Vec<u8>> {
-        CONFIGS.into_iter().filter_map(|name| self.files.get(name))
-    }
-
-    pub(super) fn project_list(&self) -> Result<ProjectList> {
-        let list = self.files.get(PROJECT_LIST).map(|bytes| ProjectList::read(bytes));
-        Ok(list.transpose().map_err(|error| error.within(PROJECT_LIST))?.unwrap_or_default())
+        Self::CONFIGS.into_iter().filter_map(|name| self.files.get(name))
     }
 }

@@ -6,5 +6,7 @@ pub mod misc;
 mod platform;
 pub mod serialnum;
 
-pub use conclusions::{complete, infer_platform, list_all};
+#[cfg(feature = "shell")]
+pub use conclusions::infer_platform;
+pub use conclusions::{complete, list_all};
 pub use gpu::{GpuSummary, opencl_version, whole_megabytes};

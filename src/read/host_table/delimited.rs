@@ -1,6 +1,6 @@
 //! The host table as `mysql -B` prints it, or as CSV.
 
-use csv::{Reader, ReaderBuilder, StringRecord};
+use csv_core::{ReadRecordResult, Reader, ReaderBuilder};
 
 use super::layouts::{header, row};
 use super::list::Rows;
@@ -34,55 +34,83 @@ impl Delimited {
 
     /// Says how many bytes it is done with.
     pub fn read_whole_rows(&mut self, text: &str, rows: Rows) -> usize {
-        let end =
-            if self.delimiter == b'\t' { text.rfind('\n') } else { last_unquoted_break(text) };
-        let end = end.unwrap_or_default();
-        self.read(&text[..end], rows);
-        end
-    }
-
-    /// Whether what follows the last line break is only the start of a row. It may also be a
-    /// whole row, or a prompt.
-    pub fn is_cut_off(&self, last_line: &str) -> bool {
-        let Some(Ok(record)) = self.reader(last_line).into_records().next() else { return false };
-        let is_bare_id = record.as_slice().parse::<u64>().is_ok();
-        match row(&self.header, record.iter()) {
-            Some(row) => row.has_unclosed_cell(),
-            None => record.len() < self.header.len() && (record.len() > 1 || is_bare_id),
+        let mut records = Records::new(text, self.delimiter);
+        while let Some(cells) = records.next_whole() {
+            self.take(&cells, rows);
         }
+        records.done
     }
 
-    fn reader<'a>(&self, text: &'a str) -> Reader<&'a [u8]> {
-        ReaderBuilder::new()
-            .delimiter(self.delimiter)
-            .has_headers(false)
-            .flexible(true)
-            .from_reader(text.as_bytes())
+    /// What follows the last line break may be a whole row, or a prompt. Says whether it is only
+    /// the start of a row.
+    pub fn read_last_line(&mut self, line: &str, rows: Rows) -> bool {
+        let mut records = Records::new(line, self.delimiter);
+        let Some(cells) = records.unended() else { return false };
+        let is_bare_id = matches!(cells[..], [id] if id.parse::<u64>().is_ok());
+        let is_cut_off = match row(&self.header, cells.iter().copied()) {
+            Some(row) => row.has_unclosed_cell(),
+            None => cells.len() < self.header.len() && (cells.len() > 1 || is_bare_id),
+        };
+        if !is_cut_off {
+            self.take(&cells, rows);
+        }
+        is_cut_off
     }
 
-    pub fn read(&mut self, text: &str, rows: Rows) {
-        let mut reader = self.reader(text);
-        let mut record = StringRecord::new();
-        while reader.read_record(&mut record).unwrap_or(false) {
-            if record.iter().map(Column::named).eq(self.header.iter().copied()) {
-                self.has_begun = true;
-            } else if self.has_begun && record.len() > 1 {
-                rows(row(&self.header, record.iter()).as_ref());
-            }
+    fn take(&mut self, cells: &[&str], rows: Rows) {
+        if cells.iter().copied().map(Column::named).eq(self.header.iter().copied()) {
+            self.has_begun = true;
+        } else if self.has_begun && cells.len() > 1 {
+            rows(row(&self.header, cells.iter().copied()).as_ref());
         }
     }
 }
 
-/// In CSV, `misc` runs over several lines in quotes.
-fn last_unquoted_break(text: &str) -> Option<usize> {
-    let mut last = None;
-    let mut is_quoted = false;
-    for at in memchr::memchr2_iter(b'"', b'\n', text.as_bytes()) {
-        if text.as_bytes()[at] == b'"' {
-            is_quoted = !is_quoted;
-        } else if !is_quoted {
-            last = Some(at);
+/// The records of a piece of text, which may end inside one.
+struct Records<'a> {
+    text: &'a [u8],
+    reader: Reader,
+    /// The bytes of the text up to the end of the last whole record.
+    done: usize,
+    cells: Vec<u8>,
+    cell_ends: Vec<usize>,
+}
+
+impl<'a> Records<'a> {
+    fn new(text: &'a str, delimiter: u8) -> Self {
+        Self {
+            text: text.as_bytes(),
+            reader: ReaderBuilder::new().delimiter(delimiter).build(),
+            done: 0,
+            cells: vec![0; text.len()],
+            cell_ends: vec![0; memchr::memchr_iter(delimiter, text.as_bytes()).count() + 2],
         }
     }
-    last
+
+    fn next_whole(&mut self) -> Option<Vec<&str>> {
+        // To the reader, no input means the end of the file.
+        let rest = self.text.get(self.done..).filter(|rest| !rest.is_empty())?;
+        let (result, read, _, count) =
+            self.reader.read_record(rest, &mut self.cells, &mut self.cell_ends);
+        if result != ReadRecordResult::Record {
+            return None;
+        }
+        self.done += read;
+        Some(self.first_cells(count))
+    }
+
+    /// For a text that holds no whole record.
+    fn unended(&mut self) -> Option<Vec<&str>> {
+        let (_, _, _, count) =
+            self.reader.read_record(self.text, &mut self.cells, &mut self.cell_ends);
+        let (_, _, _, last) =
+            self.reader.read_record(&[], &mut self.cells, &mut self.cell_ends[count..]);
+        (last > 0).then(|| self.first_cells(count + last))
+    }
+
+    fn first_cells(&self, count: usize) -> Vec<&str> {
+        let starts = std::iter::once(&0).chain(&self.cell_ends);
+        let cell = |(&start, &end)| str::from_utf8(&self.cells[start..end]).unwrap_or_default();
+        starts.zip(&self.cell_ends[..count]).map(cell).collect()
+    }
 }

@@ -15,11 +15,6 @@ const ESCAPED: [Column; 4] =
 /// Server 1.4 parts `serialnum` into these, which are listed in the order of that column.
 const SERIALNUM_PARTS: [&str; 3] = ["boinc_version", "coprocs", "vbox_version"];
 
-pub fn starts(text: &str) -> bool {
-    let inside = text.split_once("<hosts>").map(|(_, inside)| inside.trim_start());
-    inside.is_some_and(|inside| inside.starts_with("<host>") || inside.starts_with("</hosts>"))
-}
-
 /// A stray comma in release 1.6.2 writes a format string where the CPU's vendor belongs.
 pub fn is_garbled(text: &str) -> bool {
     text.contains("<misc><![CDATA[%s]]></misc>")

@@ -69,6 +69,7 @@ impl<'a> Table<'a> {
     }
 
     /// Whether the text that it was found in ends inside a row.
+    #[cfg(feature = "shell")]
     pub fn is_cut_off(&self, text: &str) -> bool {
         let rest = text[self.range.end..].trim_start();
         let has_lower_border = rest.lines().any(|line| line.starts_with("+-"));
@@ -155,4 +156,10 @@ fn vertical<'a>(text: &'a str, first: &str) -> Option<Table<'a>> {
         }
     }
     (!table.rows.is_empty()).then_some(table)
+}
+
+/// The statistics export, which `export` reads.
+pub fn starts_export(text: &str) -> bool {
+    let inside = text.split_once("<hosts>").map(|(_, inside)| inside.trim_start());
+    inside.is_some_and(|inside| inside.starts_with("<host>") || inside.starts_with("</hosts>"))
 }

@@ -61,10 +61,9 @@ impl HostList {
             }
             Layout::Delimited(table) => {
                 let last_line = &rest[table.read_whole_rows(rest, rows)..];
-                if table.is_cut_off(last_line) {
+                if table.read_last_line(last_line, rows) {
                     return Err(cut_off("table"));
                 }
-                table.read(last_line, rows);
             }
             Layout::Whole => {
                 let table = layouts::find(rest)?;
@@ -92,7 +91,7 @@ impl Layout {
                 Give the output of this query instead, as mysql -B prints it:\n{QUERY}"
             )));
         }
-        if export::starts(head) {
+        if layouts::starts_export(head) {
             return Ok(Some(Self::Export));
         }
         if let Some(table) = Delimited::find(head) {

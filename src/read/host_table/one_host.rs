@@ -1,13 +1,13 @@
 //! The one row of a pasted table that is analysed.
 
+use super::layouts;
 use super::row::{Column, Row};
-use super::{export, layouts};
 use crate::error::{Error, Result};
 use crate::read::paste::{Found, Paste};
 
 pub fn read(paste: &Paste) -> Result<Found> {
     let text = paste.text;
-    if export::starts(text.as_str()) {
+    if layouts::starts_export(text.as_str()) {
         return Err(Error::wrong_kind(
             "this is an export of many hosts. Give it to fleet, or to Fleet in the page",
         ));

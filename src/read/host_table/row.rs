@@ -8,7 +8,7 @@ use crate::error::{Limit, Result};
 use crate::host::{Fact, Host, Rough};
 use crate::read::host_summary::{self, misc, serialnum};
 use crate::read::{Document, Kind};
-use crate::source::{SourceId, Span, Text, prefix};
+use crate::source::{Span, Text, prefix};
 
 #[derive(Clone, Copy, PartialEq, EnumCount, EnumIter, EnumString)]
 #[strum(serialize_all = "snake_case")]
@@ -75,16 +75,19 @@ impl<'a> Row<'a> {
     }
 
     /// In seconds since 1970.
+    #[cfg(feature = "shell")]
     pub fn last_contact(&self) -> Option<u32> {
         self.get(Column::LastContact)?.parse().ok()
     }
 
+    #[cfg(feature = "shell")]
     pub fn recent_credit(&self) -> Option<f32> {
         let credit: f32 = self.get(Column::RecentCredit)?.parse().ok()?;
         (credit.is_finite() && credit >= 0.0).then_some(credit)
     }
 
     /// `misc` and `serialnum` are in brackets, so they show when their end is missing.
+    #[cfg(feature = "shell")]
     pub fn has_unclosed_cell(&self) -> bool {
         let is_unclosed = |column, open: char, close: char| {
             self.get(column)
@@ -105,8 +108,9 @@ impl<'a> Row<'a> {
     }
 
     /// For a row among very many, whose place nobody will ask for.
+    #[cfg(feature = "shell")]
     pub fn host(&self) -> Result<Host> {
-        let mut host = self.read(|_| Span::new(SourceId::Paste(0), 0..0))?;
+        let mut host = self.read(|_| Span::new(crate::source::SourceId::Paste(0), 0..0))?;
         host_summary::infer_platform(&mut host);
         Ok(host)
     }

@@ -64,14 +64,7 @@ fn starts_pair(text: &str) -> bool {
 
 fn unescaped(words: &str) -> String {
     let spaced = words.split_whitespace().collect::<Vec<_>>().join(" ");
-    let mut pieces = spaced.split('%');
-    let mut bytes = Vec::from(pieces.next().unwrap_or_default());
-    for piece in pieces {
-        let byte = piece.get(..2).and_then(|hex| u8::from_str_radix(hex, 16).ok());
-        bytes.push(byte.unwrap_or(b'%'));
-        bytes.extend(piece.bytes().skip(if byte.is_some() { 2 } else { 0 }));
-    }
-    String::from_utf8_lossy(&bytes).into_owned()
+    percent_encoding::percent_decode_str(&spaced).decode_utf8_lossy().into_owned()
 }
 
 pub fn amount(value: &str) -> Option<f64> {

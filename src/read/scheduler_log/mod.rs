@@ -2,6 +2,7 @@
 
 mod class_reason;
 mod entries;
+#[cfg(feature = "cli")]
 pub mod excerpt;
 mod gate_reason;
 mod processes;

@@ -2,8 +2,8 @@
 
 use super::block::or_unknown;
 use super::{Block, Extent};
-use crate::report::states::{CheckResult, ClassAnswer};
 use crate::report::{Check, PlanClass, Report, Usage};
+use crate::report::{CheckResult, ClassAnswer};
 use crate::words::{self, figure};
 
 pub fn classes(report: &Report, extent: Extent) -> Vec<Block> {
@@ -14,7 +14,7 @@ pub fn classes(report: &Report, extent: Extent) -> Vec<Block> {
             extent == Extent::All || report.verdict.class.as_ref() == Some(&class.name);
         let mut lines = Vec::new();
         for (check, result) in results(class) {
-            if shows_passed || check.state() != CheckResult::Pass {
+            if shows_passed || check.result != CheckResult::Pass {
                 lines.push(check_line(class, check, result));
             }
         }
@@ -33,7 +33,7 @@ fn check_line(class: &PlanClass, check: &Check, result: &str) -> String {
     if !["yes", "unknown"].contains(&check.actual.as_str()) {
         line += &format!(" Has {}.", check.actual);
     }
-    if class.state() == ClassAnswer::Unknown
+    if class.verdict == ClassAnswer::Unknown
         && let Some(settle) = &check.settled_by
     {
         line += &format!(" {settle}");
@@ -46,7 +46,7 @@ pub fn results(class: &PlanClass) -> Vec<(&Check, &'static str)> {
     let mut results = Vec::new();
     let mut has_stopped = false;
     for check in &class.checks {
-        let result = match check.state() {
+        let result = match check.result {
             CheckResult::Skipped => continue,
             CheckResult::Fail if has_stopped => "would also fail",
             CheckResult::Fail => "fails, and stops here",
@@ -54,7 +54,7 @@ pub fn results(class: &PlanClass) -> Vec<(&Check, &'static str)> {
             CheckResult::Pass => words::check_passed(&check.id),
             CheckResult::Unknown => "unknown",
         };
-        has_stopped |= check.state() == CheckResult::Fail;
+        has_stopped |= check.result == CheckResult::Fail;
         results.push((check, result));
     }
     results

@@ -7,7 +7,7 @@ pub fn dispatch(report: &Report, extent: Extent) -> Vec<Block> {
     let Some(dispatch) = &report.dispatch else { return Vec::new() };
     let mut lines = Vec::new();
     for served in &dispatch.resources {
-        lines.push(format!("{}: {}, {}", served.resource, served.state().word(), served.reason));
+        lines.push(format!("{}: {}, {}", served.resource, served.outcome.word(), served.reason));
     }
     if !dispatch.no_rsc_apps.is_empty() {
         lines.push(format!(
@@ -39,7 +39,7 @@ fn version_row(row: &AppVersion) -> Vec<String> {
         format!("{} {}", row.app, row.version_num),
         row.platform.clone(),
         row.plan_class.clone(),
-        format!("{}{chance}", row.state().word()),
+        format!("{}{chance}", row.status.word()),
         row.reason.clone().unwrap_or_else(|| format!("reserves {}", row.resource)),
     ]
 }
@@ -54,7 +54,7 @@ pub fn servers(report: &Report) -> Vec<Block> {
         let mut row = vec![here.resource.clone()];
         for on in &report.servers {
             let Some(there) = on.resources.get(index) else { continue };
-            row.push(there.state().word().to_owned());
+            row.push(there.outcome.word().to_owned());
             if there.outcome != here.outcome {
                 differences.push(format!("{} on {}: {}", there.resource, on.server, there.reason));
             }

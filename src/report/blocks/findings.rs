@@ -2,7 +2,6 @@
 
 use super::{Block, Excerpts, Extent, place};
 use crate::findings::rule;
-use crate::report::states::ClassAnswer;
 use crate::report::{Effect, Finding, Fix, Remedy, Report};
 use crate::words::{self, capitalised, sentences};
 
@@ -62,7 +61,7 @@ pub fn effects(fix: &Fix) -> Vec<String> {
     const MOST: usize = 8;
     let mut groups = Vec::<(String, Vec<&str>)>::new();
     for effect in &fix.effects {
-        let host = effect.host_label.as_ref().unwrap_or(&effect.host);
+        let host = &effect.host;
         let change = change(effect);
         match groups.iter_mut().find(|(known, _)| *known == change) {
             Some((_, hosts)) => hosts.push(host),
@@ -91,13 +90,12 @@ pub fn effects(fix: &Fix) -> Vec<String> {
 fn change(effect: &Effect) -> String {
     let Effect { class, before, after, .. } = effect;
     // A class that accepts the host is given by the resource that it reserves.
-    match after.parse() {
-        Ok(ClassAnswer::Rejected) => format!("would lose {class}"),
-        Ok(_) => format!("would be undecided for {class}"),
-        Err(_) if before.parse::<ClassAnswer>().is_ok() => {
-            format!("would gain {class} (on {after})")
-        }
-        Err(_) => format!("would run {class} on {after}, not {before}"),
+    let is_no_resource = |standing: &str| matches!(standing, "rejected" | "unknown");
+    match after.as_str() {
+        "rejected" => format!("would lose {class}"),
+        "unknown" => format!("would be undecided for {class}"),
+        _ if is_no_resource(before) => format!("would gain {class} (on {after})"),
+        _ => format!("would run {class} on {after}, not {before}"),
     }
 }
 

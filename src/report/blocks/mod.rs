@@ -6,18 +6,23 @@ mod dispatch;
 mod findings;
 mod host;
 mod projects;
+#[cfg(feature = "shell")]
 mod rule;
 mod whole;
 
-#[cfg(feature = "cli")]
-pub use block::Excerpt;
 pub use block::{Block, Excerpts, Extent, place, table};
-pub use classes::{results, usage};
-pub use dispatch::{dispatch, servers};
-pub use findings::{effects, findings, remedies};
-pub use host::{GROUPING_COLUMNS, apps, devices, grouping_cell, reading};
-pub use projects::{PROJECT_COLUMNS, project_cells};
+#[cfg(feature = "shell")]
 pub use rule::rule_page;
 pub use whole::report;
 #[cfg(feature = "cli")]
-pub use whole::report_with_excerpts;
+pub use {block::Excerpt, whole::report_with_excerpts};
+pub use {dispatch::dispatch, findings::findings};
+// The page draws the parts one by one.
+#[cfg(feature = "web")]
+pub use {
+    classes::{results, usage},
+    dispatch::servers,
+    findings::{effects, remedies},
+    host::{GROUPING_COLUMNS, apps, devices, grouping_cell, reading},
+    projects::{PROJECT_COLUMNS, project_cells},
+};

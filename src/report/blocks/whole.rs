@@ -1,7 +1,7 @@
 //! The sections of a report, in order.
 
 use super::{Block, Excerpts, Extent, classes, dispatch, findings, host, place, projects};
-use crate::report::states::StepStatus;
+use crate::report::StepStatus;
 use crate::report::{Part, Report};
 use crate::words::{and_list, count};
 
@@ -43,9 +43,9 @@ pub fn report_with_excerpts(report: &Report, extent: Extent, excerpts: Excerpts)
 }
 
 fn path(report: &Report) -> Option<Block> {
-    let reached = report.path.iter().filter(|step| step.state() != StepStatus::NotReached);
+    let reached = report.path.iter().filter(|step| step.status != StepStatus::NotReached);
     let steps: Vec<_> =
-        reached.map(|step| format!("{} ({})", step.stage.word(), step.state().word())).collect();
+        reached.map(|step| format!("{} ({})", step.stage.word(), step.status.word())).collect();
     (!steps.is_empty()).then(|| Block::Paragraph(steps.join(" > ")))
 }
 

@@ -1,6 +1,6 @@
 //! Reads a fleet's files piece by piece, between which the page stays alive.
 
-use crate::error::Result;
+use crate::error::{Limit, Result};
 use crate::fleet::{Summary, Survey, Tally, may_be_list, may_be_request};
 use crate::read::host_table::HostList;
 use crate::web::browser::Picked;
@@ -37,8 +37,14 @@ pub async fn summarise(
         if is_in_folder && !may_be_request(&picked.file.name()) {
             tally.skipped += 1;
         } else {
-            let examined = picked.read().await.and_then(|bytes| survey.examine_request(&bytes));
-            tally.add_request(&picked.path, picked.modified(), examined);
+            match picked.read_part(0, Limit::DOCUMENT.max as u64 + 1).await {
+                Ok(bytes) => tally.add_request(
+                    &picked.path,
+                    picked.modified(),
+                    survey.examine_request(&bytes),
+                ),
+                Err(error) => tally.add_failure(&picked.path, error),
+            }
         }
     }
     Summary::new(survey, tally, false).if_any_input()

@@ -2,6 +2,7 @@
 
 use leptos::html::Textarea;
 use leptos::prelude::*;
+use unicode_width::UnicodeWidthStr;
 
 use super::excerpt::{LineParts, places_in};
 use super::paint::{LINE_HEIGHT, Paint, Scroll};
@@ -119,7 +120,7 @@ fn scroll_to_evidence(area: NodeRef<Textarea>, document: Memo<Option<Document>>)
         let Some(place) = untrack(|| places_in(store, &shown, marked)).into_iter().next() else {
             return;
         };
-        let column = LineParts::of(&shown.bytes, &place, LARGE).before.chars().count();
+        let column = LineParts::of(&shown.bytes, &place, LARGE).before.width();
         // The box may have to be shown first.
         request_animation_frame(move || {
             area.set_scroll_top(place.line as i32 * LINE_HEIGHT - area.client_height() / 2);

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use crate::report::states::StepStatus;
+use crate::report::StepStatus;
 use crate::report::{Stage, Step};
 use crate::web::store::use_store;
 
@@ -10,15 +10,15 @@ use crate::web::store::use_store;
 pub fn Path() -> impl IntoView {
     let path = use_store().part(|report| report.path.clone());
     let draw = |step: Step| {
-        let symbol = match step.state() {
+        let symbol = match step.status {
             StepStatus::Passed => "\u{2713}",
             StepStatus::Stopped => "\u{2715}",
             StepStatus::Unknown => "?",
             StepStatus::Unchecked => "\u{2013}",
             StepStatus::NotReached => "",
         };
-        let state = step.state().word();
-        view! { <PathStep stage=step.stage symbol=symbol.to_owned() status=step.status state note=step.note/> }
+        let state = step.status.word();
+        view! { <PathStep stage=step.stage symbol=symbol.to_owned() status=step.status.to_string() state note=step.note/> }
     };
     view! { <ol class="path" hidden=move || path.with(Vec::is_empty)>{move || path.get().into_iter().map(draw).collect_view()}</ol> }
 }

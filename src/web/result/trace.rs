@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use super::evidence::PlaceLink;
 use super::what_if::SupplyFact;
-use crate::report::states::CheckResult;
+use crate::report::CheckResult;
 use crate::report::{Check, Place, PlanClass, blocks};
 use crate::web::blocks::{Table, titles};
 use crate::web::store::use_store;
@@ -17,7 +17,7 @@ fn places(check: &Check) -> Vec<Place> {
 }
 
 pub fn deciding_places(class: &PlanClass) -> Vec<Place> {
-    let first = |result| class.checks.iter().find(|check| check.state() == result);
+    let first = |result| class.checks.iter().find(|check| check.result == result);
     first(CheckResult::Fail)
         .or(first(CheckResult::Unknown))
         .or(first(CheckResult::Pass))
@@ -47,7 +47,7 @@ fn CheckRow(
     takes_facts: bool,
     trace_id: &'static str,
 ) -> impl IntoView {
-    let (class, symbol) = match check.state() {
+    let (class, symbol) = match check.result {
         CheckResult::Pass => ("passes", "\u{2713}"),
         CheckResult::Fail => ("fails", "\u{2715}"),
         CheckResult::Unknown | CheckResult::Skipped => ("unknown", "?"),

@@ -5,6 +5,9 @@ pub mod command;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+pub use schedlens::report::{
+    CheckResult, ClassAnswer, Outcome, Service, StepStatus, VersionStatus,
+};
 use schedlens::{Format, Input, Report, Server};
 use serde_json::Value;
 

@@ -10,8 +10,8 @@ use crate::common::*;
 const INSTALLED: [&str; 2] = ["libcuda.so", "libnvidia-ml.so.1"];
 const CLASSES: [&str; 4] = ["--class", "cuda_fermi", "--class", "opencl_nvidia_101"];
 
-fn verdicts(report: &Report) -> Vec<&str> {
-    report.plan_classes.iter().map(|class| class.verdict.as_str()).collect()
+fn verdicts(report: &Report) -> Vec<ClassAnswer> {
+    report.plan_classes.iter().map(|class| class.verdict).collect()
 }
 
 fn without_opencl(libraries: &[&str], init: &str) -> Report {
@@ -47,7 +47,7 @@ fn a_saved_probe_of_a_real_card_agrees_with_the_real_clients_request() {
 #[test]
 fn cuda_finds_a_card_whose_opencl_driver_is_not_registered() {
     let report = without_opencl(&["libcuda.so", "libnvidia-ml.so.1", "libnvidia-opencl.so.1"], "0");
-    assert_eq!(verdicts(&report), ["accepted", "rejected"]);
+    assert_eq!(verdicts(&report), [ClassAnswer::Accepted, ClassAnswer::Rejected]);
     let finding = report.findings.iter().find(|finding| finding.code == "driver-unusable").unwrap();
     assert!(finding.advice.contains("libnvidia-opencl.so.1 into /etc/OpenCL/vendors/nvidia.icd"));
 }
@@ -65,7 +65,10 @@ fn a_cuda_that_boinc_cannot_use_is_the_cause() {
 
 #[test]
 fn without_cuda_a_cuda_class_is_refused() {
-    assert_eq!(verdicts(&mock("nvidia-opencl", &CLASSES)), ["rejected", "accepted"]);
+    assert_eq!(
+        verdicts(&mock("nvidia-opencl", &CLASSES)),
+        [ClassAnswer::Rejected, ClassAnswer::Accepted]
+    );
 }
 
 #[test]
@@ -74,7 +77,7 @@ fn a_crash_in_cuda_leaves_its_facts_unknown_and_opencls_whole() {
     let mut command = mock_command("nvidia-opencl", &CLASSES);
     let report =
         report(command.env("LD_LIBRARY_PATH", libraries.path()).env("STUB_CUDA_INIT", "crash"));
-    assert_eq!(verdicts(&report), ["unknown", "accepted"]);
+    assert_eq!(verdicts(&report), [ClassAnswer::Unknown, ClassAnswer::Accepted]);
     assert!(codes(&report).contains(&"detection-failed"));
 }
 
@@ -84,9 +87,9 @@ fn a_probe_that_did_not_ask_cuda_is_no_certain_refusal() {
         let saved = format!("schedlens probe 1\n{sections}\n[outcome]\nlisting = \"whole\"\n[end]");
         analyze(&paste(saved)).verdict.outcome
     };
-    assert_eq!(outcome("[opencl]"), "unknown");
-    assert_eq!(outcome("[opencl] [cuda] library = \"missing\""), "refused");
-    assert_eq!(outcome("[machine] os = \"macos\" [opencl]"), "refused");
+    assert_eq!(outcome("[opencl]"), Outcome::Unknown);
+    assert_eq!(outcome("[opencl] [cuda] library = \"missing\""), Outcome::Refused);
+    assert_eq!(outcome("[machine] os = \"macos\" [opencl]"), Outcome::Refused);
 }
 
 #[test]

@@ -131,7 +131,10 @@ fn pocl_is_an_opencl_cpu() {
         Path::new(""),
         &["--spec", "plan-classes/specs/gpu.xml", "--class", "cpu_cl"],
     );
-    assert_eq!((report.host.gpus.len(), report.plan_classes[0].verdict.as_str()), (0, "accepted"));
+    assert_eq!(
+        (report.host.gpus.len(), report.plan_classes[0].verdict),
+        (0, ClassAnswer::Accepted)
+    );
     assert!(report.highlights[0].starts_with("OpenCL also runs on the CPU"));
 }
 

@@ -1,6 +1,7 @@
 //! Writes classes that do what they say, from an application's needs.
 
 use crate::findings::line_end;
+use crate::fixes::class_text::{CPU_TASK_COSTS, OLD_MAC_CLASS, element, old_mac_class};
 use crate::host::Group;
 use crate::plan::{Resource, Server, Spec};
 
@@ -46,7 +47,6 @@ pub struct BuiltClass {
 const APPLE_PLATFORMS: &[&str] = &["arm64-apple-darwin"];
 const PC_PLATFORMS: &[&str] = &["windows_x86_64", "x86_64-pc-linux-gnu"];
 
-const OLD_MAC_CLASS: &str = "mac_legacy";
 /// As a Darwin number. It brought Metal 3.
 const MACOS_13: &str = "220000";
 
@@ -57,25 +57,6 @@ const WHICH_WINS: &str = "\
     The server sends the version that it projects to be fastest, and picks at random between \
     close ones. So the other class has projected_flops_scale 0.25. Once enough tasks of both \
     have finished, their measured speed decides.";
-
-pub const CPU_TASK_COSTS: &str = "\
-    Such a task comes only if the host asks for CPU tasks. It reserves one core, so BOINC runs \
-    one for each core on the single GPU. A plain CPU version of the same app outranks it. \
-    Setting max_threads to 64 cures both, but reserves every core.";
-
-pub fn element(name: &str, tags: &[String]) -> String {
-    let lines: String = tags.iter().map(|tag| format!("    {tag}\n")).collect();
-    format!("<plan_class>\n    <name>{name}</name>\n{lines}</plan_class>")
-}
-
-/// On server 1.4 no Mac's GPU can be reserved, so there it has no client limit.
-pub fn old_mac_class(server: Server) -> String {
-    let mut tags = vec!["<cpu_model_regex>^Apple M</cpu_model_regex>".to_owned()];
-    if server.traits().knows_apple_gpu {
-        tags.push("<max_core_client_version>79999</max_core_client_version>".to_owned());
-    }
-    element(OLD_MAC_CLASS, &tags)
-}
 
 pub fn build(needs: &Needs, server: Server) -> Built {
     let mut built = Built { problems: problems(needs, server), ..Built::default() };
