@@ -8,6 +8,13 @@ permissions:
   contents: read
 
 jobs:
+  check:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v7
+      - uses: ./.github/actions/rust
+      - run: scripts/check-release
+
   command:
     strategy:
       matrix:
@@ -23,25 +30,25 @@ jobs:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup toolchain install 1.95 --profile minimal --target ${{ matrix.target }} && rustup default 1.95
       - run: cargo build --locked --release --features opencl --target ${{ matrix.target }}
       - run: tar -czf schedlens-${{ matrix.target }}.tar.gz LICENSE-* -C target/${{ matrix.target }}/release schedlens${{ matrix.suffix }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
           path: schedlens-*.tar.gz
 
   publish:
-    needs: command
+    needs: [check, command]
     runs-on: ubuntu-latest
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v4
-      - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
+      - uses: actions/checkout@v7
+      - uses: ./.github/actions/rust
       - run: scripts/build
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           path: archives
           merge-multiple: true

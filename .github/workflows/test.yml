@@ -20,15 +20,11 @@ jobs:
             command: scripts/test
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
-      - run: rustup toolchain install 1.95 --profile default && rustup default 1.95
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v7
+      - uses: ./.github/actions/rust
+      - uses: actions/setup-node@v7
         with:
-          node-version: 22
-      - uses: actions/cache@v4
-        with:
-          path: ~/.cache/schedlens
-          key: tools-${{ matrix.os }}-${{ hashFiles('scripts/lib/tools.sh', 'Cargo.lock') }}
+          node-version: 24
       - run: ${{ matrix.command }}
       - name: Probe this runner
         # Findings are fine here; only status 2 means that the probe could not run.

@@ -1,18 +1,12 @@
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { button, chips, clipboard, download, drop, dropPaths, finding, folder, mac, open, says, verdictSays } from "./actions.mjs";
-import { data, dataPath, root } from "./harness.mjs";
+import { command, data, dataPath, root } from "./harness.mjs";
 
-/** @param {string} cwd @param {string[]} words */
-function command(cwd, words) {
-  const run = ["run", "-q", "--manifest-path", join(root, "Cargo.toml"), "--features", "opencl", "--", ...words, "--format", "json"];
-  return JSON.parse(spawnSync("cargo", run, { cwd, encoding: "utf8" }).stdout);
-}
-
+const printed = (/** @type {string} */ cwd, /** @type {string[]} */ words) => JSON.parse(command(words, { cwd }));
 const shownSummary = async (/** @type {import("./actions.mjs").Page} */ page) => JSON.parse((await download(page, "Download JSON")).toString());
 
 test("a folder of requests gives the command's summary and comparison", async () => {
@@ -24,7 +18,7 @@ test("a folder of requests gives the command's summary and comparison", async ()
   await page.getByLabel("Choose a folder").setInputFiles(dataPath("plan-classes/hosts"));
   await says(page, "requests, on server 1.6");
   assert.ok((await page.locator("meter").count()) > 10);
-  assert.deepEqual(await shownSummary(page), command(dataPath("plan-classes"), ["fleet", "hosts", "--spec", dataPath(now), "--against", dataPath(old)]));
+  assert.deepEqual(await shownSummary(page), printed(dataPath("plan-classes"), ["fleet", "hosts", "--spec", dataPath(now), "--against", dataPath(old)]));
 });
 
 test("an export or a table that is dropped anywhere gives the command's summary", async () => {
@@ -33,7 +27,7 @@ test("an export or a table that is dropped anywhere gives the command's summary"
     await page.fill("#spec", data("site/plan_class_spec.xml"));
     await dropPaths(page, "header", [dataPath(hosts)]);
     await says(page, "34 active hosts from 34 rows");
-    assert.deepEqual(await shownSummary(page), command(root, ["fleet", dataPath(hosts), "--spec", dataPath("site/plan_class_spec.xml")]));
+    assert.deepEqual(await shownSummary(page), printed(root, ["fleet", dataPath(hosts), "--spec", dataPath("site/plan_class_spec.xml")]));
   }
 });
 
@@ -59,7 +53,7 @@ test("a dropped project folder is checked as a whole, and its password is not sh
   assert.ok(!(await page.content()).includes("planted-secret"));
   await button(page, "Fleet").click();
   await says(page, "simulated hosts are eligible");
-  assert.deepEqual(await shownSummary(page), command(dirname(project), ["check", "mine"]).fleet);
+  assert.deepEqual(await shownSummary(page), printed(dirname(project), ["check", "mine"]).fleet);
 });
 
 test("F5: hosts in subfolders go by their paths, and each bad file counts", async () => {
@@ -115,7 +109,7 @@ async function openProject(files) {
   const [page, project] = [await open(), folder("mine", files)];
   await dropPaths(page, "header", [project]);
   await says(page, "and nothing else");
-  return { page, project, check: (/** @type {string[]} */ ...words) => findingsOf(command(project, ["check", ".", ...words])) };
+  return { page, project, check: (/** @type {string[]} */ ...words) => findingsOf(printed(project, ["check", ".", ...words])) };
 }
 
 test("a folder has the findings of check: whole, without apps/, and with nothing but apps/", async () => {

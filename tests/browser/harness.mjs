@@ -1,5 +1,6 @@
 // Serves the built site on loopback, under a subpath, and drives the system's Chromium.
 
+import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { delimiter, join } from "node:path";
@@ -13,6 +14,16 @@ export const dataPath = (name) => join(root, "tests/data", name);
 
 /** @param {string} name @returns {string} */
 export const data = (name) => readFileSync(dataPath(name), "utf8");
+
+/**
+ * What the command prints as JSON. `scripts/test native` builds it.
+ * @param {string[]} words @param {{cwd?: string, input?: string}} options @returns {string}
+ */
+export function command(words, options) {
+  const run = spawnSync(join(root, "target/debug/schedlens"), [...words, "--format", "json"], { ...options, encoding: "utf8" });
+  if (run.error) throw run.error;
+  return run.stdout;
+}
 
 /** @param {string} setting @param {string[]} names @param {string} onMac @returns {string} */
 export function findBrowser(setting, names, onMac) {
