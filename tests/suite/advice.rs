@@ -150,7 +150,7 @@ fn an_old_mac_on_an_old_server_needs_both_to_upgrade() {
     let outcomes: Vec<_> = analyze(&project(mac("m2-8.0-gpu"), "", "gpu"))
         .servers
         .iter()
-        .map(|on| on.resources[0].outcome.clone())
+        .map(|on| on.resources[0].outcome)
         .collect();
     assert_eq!(outcomes, [Service::Nothing, Service::GpuJob, Service::GpuJob]);
     let reply = report.render_reply_as(report.usual_voice(), Format::Bbcode);

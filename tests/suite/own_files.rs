@@ -116,7 +116,7 @@ fn assert_reader_sees_the_same(input: &Input, name: &str) {
     if !codes(&read).contains(&"link-incomplete") {
         assert_eq!((&read.verdict, &read.projects), (&sent.verdict, &sent.projects), "{name}");
         let answers = |report: &schedlens::Report| {
-            report.plan_classes.iter().map(|class| class.verdict.clone()).collect::<Vec<_>>()
+            report.plan_classes.iter().map(|class| class.verdict).collect::<Vec<_>>()
         };
         assert_eq!(answers(&read), answers(&sent), "{name}");
     }
