@@ -2,7 +2,7 @@
 
 use super::Settings;
 use crate::error::{Error, Result};
-use crate::host::HostEvent;
+use crate::host::{Attachment, Host, HostEvent, ProjectEvent};
 use crate::read::{Document, Kind, Reading};
 
 /// Which of the input's requests is analysed. Each is counted from 0.
@@ -83,7 +83,8 @@ pub fn documents(reading: &Reading, choice: RequestChoice) -> Vec<Document> {
     documents
 }
 
-/// Newest first, back to the one that holds the client's start. Dates decide where they can be read.
+/// Newest first. Those before the one that holds the client's last start give only their history.
+/// Dates decide where they can be read.
 fn logs_of_latest_run<'a>(given: impl Iterator<Item = &'a Document>) -> Vec<Document> {
     let mut by_age = Vec::<&Document>::new();
     for log in given {
@@ -92,12 +93,23 @@ fn logs_of_latest_run<'a>(given: impl Iterator<Item = &'a Document>) -> Vec<Docu
     }
     let mut logs = Vec::<Document>::new();
     for log in by_age {
-        logs.push(without_outdated(log, &logs));
-        if !log.host.machine.client.is_unknown() {
-            break;
-        }
+        let has_start = logs.iter().any(|newer| !newer.host.machine.client.is_unknown());
+        logs.push(if has_start { history_alone(log) } else { without_outdated(log, &logs) });
     }
     logs
+}
+
+fn history_alone(log: &Document) -> Document {
+    let remembered = |project: &Attachment| Attachment {
+        is_hearsay: true,
+        holds: Vec::new(),
+        ..project.clone().after_restart()
+    };
+    Document {
+        host: Host { history: log.host.history.clone(), ..Host::default() },
+        attachments: log.attachments.iter().map(remembered).collect(),
+        ..Document::new(log.kind, log.at)
+    }
 }
 
 fn begins_before(log: &Document, other: &Document) -> bool {
@@ -118,6 +130,7 @@ fn without_outdated(log: &Document, newer: &[Document]) -> Document {
         if continued.any(|later| later.is_same_project(attachment) && !later.exchanges.is_empty()) {
             attachment.holds.clear();
             attachment.exchanges.clear();
+            attachment.events.retain(|event| !matches!(event.what, ProjectEvent::Setback(_)));
         }
     }
     log

@@ -41,6 +41,7 @@ fn absorb(host: &mut Host, other: &Host) {
     for event in &other.events {
         host.record(event.what.clone(), event.at);
     }
+    host.history.absorb(&other.history);
     match (&mut host.inventory, &other.inventory) {
         // A file from system_profiler stands in for the one that a probe ran.
         (Some(own), Some(other)) if other.displays.is_some() => {

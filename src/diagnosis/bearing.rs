@@ -1,9 +1,11 @@
 //! For each reason: the outcome, the cause, the stage at which work stops, and who can act.
 
 use super::Actor::{Admin, Developer, Nobody, Volunteer};
-use super::{Actor, Cause, HostStop, Outcome, Prediction, Reason, Silence, Stage, TaskFault};
+use super::{
+    Actor, Cause, HostStop, IdleCard, Outcome, Prediction, Reason, Silence, Stage, TaskFault,
+};
 use crate::dispatch::{Gate, HostGate, Row};
-use crate::host::{Failure, Group, HoldReason, ServerMessage, Ungrouped};
+use crate::host::{Failure, Group, HoldReason, Mishap, ServerMessage, Ungrouped};
 use crate::plan::check::{Bound, Condition, Limit, Quantity, Test};
 use crate::plan::{Check, Decision, Device};
 
@@ -63,6 +65,14 @@ impl Bearing {
             Reason::ReservesNoGpu { tasks_came: true, .. } => booked_as_cpu(),
             Reason::ReservesNoGpu { .. } => refused(Stage::PlanClass, Cause::BookedAsCpu, Admin),
             Reason::Task(fault) => task_fault(fault),
+            Reason::IdleCard(card) => {
+                let cause = match card {
+                    IdleCard::LeftOut(_) => Cause::LesserGpuUnused,
+                    IdleCard::Excluded { .. } => Cause::DeviceExcluded,
+                    IdleCard::Limited { .. } => Cause::MaxConcurrent,
+                };
+                Self { cause: Some(cause), actor: Volunteer, ..ELIGIBLE }
+            }
             Reason::Predicted(predicted) => prediction(predicted),
         }
     }
@@ -165,6 +175,13 @@ fn task_fault(fault: TaskFault) -> Bearing {
         TaskFault::MissingType { .. } | TaskFault::MissingDriver(_) | TaskFault::NoVersion => {
             (Cause::TaskFailed, Volunteer)
         }
+        TaskFault::Setback(setback) => match setback.mishap {
+            Mishap::DownloadFailed | Mishap::FileRefused => (Cause::DownloadFailed, Admin),
+            Mishap::Postponed => (Cause::TaskPostponed, Volunteer),
+            Mishap::OutputTooBig => (Cause::TaskFailed, Admin),
+            _ => (Cause::TaskFailed, Volunteer),
+        },
+        TaskFault::ReservesTooMany { .. } => (Cause::AppConfigGpuUsage, Volunteer),
         TaskFault::MisleadingName(_) => (Cause::ClassName, Admin),
         TaskFault::AppRefused { .. } => (Cause::TaskFailed, Admin),
         TaskFault::LookupFailed { .. } | TaskFault::Failed { .. } => (Cause::TaskFailed, Developer),

@@ -2,7 +2,7 @@
 
 use super::reply::{Delivery, Reply, gravest_message};
 use super::{Reason, Silence};
-use crate::host::{Answer, Attachment, Coproc, Exchange, Seen, ServerMessage};
+use crate::host::{Answer, Attachment, Coproc, Exchange, HoldReason, Seen, ServerMessage};
 
 /// The last request failed, or the server would not deal with the host at all.
 pub fn turned_away(attachment: &Attachment) -> Option<Seen<Reason<'_>>> {
@@ -26,6 +26,12 @@ pub fn last_word<'a>(attachment: &'a Attachment, gpu: Option<&Coproc>) -> Option
         )
     };
     let last = words.next()?;
+    if let Reason::MixedTasks { warning: None, .. } = last.what
+        && let Some(supply) = attachment.supply_for(gpu).filter(|supply| supply.is_dry())
+    {
+        let drought = Silence::Drought { requests: supply.empty_replies.count };
+        return Some(Seen { what: Reason::Silence(drought), ..last });
+    }
     if !is_mute(&last) {
         return Some(last);
     }
@@ -33,12 +39,41 @@ pub fn last_word<'a>(attachment: &'a Attachment, gpu: Option<&Coproc>) -> Option
     earlier.filter(|earlier| matches!(earlier.what, Reason::ServerSaid(_))).or(Some(last))
 }
 
-/// Whether any reply in the input brought tasks for this GPU.
-pub fn ever_delivered(attachment: &Attachment, gpu: Option<&Coproc>) -> bool {
-    attachment
-        .exchanges
-        .iter()
-        .any(|exchange| Reply { exchange, attachment, gpu }.delivery() == Delivery::ThisGpu)
+/// The other reasons that the reply of this word names. Each would stop the GPU by itself.
+pub fn said_beside<'a>(
+    word: &Seen<Reason>,
+    attachment: &'a Attachment,
+    gpu: Option<&Coproc>,
+) -> Vec<Seen<Reason<'a>>> {
+    let Reason::ServerSaid(said) = word.what else { return Vec::new() };
+    let holds_it =
+        |exchange: &&Exchange| exchange.messages().any(|(one, _)| std::ptr::eq(one, said));
+    let exchange = attachment.exchanges.iter().find(holds_it);
+    exchange.map(|exchange| Reply { exchange, attachment, gpu }.messages()).unwrap_or_default()
+}
+
+/// The tasks that a state file holds for this GPU.
+pub fn queued<'a>(attachment: &Attachment, gpu: Option<&Coproc>) -> Option<Seen<Reason<'a>>> {
+    let queue = attachment.queue.as_ref()?;
+    let has_tasks = queue.what.held.iter().any(|processor| processor.is(gpu));
+    has_tasks.then_some(Seen { what: Reason::HoldsTasks, at: queue.at })
+}
+
+/// Whether the input shows that tasks have come for this GPU, at any time.
+pub fn had_tasks(attachment: &Attachment, gpu: Option<&Coproc>) -> bool {
+    let is_delivery =
+        |exchange| Reply { exchange, attachment, gpu }.delivery() == Delivery::ThisGpu;
+    queued(attachment, gpu).is_some()
+        || attachment.supply_for(gpu).is_some_and(|supply| supply.has_come)
+        || attachment.exchanges.iter().any(is_delivery)
+}
+
+/// False only where the input shows that the project is used for other work.
+pub fn may_feed(attachment: &Attachment, gpu: Option<&Coproc>) -> bool {
+    let has_no_apps = attachment.holds_on(gpu).any(|hold| hold.what.reason == HoldReason::NoApps);
+    let is_dry = attachment.supply_for(gpu).is_some_and(|supply| supply.is_dry());
+    had_tasks(attachment, gpu)
+        || !has_no_apps && !is_dry && request_for_others(attachment, gpu).is_none()
 }
 
 /// The last request that asked for work, where that work was not for this GPU.

@@ -18,12 +18,10 @@ pub enum Strength {
 fn strength(reason: HoldReason) -> Strength {
     use HoldReason::*;
     match reason {
-        ProjectSuspended | NoNewTasks | TaskSuspended | Excluded | Preferences | AccountManager
-        | GpusNotUsable | DownloadStalled | UploadsStuck | MaxConcurrent => Strength::Firm,
+        _ if reason.is_firm() => Strength::Firm,
         NoApps => Strength::NoApps,
-        CacheFull | TooManyTasks | ZeroShare | OtherProjectFirst | TaskDeferred
-        | NonCpuIntensive | Unstated => Strength::Idle,
         RequestsFailing { .. } | BackedOff { .. } | BufferFull | Waiting => Strength::Aftermath,
+        _ => Strength::Idle,
     }
 }
 
@@ -44,8 +42,12 @@ impl Holds {
         Self(holds)
     }
 
+    pub fn all(&self, wanted: Strength) -> impl Iterator<Item = &Seen<HoldReason>> {
+        self.0.iter().filter(move |hold| strength(hold.what) == wanted)
+    }
+
     pub fn first(&self, wanted: Strength) -> Option<&Seen<HoldReason>> {
-        self.0.iter().find(|hold| strength(hold.what) == wanted)
+        self.all(wanted).next()
     }
 }
 
@@ -61,7 +63,7 @@ pub fn is_in_effect(exclusion: &Exclusion, host: &Host) -> bool {
     })
 }
 
-fn exclusions_of<'a>(
+pub fn exclusions_of<'a>(
     gpu: Option<&Coproc>,
     attachment: &'a Attachment,
     host: &Host,

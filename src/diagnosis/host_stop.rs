@@ -50,7 +50,29 @@ pub enum Undetected<'a> {
     Unexplained,
 }
 
-impl HostStop<'_> {
+impl<'a> HostStop<'a> {
+    /// For an event that stops the GPUs whatever else is known.
+    fn of(event: &'a HostEvent) -> Option<Self> {
+        Some(match event {
+            HostEvent::DetectionFailed => Self::DetectionFailed,
+            HostEvent::DriverCrashed(query) => Self::DriverCrashed { query },
+            HostEvent::DriverHung(query) => Self::DriverHung { query },
+            HostEvent::ServiceInstall => Self::ServiceInstall,
+            HostEvent::GpusSwitchedOff => Self::GpusSwitchedOff,
+            HostEvent::RemoteDesktop => Self::RemoteDesktop,
+            &HostEvent::Paused(pause) if pause.reason != PauseReason::Passing => {
+                Self::Paused(pause)
+            }
+            _ => return None,
+        })
+    }
+
+    /// The same for an event of the history, when no list of devices is left to go by.
+    pub(super) fn remembered(event: &'a HostEvent) -> Option<Self> {
+        let had_none = *event == HostEvent::NoUsableGpus;
+        Self::of(event).or(had_none.then_some(Self::NoGpu(Undetected::Unexplained)))
+    }
+
     /// Whether it comes and goes with what the computer is doing.
     pub fn is_automatic(&self) -> bool {
         matches!(self, Self::Paused(pause) if pause.reason != PauseReason::UserRequest)
@@ -92,20 +114,12 @@ pub fn host_stops<'a>(case: &Case<'a>) -> Vec<Seen<HostStop<'a>>> {
     let has_no_gpu = host.lists_all() && host.coprocs.is_empty();
     let mut stops = Vec::new();
     for event in &host.events {
-        let stop = match &event.what {
-            HostEvent::DetectionFailed => HostStop::DetectionFailed,
-            HostEvent::DriverCrashed(query) => HostStop::DriverCrashed { query },
-            HostEvent::DriverHung(query) => HostStop::DriverHung { query },
-            HostEvent::ServiceInstall => HostStop::ServiceInstall,
-            HostEvent::GpusSwitchedOff => HostStop::GpusSwitchedOff,
+        let stop = match event.what {
             HostEvent::OpenClSwitchedOff if has_no_gpu => HostStop::OpenClSwitchedOff,
-            &HostEvent::Ignored { group, number } if host.coprocs.is_empty() => {
+            HostEvent::Ignored { group, number } if host.coprocs.is_empty() => {
                 HostStop::Ignored { group, number }
             }
-            HostEvent::RemoteDesktop => HostStop::RemoteDesktop,
-            &HostEvent::Paused(pause) if pause.reason != PauseReason::Passing => {
-                HostStop::Paused(pause)
-            }
+            _ if let Some(stop) = HostStop::of(&event.what) => stop,
             _ => continue,
         };
         stops.push(Seen { what: stop, at: event.at });

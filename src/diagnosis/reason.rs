@@ -1,6 +1,6 @@
 //! Everything that can decide whether a GPU gets tasks from a project.
 
-use super::{HostStop, Prediction, TaskFault};
+use super::{HostStop, IdleCard, Prediction, TaskFault};
 use crate::host::{Failure, HoldReason, ServerMessage};
 
 #[derive(Clone, Copy)]
@@ -44,6 +44,7 @@ pub enum Reason<'a> {
         tasks_came: bool,
     },
     Task(TaskFault<'a>),
+    IdleCard(IdleCard<'a>),
     Predicted(Prediction<'a>),
 }
 
@@ -56,6 +57,10 @@ pub enum Silence {
     CpuTasksCame,
     /// The project's files say that the GPU is eligible, so the cause is in what they do not show.
     DespiteFiles,
+    /// Mixed requests bring tasks, and this many for the GPU brought none.
+    Drought {
+        requests: i64,
+    },
     Unexplained,
 }
 

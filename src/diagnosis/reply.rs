@@ -1,5 +1,7 @@
 //! What one reply shows for one GPU.
 
+use std::cmp::Ordering;
+
 use super::logged::Logged;
 use super::{Reason, Silence};
 use crate::host::{
@@ -53,6 +55,21 @@ impl<'a> Reply<'a, '_> {
             Delivery::Nothing => Reason::Silence(Silence::Unexplained),
         };
         Some(Seen { what: reason, at: self.exchange.at })
+    }
+
+    /// All that bear on this GPU, the gravest first.
+    pub fn messages(&self) -> Vec<Seen<Reason<'a>>> {
+        let mut messages: Vec<_> =
+            self.exchange.messages().filter(|(message, _)| self.explains(message)).collect();
+        messages.sort_by(|(one, _), (other, _)| one.partial_cmp(other).unwrap_or(Ordering::Equal));
+        messages
+            .into_iter()
+            .map(|(message, at)| Seen { what: Reason::ServerSaid(message), at })
+            .collect()
+    }
+
+    fn explains(&self, message: &ServerMessage) -> bool {
+        self.bears_on_gpu(message) && !self.logged().is_about_others(message)
     }
 
     fn warning(&self) -> Option<&'a ServerMessage> {
@@ -140,9 +157,7 @@ impl<'a> Reply<'a, '_> {
         if let Some(withheld) = logged.withheld() {
             return Some(withheld);
         }
-        let message = gravest_message(self.exchange, |message| {
-            self.bears_on_gpu(message) && !logged.is_about_others(message)
-        });
+        let message = self.messages().into_iter().next();
         if message.as_ref().is_some_and(|message| !message.what.is_vague()) {
             return message;
         }
@@ -153,10 +168,8 @@ impl<'a> Reply<'a, '_> {
     fn bears_on_gpu(&self, message: &ServerMessage) -> bool {
         use ServerMessage::*;
         match message {
-            Harmless | ClassNeedsContainer => false,
-            SwitchedOff { processor }
-            | GpuMemory { processor, .. }
-            | DriverTooOld { processor } => processor.is(self.gpu),
+            _ if message.is_aside() => false,
+            _ if let Some(processor) = message.processor() => processor.is(self.gpu),
             GpuRequired { .. } | AppInfoUnknownApp => true,
             // The others explain why the request as a whole brought nothing.
             _ => self.may_ask_for_gpu() && self.exchange.tasks().unwrap_or(0) == 0,

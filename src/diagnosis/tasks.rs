@@ -3,7 +3,10 @@
 use super::holds::stranding_exclusion;
 use crate::apps::Lookup;
 use crate::case::Case;
-use crate::host::{Attachment, Coproc, Group, Host, HostEvent, Interface, ProjectEvent, Seen};
+use crate::host::{
+    Attachment, Batch, Coproc, Group, Host, HostEvent, Interface, Mishap, ProjectEvent, Seen,
+    Setback,
+};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum TaskFault<'a> {
@@ -27,6 +30,46 @@ pub enum TaskFault<'a> {
     Failed {
         exit_code: Option<i64>,
     },
+    Setback(Setback),
+    /// `app_config.xml` makes each task reserve more GPUs than there are.
+    ReservesTooMany {
+        gpu_usage: f64,
+        devices: i64,
+    },
+}
+
+/// A healthy host too loses a task now and then. A limit or a missing program hits each one alike.
+pub fn is_lasting(setback: &Setback) -> bool {
+    use Mishap::*;
+    match setback.mishap {
+        OverTimeLimit | OverMemoryLimit | OverDiskLimit | OutputTooBig => true,
+        DownloadFailed | FileRefused if setback.processor.is_some() => true,
+        _ => setback.in_a_row > 1,
+    }
+}
+
+/// Tasks whose processor is not told are held against a GPU only if it may have had any.
+pub fn setbacks<'a>(
+    attachment: &Attachment,
+    gpu: Option<&Coproc>,
+    may_have_tasks: bool,
+) -> Vec<Seen<TaskFault<'a>>> {
+    let is_own = |setback: &Setback| setback.processor.map_or(may_have_tasks, |own| own.is(gpu));
+    let mut own: Vec<_> =
+        attachment.setbacks().filter(|seen| is_own(&seen.what) && is_lasting(&seen.what)).collect();
+    own.sort_by_key(|setback| setback.what.mishap);
+    own.into_iter().map(|setback| setback.map(TaskFault::Setback)).collect()
+}
+
+pub fn reserves_too_many<'a>(attachment: &Attachment, gpu: &Coproc) -> Option<Seen<TaskFault<'a>>> {
+    let devices = gpu.count.value()?;
+    let batches = &attachment.queue.as_ref()?.what.batches;
+    attachment.app_limits.iter().find_map(|limit| {
+        let gpu_usage = limit.what.gpu_usage.filter(|&usage| usage > devices as f64)?;
+        let is_hit = |batch: &Batch| batch.processor.is(Some(gpu)) && limit.what.covers(batch);
+        let what = TaskFault::ReservesTooMany { gpu_usage, devices };
+        batches.iter().any(is_hit).then_some(Seen { what, at: limit.at })
+    })
 }
 
 /// The GPU types that tasks or app versions need, and that the client lacks or calls missing.

@@ -50,7 +50,7 @@ impl Stage {
 }
 
 /// Why a GPU gets no work from a project.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 #[serde(rename_all = "snake_case")]
@@ -131,6 +131,16 @@ pub enum Cause {
     Unstated,
     /// Tasks arrive and cannot run.
     TaskFailed,
+    /// The app asks again and again to be started later.
+    TaskPostponed,
+    /// A file that the tasks need does not arrive whole.
+    DownloadFailed,
+    /// `gpu_usage` in `app_config.xml` asks for more GPUs than the computer has.
+    AppConfigGpuUsage,
+    /// The client leaves out the weaker of two cards. The other works.
+    LesserGpuUnused,
+    /// `cc_config.xml` excludes one card, and no other project feeds it. The other works.
+    DeviceExcluded,
     /// Of a report that a later release wrote.
     #[serde(other)]
     #[cfg_attr(feature = "cli", schemars(skip))]

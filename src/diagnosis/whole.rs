@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use super::conclusion::is_slower;
 use super::news::News;
 use super::question::Question;
-use super::{Cause, Conclusion, GpuWork, Reason, host_stops};
+use super::{Cause, Conclusion, GpuDiagnosis, GpuWork, Reason, host_stops};
 use crate::case::Case;
 use crate::host::{Attachment, Exchange, Group, Processor};
 
@@ -24,7 +24,7 @@ pub struct ProjectDiagnosis<'a> {
     pub number: usize,
     pub attachment: &'a Attachment,
     /// One for each kind of GPU, or a single one if the input names none.
-    pub conclusions: Vec<Conclusion<'a>>,
+    pub gpus: Vec<GpuDiagnosis<'a>>,
     /// It is only used for other work, while another project keeps the GPU busy.
     pub is_excused: bool,
     lead: usize,
@@ -36,15 +36,15 @@ pub fn has_unbound_files(case: &Case) -> bool {
     case.project.names_classes() && attachments.all.len() > 1 && attachments.chosen.is_none()
 }
 
-fn mark_shared(conclusions: &mut [Conclusion]) {
-    let [first, others @ ..] = &*conclusions else { return };
-    let is_alike = |other: &Conclusion| {
+fn mark_shared(gpus: &mut [GpuDiagnosis]) {
+    let [GpuDiagnosis { standing: first, .. }, others @ ..] = &*gpus else { return };
+    let is_alike = |GpuDiagnosis { standing: other, .. }: &GpuDiagnosis| {
         other.is_seen()
             && (other.cause, other.work, other.at) == (first.cause, first.work, first.at)
     };
     if first.is_seen() && !others.is_empty() && others.iter().all(is_alike) {
-        for conclusion in conclusions {
-            conclusion.is_shared = true;
+        for gpu in gpus {
+            gpu.standing.is_shared = true;
         }
     }
 }
@@ -60,7 +60,15 @@ fn first_best<K: Ord>(keys: impl DoubleEndedIterator<Item = K> + ExactSizeIterat
 impl<'a> ProjectDiagnosis<'a> {
     /// The GPU that stands for the project: the best served, unless the project's files fail one.
     pub fn lead(&self) -> &Conclusion<'a> {
-        &self.conclusions[self.lead]
+        &self.lead_gpu().standing
+    }
+
+    pub fn lead_gpu(&self) -> &GpuDiagnosis<'a> {
+        &self.gpus[self.lead]
+    }
+
+    pub fn conclusions(&self) -> impl Iterator<Item = &Conclusion<'a>> {
+        self.gpus.iter().map(|gpu| &gpu.standing)
     }
 
     pub fn is_wrong(&self) -> bool {
@@ -84,7 +92,7 @@ impl<'a> ProjectDiagnosis<'a> {
             (Some(lead), Some(other)) => other.group != Group::Other && is_slower(lead, other),
             _ => false,
         };
-        self.conclusions.iter().filter(move |other| {
+        self.conclusions().filter(move |other| {
             other.is_stopped() && other.is_seen() && !other.is_shared && is_faster(other)
         })
     }
@@ -106,6 +114,7 @@ impl<'a> ProjectDiagnosis<'a> {
         let lead = self.lead();
         lead.reason.may_show_gpu_tasks()
             || lead.work == GpuWork::GotWork
+            || self.lead_gpu().supply == GpuWork::GotWork
             || lead.cause == Some(Cause::CacheFull)
     }
 }
@@ -125,19 +134,13 @@ impl<'a> Diagnosis<'a> {
         let mut projects = Vec::new();
         for (number, attachment) in known.iter().enumerate() {
             let is_bound = known.len() == 1 || attachments.chosen == Some(number);
-            let conclude = |&route| {
-                Question { case, host_stops: &host_stops, attachment, is_bound, route }.conclude()
+            let diagnose = |&route| {
+                Question { case, host_stops: &host_stops, attachment, is_bound, route }.diagnose()
             };
-            let mut conclusions: Vec<_> = routes.iter().map(conclude).collect();
-            mark_shared(&mut conclusions);
-            let lead = first_best(conclusions.iter().map(|conclusion| News::of(conclusion, case)));
-            projects.push(ProjectDiagnosis {
-                number,
-                attachment,
-                conclusions,
-                is_excused: false,
-                lead,
-            });
+            let mut gpus: Vec<_> = routes.iter().map(diagnose).collect();
+            mark_shared(&mut gpus);
+            let lead = first_best(gpus.iter().map(|gpu| News::of(&gpu.standing, case)));
+            projects.push(ProjectDiagnosis { number, attachment, gpus, is_excused: false, lead });
         }
         if projects.iter().any(ProjectDiagnosis::feeds_gpu) {
             for project in &mut projects {
@@ -170,8 +173,8 @@ impl<'a> Diagnosis<'a> {
     }
 
     pub fn conclusions(&self) -> impl Iterator<Item = (&ProjectDiagnosis<'a>, &Conclusion<'a>)> {
-        self.projects.iter().flat_map(|project| {
-            project.conclusions.iter().map(move |conclusion| (project, conclusion))
-        })
+        self.projects
+            .iter()
+            .flat_map(|project| project.conclusions().map(move |conclusion| (project, conclusion)))
     }
 }

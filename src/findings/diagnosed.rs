@@ -5,8 +5,8 @@ use super::finding::{Finding, Findings};
 use super::{Rule, Severity, Subject, app, exchange, host, spec};
 use crate::case::Case;
 use crate::diagnosis::{
-    Actor, Cause, Conclusion, Diagnosis, HostStop, Prediction, ProjectDiagnosis, Reason, TaskFault,
-    Undetected, UnusableDriver, host_stops,
+    Actor, Cause, Conclusion, Diagnosis, HostStop, IdleCard, Prediction, ProjectDiagnosis, Reason,
+    TaskFault, Undetected, UnusableDriver, host_stops,
 };
 use crate::dispatch::Gate;
 use crate::host::{Coproc, HoldReason, ServerMessage};
@@ -17,6 +17,7 @@ pub fn raise(rule: &Rule, diagnosis: &Diagnosis, out: &mut Findings) {
     let case = diagnosis.case;
     let mut own: Vec<_> = diagnosis
         .conclusions()
+        .chain(further_problems(diagnosis))
         .filter(|(_, conclusion)| {
             rule_for(conclusion, case).is_some_and(|found| found.code == rule.code)
         })
@@ -43,6 +44,15 @@ pub fn raise(rule: &Rule, diagnosis: &Diagnosis, out: &mut Findings) {
     }
 }
 
+fn further_problems<'a, 'case>(
+    diagnosis: &'a Diagnosis<'case>,
+) -> impl Iterator<Item = (&'a ProjectDiagnosis<'case>, &'a Conclusion<'case>)> {
+    diagnosis.projects.iter().flat_map(|project| {
+        let problems = project.gpus.iter().flat_map(|gpu| gpu.further());
+        problems.map(move |problem| (project, &problem.conclusion))
+    })
+}
+
 /// Whether this is the conclusion that the project's verdict gives.
 fn stands_for(project: &ProjectDiagnosis, conclusion: &Conclusion) -> bool {
     std::ptr::eq(project.lead(), conclusion)
@@ -62,7 +72,8 @@ fn rule_for(conclusion: &Conclusion, case: &Case) -> Option<&'static Rule> {
         Reason::TasksCame { .. } | Reason::HoldsTasks | Reason::MixedTasks { .. } => {
             return ungrouped();
         }
-        Reason::NothingSeen => return None,
+        Reason::NothingSeen | Reason::IdleCard(IdleCard::LeftOut(_)) => return None,
+        Reason::IdleCard(_) => &host::gpu_idle::RULE,
         Reason::Host(stop) => rule_for_host_stop(stop),
         Reason::Held(HoldReason::NoApps) if conclusion.cause == Some(Cause::NoGpuApps) => {
             &exchange::project_has_no_apps::RULE
@@ -101,7 +112,8 @@ fn rule_for_task_fault(fault: TaskFault) -> &'static Rule {
         TaskFault::MisleadingName(_) => &spec::name_implies_other_resource::RULE,
         TaskFault::LookupFailed { .. } => &app::library_misses_gpu::RULE,
         TaskFault::AppRefused { .. } => &app::app_refuses_gpu::RULE,
-        TaskFault::Failed { .. } => &app::task_failed::RULE,
+        TaskFault::Failed { .. } | TaskFault::Setback(_) => &app::task_failed::RULE,
+        TaskFault::ReservesTooMany { .. } => &host::gpu_idle::RULE,
     }
 }
 
@@ -151,9 +163,9 @@ fn matters(project: &ProjectDiagnosis, conclusion: &Conclusion) -> bool {
     if stands_for(project, conclusion) {
         return project.is_wrong();
     }
-    conclusion.is_stopped()
-        && conclusion.actor != Actor::Nobody
-        && !is_ordinary(project, conclusion)
+    let is_further =
+        project.lead_gpu().further().any(|one| std::ptr::eq(&one.conclusion, conclusion));
+    conclusion.actor != Actor::Nobody && (is_further || !is_ordinary(project, conclusion))
 }
 
 /// A project need not serve every GPU of a host, and a volunteer need not lend every one.
@@ -186,15 +198,18 @@ fn subject(project: &ProjectDiagnosis, conclusion: &Conclusion) -> Subject {
         Reason::Task(TaskFault::MissingType { name: Some(name), .. }) => {
             Subject::GpuType(name.to_owned())
         }
-        Reason::Task(TaskFault::MissingType { .. } | TaskFault::NoVersion) => {
-            Subject::Project(project.number)
-        }
+        Reason::Task(
+            TaskFault::MissingType { .. } | TaskFault::NoVersion | TaskFault::Setback(_),
+        ) => Subject::Project(project.number),
         Reason::Task(_) => Subject::Host,
         Reason::LoggedRejection { class, .. } | Reason::ReservesNoGpu { class, .. } => {
             Subject::Class(class.to_owned())
         }
         _ if stands_for(project, conclusion) => Subject::Project(project.number),
-        _ => Subject::GpuAtProject { project: project.number, gpu },
+        _ if project.conclusions().any(|standing| std::ptr::eq(standing, conclusion)) => {
+            Subject::GpuAtProject { project: project.number, gpu }
+        }
+        _ => Subject::Problem { project: project.number, cause: conclusion.cause },
     }
 }
 

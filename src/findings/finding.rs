@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Proposal, Rule, app};
-use crate::diagnosis::{Actor, Conclusion};
+use crate::diagnosis::{Actor, Cause, Conclusion};
 use crate::host::Group;
 use crate::source::Span;
 use crate::words::Why;
@@ -55,6 +55,11 @@ pub enum Subject {
     GpuAtProject {
         project: usize,
         gpu: String,
+    },
+    /// One that is not the first to mend at that project.
+    Problem {
+        project: usize,
+        cause: Option<Cause>,
     },
     /// A part of the spec that lies in no class, such as `"root"`.
     Spec(&'static str),

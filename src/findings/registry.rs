@@ -22,6 +22,7 @@ pub static RULES: &[&Rule] = &[
     &host::bad_config_type::RULE,
     &host::duplicate_gpu::RULE,
     &host::gpu_not_used::RULE,
+    &host::gpu_idle::RULE,
     &host::unequal_gpus::RULE,
     &host::no_opencl::RULE,
     &host::no_metal::RULE,

@@ -21,9 +21,9 @@ impl<'a> Ruling<'a> {
         }
     }
 
-    /// Who can lift the stop at this project.
+    /// Who can lift the stop at this project, or mend what is wrong short of one.
     pub fn actor(&self) -> Actor {
-        self.root_cause.map_or(self.project.lead().actor, |finding| finding.actor)
+        self.root_cause.or(self.caveat).map_or(self.project.lead().actor, |finding| finding.actor)
     }
 
     /// Whether the verdict says what this finding says.
@@ -72,9 +72,9 @@ fn caveat<'a>(findings: &'a [Finding], project: &ProjectDiagnosis) -> Option<&'a
     }
     let has_passed_class = !conclusion.is_seen() && conclusion.stage >= Stage::PlanClass;
     let concerns_it = |subject: &Subject| match subject {
-        Subject::Project(number) | Subject::GpuAtProject { project: number, .. } => {
-            *number == project.number
-        }
+        Subject::Project(number)
+        | Subject::GpuAtProject { project: number, .. }
+        | Subject::Problem { project: number, .. } => *number == project.number,
         Subject::Spec(_) => false,
         _ => {
             subject.class().is_none_or(|own| has_passed_class && Some(own) == class_of(conclusion))
@@ -96,7 +96,10 @@ pub fn is_aside(finding: &Finding, case: &Case) -> bool {
     };
     match &finding.subject {
         _ if finding.is_of(&host::apple_flops_underrated::RULE) => true,
-        Subject::Project(_) | Subject::GpuAtProject { .. } | Subject::Spec(_) => true,
+        Subject::Project(_)
+        | Subject::GpuAtProject { .. }
+        | Subject::Problem { .. }
+        | Subject::Spec(_) => true,
         subject => subject
             .class()
             .is_some_and(|class| !serves_host(class) || !case.project.names_classes()),

@@ -1,6 +1,6 @@
 //! One host at one project.
 
-use super::{Coproc, Exchange, Group, Seen, record};
+use super::{AppLimit, Coproc, Exchange, Group, History, Queue, Seen, Setback, Supply, record};
 use crate::source::{Span, prefix};
 
 #[derive(Debug, Clone, PartialEq, Default)]
@@ -17,8 +17,10 @@ pub struct Attachment {
     pub events: Vec<Seen<ProjectEvent>>,
     /// Oldest first.
     pub exchanges: Vec<Exchange>,
-    /// What a state file holds of this project's tasks.
     pub queue: Option<Seen<Queue>>,
+    pub app_limits: Vec<Seen<AppLimit>>,
+    pub supplies: Vec<Supply>,
+    pub history: History,
 }
 
 /// What work is asked for, or sent for.
@@ -101,6 +103,16 @@ pub enum HoldReason {
 }
 
 impl HoldReason {
+    /// Whether it stays until somebody changes something.
+    pub fn is_firm(self) -> bool {
+        self < Self::NoApps
+    }
+
+    /// The client keeps it over a restart, and logs when it is undone.
+    pub fn is_switch(self) -> bool {
+        self <= Self::TaskSuspended
+    }
+
     pub fn is_enough_work(self) -> bool {
         matches!(self, Self::CacheFull | Self::TooManyTasks | Self::BufferFull)
     }
@@ -124,24 +136,7 @@ pub enum ProjectEvent {
     TasksLackVersion,
     /// `app_config.xml` limits its running tasks.
     ConcurrencyLimit(i64),
-    /// A task ended without its result, as a failed one does.
-    OutputAbsent,
-    DownloadFailed,
-    /// The client aborted a task that ran longer than the project allows.
-    OverTimeLimit,
-    OverMemoryLimit,
-    OverDiskLimit,
-    /// The app gave up for now, and asked to be started again later.
-    TaskPostponed,
-}
-
-#[derive(Debug, Clone, PartialEq, Default)]
-pub struct Queue {
-    pub held: Vec<Processor>,
-    /// Those of the tasks that came last.
-    pub newest: Vec<Processor>,
-    /// A class that is named for a GPU, and whose tasks reserve none.
-    pub gpu_class_on_cpu: Option<String>,
+    Setback(Setback),
 }
 
 /// A URL without what may be personal or may differ between two spellings: `example.org/alpha`.
@@ -186,6 +181,34 @@ impl Attachment {
         self.events.iter().find(|event| event.what == *what)
     }
 
+    pub fn setbacks(&self) -> impl Iterator<Item = Seen<Setback>> {
+        self.events.iter().filter_map(|event| match event.what {
+            ProjectEvent::Setback(what) => Some(Seen { what, at: event.at }),
+            _ => None,
+        })
+    }
+
+    pub fn supply_for(&self, gpu: Option<&Coproc>) -> Option<&Supply> {
+        self.supplies.iter().find(|supply| supply.processor.is(gpu))
+    }
+
+    pub fn supply_mut(&mut self, processor: Processor) -> &mut Supply {
+        match self.supplies.iter().position(|supply| supply.processor == processor) {
+            Some(index) => &mut self.supplies[index],
+            None => self.supplies.push_mut(Supply::new(processor)),
+        }
+    }
+
+    /// What still holds, or is worth remembering, once the client has started again.
+    pub fn after_restart(self) -> Self {
+        let Self { name, url, mut holds, supplies, history, .. } = self;
+        holds.retain(|hold| hold.what.reason.is_switch());
+        let remembered =
+            |old: &Supply| Supply { has_come: old.has_come, ..Supply::new(old.processor) };
+        let supplies = supplies.iter().map(remembered).collect();
+        Self { name, url, holds, supplies, history, ..Self::default() }
+    }
+
     /// Of a long log's exchanges, keeps the latest few and the last that asked for each processor.
     pub fn push(&mut self, exchange: Exchange) {
         const RECENT: usize = 6;
@@ -217,6 +240,14 @@ impl Attachment {
         for event in &other.events {
             record(&mut self.events, event.what.clone(), event.at);
         }
+        for limit in &other.app_limits {
+            record(&mut self.app_limits, limit.what.clone(), limit.at);
+        }
+        for later in &other.supplies {
+            let supply = self.supply_mut(later.processor);
+            *supply = Supply { has_come: supply.has_come || later.has_come, ..*later };
+        }
+        self.history.absorb(&other.history);
         match (self.exchanges.last_mut(), &other.exchanges[..]) {
             // A saved reply, or the server's log, is most likely the client's last exchange again.
             (Some(last), [only]) if last.answer == only.answer => last.absorb(only),

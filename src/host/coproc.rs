@@ -291,4 +291,24 @@ impl Gpu {
     pub fn is_used(&self) -> bool {
         self.state == Use::Used
     }
+
+    /// Whether the two are probably one card behind two drivers.
+    pub fn is_duplicate_of(&self, other: &Self) -> bool {
+        let (a, b) = (&self.card, &other.card);
+        let (Some(a_bytes), Some(b_bytes)) = (a.memory(), b.memory()) else { return false };
+        let is_same_size = (a_bytes - b_bytes).abs() <= 0.01 * a_bytes;
+        let has_other_driver =
+            is_known_to_differ(&a.opencl.device_version, &b.opencl.device_version)
+                || is_known_to_differ(&a.opencl.driver_version, &b.opencl.driver_version);
+        a.group == b.group && model(a) == model(b) && is_same_size && has_other_driver
+    }
+}
+
+fn is_known_to_differ(a: &Fact<String>, b: &Fact<String>) -> bool {
+    matches!((a.text(), b.text()), (Some(a), Some(b)) if a != b)
+}
+
+/// Mesa adds its own versions to the name, in parentheses.
+fn model(card: &Coproc) -> &str {
+    card.name().split(" (").next().unwrap_or_default()
 }

@@ -83,6 +83,21 @@ pub enum HostEvent {
     },
 }
 
+impl HostEvent {
+    /// Whether it can keep a GPU from work at every project, and so belongs in the history.
+    pub fn is_trouble(&self) -> bool {
+        match self {
+            Self::Paused(pause) => pause.reason != PauseReason::Passing,
+            Self::NoUsableGpus
+            | Self::DetectionFailed
+            | Self::ServiceInstall
+            | Self::RemoteDesktop
+            | Self::GpusSwitchedOff => true,
+            _ => false,
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display, strum::EnumString)]
 pub enum Interface {
     #[strum(serialize = "OpenCL")]

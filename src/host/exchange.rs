@@ -157,6 +157,21 @@ impl ServerMessage {
     pub fn turns_host_away(&self) -> bool {
         *self <= Self::AppInfoMalformed
     }
+
+    /// The processor that it is about, if it names one.
+    pub fn processor(&self) -> Option<Processor> {
+        match *self {
+            Self::SwitchedOff { processor }
+            | Self::GpuMemory { processor, .. }
+            | Self::DriverTooOld { processor } => Some(processor),
+            _ => None,
+        }
+    }
+
+    /// It does not tell why a GPU got no task.
+    pub fn is_aside(&self) -> bool {
+        matches!(self, Self::Harmless | Self::ClassNeedsContainer)
+    }
 }
 
 impl Exchange {

@@ -9,18 +9,18 @@ mod event;
 mod exchange;
 mod fact;
 mod folder;
+mod history;
 mod inventory;
 mod machine;
 mod project;
 mod room;
+mod tasks;
 mod trial;
 mod version;
 mod whole;
 
 pub use apple::Ungrouped;
-pub use attachment::{
-    Attachment, Exclusion, Hold, HoldReason, Processor, ProjectEvent, Queue, site,
-};
+pub use attachment::{Attachment, Exclusion, Hold, HoldReason, Processor, ProjectEvent, site};
 pub use config::{Config, LimitScope, TaskLimit};
 pub use coproc::{Cal, Coproc, Cuda, GB, Gpu, Group, MB, Metal, OpenCl, Use};
 pub use event::{
@@ -30,6 +30,7 @@ pub use event::{
 pub use exchange::{Answer, Detail, Exchange, Failure, ServerMessage};
 pub use fact::{Fact, Fill, Origin, Rough, all, any};
 pub use folder::{FolderFault, FolderProblem};
+pub use history::{Episode, History, Supply, Time, Times, Trouble};
 pub use inventory::{
     CudaDevice, CudaListing, Device, DeviceExtras, DeviceKind, DisplayAdapter, FailedQuery,
     Inventory, Platform,
@@ -37,6 +38,7 @@ pub use inventory::{
 pub use machine::{Distro, Machine, OpenClCpu, Os, OwnVersion, Task, Work, WslGpu};
 pub use project::{AppSettings, AppVersion, Listing, Preferences, ProjectFiles};
 pub use room::{Backlog, HeldTasks, Room};
+pub use tasks::{AppLimit, Batch, Mishap, Queue, Setback};
 pub use trial::{Trial, TrialFault, TrialStep};
 pub use version::{
     Version, dotted, dotted_prefix, leading_integer, opencl_revision, opencl_version, packed_driver,

@@ -1,8 +1,8 @@
 //! One computer, as all projects see it.
 
 use super::{
-    Coproc, Event, Fact, Gpu, Group, HostEvent, Inventory, Machine, Os, Processor, Room, Task,
-    Version, Work, any, record,
+    Coproc, Event, Fact, Gpu, Group, History, HostEvent, Inventory, Machine, Os, Processor, Room,
+    Task, Version, Work, any, record,
 };
 use crate::source::Span;
 
@@ -22,6 +22,7 @@ pub struct Host {
     pub prefers_inventory: bool,
     pub task: Option<Task>,
     pub events: Vec<Event>,
+    pub history: History,
 }
 
 impl Host {

@@ -8,6 +8,7 @@ const LONGEST_NAME: usize = 80;
 const MOST_VERSIONS: usize = 1000;
 
 pub struct Version {
+    pub app: String,
     class: String,
     number: i64,
     pub gpu_type: Option<String>,
@@ -19,12 +20,14 @@ pub struct Task {
     pub received: f64,
     pub is_suspended: bool,
     pub is_uploading: bool,
+    pub is_unfinished: bool,
     pub at: Span,
 }
 
 impl Version {
     fn read(version: Element) -> Self {
         Self {
+            app: app_name(version.string("app_name")).unwrap_or_default(),
             class: version.string("plan_class").unwrap_or_default(),
             number: version.integer("version_num").value().unwrap_or_default(),
             gpu_type: version.child("coproc").and_then(|need| need.string("type")),
@@ -48,6 +51,7 @@ impl Version {
 impl Task {
     /// A result is not parsed with the rest, because its stderr can hold anything.
     pub fn read(result: Element) -> Self {
+        const FILES_DOWNLOADED: &str = "2";
         const FILES_UPLOADING: &str = "4";
         let text = result.value().unwrap_or_default();
         let (before, after) = match text.split_once("<stderr_out>") {
@@ -69,6 +73,7 @@ impl Task {
             received: field("received_time").and_then(|time| time.parse().ok()).unwrap_or_default(),
             is_suspended: [before, after].iter().any(|part| part.contains("<suspended_via_gui")),
             is_uploading: field("state") == Some(FILES_UPLOADING),
+            is_unfinished: field("state") == Some(FILES_DOWNLOADED),
             at: result.opening(),
         }
     }
@@ -82,6 +87,12 @@ impl Task {
 
 pub fn versions<'a>(elements: impl Iterator<Item = Element<'a>>) -> Vec<Version> {
     elements.take(MOST_VERSIONS).map(Version::read).collect()
+}
+
+/// An app's short name. Any other text in its place is left out.
+pub fn app_name(text: Option<String>) -> Option<String> {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte);
+    text.filter(|name| name.len() <= LONGEST_NAME && name.bytes().all(is_plain))
 }
 
 /// From a `<project_name>`.

@@ -4,7 +4,7 @@ use super::project_parts::{Task, Version, name, versions};
 use super::xml::Element;
 use crate::error::{Limit, Result};
 use crate::host::{
-    Attachment, HoldReason, Host, Processor, ProjectEvent, Queue, Seen, record, site,
+    Attachment, Batch, HoldReason, Host, Processor, ProjectEvent, Queue, Seen, record, site,
 };
 
 /// Tasks of one reply are stamped within this many seconds.
@@ -106,11 +106,22 @@ fn add_queue(attachment: &mut Attachment, tasks: &[Task], versions: &[Version], 
         if is_newest {
             add_once(&mut queue.newest, version.processor());
         }
+        if task.is_unfinished && !task.is_suspended && version.gpu_type.is_some() {
+            add_to_batch(&mut queue.batches, version);
+        }
         if version.is_gpu_class_on_cpu() {
             queue.gpu_class_on_cpu = Some(version.class_name());
         }
     }
     attachment.queue = Some(Seen { what: queue, at: Some(newest.at) });
+}
+
+fn add_to_batch(batches: &mut Vec<Batch>, version: &Version) {
+    let (app, processor) = (version.app.clone(), version.processor());
+    match batches.iter_mut().find(|batch| batch.app == app && batch.processor == processor) {
+        Some(batch) => batch.tasks += 1,
+        None => batches.push(Batch { app, processor, tasks: 1 }),
+    }
 }
 
 fn add_once(list: &mut Vec<Processor>, processor: Processor) {

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-pub use super::states::{CheckResult, ClassAnswer, Service, StepStatus, VersionStatus};
+pub use super::states::{
+    CheckResult, ClassAnswer, ProblemState, Service, StepStatus, VersionStatus,
+};
 pub use crate::apps::{AppleLookup, Apps, Comparison, Gromacs, Lookup, MilkyWay};
 pub use crate::diagnosis::{Actor, Cause, GpuWork, Outcome, Stage};
 pub use crate::findings::Severity;
@@ -140,6 +142,39 @@ records! {
         pub brief: String,
         /// The answer, its cause and the next step.
         pub sentence: String,
+        /// Each kind of GPU, with all its problems.
+        #[serde(default)]
+        pub gpus: Vec<GpuAtProject>,
+    }
+
+    /// How one kind of GPU fares at one project.
+    pub struct GpuAtProject {
+        /// As in `host.gpus`, or `null` where no GPU is known.
+        pub group: Option<Group>,
+        /// Its model.
+        pub name: Option<String>,
+        /// Whether tasks come for it, whatever becomes of them.
+        pub outcome: GpuWork,
+        /// Current ones in the order in which to mend them, then past ones, the latest first.
+        pub problems: Vec<Problem>,
+    }
+
+    /// Something that keeps a GPU from work, or did.
+    pub struct Problem {
+        /// What it is.
+        pub cause: Cause,
+        /// Whether it still holds.
+        pub state: ProblemState,
+        /// Who can mend it. `nobody` for a harmless state.
+        pub actor: Actor,
+        /// In the log's own time, such as `2026-11-08T07:42:18`.
+        pub first_seen: Option<String>,
+        /// The same for the last time.
+        pub last_seen: Option<String>,
+        /// How many lines of a log tell of it, or 1 for what another document shows.
+        pub count: u64,
+        /// The cause in a few words.
+        pub brief: String,
     }
 
     /// Outcome, cause, and who must act.

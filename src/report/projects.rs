@@ -1,8 +1,8 @@
 //! A row for each project: what was asked, what came, the cause and who must act.
 
-use super::{Project, verdict};
+use super::{GpuAtProject, Problem, ProblemState, Project, verdict};
 use crate::case::Case;
-use crate::diagnosis::{Diagnosis, ProjectDiagnosis};
+use crate::diagnosis::{self, Diagnosis, GpuDiagnosis, ProjectDiagnosis};
 use crate::findings::{Finding, Ruling};
 use crate::host::{Answer, Exchange, Group, Processor};
 use crate::words::{self, Audience, count};
@@ -25,9 +25,31 @@ pub fn describe(diagnosis: &Diagnosis, findings: &[Finding]) -> Vec<Project> {
             came: exchange.and_then(came),
             brief: brief(case, project),
             sentence: verdict::statement(case, &ruling),
+            gpus: project.gpus.iter().map(|own| gpu(case, project, own)).collect(),
         });
     }
     rows
+}
+
+fn gpu(case: &Case, project: &ProjectDiagnosis, diagnosis: &GpuDiagnosis) -> GpuAtProject {
+    let problem = |found: &diagnosis::Problem| Problem {
+        cause: found.cause,
+        state: if found.is_past { ProblemState::Past } else { ProblemState::Current },
+        actor: found.conclusion.actor,
+        first_seen: found.times.first.map(|time| time.to_string()),
+        last_seen: found.times.last.map(|time| time.to_string()),
+        count: found.times.count.max(1).unsigned_abs(),
+        brief: words::account(case, project.attachment, &found.conclusion, Audience::Report)
+            .why
+            .brief,
+    };
+    let gpu = diagnosis.standing.gpu;
+    GpuAtProject {
+        group: gpu.map(|gpu| gpu.group),
+        name: gpu.map(|gpu| gpu.name().to_owned()),
+        outcome: diagnosis.supply,
+        problems: diagnosis.problems.iter().map(problem).collect(),
+    }
 }
 
 fn brief(case: &Case, project: &ProjectDiagnosis) -> String {

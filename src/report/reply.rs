@@ -29,6 +29,10 @@ fn about_lead(case: &Case, ruling: &Ruling, remedies: &[Remedy], voice: Voice) -
     if ruling.actor() == Actor::Volunteer && needs_admin_too(remedies) {
         paragraphs.push(also_on_project_side(voice).to_owned());
     }
+    if project.lead().is_stopped() {
+        let further = project.lead_gpu().further();
+        paragraphs.extend(further.map(|more| about_gpu(case, project, &more.conclusion, voice)));
+    }
     paragraphs.extend(project.neglected().map(|other| about_gpu(case, project, other, voice)));
     if let Some(finding) = ruling.caveat
         && !project.neglected().any(|other| finding.is_about_gpu_at_project(other))

@@ -21,7 +21,7 @@ pub fn on_each_server(diagnosis: &Diagnosis) -> Vec<OnServer> {
     let lead_number = lead.map_or(0, |project| project.number);
     let predicted_here: Vec<_> = lead
         .iter()
-        .flat_map(|project| &project.conclusions)
+        .flat_map(|project| project.conclusions())
         .map(|conclusion| conclusion.as_predicted().map(|predicted| predicted.outcome))
         .collect();
     let differs = |index: usize, predicted: &Conclusion| {
@@ -50,7 +50,7 @@ fn resources_by<'a>(
     let case = diagnosis.case;
     let mut resources = Vec::new();
     if let Some(project) = diagnosis.lead_project() {
-        for (index, conclusion) in project.conclusions.iter().enumerate() {
+        for (index, conclusion) in project.conclusions().enumerate() {
             resources.extend(gpu(case, project.attachment, &choose(index, conclusion)));
         }
     }

@@ -29,6 +29,18 @@ states! {
         Unknown,
     }
 
+    /// Whether a problem still holds.
+    pub enum ProblemState {
+        /// Nothing shows that it has ended.
+        Current,
+        /// It ended within the input, or the client has started again since.
+        Past,
+        /// Of a report that a later release wrote.
+        #[serde(other)]
+        #[cfg_attr(feature = "cli", schemars(skip))]
+        Unknown,
+    }
+
     /// A class's answer to a host.
     pub enum ClassAnswer {
         /// Every check passes.

@@ -2,7 +2,7 @@
 
 use super::{Actor, GpuWork, Severity, Verdict};
 use crate::case::Case;
-use crate::diagnosis::{Diagnosis, Outcome, ProjectDiagnosis, Reason, has_unbound_files};
+use crate::diagnosis::{Diagnosis, Outcome, Problem, ProjectDiagnosis, Reason, has_unbound_files};
 use crate::findings::{Finding, Ruling};
 use crate::words::{self, Audience, and_list, count, sentences};
 
@@ -14,6 +14,7 @@ pub fn describe(diagnosis: &Diagnosis, findings: &[Finding]) -> Verdict {
     let ruling = Ruling::new(project, findings);
     let lead = project.lead();
     let mut parts = vec![with_caveat(case, &ruling)];
+    parts.extend(further_problems(case, project));
     for other in project.neglected() {
         let is_said = ruling.caveat.is_some_and(|caveat| caveat.is_about_gpu_at_project(other));
         if !is_said {
@@ -35,12 +36,22 @@ pub fn describe(diagnosis: &Diagnosis, findings: &[Finding]) -> Verdict {
     Verdict {
         outcome: lead.outcome,
         sentence: sentences(&parts),
-        actor: ruling.caveat.map_or(ruling.actor(), |finding| finding.actor),
+        actor: ruling.actor(),
         class: decision.filter(|_| rests_on_class).map(|decision| decision.rules.name.clone()),
         cause: lead.cause,
         project: project.attachment.label().map(str::to_owned),
         seen: lead.is_shown(),
     }
+}
+
+/// Where nothing stops the GPU, the caveat gives the first of them.
+fn further_problems(case: &Case, project: &ProjectDiagnosis) -> Option<String> {
+    let brief = |problem: &Problem| {
+        words::account(case, project.attachment, &problem.conclusion, Audience::Report).why.brief
+    };
+    let briefs: Vec<_> = project.lead_gpu().further().map(brief).collect();
+    (project.lead().is_stopped() && !briefs.is_empty())
+        .then(|| format!("There is more to mend: {}.", briefs.join("; ")))
 }
 
 /// A fault that the text shows is worth more than "unknown", or than how a prediction came about.

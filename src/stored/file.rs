@@ -4,11 +4,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::mirror::{Mirror, Unplaced, is_default};
-use super::{hardware, v1, v2};
+use super::{hardware, v1, v2, v3};
 use crate::error::{Error, ErrorKind, Limit, Result};
 use crate::host::{Attachment, Host, ProjectFiles};
 
-const FORMAT: u64 = 2;
+const FORMAT: u64 = 3;
 
 /// What a file holds, in the working types. [`Host`] has no secret or personal field.
 #[derive(Default)]
@@ -41,7 +41,7 @@ pub enum LeftOut {
     ProjectFolder,
 }
 
-type StoredHost = hardware::Host<Unplaced<v2::HostEvent>>;
+type StoredHost = hardware::Host<Unplaced<v3::HostEvent>>;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -53,7 +53,9 @@ struct File {
     #[serde(skip_serializing_if = "is_default")]
     host: Option<StoredHost>,
     #[serde(skip_serializing_if = "is_default")]
-    attachments: Vec<v2::Attachment>,
+    host_history: v3::History,
+    #[serde(skip_serializing_if = "is_default")]
+    attachments: Vec<v3::Attachment>,
     #[serde(skip_serializing_if = "is_default")]
     spec: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
@@ -87,6 +89,11 @@ impl Facts {
             settings: self.settings,
             classes: self.classes,
             host: self.host.as_ref().map(freeze_host),
+            host_history: self
+                .host
+                .as_ref()
+                .map(|host| Mirror::freeze(&host.history))
+                .unwrap_or_default(),
             attachments: Mirror::freeze(&self.attachments),
             spec: self.files.spec,
             app_versions: self.files.app_versions,
@@ -101,13 +108,20 @@ impl Facts {
     pub fn from_json(mut value: Value) -> Result<Self> {
         let old_host = match value["schedlens_facts"].as_u64() {
             Some(1) => typed(value["host"].take())?,
+            Some(2) => {
+                v2::migrate(&mut value);
+                None
+            }
             Some(FORMAT) => None,
             _ => return Err(ErrorKind::NewerFormat("facts file").into()),
         };
         let file: File = typed(value)?;
         let (host, attachments) = match old_host.map(v1::migrate) {
             Some((host, attachments)) => (Some(host), attachments),
-            None => (file.host.map(thaw_host), file.attachments.thaw()),
+            None => {
+                let history = file.host_history.thaw();
+                (file.host.map(|host| Host { history, ..thaw_host(host) }), file.attachments.thaw())
+            }
         };
         Limit::PROJECTS.check(attachments.len())?;
         if let Some(host) = &host {

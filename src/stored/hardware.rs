@@ -50,6 +50,7 @@ impl<Event> Host<Event> {
     /// The host without its events, and those as they were stored.
     pub fn thaw(self) -> (host::Host, Vec<Event>) {
         let host = host::Host {
+            history: host::History::default(),
             machine: self.machine.thaw(),
             work: self.work.thaw(),
             room: self.room.thaw(),

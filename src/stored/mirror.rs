@@ -1,6 +1,6 @@
 //! Declares a stored type together with its conversions.
 
-use crate::host::{Fact, Rough, Seen, Version};
+use crate::host::{Fact, Rough, Seen, Time, Version};
 
 /// The stored form of a working type. Places in the input are not stored: the text stays behind.
 pub trait Mirror<Working> {
@@ -22,7 +22,7 @@ macro_rules! unchanged {
     )*};
 }
 
-unchanged!(bool, i64, f64, String);
+unchanged!(bool, i64, f64, String, Time);
 
 impl<Working, Stored: Mirror<Working>> Mirror<Fact<Working>> for Option<Stored> {
     fn freeze(working: &Fact<Working>) -> Self {

@@ -11,6 +11,7 @@ mod mirror;
 mod tests;
 mod v1;
 mod v2;
+mod v3;
 
 pub use file::{Facts, LeftOut};
 pub use link::from_fragment;

@@ -4,7 +4,7 @@ use std::mem::discriminant;
 use strum::EnumCount;
 
 use super::mirror::Mirror;
-use super::{Facts, file, from_fragment, to_fragment, v2};
+use super::{Facts, file, from_fragment, to_fragment, v3};
 use crate::host::{
     Answer, Attachment, Detail, Exchange, Exclusion, Group, HoldReason, Host, HostEvent, Interface,
     Processor, ServerMessage,
@@ -18,7 +18,7 @@ pub fn as_json(host: &Host) -> serde_json::Value {
 /// The same in the working types.
 pub fn unplaced(host: &Host, attachments: &[Attachment]) -> (Host, Vec<Attachment>) {
     let attachments =
-        attachments.iter().map(|attachment| v2::Attachment::freeze(attachment).thaw());
+        attachments.iter().map(|attachment| v3::Attachment::freeze(attachment).thaw());
     (file::thaw_host(file::freeze_host(host)), attachments.collect())
 }
 
@@ -54,21 +54,21 @@ macro_rules! each {
 fn the_stored_example_holds_every_variant() {
     let Facts { host, attachments, .. } = open(&format_2());
     let events: Vec<_> = host.unwrap().events.into_iter().map(|event| event.what).collect();
-    assert_has_every::<v2::HostEvent, _>(events.iter());
-    assert_has_every::<v2::Interface, _>(each!(events, HostEvent::InterfaceCrashed(one) => one));
-    assert_has_every::<v2::Activity, _>(each!(events, HostEvent::Paused(pause) => &pause.activity));
-    assert_has_every::<v2::PauseReason, _>(each!(events, HostEvent::PausesGpu(reason) => reason));
-    assert_has_every::<v2::ConfigFault, _>(each!(events, HostEvent::ConfigFault(fault) => fault));
+    assert_has_every::<v3::HostEvent, _>(events.iter());
+    assert_has_every::<v3::Interface, _>(each!(events, HostEvent::InterfaceCrashed(one) => one));
+    assert_has_every::<v3::Activity, _>(each!(events, HostEvent::Paused(pause) => &pause.activity));
+    assert_has_every::<v3::PauseReason, _>(each!(events, HostEvent::PausesGpu(reason) => reason));
+    assert_has_every::<v3::ConfigFault, _>(each!(events, HostEvent::ConfigFault(fault) => fault));
 
     let Attachment { holds, events, exchanges, .. } = &attachments[0];
-    assert_has_every::<v2::HoldReason, _>(holds.iter().map(|hold| &hold.what.reason));
-    assert_has_every::<v2::ProjectEvent, _>(events.iter().map(|event| &event.what));
+    assert_has_every::<v3::HoldReason, _>(holds.iter().map(|hold| &hold.what.reason));
+    assert_has_every::<v3::ProjectEvent, _>(events.iter().map(|event| &event.what));
     let answers: Vec<_> = exchanges.iter().map(|exchange| exchange.answer).collect();
-    assert_has_every::<v2::Answer, _>(answers.iter());
-    assert_has_every::<v2::Failure, _>(each!(answers, Answer::Failed(failure) => failure));
+    assert_has_every::<v3::Answer, _>(answers.iter());
+    assert_has_every::<v3::Failure, _>(each!(answers, Answer::Failed(failure) => failure));
     let details: Vec<_> = exchanges.iter().flat_map(details).collect();
-    assert_has_every::<v2::Detail, _>(details.iter());
-    assert_has_every::<v2::ServerMessage, _>(each!(details, Detail::ServerSaid(said) => said));
+    assert_has_every::<v3::Detail, _>(details.iter());
+    assert_has_every::<v3::ServerMessage, _>(each!(details, Detail::ServerSaid(said) => said));
 }
 
 fn details(exchange: &Exchange) -> Vec<Detail> {

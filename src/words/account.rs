@@ -1,10 +1,11 @@
 //! A conclusion as people read it: the answer, the cause, and one thing to do.
 
+use super::idle_cards::idle_card;
 use super::server_messages::server_message;
 use super::steps::{CHOOSE_PROJECT, POST_THE_LOG, in_advanced_view};
 use super::{Audience, Terms, count, holds, host_stops, predictions, refusals, sentences, tasks};
 use crate::case::Case;
-use crate::diagnosis::{Conclusion, Reason, has_unbound_files};
+use crate::diagnosis::{Conclusion, Reason, Silence, has_unbound_files};
 use crate::host::{Attachment, ServerMessage, Ungrouped};
 
 pub struct Account {
@@ -86,7 +87,7 @@ pub fn account(
         ),
         Reason::MixedTasks { count, is_eligible, warning } => {
             let amount = count_if_known(count, "task");
-            let mut why = mixed_tasks(case, conclusion, &amount, warning, &terms);
+            let mut why = mixed_tasks(case, attachment, conclusion, &amount, warning, &terms);
             if is_eligible {
                 why.cause = format!("{} is eligible for GPU tasks. {}", terms.gpu.start, why.cause);
             }
@@ -131,7 +132,11 @@ pub fn account(
             (sent_nothing(), server_message(message, case.host, conclusion.gpu, &terms))
         }
         Reason::Silence(silence) => {
-            (sent_nothing(), refusals::silence(silence, conclusion.had_tasks, &terms))
+            let answer = match silence {
+                Silence::Drought { .. } => format!("{} sends no {tasks}.", project.start),
+                _ => sent_nothing(),
+            };
+            (answer, refusals::silence(silence, conclusion.had_tasks, &terms))
         }
         Reason::LoggedRejection { class, reason } => {
             (sent_nothing(), refusals::logged_rejection(class, reason))
@@ -145,6 +150,7 @@ pub fn account(
             (answer, refusals::reserves_no_gpu(class, gpu_type))
         }
         Reason::Task(fault) => (tasks::answer(fault, &terms), tasks::task_fault(fault, case.host)),
+        Reason::IdleCard(card) => (String::new(), idle_card(card, case.host)),
         Reason::Predicted(prediction) => {
             return predictions::account(case, conclusion, prediction, &terms);
         }
@@ -200,16 +206,23 @@ fn gpu_tasks(
 
 fn mixed_tasks(
     case: &Case,
+    attachment: &Attachment,
     conclusion: &Conclusion,
     amount: &str,
     warning: Option<&ServerMessage>,
     terms: &Terms,
 ) -> Why {
-    let mut cause = format!(
-        "BOINC asked for CPU and GPU tasks together, \
-         and the log does not say whether any is for {}.",
-        terms.gpu
-    );
+    let gpu = &terms.gpu;
+    let last = attachment.exchanges.iter().rfind(|exchange| exchange.tasks() > Some(0));
+    let mut cause = if conclusion.had_tasks {
+        format!("Tasks have come for {gpu} before. These may be for it, or for another processor.")
+    } else if last.is_some_and(|last| last.asked.is_none()) {
+        format!("The text does not show what BOINC asked for, or whether any is for {gpu}.")
+    } else {
+        format!(
+            "BOINC asked for CPU and GPU tasks together, and the log does not say whether any is for {gpu}."
+        )
+    };
     if let Some(message) = warning {
         let limit = server_message(message, case.host, conclusion.gpu, terms);
         cause = sentences(&[cause.as_str(), "The server also sent a warning.", &limit.cause]);

@@ -2,6 +2,7 @@
 
 use super::steps::{
     ANOTHER_PROJECT, LEAVE_REMOTE_DESKTOP, in_advanced_view, log_work_fetch, mend_app_info,
+    read_config_files,
 };
 use super::{Terms, Why, count, duration};
 use crate::host::{Attachment, HoldReason, ProjectEvent};
@@ -68,10 +69,7 @@ pub fn hold(reason: HoldReason, attachment: &Attachment, terms: &Terms) -> Why {
             "max_concurrent limit",
             concurrency_limit(attachment),
             // A limit whose entry is deleted stays in force until a restart.
-            format!(
-                "Raise the limit, or set it to 0 for none. {}",
-                in_advanced_view("choose Options, Read config files.")
-            ),
+            format!("Raise the limit, or set it to 0 for none. {}", read_config_files()),
         ),
         NoApps if attachment.is_anonymous => Why::new(
             "not in app_info.xml",

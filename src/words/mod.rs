@@ -7,6 +7,7 @@ mod figures;
 mod gates;
 mod holds;
 mod host_stops;
+mod idle_cards;
 mod limits;
 mod pauses;
 mod phrases;
@@ -14,6 +15,7 @@ mod predictions;
 mod redundancy;
 mod refusals;
 mod server_messages;
+mod setbacks;
 mod sharing;
 mod steps;
 mod tasks;
@@ -30,15 +32,16 @@ pub use figures::{
 pub use gates::{aborted, gate, version};
 pub use holds::hold;
 pub use host_stops::host_stop;
+pub use idle_cards::idle_card;
 pub use pauses::edit_exclusive_apps;
 pub use phrases::{and_list, capitalised, count, decapitalised, list, sentences};
 pub use predictions::{class_rejects, library_misses, ungrouped};
 pub use redundancy::Redundancy;
 pub use refusals::{failure, logged_rejection, reserves_no_gpu};
+pub use setbacks::setback;
 pub use sharing::left_out;
 pub use steps::{
-    CHOOSE_PROJECT, REREAD_DB, in_advanced_view, in_computing_preferences, in_database, in_spec,
-    look_for_reason_not_to_ask,
+    CHOOSE_PROJECT, REREAD_DB, in_advanced_view, in_database, in_spec, look_for_reason_not_to_ask,
 };
 pub use tasks::task_fault;
 pub use terms::{Audience, Terms, Voice};

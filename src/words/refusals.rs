@@ -85,6 +85,13 @@ pub fn silence(silence: Silence, had_tasks: bool, terms: &Terms) -> Why {
             ),
             check_preferences,
         ),
+        Silence::Drought { requests } => (
+            format!(
+                "{requests} requests for them in a row brought nothing, and no reason, \
+                 while other tasks came. {usual}"
+            ),
+            check_preferences,
+        ),
         Silence::DespiteFiles => (
             "It gave no reason, and its plan classes accept the GPU. That leaves an empty queue, \
              a limit or quota, a task's size, or the project preferences."

@@ -41,6 +41,10 @@ pub fn in_computing_preferences(change: &str) -> String {
     )
 }
 
+pub fn read_config_files() -> String {
+    in_advanced_view("choose Options, Read config files.")
+}
+
 pub fn log_work_fetch() -> String {
     let step = in_advanced_view("turn on work_fetch_debug under Options, Event Log options.");
     format!("A log flag shows the reason. {step}")

@@ -2,7 +2,7 @@
 
 use super::{Terms, Why, capitalised, in_advanced_view, list};
 use crate::diagnosis::TaskFault;
-use crate::host::{Host, Interface, Version};
+use crate::host::{Host, Interface, Setback, Version};
 
 pub(super) fn answer(fault: TaskFault, terms: &Terms) -> String {
     match fault {
@@ -10,6 +10,15 @@ pub(super) fn answer(fault: TaskFault, terms: &Terms) -> String {
         | TaskFault::AppRefused { .. }
         | TaskFault::Failed { .. } => {
             "The task arrived and then failed, so scheduling is not at fault.".to_owned()
+        }
+        TaskFault::Setback(Setback { processor: None, .. }) => {
+            format!(
+                "Tasks from {} do not finish. The log does not say which processor they are for.",
+                terms.project
+            )
+        }
+        TaskFault::Setback(_) => {
+            format!("{} from {} do not finish.", capitalised(&terms.tasks), terms.project)
         }
         _ => format!("{} from {} cannot run.", capitalised(&terms.tasks), terms.project),
     }
@@ -33,6 +42,16 @@ pub fn task_fault(fault: TaskFault, host: &Host) -> Why {
             },
         ),
         TaskFault::MisleadingName(interface) => misleading_name(&interface.to_string()),
+        TaskFault::Setback(setback) => super::setback(setback),
+        TaskFault::ReservesTooMany { gpu_usage, devices } => Why::new(
+            "gpu_usage is too high",
+            format!(
+                "The project's app_config.xml sets gpu_usage to {gpu_usage}, \
+                 so each task waits for more GPUs than the {devices} that BOINC has."
+            ),
+            "gpu_usage is the share of a GPU that one task takes: write 0.5 to run two at once. \
+             Then restart BOINC.",
+        ),
         TaskFault::NoVersion => Why::new(
             "no usable app version",
             "BOINC has no app version that fits them, and throws them away.",

@@ -1,5 +1,5 @@
+use crate::diagnosis::is_lasting;
 use crate::findings::prelude::*;
-use crate::host::ProjectEvent;
 
 pub static RULE: Rule = Rule {
     code: "task-failed",
@@ -9,7 +9,8 @@ pub static RULE: Rule = Rule {
         A task's stderr, or its page on the project's web site, shows that it ended with an \
         error or crashed. In an event log, an absent output file or a failed download shows it. \
         So does a task that is aborted at its limit on time, memory or disk space. A postponed \
-        task has not failed yet, but its app could not go on. \
+        or restarted task has not failed yet, but its app could not go on. One such mishap is a \
+        note, and several in a row are a fault. \
         The scheduler did its part. Each failure also lowers the computer's daily quota by one, \
         so a host whose tasks keep failing soon gets a single one a day.\n\n\
         If the same job ran well on other computers, look at this one's driver. If it failed \
@@ -26,84 +27,19 @@ pub static RULE: Rule = Rule {
     check,
 };
 
+/// Also tasks that are not known to be a GPU's, and mishaps that have not come again.
 fn check(case: &Case, out: &mut Findings) {
     out.own_task_faults(case);
     for (number, project) in attachments(case) {
-        let name = project.label().unwrap_or("the project");
-        let mut events: Vec<_> = project.events.iter().collect();
-        // The first gives the words, and a failure says more than a delay.
-        events.sort_by_key(|event| event.what == ProjectEvent::TaskPostponed);
-        for event in events {
-            if let Some(Mishap { message, evidence, advice }) = mishap(&event.what, name) {
-                out.raise(Warning, Subject::Project(number), message)
-                    .seen(event.at, evidence)
-                    .by(Actor::Volunteer)
-                    .advice(advice);
-            }
+        let mut setbacks: Vec<_> = project.setbacks().collect();
+        setbacks.sort_by_key(|setback| setback.what.mishap);
+        for setback in setbacks {
+            let mut why = words::setback(setback.what);
+            why.cause = format!("At {}: {}", project.label().unwrap_or("the project"), why.cause);
+            let severity = if is_lasting(&setback.what) { Warning } else { Note };
+            out.explain(severity, Subject::Project(number), why, setback.at).by(Actor::Volunteer);
         }
     }
-}
-
-/// What a log shows of a task. It does not say whether the task was for the GPU.
-struct Mishap {
-    message: String,
-    evidence: &'static str,
-    advice: String,
-}
-
-fn mishap(event: &ProjectEvent, project: &str) -> Option<Mishap> {
-    let aborted = |why: &str| format!("BOINC aborted a task from {project}, because it {why}.");
-    Some(match event {
-        ProjectEvent::OutputAbsent => Mishap {
-            message: format!(
-                "Tasks from {project} end without their output, which means that they fail."
-            ),
-            evidence: "output file absent",
-            advice: "Look at their errors on the project's web site, \
-                     in the computer's list of tasks."
-                .to_owned(),
-        },
-        ProjectEvent::DownloadFailed => Mishap {
-            message: format!(
-                "A download from {project} failed for good, \
-                 so the tasks that need the file cannot run."
-            ),
-            evidence: "download given up",
-            advice: "BOINC replaces those tasks by itself. If downloads keep failing, \
-                     report it on the project's forum, as the file may be missing on the server."
-                .to_owned(),
-        },
-        ProjectEvent::OverTimeLimit => Mishap {
-            message: aborted("ran past its time limit"),
-            evidence: "time limit exceeded",
-            advice: "If that happens again, report it on the project's forum. \
-                     Either the app hangs, or its speed is overrated."
-                .to_owned(),
-        },
-        ProjectEvent::OverMemoryLimit => Mishap {
-            message: aborted("used more memory than it may"),
-            evidence: "memory limit exceeded",
-            advice: format!(
-                "{} If that does not help, report it on the project's forum.",
-                words::in_computing_preferences("Allow more memory")
-            ),
-        },
-        ProjectEvent::OverDiskLimit => Mishap {
-            message: aborted("used more disk space than the project allows a task"),
-            evidence: "disk limit exceeded",
-            advice: "If that happens again, report it on the project's forum.".to_owned(),
-        },
-        ProjectEvent::TaskPostponed => Mishap {
-            message: format!("A task from {project} could not go on, and was postponed."),
-            evidence: "task postponed",
-            advice: "BOINC starts it again later. \
-                     If it is postponed again, read the app's reason in that line of the event log."
-                .to_owned(),
-        },
-        ProjectEvent::TasksLackGpu
-        | ProjectEvent::TasksLackVersion
-        | ProjectEvent::ConcurrencyLimit(_) => return None,
-    })
 }
 
 #[test]

@@ -22,15 +22,16 @@ pub static RULE: Rule = Rule {
     check,
 };
 
-/// Reasons not to ask that are not the first thing to mend.
+/// Reasons not to ask that need nobody.
 fn check(case: &Case, out: &mut Findings) {
     for (number, attachment) in attachments(case) {
         let terms = words::Terms::of_project(case.host, attachment, None);
         let is_news = |reason| {
-            !matches!(
-                reason,
-                HoldReason::NoApps | HoldReason::Waiting | HoldReason::BackedOff { .. }
-            )
+            !HoldReason::is_firm(reason)
+                && !matches!(
+                    reason,
+                    HoldReason::NoApps | HoldReason::Waiting | HoldReason::BackedOff { .. }
+                )
         };
         if let Some(hold) = attachment.holds_on(None).find(|hold| is_news(hold.what.reason)) {
             let mut why = words::hold(hold.what.reason, attachment, &terms);

@@ -1,5 +1,4 @@
 use crate::findings::prelude::*;
-use crate::host::{Fact, Gpu};
 
 pub static RULE: Rule = Rule {
     code: "duplicate-gpu",
@@ -20,29 +19,10 @@ pub static RULE: Rule = Rule {
     check,
 };
 
-/// Whether the two are probably one card behind two drivers.
-pub fn is_duplicate(a: &Gpu, b: &Gpu) -> bool {
-    let (a, b) = (&a.card, &b.card);
-    let (Some(a_bytes), Some(b_bytes)) = (a.memory(), b.memory()) else { return false };
-    let is_same_size = (a_bytes - b_bytes).abs() <= 0.01 * a_bytes;
-    let has_other_driver = is_known_to_differ(&a.opencl.device_version, &b.opencl.device_version)
-        || is_known_to_differ(&a.opencl.driver_version, &b.opencl.driver_version);
-    a.group == b.group && model(a) == model(b) && is_same_size && has_other_driver
-}
-
-fn is_known_to_differ(a: &Fact<String>, b: &Fact<String>) -> bool {
-    matches!((a.text(), b.text()), (Some(a), Some(b)) if a != b)
-}
-
-/// Mesa adds its own versions to the name, in parentheses.
-fn model(card: &Coproc) -> &str {
-    card.name().split(" (").next().unwrap_or_default()
-}
-
 fn check(case: &Case, out: &mut Findings) {
     let gpus = &case.host.gpus;
     for (index, gpu) in gpus.iter().enumerate() {
-        let Some(first) = gpus[..index].iter().find(|earlier| is_duplicate(earlier, gpu)) else {
+        let Some(first) = gpus[..index].iter().find(|earlier| earlier.is_duplicate_of(gpu)) else {
             continue;
         };
         let name = gpu.card.name();

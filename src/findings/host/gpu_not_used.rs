@@ -1,4 +1,4 @@
-use super::duplicate_gpu::is_duplicate;
+use crate::diagnosis::{IdleCard, left_out};
 use crate::findings::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -22,39 +22,14 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(case: &Case, out: &mut Findings) {
-    let host = case.host;
-    for gpu in host.gpus.iter().filter(|gpu| !gpu.is_used()) {
-        let card = &gpu.card;
-        let is_on_purpose = host.saw(&HostEvent::GpusSwitchedOff)
-            || host.saw(&HostEvent::Ignored { group: card.group, number: gpu.number });
-        if is_on_purpose
-            || host.gpus.iter().any(|other| other.is_used() && is_duplicate(other, gpu))
-        {
-            continue;
-        }
-        let (reason, advice) = match host.coproc(card.group) {
-            _ if card.group == Group::Other => (
-                "the client has room for only seven coprocessors".to_owned(),
-                "Remove OpenCL drivers that are not needed.",
-            ),
-            Some(best) => (
-                format!("the client takes {} for the better one", best.name()),
-                "In cc_config.xml, put <use_all_gpus>1</use_all_gpus> inside <options>. \
-                 Then restart BOINC.",
-            ),
-            None => (
-                "the client has left it out".to_owned(),
-                "Look for a \"Config: ignoring\" line in the whole log. \
-                 If there is none, set use_all_gpus in cc_config.xml.",
-            ),
-        };
-        out.raise(
+    for gpu in left_out(case.host) {
+        let subject = Subject::Device { group: gpu.card.group, number: gpu.number };
+        out.explain(
             Warning,
-            Subject::Device { group: card.group, number: gpu.number },
-            format!("{} is not used, because {reason}.", card.name()),
-        )
-        .seen(card.at, format!("{} {}: {}", card.group.log_name(), gpu.number, card.name()))
-        .advice(advice);
+            subject,
+            words::idle_card(IdleCard::LeftOut(gpu), case.host),
+            gpu.card.at,
+        );
     }
 }
 

@@ -12,6 +12,7 @@ pub mod driver_version_garbled;
 pub mod duplicate_gpu;
 pub mod gpu_blocked;
 pub mod gpu_disabled_by_config;
+pub mod gpu_idle;
 pub mod gpu_not_used;
 pub mod gpu_suspended;
 pub mod implausible_flops;

@@ -1,6 +1,7 @@
 //! The date of a log's line, as far as it can be read without knowing the locale.
 
-use crate::read::moment::{LocalTime, Moment};
+use crate::host::Time;
+use crate::read::moment::Moment;
 
 const MONTHS: [&str; 12] =
     ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
@@ -19,9 +20,7 @@ pub fn moment(lead: &str, second_of_day: u32, rest: &str) -> Option<Moment> {
     let [first, second, third] = date_parts(lead, rest)?;
     let number = |word: &str| word.parse::<u32>().ok();
     let second_of_day = on_24_hour_clock(lead, second_of_day, rest);
-    let time = |year, month, day| {
-        (month <= 12 && year >= 1000).then_some(LocalTime { year, month, day, second_of_day })
-    };
+    let time = |year, month, day| time(year, month, day, second_of_day);
     let day_first = if let Some(month) = month_named(first) {
         time(number(third)?, month, number(second)?)
     } else if let Some(month) = month_named(second) {
@@ -38,6 +37,12 @@ pub fn moment(lead: &str, second_of_day: u32, rest: &str) -> Option<Moment> {
         day_first
     };
     Some(Moment { day_first, month_first: day_first })
+}
+
+fn time(year: u32, month: u32, day: u32, second_of_day: u32) -> Option<Time> {
+    let year = i16::try_from(year).ok().filter(|&year| year >= 1000)?;
+    let date = jiff::civil::Date::new(year, month.try_into().ok()?, day.try_into().ok()?).ok()?;
+    Time::from(date).checked_add(jiff::SignedDuration::from_secs(second_of_day.into())).ok()
 }
 
 fn is_year(word: &str) -> bool {

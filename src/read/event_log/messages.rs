@@ -7,7 +7,9 @@ use super::columns::{self, Columns};
 use super::project_line::{self, ProjectLine};
 use super::records::{self, Record};
 use super::topics::{PHRASES, Topic};
-use super::{dates, rpc, wrapping};
+use super::{dates, rpc, task_line, wrapping};
+use crate::host::Time;
+use crate::read::moment::DateOrder;
 use crate::read::{Moment, server_message, template};
 use crate::source::{Found, Phrases, prefix};
 
@@ -34,11 +36,27 @@ impl Message<'_> {
     }
 }
 
+/// Reads the times of one log, whose dates are all written alike.
+#[derive(Clone, Copy)]
+pub struct Clock(Option<DateOrder>);
+
+impl Clock {
+    pub fn of(messages: &[Message]) -> Self {
+        let with_slashes = messages.iter().filter(|message| message.record.lead.contains('/'));
+        Self(with_slashes.filter_map(Message::moment).find_map(|moment| moment.order()))
+    }
+
+    pub fn time(self, message: &Message) -> Option<Time> {
+        message.moment()?.time(self.0)
+    }
+}
+
 /// Every phrase by which a message is known, wherever it stands.
 static OPENINGS: LazyLock<Vec<(&str, Topic)>> = LazyLock::new(|| {
     let clients = project_line::FORMS.iter().map(|(format, _)| *format);
     let servers = server_message::FORMS.iter().map(|(format, _)| *format);
-    let about_projects = clients.chain(servers).filter_map(template::opening);
+    let tasks = task_line::FORMS.iter().map(|(format, _)| *format);
+    let about_projects = clients.chain(tasks).chain(servers).filter_map(template::opening);
     about_projects
         .map(|words| (words, Topic::AboutProject))
         .chain(PHRASES.iter().copied())

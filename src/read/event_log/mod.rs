@@ -4,6 +4,7 @@ mod columns;
 mod dates;
 mod devices;
 mod features;
+mod history;
 mod host_info;
 mod messages;
 mod project_line;
@@ -14,6 +15,8 @@ mod run;
 mod settle;
 mod stamps;
 mod statements;
+mod task_line;
+mod tasks;
 #[cfg(test)]
 mod tests;
 mod topics;

@@ -1,6 +1,7 @@
 //! The client's lines about a project: `scheduler_op.cpp`, `work_fetch.cpp`, `project.cpp` and
 //! `gui_rpc_server_ops.cpp`.
 
+use super::task_line::{self, TaskLine};
 use crate::host::{
     Exclusion, Failure, HoldReason, Processor, ProjectEvent, ServerMessage, leading_integer, site,
 };
@@ -14,6 +15,7 @@ pub enum ProjectLine {
     Anonymous,
     Excluded(Exclusion),
     Event(ProjectEvent),
+    Task(TaskLine),
     Sending,
     /// `None` where an old client does not say for what. A generic GPU goes by its model.
     Requesting {
@@ -140,22 +142,15 @@ pub const FORMS: &[Form<ProjectLine>] = &[
     ("Starting task", |_| Some(Routine)),
     ("Restarting task", |_| Some(Routine)),
     ("Computation for task", |_| Some(Routine)),
-    ("Output file {} for task {} absent", |_| Some(Event(ProjectEvent::OutputAbsent))),
     ("Output file {} for task", |_| Some(Routine)),
-    ("Giving up on download of", |_| Some(Event(ProjectEvent::DownloadFailed))),
     ("Detaching from project", |_| Some(Detached)),
     ("Re-reading cc_config.xml", |_| Some(ConfigReread)),
     ("Resetting project", |_| Some(Routine)),
     ("Started download of", |_| Some(Routine)),
-    ("Finished download of", |_| Some(Routine)),
     ("Started upload of", |_| Some(Routine)),
     ("Finished upload of", |_| Some(Routine)),
     ("File {} exists already", |_| Some(Routine)),
     ("Task {} exited with", |_| Some(Routine)),
-    ("Task {} postponed", |_| Some(Event(ProjectEvent::TaskPostponed))),
-    ("Aborting task {}: exceeded elapsed time limit", |_| Some(Event(ProjectEvent::OverTimeLimit))),
-    ("Aborting task {}: exceeded memory limit", |_| Some(Event(ProjectEvent::OverMemoryLimit))),
-    ("Aborting task {}: exceeded disk limit", |_| Some(Event(ProjectEvent::OverDiskLimit))),
     ("Aborting task", |_| Some(Routine)),
     ("Host location", |_| Some(Routine)),
     ("Temporarily failed", |_| Some(Routine)),
@@ -208,7 +203,10 @@ const REASONS: [(&str, HoldReason); 25] = [
 pub fn recognise(message: &str) -> Option<ProjectLine> {
     let message = prefix(message, 1000);
     let message = message.strip_prefix("[error] ").unwrap_or(message);
-    template::recognise(FORMS, message).or_else(|| server_message::recognise(message).map(Server))
+    template::recognise(task_line::FORMS, message)
+        .map(Task)
+        .or_else(|| template::recognise(FORMS, message))
+        .or_else(|| server_message::recognise(message).map(Server))
 }
 
 fn reason(words: &str) -> Option<HoldReason> {

@@ -1,12 +1,16 @@
-//! Follows each project through a log. The last state counts.
+//! Follows each project through a log. The last state counts, and all else goes into its history.
 
-use super::messages::Message;
+use super::history;
+use super::messages::{Clock, Message};
 use super::project_line::{ProjectLine, Stance};
+use super::run::is_start;
+use super::task_line::TaskLine;
+use super::tasks::{News, Tasks};
 use super::topics::Topic;
 use crate::error::{Limit, Result};
 use crate::host::{
     Answer, Attachment, Detail, Exchange, Failure, HoldReason, Processor, ProjectEvent,
-    ServerMessage, record, site,
+    ServerMessage, Time, Trouble, record, site,
 };
 use crate::read::{server_message, unescape};
 use crate::source::{Span, Text, unwrapped};
@@ -14,6 +18,8 @@ use crate::source::{Span, Text, unwrapped};
 #[derive(Default)]
 struct Projects {
     attachments: Vec<Attachment>,
+    /// One for each attachment.
+    tasks: Vec<Tasks>,
     /// The project of the latest request. A client has only one under way at a time.
     current: Option<usize>,
     /// Set while the server's messages may still follow: when the reply came.
@@ -23,7 +29,23 @@ struct Projects {
     is_buffer_full: bool,
 }
 
-pub fn read(text: &Text, messages: &[Message]) -> Result<Vec<Attachment>> {
+/// The projects of the latest run, with what the earlier runs left behind.
+pub fn read(
+    text: &Text,
+    earlier: &[Message],
+    run: &[Message],
+    clock: Clock,
+) -> Result<Vec<Attachment>> {
+    let mut projects = Projects::default();
+    for run in earlier.chunk_by(|_, next| !is_start(next)) {
+        follow(text, run, clock, &mut projects)?;
+        projects = projects.after_restart();
+    }
+    follow(text, run, clock, &mut projects)?;
+    Ok(projects.into_attachments())
+}
+
+fn follow(text: &Text, messages: &[Message], clock: Clock, projects: &mut Projects) -> Result<()> {
     let is_attributed =
         |message: &Message| message.project.is_some() || message.second_of_day.is_some();
     // Beside a real log, a bare message is somebody quoting it.
@@ -34,25 +56,49 @@ pub fn read(text: &Text, messages: &[Message]) -> Result<Vec<Attachment>> {
         .iter()
         .find(|message| message.topic.is_hosts())
         .and_then(|message| message.project);
-    let mut projects = Projects::default();
     for message in messages.iter().filter(|message| is_attributed(message) || !has_real_lines) {
         let name = message.project.filter(|name| !name.is_empty() && Some(*name) != own_column);
-        projects.add(name, message, || text.span_of(message.text))?;
+        projects.add(name, message, || text.span_of(message.text), || clock.time(message))?;
     }
-    // A late line can show that a name and a URL are one project's.
-    let mut attachments = Vec::<Attachment>::new();
-    for next in projects.attachments {
-        match attachments.iter_mut().find(|known| known.is_same_project(&next)) {
-            Some(known) => known.absorb(&next),
-            None if next == Attachment::default() => {}
-            None => attachments.push(next),
-        }
-    }
-    Ok(attachments)
+    Ok(())
 }
 
 impl Projects {
-    fn add(&mut self, name: Option<&str>, message: &Message, at: impl Fn() -> Span) -> Result<()> {
+    /// Each project is hearsay until the next run names it: it may have been removed.
+    fn after_restart(self) -> Self {
+        let remembered =
+            |project: Attachment| Attachment { is_hearsay: true, ..project.after_restart() };
+        Self {
+            attachments: self.attachments.into_iter().map(remembered).collect(),
+            tasks: self.tasks.into_iter().map(Tasks::after_restart).collect(),
+            ..Self::default()
+        }
+    }
+
+    fn into_attachments(self) -> Vec<Attachment> {
+        let mut attachments = Vec::<Attachment>::new();
+        for (mut next, tasks) in self.attachments.into_iter().zip(self.tasks) {
+            for setback in tasks.into_setbacks() {
+                record(&mut next.events, ProjectEvent::Setback(setback.what), setback.at);
+            }
+            // A late line can show that a name and a URL are one project's.
+            match attachments.iter_mut().find(|known| known.is_same_project(&next)) {
+                Some(known) => known.absorb(&next),
+                None if next == Attachment::default() => {}
+                None => attachments.push(next),
+            }
+        }
+        attachments.retain(|project| !project.is_hearsay);
+        attachments
+    }
+
+    fn add(
+        &mut self,
+        name: Option<&str>,
+        message: &Message,
+        at: impl Fn() -> Span,
+        time: impl Fn() -> Option<Time>,
+    ) -> Result<()> {
         let line = match (&message.line, message.topic) {
             (Some(line), _) => line.clone(),
             (None, Topic::Discarded) => ProjectLine::Event(ProjectEvent::TasksLackGpu),
@@ -89,10 +135,33 @@ impl Projects {
                     _ if Some(index) != self.current => self.reply_time,
                     _ => None,
                 };
-                self.apply(index, line, Some(at()));
+                if let ProjectLine::Task(line) = line {
+                    self.follow_task(index, line, Some(at()), time);
+                } else {
+                    self.apply(index, line.clone(), Some(at()));
+                    history::note(&mut self.attachments[index], &line, time);
+                }
             }
         }
         Ok(())
+    }
+
+    fn follow_task(
+        &mut self,
+        index: usize,
+        line: TaskLine,
+        at: Option<Span>,
+        time: impl Fn() -> Option<Time>,
+    ) {
+        let project = &mut self.attachments[index];
+        let is_download = matches!(line, TaskLine::Downloaded { .. });
+        match self.tasks[index].add(line, at) {
+            Some(News::Mishap(mishap, processor)) => {
+                project.history.note(Trouble::Task(mishap), processor, time());
+            }
+            Some(News::TasksFor(processor)) => tasks_came(project, processor, is_download, at),
+            None => {}
+        }
     }
 
     /// The client makes the test once for all projects that it cannot reach.
@@ -124,7 +193,7 @@ impl Projects {
         }
         let known = match name {
             Some(_) => self.attachments.iter().position(|known| known.is_same_project(&sought)),
-            None => self.current.or(self.attachments.len().checked_sub(1)),
+            None => self.current.or(self.attachments.iter().rposition(|known| !known.is_hearsay)),
         };
         let renamed = self.current.filter(|&index| self.is_renaming(index, &sought, line));
         if let Some(index) = known.or(renamed) {
@@ -134,6 +203,7 @@ impl Projects {
             return Ok(index);
         }
         self.attachments.push(sought);
+        self.tasks.push(Tasks::default());
         Limit::PROJECTS.check(self.attachments.len())?;
         Ok(self.attachments.len() - 1)
     }
@@ -186,8 +256,12 @@ impl Projects {
                     take_share(project, processor, hold, at);
                 }
             }
-            Line::Detached => *project = Attachment::default(),
+            Line::Detached => {
+                *project = Attachment::default();
+                self.tasks[index] = Tasks::default();
+            }
             Line::Url(_)
+            | Line::Task(_)
             | Line::Reachability(_)
             | Line::ConfigReread
             | Line::StateFor(_)
@@ -282,10 +356,30 @@ fn completed(project: &mut Attachment, tasks: Option<i64>, at: Option<Span>) {
     exchange.answer = Answer::Replied { tasks };
     match tasks {
         None => exchange.asked = Some(Vec::new()),
-        // What became of earlier tasks is no longer the news. If these fail too, a line will follow.
+        // If the tasks of this reply are thrown away too, a line will follow.
         Some(_) => {
             project.events.retain(|event| matches!(event.what, ProjectEvent::ConcurrencyLimit(_)))
         }
+    }
+}
+
+/// A program is fetched for the last reply's tasks. A task that starts may be an older one, unless
+/// that reply is the only one with tasks.
+fn tasks_came(project: &mut Attachment, processor: Processor, is_download: bool, at: Option<Span>) {
+    let mut with_tasks = project.exchanges.iter_mut().rev().filter(|one| one.tasks() > Some(0));
+    let Some(last) = with_tasks.next() else { return };
+    let is_of_last = is_download || with_tasks.next().is_none();
+    if !last.answers_for(processor) {
+        return;
+    }
+    if is_of_last {
+        last.note(Detail::TasksFor(processor), at);
+    }
+    let is_latest = project.exchanges.iter().rfind(|one| one.answers_for(processor));
+    if is_of_last && is_latest.is_some_and(|latest| latest.tasks() > Some(0)) {
+        history::note_tasks(project, processor);
+    } else if processor != Processor::Cpu {
+        project.supply_mut(processor).has_come = true;
     }
 }
 

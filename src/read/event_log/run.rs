@@ -1,10 +1,13 @@
-//! Picks the client's latest run out of a log, and reads it.
+//! Reads the client's latest run out of a log. Earlier runs add to the history.
 
-use super::messages::{self, Message};
+use std::ops::Range;
+
+use super::messages::{self, Clock, Message};
+use super::project_line::ProjectLine;
 use super::topics::Topic;
 use super::{devices, host_info, projects, settle, statements, wsl};
 use crate::error::Result;
-use crate::host::{Fact, Host, HostEvent, OpenClCpu, leading_integer};
+use crate::host::{Fact, History, Host, HostEvent, OpenClCpu, Trouble, leading_integer};
 use crate::read::{Document, Kind};
 use crate::source::{Span, Text, end_in};
 
@@ -34,7 +37,20 @@ struct Progress {
 }
 
 impl Progress {
-    fn add(&mut self, text: &Text, message: &Message) -> Result<()> {
+    fn of(text: &Text, run: &[Message], clock: Clock) -> Result<Self> {
+        let mut progress = Self::default();
+        for message in run.iter().filter(|message| message.topic < Topic::Boundary) {
+            progress.add(text, message, clock)?;
+        }
+        // With devices listed, "no usable GPUs" is only the effect of a setting.
+        if !progress.host.gpus.is_empty() {
+            let no_gpus = Trouble::Host(HostEvent::NoUsableGpus);
+            progress.host.history.episodes.retain(|episode| episode.trouble != no_gpus);
+        }
+        Ok(progress)
+    }
+
+    fn add(&mut self, text: &Text, message: &Message, clock: Clock) -> Result<()> {
         const MOST_OPENCL_CPUS: usize = 64;
         let at = text.span_of(message.text);
         let is_understood = match message.topic {
@@ -42,6 +58,9 @@ impl Progress {
                 // A client that cannot use its GPUs asks for no GPU tasks.
                 if line.asks_for_gpu() {
                     self.host.events.retain(|event| event.what != HostEvent::RemoteDesktop);
+                }
+                if *line == ProjectLine::ConfigReread {
+                    self.host.events.retain(|event| !statements::ends_at_reread(&event.what));
                 }
                 true
             }
@@ -55,7 +74,14 @@ impl Progress {
             }
             _ => {
                 let is_last = end_in(text.as_str(), message.text) == text.as_str().len();
-                statements::read(message, at, is_last, &mut self.host)
+                let is_understood = statements::read(message, at, is_last, &mut self.host);
+                let Host { events, history, .. } = &mut self.host;
+                if let Some(event) = events.iter().find(|event| event.at == Some(at))
+                    && event.what.is_trouble()
+                {
+                    history.note(Trouble::Host(event.what.clone()), None, clock.time(message));
+                }
+                is_understood
             }
         };
         if message.topic.is_device() && devices::lacks_its_end(message) {
@@ -114,29 +140,37 @@ impl Progress {
 }
 
 fn log(text: &Text, messages: &[Message], mut remarks: Vec<String>) -> Result<Option<Document>> {
-    let run = latest_run(messages, &mut remarks);
-    let mut progress = Progress::default();
-    for message in run.iter().filter(|message| message.topic < Topic::Boundary) {
-        progress.add(text, message)?;
-    }
+    let clock = Clock::of(messages);
+    let latest = latest_run(messages, &mut remarks);
+    let (earlier, run) = (&messages[..latest.start], &messages[latest.clone()]);
+    let mut progress = Progress::of(text, run, clock)?;
     let Some(at) = progress.span() else { return Ok(None) };
+    progress.host.history.absorb(&history_of(text, earlier, clock)?);
     remarks.push(format!("{} of {} lines understood", progress.understood.len(), messages.len()));
     Ok(Some(Document {
         cut_at: progress.cut_at(),
         host: progress.into_host(text, run),
-        attachments: projects::read(text, run)?,
+        attachments: projects::read(text, earlier, run, clock)?,
         begins: run.iter().find_map(Message::moment),
         remarks,
         ..Document::new(Kind::EventLog, at)
     }))
 }
 
-fn is_start(message: &Message) -> bool {
+fn history_of(text: &Text, runs: &[Message], clock: Clock) -> Result<History> {
+    let mut history = History::default();
+    for run in runs.chunk_by(|_, next| !is_start(next)) {
+        history.absorb(&Progress::of(text, run, clock)?.host.history);
+    }
+    Ok(history)
+}
+
+pub(super) fn is_start(message: &Message) -> bool {
     message.topic == Topic::Start && leading_integer(message.rest).is_some()
 }
 
 /// The last run in the text, unless the dates show that an older log was pasted behind a newer.
-fn latest_run<'a>(messages: &'a [Message<'a>], remarks: &mut Vec<String>) -> &'a [Message<'a>] {
+fn latest_run(messages: &[Message], remarks: &mut Vec<String>) -> Range<usize> {
     let starts: Vec<_> = (0..messages.len()).filter(|&index| is_start(&messages[index])).collect();
     let is_older = |one: usize, other: usize| {
         let moments = messages[starts[one]].moment().zip(messages[starts[other]].moment());
@@ -144,13 +178,13 @@ fn latest_run<'a>(messages: &'a [Message<'a>], remarks: &mut Vec<String>) -> &'a
     };
     let latest =
         (0..starts.len()).reduce(|latest, next| if is_older(next, latest) { latest } else { next });
-    let Some(latest) = latest else { return messages };
+    let Some(latest) = latest else { return 0..messages.len() };
     if starts.len() > 1 {
         remarks.push(format!("{} client starts, of which the latest counts", starts.len()));
     }
     let start = starts[latest];
     let Some(&next_start) = starts.get(latest + 1) else {
-        return &messages[prelude_start(messages, start)..];
+        return prelude_start(messages, start)..messages.len();
     };
     // The older log may begin in the middle of a run, and so before its first start.
     let began = messages[start].moment();
@@ -158,7 +192,7 @@ fn latest_run<'a>(messages: &'a [Message<'a>], remarks: &mut Vec<String>) -> &'a
         messages[*index].moment().zip(began).is_some_and(|(own, began)| own.is_before(&began))
     };
     let end = (start..next_start).find(is_from_before).unwrap_or(next_start);
-    &messages[prelude_start(messages, start)..end]
+    prelude_start(messages, start)..end
 }
 
 /// A client tests for Rosetta, and reads its configuration, before it announces itself.

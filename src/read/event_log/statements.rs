@@ -31,6 +31,11 @@ pub fn read(message: &Message, at: Span, is_last: bool, host: &mut Host) -> bool
     describe(message.topic, &rest, at, is_last, &mut host.machine).is_some()
 }
 
+/// What the client logs again each time that it reads `cc_config.xml`, if it still holds.
+pub fn ends_at_reread(event: &HostEvent) -> bool {
+    matches!(event, HostEvent::GpusSwitchedOff | HostEvent::PausesGpu(PauseReason::ExclusiveApp))
+}
+
 /// Returns whether the message is about a pause.
 fn change_pause(topic: Topic, rest: &str, at: Span, host: &mut Host) -> bool {
     let (activity, reason) = match topic {

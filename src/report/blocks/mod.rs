@@ -24,5 +24,5 @@ pub use {
     dispatch::servers,
     findings::{effects, remedies},
     host::{GROUPING_COLUMNS, apps, devices, grouping_cell, reading},
-    projects::{PROJECT_COLUMNS, project_cells},
+    projects::{PROJECT_COLUMNS, problems, project_cells},
 };

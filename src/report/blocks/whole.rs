@@ -15,6 +15,7 @@ pub fn report_with_excerpts(report: &Report, extent: Extent, excerpts: Excerpts)
     };
     let sections = [
         ("Projects", projects::projects(report)),
+        ("Problems", projects::problems(report)),
         ("Findings", findings::findings(report, extent, excerpts)),
         ("What would make it eligible", findings::remedies(report)),
         ("GPUs", host::gpus(report)),

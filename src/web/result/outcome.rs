@@ -31,6 +31,7 @@ pub fn Outcome() -> impl IntoView {
         <div class="stack" hidden=is_empty>
             <VerdictCard/>
             <Projects/>
+            <Section title="Problems over time" is_open=true content=blocks::problems/>
             <Findings/>
             <Section title="What would make it eligible" is_open=true content=blocks::remedies/>
             <Gpus/>

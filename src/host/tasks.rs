@@ -1,0 +1,68 @@
+//! The tasks on board, and what becomes of them.
+
+use super::Processor;
+
+/// What a log shows of a task that did not get on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Mishap {
+    DownloadFailed,
+    /// A file's checksum or signature is wrong.
+    FileRefused,
+    CannotStart,
+    /// The client aborted it.
+    OverTimeLimit,
+    OverMemoryLimit,
+    OverDiskLimit,
+    OutputTooBig,
+    /// It ended without its result, as a failed one does.
+    OutputAbsent,
+    /// The app ended without a word, and the client started it again.
+    Restarted,
+    /// The app gave up for now, and asked to be started again later.
+    Postponed,
+}
+
+/// A mishap that no task of the same kind has got past since.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Setback {
+    pub mishap: Mishap,
+    /// `None` where the log does not tell what the tasks were for.
+    pub processor: Option<Processor>,
+    pub in_a_row: i64,
+}
+
+/// What a state file holds of a project's tasks.
+#[derive(Debug, Clone, PartialEq, Default)]
+pub struct Queue {
+    pub held: Vec<Processor>,
+    /// Those of the tasks that came last.
+    pub newest: Vec<Processor>,
+    /// A class that is named for a GPU, and whose tasks reserve none.
+    pub gpu_class_on_cpu: Option<String>,
+    /// The GPU tasks that have yet to finish.
+    pub batches: Vec<Batch>,
+}
+
+/// One app's tasks for one kind of GPU.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Batch {
+    pub app: String,
+    pub processor: Processor,
+    pub tasks: i64,
+}
+
+/// An entry of `app_config.xml`.
+#[derive(Debug, Clone, PartialEq, Default)]
+pub struct AppLimit {
+    /// `None` for the whole project.
+    pub app: Option<String>,
+    pub max_concurrent: Option<i64>,
+    /// The GPUs that each task reserves.
+    pub gpu_usage: Option<f64>,
+}
+
+impl AppLimit {
+    pub fn covers(&self, batch: &Batch) -> bool {
+        self.app.as_ref().is_none_or(|app| *app == batch.app)
+    }
+}
