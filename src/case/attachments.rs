@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Limit, Result};
 use crate::host::{Attachment, HoldReason, Host, site};
-use crate::read::{Document, Kind};
+use crate::read::{Document, Kind, ProjectDocument};
 
 #[derive(Clone, Default)]
 pub struct Attachments {
@@ -48,6 +48,12 @@ impl Attachments {
         Ok(merged)
     }
 
+    pub fn add_own_files(&mut self, files: &[ProjectDocument], host: &Host) {
+        for project in &mut self.all {
+            super::own_files::add(project, files, host);
+        }
+    }
+
     /// The project that the spec, the app versions and a request belong to, if that is clear.
     pub fn bound(&self) -> Option<usize> {
         self.chosen.or((self.all.len() == 1).then_some(0))
@@ -57,6 +63,8 @@ impl Attachments {
         let nameless = || self.all.iter().position(|known| known.label().is_none());
         match self.bound().or_else(nameless) {
             Some(index) => self.all[index].absorb(account),
+            // An `app_config.xml` alone does not make one more project.
+            None if !account.app_limits.is_empty() && account.exchanges.is_empty() => {}
             None => self.all.push(account.clone()),
         }
     }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use crate::error::{Error, Result};
 use crate::host::ProjectFiles;
 use crate::plan::Server;
-use crate::read::Folder;
+use crate::read::{Entry, Folder};
 use crate::source::{Offset, inflated};
 
 /// Everything that one analysis is given. Only a host's text or a spec is needed.
@@ -25,6 +25,8 @@ pub struct Input {
     /// checks that need all of its files are made.
     pub(crate) is_whole_project: bool,
     pub(crate) allowed: Vec<String>,
+    /// What a shell could not fetch of a data directory.
+    pub(crate) set_aside: Vec<String>,
     /// The first that building the input met. The analysis gives it.
     pub(crate) error: Option<Error>,
 }
@@ -39,6 +41,8 @@ pub(crate) struct HostText {
     pub bytes: Vec<u8>,
     /// Where the bytes start, if they are only a part of the file.
     pub offset: Option<Offset>,
+    /// Its place in a data directory, if it is from one.
+    pub entry: Option<Entry>,
 }
 
 // The documents hold an account key, so a derived `Debug` would leak it into logs.
@@ -68,7 +72,7 @@ impl Input {
             Ok(Cow::Borrowed(_)) => {}
             Err(error) => _ = self.error.get_or_insert(error.within(&name)),
         }
-        self.documents.push(HostText { label: name.clone(), name, bytes, offset: None });
+        self.documents.push(HostText { label: name.clone(), name, bytes, ..HostText::default() });
         self
     }
 

@@ -26,6 +26,12 @@ impl Input {
             && scenario.project.versions.is_none()
             && scenario.project.config.is_none()
         {
+            if !intake.reading.set_aside.is_empty() {
+                let causes = intake.reading.set_aside.join("; ");
+                return Err(Error::damaged(format!(
+                    "nothing of the data directory could be read ({causes})"
+                )));
+            }
             return Err(Error::wrong_kind(
                 "there is nothing to analyse: give a host's request or log, a spec, or app versions",
             ));
@@ -46,7 +52,11 @@ impl Input {
         let (host, mut notes) = merge::merge(&documents, reading.secret);
         notes.add_stored(&stored);
         let attachments = match &host {
-            Some(host) => Attachments::merge(&documents, host, settings.project.as_deref())?,
+            Some(host) => {
+                let mut all = Attachments::merge(&documents, host, settings.project.as_deref())?;
+                all.add_own_files(&reading.of_projects, host);
+                all
+            }
             None => Attachments::default(),
         };
         let project = self.read_project(&reading, stored, &settings)?;
@@ -62,10 +72,15 @@ impl Input {
         }
         Limit::DOCUMENTS.check(self.documents.len())?;
         let wanted_host = Settings::new(self.settings.iter())?.host_id;
-        let mut reading = Reading { wanted_host, ..Reading::default() };
+        let mut reading =
+            Reading { wanted_host, set_aside: self.set_aside.clone(), ..Reading::default() };
         let mut stored = Facts::default();
-        for (index, HostText { label, bytes, .. }) in self.documents.iter().enumerate() {
+        for (index, HostText { label, bytes, entry, .. }) in self.documents.iter().enumerate() {
             let source = SourceId::Paste(index as u16);
+            if let Some(entry) = entry {
+                reading.add_entry(source, bytes, entry);
+                continue;
+            }
             let facts =
                 read_document(&mut reading, source, bytes).map_err(|error| error.within(label))?;
             let Some(facts) = facts else { continue };

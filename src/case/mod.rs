@@ -16,6 +16,7 @@ mod merge;
 mod merge_gpus;
 mod notes;
 mod overrides;
+mod own_files;
 mod project;
 mod resolve;
 mod route;

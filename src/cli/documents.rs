@@ -5,10 +5,11 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::files;
+use super::{data_directory, files};
 use crate::Input;
 use crate::case::{HostText, Settings};
 use crate::error::Limit;
+use crate::read::data_directory::DataDirectory;
 use crate::read::{excerpt, glance, secrets};
 use crate::source::inflating;
 
@@ -16,11 +17,24 @@ pub fn add(mut input: Input, paths: &[impl AsRef<Path>]) -> Result<Input> {
     let settings = Settings::new(input.settings.iter())?;
     let mut huge_logs = Vec::new();
     for path in paths.iter().map(AsRef::as_ref) {
+        if path.is_dir() {
+            add_directory(&mut input, data_directory::read(path)?);
+            continue;
+        }
         let failure = |error| files::failure(path, error);
         let mut file =
             inflating(BufReader::with_capacity(64 << 10, files::open(path)?)).map_err(failure)?;
         let mut bytes = files::read_past(&mut file, Limit::DOCUMENT).map_err(failure)?;
-        let (name, label) = (free_name(&input, path, &bytes), files::label(path));
+        let label = files::label(path);
+        if DataDirectory::is_zip(&bytes) {
+            add_directory(
+                &mut input,
+                data_directory::unzip(bytes, file).map_err(|error| files::failure(path, error))?,
+            );
+            continue;
+        }
+        let file_name = path.file_name().unwrap_or_default().to_string_lossy();
+        let name = free_name(&input, glance::public_name(&file_name, &bytes));
         if let Err(error) = Limit::DOCUMENT.check(bytes.len()) {
             // Requests are numbered from the log's start, so a part of it cannot tell which is meant.
             if !excerpt::is_scheduler_log(&bytes) || settings.request.is_some() {
@@ -29,7 +43,7 @@ pub fn add(mut input: Input, paths: &[impl AsRef<Path>]) -> Result<Input> {
             let head = std::mem::take(&mut bytes);
             huge_logs.push(HugeLog { index: input.documents.len(), path, head, rest: file });
         }
-        input.documents.push(HostText { name, label, bytes, offset: None });
+        input.documents.push(HostText { name, label, bytes, ..HostText::default() });
     }
     for HugeLog { index, path, head, rest } in huge_logs {
         let host_id = settings.host_id.or_else(|| host_id_in(&input));
@@ -54,8 +68,15 @@ fn host_id_in(input: &Input) -> Option<i64> {
     input.documents.iter().find_map(|text| secrets::host_id(&String::from_utf8_lossy(&text.bytes)))
 }
 
-fn free_name(input: &Input, path: &Path, bytes: &[u8]) -> String {
-    let name = glance::public_name(&path.file_name().unwrap_or_default().to_string_lossy(), bytes);
+fn add_directory(input: &mut Input, directory: DataDirectory) {
+    for (entry, bytes) in directory.files {
+        let (name, label) = (free_name(input, &entry.name), entry.name.clone());
+        input.documents.push(HostText { name, label, bytes, offset: None, entry: Some(entry) });
+    }
+    input.set_aside.extend(directory.set_aside);
+}
+
+fn free_name(input: &Input, name: &str) -> String {
     let is_taken = input.documents.iter().any(|other| other.name == name);
     if is_taken { format!("{name} ({})", input.documents.len() + 1) } else { name.to_owned() }
 }

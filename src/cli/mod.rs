@@ -4,6 +4,7 @@ mod args;
 mod carets;
 mod check;
 mod commands;
+mod data_directory;
 mod documents;
 mod explain;
 mod files;

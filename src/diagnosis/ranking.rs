@@ -24,9 +24,13 @@ impl<'a> Question<'a, '_> {
         let mut reasons: Vec<_> =
             last_word.iter().filter(|word| tells_of_failures(&word.what)).cloned().collect();
         reasons.extend(self.task_faults());
-        reasons.extend(firm_holds);
+        let turned_away = exchanges::turned_away(self.attachment);
+        let is_unreachable =
+            turned_away.as_ref().is_some_and(|one| matches!(one.what, Reason::Failed(_)));
+        reasons
+            .extend(firm_holds.filter(|hold| !(is_unreachable && is_stuck_transfer(&hold.what))));
         reasons.extend(self.declined_in_request());
-        reasons.extend(exchanges::turned_away(self.attachment));
+        reasons.extend(turned_away);
         reasons.extend(self.on_anonymous_platform(last_word.as_ref()));
         reasons.extend(self.told_no_apps(&holds, last_word.as_ref()));
         reasons.extend(self.unless_idle(last_word.clone(), &holds));
@@ -152,4 +156,9 @@ impl<'a> Question<'a, '_> {
 /// A quota that failures have lowered outlasts them, and its words name both.
 fn tells_of_failures(reason: &Reason) -> bool {
     matches!(reason, Reason::ServerSaid(ServerMessage::DailyQuota { tasks: 1..=LOW_QUOTA }))
+}
+
+/// These follow from a server that cannot be reached.
+fn is_stuck_transfer(reason: &Reason) -> bool {
+    matches!(reason, Reason::Held(HoldReason::UploadsStuck | HoldReason::DownloadStalled))
 }

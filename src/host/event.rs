@@ -153,6 +153,10 @@ pub enum ConfigFault {
     Misplaced {
         tag: String,
     },
+    /// A tag of `app_config.xml` that stands directly in `<app>`.
+    MisplacedInApp {
+        tag: String,
+    },
     Malformed {
         file: ConfigFile,
     },

@@ -86,19 +86,3 @@ pub fn app_info(info: Element) -> Result<Document> {
     host.work.own_versions = info.absent(request::own_versions(info));
     Ok(document)
 }
-
-pub fn app_config(config: Element) -> Result<Document> {
-    let mut document = Document::of_element(Kind::AppConfig, config);
-    for class in config.all("app_version").map(|version| version.text("plan_class")) {
-        if let Some(name) = class.text().filter(|name| !name.is_empty()) {
-            document.host.record(HostEvent::AppConfigClass(name.to_owned()), class.span());
-        }
-    }
-    for versions in config.all("app").filter_map(|app| app.child("gpu_versions")) {
-        let usage = stated(versions.real("gpu_usage"));
-        if usage.value() == Some(0.0) {
-            document.host.record(HostEvent::AppConfigZeroGpus, usage.span());
-        }
-    }
-    Ok(document)
-}

@@ -1,5 +1,6 @@
 //! Recognises the documents in a paste and reads each into facts.
 
+mod app_config;
 pub mod app_versions;
 mod client_config;
 mod client_files;
@@ -8,8 +9,11 @@ mod clinfo_list;
 pub mod config;
 mod coproc_info;
 mod coproc_xml;
+#[cfg(feature = "shell")]
+pub mod data_directory;
 mod document;
 mod enclosed;
+mod entry;
 mod error_page;
 mod event_log;
 mod folder;
@@ -47,6 +51,7 @@ mod testing;
 mod xml;
 
 pub use document::Document;
+pub use entry::{Entry, ProjectDocument};
 pub use folder::{Deployment, Folder};
 pub use kind::Kind;
 use moment::Moment;

@@ -3,9 +3,9 @@
 
 use super::paste::{Found, Paste};
 use super::{
-    Kind, client_config, client_files, clinfo, clinfo_list, config, coproc_info, error_page,
-    event_log, host_page, host_table, project_file, reply, request, saved_probe, scheduler_log,
-    system_profiler, task_output,
+    Kind, app_config, client_config, client_files, clinfo, clinfo_list, config, coproc_info,
+    error_page, event_log, host_page, host_table, project_file, reply, request, saved_probe,
+    scheduler_log, system_profiler, task_output,
 };
 use crate::error::Result;
 use Needs::{OuterText, TaskText, Text, Xml};
@@ -50,7 +50,7 @@ pub const READERS: &[Reader] = &[
     row(Xml, &[Kind::InitData], |paste| paste.read_roots("app_init_data", client_files::init_data)),
     row(Xml, &[Kind::Reply], |paste| paste.read_roots("scheduler_reply", reply::read)),
     row(Xml, &[Kind::AppInfo], |paste| paste.read_roots("app_info", client_files::app_info)),
-    row(Xml, &[Kind::AppConfig], |paste| paste.read_roots("app_config", client_files::app_config)),
+    row(Xml, &[Kind::AppConfig], |paste| paste.read_roots("app_config", app_config::read)),
     row(Xml, &[Kind::ClientConfig], |paste| paste.read_roots("cc_config", client_config::read)),
     row(Xml, &[Kind::CoprocInfo], coproc_info::read),
     row(Xml, &[Kind::Preferences], project_file::preferences),

@@ -5,7 +5,9 @@ use std::borrow::Cow;
 use super::paste::{Found, Paste};
 use super::readers::{Needs, READERS, Reader};
 use super::xml::Tree;
-use super::{Document, Kind, LoggedRequest, ProjectFile, enclosed, own_files, secrets};
+use super::{
+    Document, Kind, LoggedRequest, ProjectDocument, ProjectFile, enclosed, own_files, secrets,
+};
 use crate::error::{Error, ErrorKind, Limit, Result};
 use crate::host::ProjectFiles;
 use crate::source::{SourceId, Span, Text};
@@ -14,6 +16,10 @@ use crate::source::{SourceId, Span, Text};
 #[derive(Default)]
 pub struct Reading {
     pub documents: Vec<Document>,
+    /// The files of a data directory that are one project's.
+    pub of_projects: Vec<ProjectDocument>,
+    /// The files of a data directory that could not be read, each with the cause.
+    pub set_aside: Vec<String>,
     /// The requests of a scheduler log, of which one is analysed.
     pub logged_requests: Vec<LoggedRequest>,
     pub files: ProjectFiles<ProjectFile>,

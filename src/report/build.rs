@@ -94,6 +94,7 @@ pub fn describe(
             },
             apps: case.apps().clone(),
             inputs: inputs::documents(input, intake, &places),
+            set_aside: intake.reading.set_aside.clone(),
             requests: inputs::requests(intake, &places),
             assumptions: inputs::assumptions(case),
             aside: Vec::new(),

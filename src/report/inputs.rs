@@ -15,8 +15,11 @@ pub fn documents(input: &Input, intake: &Intake, places: &Places) -> Vec<Reading
     if let Some(document) = &mut logged {
         document.note_lines_cut_short(&reading.cut_short);
     }
-    let mut documents: Vec<_> = reading.documents.iter().chain(&logged).collect();
+    let of_projects = reading.of_projects.iter().map(|file| &file.document);
+    let mut documents: Vec<_> =
+        reading.documents.iter().chain(of_projects).chain(&logged).collect();
     documents.sort_by_key(|document| (document.at.source, document.at.start));
+    documents.dedup_by_key(|document| (document.kind, document.at));
     let mut described = Vec::new();
     for of_source in documents.chunk_by(|one, next| one.at.source == next.at.source) {
         let source = of_source[0].at.source;

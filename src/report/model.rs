@@ -70,6 +70,9 @@ records! {
         pub apps: Apps,
         /// What was recognised, repaired and skipped.
         pub inputs: Vec<Reading>,
+        /// The files of a data directory that were not read, each with the cause.
+        #[serde(default)]
+        pub set_aside: Vec<String>,
         /// Where the input has several requests: the latest ones, and the one analysed.
         pub requests: Vec<Request>,
         /// Everything that was taken to be so.

@@ -79,6 +79,7 @@ choice! { #[derive(Default)] PauseReason = host::PauseReason {
 choice! { ConfigFault = host::ConfigFault {
     "unknown_tag" UnknownTag { "file" file: ConfigFile, "tag" tag: String },
     "misplaced" Misplaced { "tag" tag: String },
+    "misplaced_in_app" MisplacedInApp { "tag" tag: String },
     "malformed" Malformed { "file" file: ConfigFile },
     "exclusion_unreadable" ExclusionUnreadable,
     "exclusion_url_unknown" ExclusionUrlUnknown,

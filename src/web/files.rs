@@ -11,6 +11,7 @@ use super::navigation;
 use super::store::{Store, Tab, use_store};
 use crate::error::Result;
 use crate::read::Folder;
+use crate::read::data_directory::DataDirectory;
 use crate::read::host_table::HostList;
 use crate::words::{count, list};
 use crate::workbench::picked::{self, Selection};
@@ -86,6 +87,13 @@ pub async fn take(store: Store, files: Vec<Picked>, side: Side) {
             }),
             Err(error) => store.tell(&error.to_string()),
         },
+        Selection::DataDirectory(listing) => {
+            let mut directory = DataDirectory::new(&listing);
+            for (index, entry) in listing.wanted {
+                directory.put(entry, files[index].read().await);
+            }
+            store.change(|desk| desk.put_data_directory(directory));
+        }
         Selection::Documents(wanted) if !is_for_fleet => {
             let wanted = wanted.into_iter().map(|index| files[index].clone()).collect();
             add_documents(store, wanted, side).await;
@@ -143,6 +151,10 @@ async fn add_documents(store: Store, files: Vec<Picked>, side: Side) {
             Ok(bytes) if bytes.is_empty() && !may_be_spec => {
                 complaints.push(format!("{name} is empty"))
             }
+            Ok(bytes) if DataDirectory::is_zip(&bytes) => match DataDirectory::unzip(&bytes) {
+                Ok(directory) => return store.change(|desk| desk.put_data_directory(directory)),
+                Err(error) => complaints.push(format!("{name}: {error}")),
+            },
             // One file alone is kept, so that the verdict can say what is wrong with it.
             Ok(bytes) if files.len() > 1 && !may_be_spec && Role::of(&bytes).is_none() => {
                 complaints.push(format!("{name} was not recognised"));

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::read::own_files::{self, Saved};
-use crate::read::{Folder, Kind, glance};
+use crate::read::{Entry, Folder, Kind, glance};
 use crate::source::{SourceId, Text};
 
 /// Beyond this many bytes a text is kept out of its editor, and analysed in a worker.
@@ -113,6 +113,8 @@ pub struct Document {
     pub bytes: Arc<Vec<u8>>,
     /// Of an apps folder: `project.xml` and each `version.xml`.
     folder_files: BTreeMap<String, Vec<u8>>,
+    /// Its place in a data directory, if it is from one.
+    pub(super) entry: Option<Entry>,
     /// A fix or a built class is in it, which no file of the user's has.
     pub is_fixed: bool,
 }
@@ -126,6 +128,7 @@ impl Document {
             origin,
             bytes: Arc::new(bytes.into()),
             folder_files: BTreeMap::new(),
+            entry: None,
             is_fixed: false,
         }
     }
@@ -141,6 +144,11 @@ impl Document {
         }
         let name = glance::public_name(file_name, &document.bytes);
         Self { file_name: Some(file_name.to_owned()), ..document.named(name) }
+    }
+
+    pub(super) fn of_entry(entry: Entry, bytes: &[u8]) -> Self {
+        let document = Self::new(Role::Host, Origin::File, as_text(bytes)).named(&entry.name);
+        Self { entry: Some(entry), ..document }
     }
 
     pub(super) fn with_files(self, folder_files: BTreeMap<String, Vec<u8>>) -> Self {

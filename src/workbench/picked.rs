@@ -2,12 +2,10 @@
 
 use crate::fleet::may_be_request;
 use crate::read::Folder;
+use crate::read::data_directory::Listing;
 
 /// More files than this are not about one host.
 pub const MOST_DOCUMENTS: usize = 16;
-
-const OF_A_CLIENT: [&str; 4] =
-    ["client_state.xml", "stdoutdae.txt", "cc_config.xml", "coproc_info.xml"];
 
 #[derive(Debug, PartialEq)]
 pub enum Selection {
@@ -15,6 +13,7 @@ pub enum Selection {
     Project {
         root: String,
     },
+    DataDirectory(Listing),
     /// The files to read, by index.
     Documents(Vec<usize>),
     Fleet,
@@ -26,9 +25,8 @@ pub fn sort(paths: &[&str]) -> Selection {
         if is_project(&inside) {
             return Selection::Project { root };
         }
-        // BOINC's data directory also holds a file with the key of each account.
-        if inside.contains(&"client_state.xml") {
-            return Selection::Documents(indices(&inside, |path| OF_A_CLIENT.contains(&path)));
+        if let Some(listing) = Listing::of(paths) {
+            return Selection::DataDirectory(listing);
         }
     }
     let visible = indices(paths, |path| !path.contains("/."));
@@ -57,10 +55,8 @@ fn indices(paths: &[&str], is_wanted: fn(&str) -> bool) -> Vec<usize> {
 fn a_folder_is_a_project_a_client_or_a_fleet() {
     let project = sort(&["p/config.xml", "p/keys/upload_private", "p/apps/a/1/b/c"]);
     assert_eq!(project, Selection::Project { root: "p/".to_owned() });
-    assert_eq!(
-        sort(&["d/account_a.xml", "d/client_state.xml", "d/stdoutdae.txt"]),
-        Selection::Documents(vec![1, 2])
-    );
+    let client = sort(&["d/account_a.xml", "d/client_state.xml", "d/stdoutdae.txt"]);
+    assert!(matches!(client, Selection::DataDirectory(_)));
     assert_eq!(sort(&["r/1_1_sched_request.xml"; 140]), Selection::Fleet);
     assert_eq!(
         sort(&["r/plan_class_spec.xml", "r/sched_request.xml", "r/.DS_Store"]),

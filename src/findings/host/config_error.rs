@@ -44,9 +44,9 @@ fn check(case: &Case, out: &mut Findings) {
 
 fn subject(fault: &ConfigFault) -> Subject {
     match fault {
-        ConfigFault::Misplaced { tag } | ConfigFault::UnknownTag { tag, .. } => {
-            Subject::setting(tag, "")
-        }
+        ConfigFault::Misplaced { tag }
+        | ConfigFault::MisplacedInApp { tag }
+        | ConfigFault::UnknownTag { tag, .. } => Subject::setting(tag, ""),
         ConfigFault::Malformed { file } => Subject::setting(&file.to_string(), ""),
         ConfigFault::ExclusionUnreadable => Subject::setting("exclude_gpu", ""),
         ConfigFault::ExclusionUrlUnknown => Subject::setting("url", ""),
@@ -58,6 +58,9 @@ fn message(fault: &ConfigFault) -> String {
     match fault {
         ConfigFault::Misplaced { tag } => {
             format!("BOINC skips <{tag}> in cc_config.xml, because it stands outside <options>.")
+        }
+        ConfigFault::MisplacedInApp { tag } => {
+            format!("BOINC skips <{tag}> in app_config.xml, because it stands directly in <app>.")
         }
         ConfigFault::UnknownTag { file, tag } => format!("BOINC skips <{tag}> in {file}."),
         ConfigFault::Malformed { file } => format!("BOINC cannot read all of {file}."),
@@ -77,6 +80,10 @@ fn message(fault: &ConfigFault) -> String {
 fn advice(fault: &ConfigFault) -> &'static str {
     match fault {
         ConfigFault::Misplaced { .. } => "Move it inside <options>, then restart BOINC.",
+        ConfigFault::MisplacedInApp { .. } => {
+            "Put gpu_usage and cpu_usage inside <gpu_versions>, and the other tags inside \
+             <app_version>. Then restart BOINC."
+        }
         ConfigFault::UnknownTag { file: ConfigFile::Client, .. } => {
             "Check its spelling, and that it stands inside <options> or <log_flags>. \
              Then restart BOINC."

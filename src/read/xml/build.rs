@@ -248,7 +248,10 @@ impl<'a> Builder<'a> {
 
     fn start(&mut self, name: &'a str, start: usize, end: usize) -> Result<()> {
         self.before_tag(start);
-        match depth_of(name) {
+        // In an exclusion, `<app>` is a value.
+        let is_in_exclusion =
+            || self.open.last().is_some_and(|open| self.nodes[open.index].name == "exclude_gpu");
+        match depth_of(name).filter(|_| name != "app" || !is_in_exclusion()) {
             Some(depth) => {
                 if let Some(level) = self.open.iter().position(|open| open.depth >= depth) {
                     self.close_from(level);

@@ -56,6 +56,7 @@ fn inputs(report: &Report) -> Vec<Block> {
         .iter()
         .map(|input| format!("{}: {}", place(&input.at), host::reading(input)))
         .collect();
+    lines.extend(report.set_aside.iter().map(|file| format!("Set aside: {file}")));
     if let Some(chosen) = report.requests.iter().find(|request| request.chosen)
         && let Some(last) = report.requests.last()
     {

@@ -3,6 +3,7 @@
 use super::state::is_about_one_host;
 use super::{Desk, Step};
 use crate::error::Result;
+use crate::read::data_directory::DataDirectory;
 use crate::read::{Folder, config};
 use crate::workbench::document::as_text;
 use crate::workbench::{Document, Origin, Role, Side};
@@ -79,6 +80,21 @@ impl Desk {
         } else {
             None
         }
+    }
+
+    /// Takes the place of all that described a host before.
+    pub fn put_data_directory(&mut self, directory: DataDirectory) -> Step {
+        self.documents.retain(|document| document.role.side() != Side::Host);
+        self.make_way_for_a_real_host();
+        for (entry, bytes) in directory.files {
+            self.put(Document::of_entry(entry, &bytes));
+        }
+        let mut notice =
+            "Read BOINC's data directory, in place of any other host's documents.".to_owned();
+        if !directory.set_aside.is_empty() {
+            notice += &format!(" Set aside: {}.", directory.set_aside.join("; "));
+        }
+        Step::default().telling(notice)
     }
 
     /// Takes the place of all that described the project before.

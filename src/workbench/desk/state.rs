@@ -101,6 +101,7 @@ impl Desk {
                         label: document.label().to_owned(),
                         bytes: document.bytes.to_vec(),
                         offset: None,
+                        entry: document.entry.clone(),
                     });
                 }
                 Role::Config => input.configs.push(document.bytes.to_vec()),

@@ -1,0 +1,88 @@
+//! Reads one file of a data directory. What is a project's must not pass for the host's.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Document, Kind, Reading, preferences};
+use crate::error::{ErrorKind, Result};
+use crate::host::{Attachment, Exchange, Host, Preferences};
+use crate::source::SourceId;
+
+/// A file's place in a data directory.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Entry {
+    /// BOINC's own name for it, without the project's address.
+    pub name: String,
+    /// The address as file names spell it, if the file is one project's.
+    pub project: Option<String>,
+}
+
+impl Entry {
+    pub const TASK_OUTPUT: &str = "stderr.txt";
+}
+
+pub struct ProjectDocument {
+    address: String,
+    pub document: Document,
+    /// From an account file without venues.
+    pub preferences: Option<Preferences>,
+}
+
+impl ProjectDocument {
+    /// A file's name has `_` for each character that is no letter, digit, `.` or `-`.
+    pub fn belongs_to(&self, project: &Attachment) -> bool {
+        let is_kept = |c: char| c.is_ascii_alphanumeric() || ".-".contains(c);
+        let spelt = project.url.as_ref().map(|url| url.replace(|c| !is_kept(c), "_"));
+        spelt.is_some_and(|url| url.eq_ignore_ascii_case(&self.address))
+    }
+}
+
+impl Reading {
+    /// A file that cannot be read is set aside, and stops nothing.
+    pub fn add_entry(&mut self, source: SourceId, bytes: &[u8], entry: &Entry) {
+        let Err(error) = self.try_entry(source, bytes, entry) else { return };
+        let cause = match error.kind() {
+            // A task that runs well prints nothing of note.
+            ErrorKind::Empty | ErrorKind::Unrecognised if entry.name == Entry::TASK_OUTPUT => {
+                return;
+            }
+            ErrorKind::Unrecognised => "nothing in it was recognised".to_owned(),
+            _ => error.to_string(),
+        };
+        self.set_aside.push(format!("{}: {cause}", entry.name));
+    }
+
+    fn try_entry(&mut self, source: SourceId, bytes: &[u8], entry: &Entry) -> Result<()> {
+        let mut own = Self::default();
+        own.add(source, bytes)?;
+        self.secret = self.secret.or(own.secret);
+        self.repairs.extend(own.repairs);
+        if entry.name == Entry::TASK_OUTPUT {
+            own.documents.retain(|document| document.kind == Kind::TaskOutput);
+        }
+        let Some(address) = &entry.project else {
+            self.documents.extend(own.documents.into_iter().filter(|one| one.kind < Kind::Spec));
+            return Ok(());
+        };
+        let has_venues = memchr::memmem::find(bytes, b"<venue").is_some();
+        let file = own.files.preferences.filter(|_| !has_venues);
+        let Some(mut document) = own.documents.into_iter().min_by_key(|one| one.kind) else {
+            return Ok(());
+        };
+        let preferences = file.filter(|_| document.kind == Kind::Preferences);
+        let preferences = preferences.and_then(|file| preferences::read(&file.bytes, None).ok());
+        if document.kind == Kind::Request {
+            let exchange = Exchange { asked: document.host.requested(), ..Exchange::default() };
+            document.attachments =
+                vec![Attachment { exchanges: vec![exchange], ..Attachment::default() }];
+        }
+        // A request or reply can be weeks older than the host's own files.
+        if document.kind == Kind::AppConfig {
+            let host = std::mem::take(&mut document.host);
+            self.documents.push(Document { host, ..Document::new(document.kind, document.at) });
+        } else {
+            document.host = Host::default();
+        }
+        self.of_projects.push(ProjectDocument { address: address.clone(), document, preferences });
+        Ok(())
+    }
+}
