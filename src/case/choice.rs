@@ -2,8 +2,9 @@
 
 use super::Settings;
 use crate::error::{Error, Result};
-use crate::host::{Attachment, Host, HostEvent, ProjectEvent};
-use crate::read::{Document, Kind, Reading};
+use crate::host::{Attachment, ConfigFault, Host, HostEvent, ProjectEvent};
+use crate::read::{Document, Kind, LoggedRequest, Reading};
+use crate::source::SourceId;
 
 /// Which of the input's requests is analysed. Each is counted from 0.
 #[derive(Clone, Copy, Default)]
@@ -58,8 +59,26 @@ fn own_logged_request(reading: &Reading) -> Option<usize> {
         Some(host_id) if host_id > 0 => {
             last_logged_from(reading, Some(host_id)).or(last_logged_from(reading, None))
         }
+        _ if let Some(ids) = ids_in_event_log(reading) => {
+            let is_own =
+                |request: &LoggedRequest| request.host_id.is_some_and(|id| ids.contains(&id));
+            reading.logged_requests.iter().rposition(is_own).or(last_logged_from(reading, None))
+        }
         _ => reading.logged_requests.len().checked_sub(1),
     }
+}
+
+/// Only if the log gives one for each of its projects.
+fn ids_in_event_log(reading: &Reading) -> Option<&[i64]> {
+    let has_all = |log: &&Document| log.computer.ids.len() >= log.attachments.len().max(1);
+    reading.documents.iter().rfind(has_all).map(|log| &log.computer.ids[..])
+}
+
+/// Two logs that cannot be one computer's, by their place among the inputs.
+pub fn of_two_computers(reading: &Reading) -> Option<[SourceId; 2]> {
+    let first = reading.documents.iter().find(|log| log.computer.name.is_some())?;
+    let other = reading.documents.iter().find(|log| log.computer.is_other_than(&first.computer))?;
+    Some([first.at.source, other.at.source])
 }
 
 fn last_logged_from(reading: &Reading, host_id: Option<i64>) -> Option<usize> {
@@ -80,7 +99,19 @@ pub fn documents(reading: &Reading, choice: RequestChoice) -> Vec<Document> {
     documents.extend(logs_of_latest_run(of_kind(Kind::EventLog)));
     documents.extend(choice.logged.map(|index| reading.logged_requests[index].document()));
     documents.sort_by_key(|document| document.kind);
+    void_unfound_config(&mut documents);
     documents
+}
+
+/// A `cc_config.xml` that the client did not find sets nothing.
+fn void_unfound_config(documents: &mut [Document]) {
+    if documents.iter().all(|document| !document.host.saw(&HostEvent::NoConfigFile)) {
+        return;
+    }
+    for config in documents.iter_mut().filter(|document| document.kind == Kind::ClientConfig) {
+        *config = Document::new(config.kind, config.at);
+        config.host.record(HostEvent::ConfigFault(ConfigFault::NotFound), Some(config.at));
+    }
 }
 
 /// Newest first. Those before the one that holds the client's last start give only their history.

@@ -48,6 +48,11 @@ impl Input {
 
         let settings = Settings::over_stored(&stored.settings, self.settings.iter())?;
         let request = choice::request(&reading, &settings)?;
+        if request.logged.is_none() && !reading.logged_requests.is_empty() {
+            reading
+                .set_aside
+                .push("scheduler log: it holds no request from this computer".to_owned());
+        }
         let documents = choice::documents(&reading, request);
         let (host, mut notes) = merge::merge(&documents, reading.secret);
         notes.add_stored(&stored);
@@ -90,6 +95,14 @@ impl Input {
                 let attachments = std::mem::take(&mut stored.attachments);
                 reading.documents.push(Document { host, attachments, ..document });
             }
+        }
+        if let Some([SourceId::Paste(one), SourceId::Paste(other)]) =
+            choice::of_two_computers(&reading)
+        {
+            let [one, other] = [one, other].map(|index| &self.documents[usize::from(index)].label);
+            return Err(Error::bad_option(format!(
+                "{one} is the log of one computer, and {other} that of another. Give one at a time"
+            )));
         }
         Ok((reading, stored))
     }

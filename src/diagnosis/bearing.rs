@@ -58,6 +58,7 @@ impl Bearing {
                 Self { cause: hold(reason).cause, ..standing }
             }
             Reason::Failed(failure) => not_sent(Cause::Unreachable, who_checks_first(failure)),
+            Reason::Moved => not_sent(Cause::Unreachable, Volunteer),
             Reason::ServerSaid(message) => server_message(message),
             Reason::Silence(Silence::DespiteFiles) => not_sent(Cause::Unstated, Admin),
             Reason::Silence(_) => not_sent(Cause::Unstated, Volunteer),
@@ -83,7 +84,9 @@ fn who_checks_first(failure: Failure) -> Actor {
     use Failure::*;
     match failure {
         HttpError | Garbled | ServerAway => Admin,
-        HostOffline | NameNotFound | NoConnection | Certificate | Other => Volunteer,
+        HostOffline | NameNotFound | NoConnection | ProxyNotFound | Certificate | Other => {
+            Volunteer
+        }
     }
 }
 
@@ -98,7 +101,7 @@ fn host_stop(stop: HostStop) -> Bearing {
         }
         NoOpenClGpu(_) => return unknown(Stage::Detected),
         RemoteDesktop => (Stage::Detected, Cause::Suspended),
-        Paused(_) if stop.lets_tasks_come() => (Stage::App, Cause::Suspended),
+        Paused(_) if stop.pauses_only_gpu() => (Stage::App, Cause::Suspended),
         Paused(_) => (Stage::Dispatched, Cause::Suspended),
     };
     refused(stage, cause, if stop.only_needs_time() { Nobody } else { Volunteer })
@@ -110,6 +113,7 @@ fn hold(reason: HoldReason) -> Bearing {
         ProjectSuspended => (Cause::ProjectSuspended, Volunteer),
         NoNewTasks => (Cause::NoNewTasks, Volunteer),
         TaskSuspended => (Cause::TaskSuspended, Volunteer),
+        ProjectEnded => (Cause::NotAsking, Volunteer),
         Excluded => (Cause::Excluded, Volunteer),
         Preferences | AccountManager => (Cause::GpuOffInPreferences, Volunteer),
         GpusNotUsable => (Cause::Suspended, Volunteer),
@@ -172,9 +176,10 @@ fn server_message(message: &ServerMessage) -> Bearing {
 fn task_fault(fault: TaskFault) -> Bearing {
     let (cause, actor) = match fault {
         TaskFault::MissingType { is_in_app_info: true, .. } => (Cause::AppInfo, Volunteer),
-        TaskFault::MissingType { .. } | TaskFault::MissingDriver(_) | TaskFault::NoVersion => {
-            (Cause::TaskFailed, Volunteer)
-        }
+        TaskFault::MissingType { .. }
+        | TaskFault::MissingDriver(_)
+        | TaskFault::Lacked(_)
+        | TaskFault::NoVersion => (Cause::TaskFailed, Volunteer),
         TaskFault::Setback(setback) => match setback.mishap {
             Mishap::DownloadFailed | Mishap::FileRefused => (Cause::DownloadFailed, Admin),
             Mishap::Postponed => (Cause::TaskPostponed, Volunteer),
@@ -187,6 +192,12 @@ fn task_fault(fault: TaskFault) -> Bearing {
         TaskFault::LookupFailed { .. } | TaskFault::Failed { .. } => (Cause::TaskFailed, Developer),
     };
     refused(Stage::App, cause, actor)
+}
+
+impl TaskFault<'_> {
+    pub fn actor(self) -> Actor {
+        task_fault(self).actor
+    }
 }
 
 fn prediction(prediction: Prediction) -> Bearing {

@@ -2,13 +2,18 @@
 
 use super::reply::{Delivery, Reply, gravest_message};
 use super::{Reason, Silence};
-use crate::host::{Answer, Attachment, Coproc, Exchange, HoldReason, Seen, ServerMessage};
+use crate::host::{
+    Answer, Attachment, Coproc, Exchange, Failure, HoldReason, ProjectEvent, Seen, ServerMessage,
+};
 
 /// The last request failed, or the server would not deal with the host at all.
 pub fn turned_away(attachment: &Attachment) -> Option<Seen<Reason<'_>>> {
     let last = attachment.exchanges.iter().rfind(|exchange| exchange.answer != Answer::Unseen)?;
     if let Answer::Failed(failure) = last.answer {
-        return Some(Seen { what: Reason::Failed(failure), at: last.at });
+        let is_on_host = matches!(failure, Failure::HostOffline | Failure::ProxyNotFound);
+        let has_moved = attachment.event(&ProjectEvent::Moved).is_some() && !is_on_host;
+        let what = if has_moved { Reason::Moved } else { Reason::Failed(failure) };
+        return Some(Seen { what, at: last.at });
     }
     gravest_message(last, ServerMessage::turns_host_away)
 }
@@ -74,6 +79,14 @@ pub fn may_feed(attachment: &Attachment, gpu: Option<&Coproc>) -> bool {
     let is_dry = attachment.supply_for(gpu).is_some_and(|supply| supply.is_dry());
     had_tasks(attachment, gpu)
         || !has_no_apps && !is_dry && request_for_others(attachment, gpu).is_none()
+}
+
+/// The disk or memory that a reply without tasks found too small. It is the same for a GPU's tasks.
+pub fn lack_of_room(exchange: &Exchange) -> Option<Seen<Reason<'_>>> {
+    use ServerMessage::{Disk, Memory, NoDiskSpace};
+    let is_room =
+        |message: &ServerMessage| matches!(message, Disk { .. } | NoDiskSpace | Memory { .. });
+    gravest_message(exchange, is_room).filter(|_| exchange.tasks() == Some(0))
 }
 
 /// The last request that asked for work, where that work was not for this GPU.

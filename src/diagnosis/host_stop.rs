@@ -1,6 +1,6 @@
 //! What keeps a host from GPU work at every project.
 
-use super::UnusableDriver;
+use super::{UnusableDriver, missing_types};
 use crate::case::Case;
 use crate::client;
 use crate::host::{
@@ -42,6 +42,11 @@ pub enum Undetected<'a> {
     NotReported {
         device: &'a str,
     },
+    /// The maker's own tool lists one.
+    SeenByDriver(Group),
+    /// Tasks or app versions show that the client has had one.
+    Lost(Group),
+    OnBus(Group),
     Unusable(UnusableDriver),
     NoOpenClLibrary,
     NoOpenClDriver,
@@ -84,11 +89,7 @@ impl<'a> HostStop<'a> {
         matches!(self, Self::Paused(Pause { reason: BatteryHot | System | TransferLimit, .. }))
     }
 
-    /// A paused client still asks for GPU tasks, and gets them.
-    pub fn lets_tasks_come(&self) -> bool {
-        matches!(self, Self::Paused(pause) if pause.activity != Activity::Network)
-    }
-
+    /// The client then still asks for GPU tasks, and gets them.
     pub fn pauses_only_gpu(&self) -> bool {
         matches!(self, Self::Paused(pause) if pause.activity == Activity::Gpu)
     }
@@ -148,9 +149,13 @@ fn why_undetected<'a>(case: &Case<'a>) -> Undetected<'a> {
         dropped.what
     } else if let Some(gpu) = present {
         Undetected::NotReported { device: gpu.name() }
+    } else if let Some(group) = first_group(host, HostEvent::DriverSeesCard) {
+        Undetected::SeenByDriver(group)
     } else if let Some(&driver) = UnusableDriver::all_on(host).first() {
         Undetected::Unusable(driver)
-    } else if inventory.is_some_and(|inventory| inventory.has_no_library) {
+    } else if host.saw(&HostEvent::NoOpenClLoader)
+        || inventory.is_some_and(|inventory| inventory.has_no_library)
+    {
         Undetected::NoOpenClLibrary
     } else if host.saw(&HostEvent::NoOpenClDriver) || inventory.is_some_and(has_no_platform) {
         Undetected::NoOpenClDriver
@@ -158,9 +163,22 @@ fn why_undetected<'a>(case: &Case<'a>) -> Undetected<'a> {
         Undetected::InSnap
     } else if host.saw(&HostEvent::NoOpenClDevices) || inventory.is_some() {
         Undetected::NoOpenClDevices
+    } else if let Some(group) = lost_group(host) {
+        Undetected::Lost(group)
+    } else if let Some(group) = first_group(host, HostEvent::CardOnBus) {
+        Undetected::OnBus(group)
     } else {
         Undetected::Unexplained
     }
+}
+
+fn first_group(host: &Host, event: fn(Group) -> HostEvent) -> Option<Group> {
+    Group::NAMED.into_iter().find(|&group| host.saw(&event(group)))
+}
+
+fn lost_group(host: &Host) -> Option<Group> {
+    let mut groups = missing_types(host).into_iter().map(|missing| Group::of_type(missing.what));
+    groups.find(|&group| group != Group::Other)
 }
 
 impl<'a> Undetected<'a> {

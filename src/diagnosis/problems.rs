@@ -63,7 +63,7 @@ impl<'a> Question<'a, '_> {
     ) -> Conclusion<'a> {
         let Bearing { outcome, cause, stage, actor } = self.bearing(&reason);
         let shown_by = match reason {
-            Reason::Host(stop) if stop.lets_tasks_come() => at_project,
+            Reason::Host(stop) if stop.pauses_only_gpu() => at_project,
             _ => Some(reason),
         };
         let work = match shown_by {

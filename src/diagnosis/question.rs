@@ -26,7 +26,9 @@ impl<'a> Question<'a, '_> {
         let bearing = Bearing::of(reason, self.attachment.is_anonymous);
         match reason {
             // The request held no such GPU. Whether the computer has one, only its owner can tell.
-            Reason::ServerSaid(ServerMessage::GpuRequired { .. }) if self.gpu().is_none() => {
+            Reason::ServerSaid(ServerMessage::GpuRequired { groups })
+                if self.gpu().is_none() || self.case.host.may_hide_card_of(groups) =>
+            {
                 Bearing { actor: Actor::Volunteer, ..bearing }
             }
             _ => bearing,
@@ -130,10 +132,8 @@ impl<'a> Question<'a, '_> {
     pub(super) fn without_request(&self) -> Option<Seen<Reason<'a>>> {
         self.queued().or_else(|| {
             let request = exchanges::request_for_others(self.attachment, self.gpu())?;
-            Some(Seen {
-                what: Reason::Idle { reason: HoldReason::Unstated, had_tasks: false },
-                at: request.at,
-            })
+            let idle = Reason::Idle { reason: HoldReason::Unstated, had_tasks: false };
+            exchanges::lack_of_room(request).or(Some(Seen { what: idle, at: request.at }))
         })
     }
 

@@ -30,6 +30,8 @@ pub enum Reason<'a> {
         had_tasks: bool,
     },
     Failed(Failure),
+    /// Requests fail at an address that the project has said it is leaving.
+    Moved,
     ServerSaid(&'a ServerMessage),
     Silence(Silence),
     /// From a scheduler log. Either text may be empty.
@@ -57,6 +59,8 @@ pub enum Silence {
     CpuTasksCame,
     /// The project's files say that the GPU is eligible, so the cause is in what they do not show.
     DespiteFiles,
+    /// It only said that a class lacks Docker or VirtualBox, and that may be another class.
+    OnlyContainer,
     /// Mixed requests bring tasks, and this many for the GPU brought none.
     Drought {
         requests: i64,

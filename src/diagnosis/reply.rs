@@ -49,6 +49,11 @@ impl<'a> Reply<'a, '_> {
             _ if !self.may_ask_for_gpu() => return None,
             Delivery::OthersOnly => Reason::Silence(Silence::CpuTasksCame),
             Delivery::Nothing if self.exchange.tasks().is_none() => return None,
+            Delivery::Nothing
+                if self.exchange.has(&Detail::ServerSaid(ServerMessage::ClassNeedsContainer)) =>
+            {
+                Reason::Silence(Silence::OnlyContainer)
+            }
             Delivery::Nothing if is_gpu_only && !self.attachment.is_anonymous => {
                 Reason::Silence(Silence::GpuOnlyRequest)
             }

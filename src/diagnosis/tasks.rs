@@ -4,7 +4,7 @@ use super::holds::stranding_exclusion;
 use crate::apps::Lookup;
 use crate::case::Case;
 use crate::host::{
-    Attachment, Batch, Coproc, Group, Host, HostEvent, Interface, Mishap, ProjectEvent, Seen,
+    Attachment, Batch, Coproc, Group, Host, HostEvent, Interface, Lack, Mishap, ProjectEvent, Seen,
     Setback,
 };
 
@@ -30,6 +30,7 @@ pub enum TaskFault<'a> {
     Failed {
         exit_code: Option<i64>,
     },
+    Lacked(Lack),
     Setback(Setback),
     /// `app_config.xml` makes each task reserve more GPUs than there are.
     ReservesTooMany {
@@ -150,9 +151,12 @@ impl<'a> TaskFault<'a> {
             faults.push(Seen { what: Self::LookupFailed { gpu_type }, at });
         }
         for event in &host.events {
-            if let HostEvent::AppRefused(words) = &event.what {
-                faults.push(Seen { what: Self::AppRefused { words }, at: event.at });
-            }
+            let what = match &event.what {
+                HostEvent::AppRefused(words) => Self::AppRefused { words },
+                &HostEvent::TaskLacked(lack) => Self::Lacked(lack),
+                _ => continue,
+            };
+            faults.push(Seen { what, at: event.at });
         }
         if faults.is_empty() {
             faults.extend(host.events.iter().find_map(|event| match event.what {

@@ -1,6 +1,6 @@
 //! A driver that is installed, and that BOINC cannot use.
 
-use crate::host::{Group, Host};
+use crate::host::{Group, Host, HostEvent};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum UnusableDriver {
@@ -9,14 +9,23 @@ pub enum UnusableDriver {
     CudaDoesNotStart {
         code: i64,
     },
+    /// The driver is there, and the client has no NVIDIA GPU from it.
+    NvidiaUnreported,
     /// No ICD file names this vendor's OpenCL driver.
     Unregistered(Group),
 }
 
 impl UnusableDriver {
     pub fn all_on(host: &Host) -> Vec<Self> {
-        let Some(inventory) = &host.inventory else { return Vec::new() };
         let mut drivers = Vec::new();
+        let is_driver_there = host.saw(&HostEvent::CudaWithoutCard)
+            || host.saw(&HostEvent::DriverSeesCard(Group::Nvidia)) && !host.coprocs.is_empty();
+        let lacks_card = host.is_settled(Group::Nvidia)
+            && host.all_cards().all(|card| card.group != Group::Nvidia);
+        if is_driver_there && lacks_card {
+            drivers.push(Self::NvidiaUnreported);
+        }
+        let Some(inventory) = &host.inventory else { return drivers };
         if let Some(cuda) = &inventory.cuda {
             if cuda.has_only_versioned_library {
                 drivers.push(Self::CudaLinkMissing);

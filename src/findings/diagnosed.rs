@@ -79,7 +79,7 @@ fn rule_for(conclusion: &Conclusion, case: &Case) -> Option<&'static Rule> {
             &exchange::project_has_no_apps::RULE
         }
         Reason::Held(_) | Reason::Idle { .. } => &exchange::not_requesting::RULE,
-        Reason::Failed(_) => &exchange::request_failed::RULE,
+        Reason::Failed(_) | Reason::Moved => &exchange::request_failed::RULE,
         Reason::ServerSaid(ServerMessage::PlatformUnsupported { .. }) => {
             &exchange::platform_unsupported::RULE
         }
@@ -112,7 +112,9 @@ fn rule_for_task_fault(fault: TaskFault) -> &'static Rule {
         TaskFault::MisleadingName(_) => &spec::name_implies_other_resource::RULE,
         TaskFault::LookupFailed { .. } => &app::library_misses_gpu::RULE,
         TaskFault::AppRefused { .. } => &app::app_refuses_gpu::RULE,
-        TaskFault::Failed { .. } | TaskFault::Setback(_) => &app::task_failed::RULE,
+        TaskFault::Failed { .. } | TaskFault::Lacked(_) | TaskFault::Setback(_) => {
+            &app::task_failed::RULE
+        }
         TaskFault::ReservesTooMany { .. } => &host::gpu_idle::RULE,
     }
 }
@@ -276,7 +278,8 @@ impl Findings {
                     Subject::Host,
                     words::task_fault(fault.what, case.host),
                     fault.at,
-                );
+                )
+                .by(fault.what.actor());
             }
         }
     }

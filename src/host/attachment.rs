@@ -73,6 +73,7 @@ pub enum HoldReason {
     ProjectSuspended,
     NoNewTasks,
     TaskSuspended,
+    ProjectEnded,
     Excluded,
     Preferences,
     AccountManager,
@@ -137,6 +138,8 @@ pub enum ProjectEvent {
     /// `app_config.xml` limits its running tasks.
     ConcurrencyLimit(i64),
     Setback(Setback),
+    /// The project has given notice of a new address.
+    Moved,
 }
 
 /// A URL without what may be personal or may differ between two spellings: `example.org/alpha`.

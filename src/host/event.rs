@@ -31,9 +31,17 @@ pub fn record<T: PartialEq>(list: &mut Vec<Seen<T>>, what: T, at: Option<Span>) 
 #[derive(Debug, Clone, PartialEq)]
 pub enum HostEvent {
     NoUsableGpus,
+    /// `libOpenCL` itself is missing.
+    NoOpenClLoader,
     NoOpenClDriver,
     NoOpenClDevices,
     NoCudaDevices,
+    /// The maker's own tool lists a card.
+    DriverSeesCard(Group),
+    /// `lspci` lists a card of this make.
+    CardOnBus(Group),
+    /// NVIDIA's driver is installed, and gave the client no GPU.
+    CudaWithoutCard,
     DeviceQueryFailed,
     DetectionFailed,
     /// Detection went on without this interface.
@@ -42,9 +50,12 @@ pub enum HostEvent {
     DriverCrashed(String),
     DriverHung(String),
     InSnap,
+    NoProjects,
     ServiceInstall,
     RemoteDesktop,
     NoRosetta,
+    /// The client's test for Rosetta 2 failed, which a missing or slow helper does too.
+    RosettaCheckFailed,
     UnderRosetta,
     BadFlopsReplaced,
     /// Still in force where the input ends.
@@ -52,6 +63,10 @@ pub enum HostEvent {
     /// A setting that will pause the GPU for this reason.
     PausesGpu(PauseReason),
     UseAllGpus,
+    /// The client found no `cc_config.xml`.
+    NoConfigFile,
+    /// The client takes one task for each device, and then no more.
+    FetchesMinimalWork,
     GpusSwitchedOff,
     OpenClSwitchedOff,
     Ignored {
@@ -78,9 +93,21 @@ pub enum HostEvent {
     LookupFailed(String),
     /// One of the refusals that the reader knows by heart.
     AppRefused(String),
+    /// From a task's stderr.
+    TaskLacked(Lack),
     TaskFailed {
         exit_code: Option<i64>,
     },
+}
+
+/// What a task needed of the computer, and did not get.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Lack {
+    OpenClLibrary,
+    OtherLibrary,
+    WritableFolder,
+    /// The driver could not build the app's kernels.
+    WorkingCompiler,
 }
 
 impl HostEvent {
@@ -160,6 +187,8 @@ pub enum ConfigFault {
     Malformed {
         file: ConfigFile,
     },
+    /// A `cc_config.xml` is among the documents, and the client did not find it.
+    NotFound,
     ExclusionUnreadable,
     ExclusionUrlUnknown,
     ExclusionAppUnknown,

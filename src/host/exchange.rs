@@ -28,6 +28,7 @@ pub enum Answer {
 pub enum Failure {
     NameNotFound,
     NoConnection,
+    ProxyNotFound,
     Certificate,
     HttpError,
     /// What came is no scheduler's reply, or the project's page names no scheduler.

@@ -24,7 +24,7 @@ pub use attachment::{Attachment, Exclusion, Hold, HoldReason, Processor, Project
 pub use config::{Config, LimitScope, TaskLimit};
 pub use coproc::{Cal, Coproc, Cuda, GB, Gpu, Group, MB, Metal, OpenCl, Use};
 pub use event::{
-    Activity, ConfigFault, ConfigFile, Event, HostEvent, Interface, Pause, PauseReason, Seen,
+    Activity, ConfigFault, ConfigFile, Event, HostEvent, Interface, Lack, Pause, PauseReason, Seen,
     record,
 };
 pub use exchange::{Answer, Detail, Exchange, Failure, ServerMessage};

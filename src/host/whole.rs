@@ -63,6 +63,18 @@ impl Host {
         machine.os.value().or_else(|| names.find_map(Os::named_in))
     }
 
+    /// Whether the client lists only built-in graphics, beside which a card of these makes could be.
+    pub fn may_hide_card_of(&self, groups: &[Group]) -> bool {
+        self.os() != Some(Os::Macos)
+            && self.coprocs.iter().all(|gpu| gpu.group == Group::IntelGpu)
+            && !groups.contains(&Group::IntelGpu)
+            && groups.iter().any(|group| matches!(group, Group::Nvidia | Group::Amd))
+    }
+
+    pub fn may_lack_rosetta(&self) -> bool {
+        self.saw(&HostEvent::NoRosetta) || self.saw(&HostEvent::RosettaCheckFailed)
+    }
+
     pub fn is_anonymous(&self) -> bool {
         self.machine.platform.text() == Some("anonymous")
     }

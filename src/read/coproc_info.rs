@@ -78,8 +78,8 @@ fn detection_warning(text: &str) -> Option<HostEvent> {
     let signs = [
         ("no OpenCL-capable devices", HostEvent::NoOpenClDevices),
         ("clGetPlatformIDs()", HostEvent::NoOpenClDriver),
-        ("No OpenCL library", HostEvent::NoOpenClDriver),
-        ("libOpenCL", HostEvent::NoOpenClDriver),
+        ("No OpenCL library", HostEvent::NoOpenClLoader),
+        ("libOpenCL", HostEvent::NoOpenClLoader),
         ("clGetDeviceInfo failed", HostEvent::DeviceQueryFailed),
     ];
     signs.into_iter().find(|(sign, _)| text.contains(sign)).map(|(_, what)| what)

@@ -1,7 +1,7 @@
 //! One recognised document and what it says.
 
 use super::xml::Element;
-use super::{Kind, Moment};
+use super::{Computer, Kind, Moment};
 use crate::host::{Attachment, Host};
 use crate::source::Span;
 
@@ -13,6 +13,8 @@ pub struct Document {
     pub attachments: Vec<Attachment>,
     /// When a log's first line was written.
     pub begins: Option<Moment>,
+    /// Of a log. It tells computers apart, and is never reported.
+    pub computer: Computer,
     /// Where the text breaks off, if the document is not whole.
     pub cut_at: Option<Span>,
     /// What was passed over or put right, in words for the user. Never quotes the input.
@@ -27,6 +29,7 @@ impl Document {
             host: Host::default(),
             attachments: Vec::new(),
             begins: None,
+            computer: Computer::default(),
             cut_at: None,
             remarks: Vec::new(),
         }

@@ -2,10 +2,13 @@
 
 mod app_config;
 pub mod app_versions;
+mod card_list;
 mod client_config;
 mod client_files;
+mod client_status;
 mod clinfo;
 mod clinfo_list;
+mod computer;
 pub mod config;
 mod coproc_info;
 mod coproc_xml;
@@ -28,6 +31,7 @@ mod moment;
 pub mod other_kind;
 pub mod own_files;
 mod paste;
+mod pause_reason;
 pub mod preferences;
 mod project_file;
 mod project_parts;
@@ -50,6 +54,7 @@ mod template;
 mod testing;
 mod xml;
 
+pub use computer::Computer;
 pub use document::Document;
 pub use entry::{Entry, ProjectDocument};
 pub use folder::{Deployment, Folder};

@@ -3,9 +3,9 @@
 
 use super::paste::{Found, Paste};
 use super::{
-    Kind, app_config, client_config, client_files, clinfo, clinfo_list, config, coproc_info,
-    error_page, event_log, host_page, host_table, project_file, reply, request, saved_probe,
-    scheduler_log, system_profiler, task_output,
+    Kind, app_config, card_list, client_config, client_files, client_status, clinfo, clinfo_list,
+    config, coproc_info, error_page, event_log, host_page, host_table, project_file, reply,
+    request, saved_probe, scheduler_log, system_profiler, task_output,
 };
 use crate::error::Result;
 use Needs::{OuterText, TaskText, Text, Xml};
@@ -60,6 +60,8 @@ pub const READERS: &[Reader] = &[
     row(Text, &[Kind::ClinfoList], clinfo_list::read),
     row(Text, &[Kind::HostPage], host_page::read),
     row(Text, &[Kind::SystemProfiler], |paste| system_profiler::read(paste.text).map(Found::from)),
+    row(Text, &[Kind::ClientStatus], client_status::read),
+    row(Text, &[Kind::CardList], card_list::read),
     row(Text, &[Kind::EventLog, Kind::HostInfo], |paste| event_log::read(paste.text).map(Found::from)),
     row(Text, &[Kind::SchedulerLog], scheduler_log::read),
     row(Text, &[Kind::Reply], error_page::read),

@@ -18,7 +18,7 @@ pub struct Reading {
     pub documents: Vec<Document>,
     /// The files of a data directory that are one project's.
     pub of_projects: Vec<ProjectDocument>,
-    /// The files of a data directory that could not be read, each with the cause.
+    /// What was given and does not count, each with the cause.
     pub set_aside: Vec<String>,
     /// The requests of a scheduler log, of which one is analysed.
     pub logged_requests: Vec<LoggedRequest>,

@@ -3,7 +3,7 @@
 use super::paste::{Found, Paste};
 use super::{Document, Kind, enclosed};
 use crate::error::Result;
-use crate::host::{Fact, HostEvent, Version, leading_integer};
+use crate::host::{Fact, HostEvent, Lack, Version, leading_integer};
 use crate::source::{Phrases, Span, prefix, unwrapped};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -16,6 +16,10 @@ enum Sign {
     Refusal,
     /// The task ran on.
     Warning,
+    /// The loader's complaint, with the library's name behind it.
+    MissingLibrary,
+    ReadOnly,
+    BuildFailed,
     ExitCode,
     Crash,
     Client,
@@ -36,6 +40,11 @@ const SIGNS: &[(&str, Sign)] = &[
     ("Cannot use Lua potential with OpenCL", Sign::Refusal),
     ("stat: incompatible", Sign::Refusal),
     ("Unhandled GPU vendor '", Sign::Warning),
+    ("error while loading shared libraries: ", Sign::MissingLibrary),
+    ("Read-only file system", Sign::ReadOnly),
+    ("CL_BUILD_PROGRAM_FAILURE", Sign::BuildFailed),
+    ("clBuildProgram failed", Sign::BuildFailed),
+    ("called boinc_finish(", Sign::ExitCode),
     ("process exited with code ", Sign::ExitCode),
     ("exit code ", Sign::ExitCode),
     ("Exit status ", Sign::ExitCode),
@@ -80,17 +89,33 @@ pub fn read(paste: &Paste) -> Result<Found> {
 struct Context {
     /// Any program can exit with a code.
     is_of_a_task: bool,
+    has_failed: bool,
     /// GROMACS lists every device, and needs only one that will do.
     has_usable_device: bool,
 }
 
 impl Context {
     fn of(text: &str) -> Self {
-        let marks = ["<stderr_out>", "<stderr_txt>", "Stderr output", "Validate state"];
-        Self {
+        let marks = [
+            "<stderr_out>",
+            "<stderr_txt>",
+            "Stderr output",
+            "Validate state",
+            "called boinc_finish(",
+            "../../projects/",
+        ];
+        let mut context = Self {
             is_of_a_task: marks.iter().any(|mark| text.contains(mark)),
+            has_failed: false,
             has_usable_device: text.contains("stat: compatible"),
-        }
+        };
+        let tells_of_failure = |found: crate::source::Found<Sign>| {
+            let event = context.event(found.meaning, "", prefix(&text[found.end..], 100));
+            matches!(event, Some(HostEvent::TaskFailed { .. }))
+        };
+        context.has_failed =
+            context.is_of_a_task && Phrases::new(SIGNS).find_all(text).any(tells_of_failure);
+        context
     }
 
     fn event(&self, sign: Sign, phrase: &str, rest: &str) -> Option<HostEvent> {
@@ -102,6 +127,19 @@ impl Context {
             Sign::LookupFailed => Some(HostEvent::LookupFailed(String::new())),
             Sign::Refusal if !(self.has_usable_device && phrase.starts_with("stat:")) => {
                 Some(HostEvent::AppRefused(unwrapped(phrase)))
+            }
+            Sign::MissingLibrary if self.is_of_a_task => {
+                let is_opencl = rest.starts_with("libOpenCL");
+                Some(HostEvent::TaskLacked(if is_opencl {
+                    Lack::OpenClLibrary
+                } else {
+                    Lack::OtherLibrary
+                }))
+            }
+            // An app can get past these, as by trying other options.
+            Sign::ReadOnly if self.has_failed => Some(HostEvent::TaskLacked(Lack::WritableFolder)),
+            Sign::BuildFailed if self.has_failed => {
+                Some(HostEvent::TaskLacked(Lack::WorkingCompiler))
             }
             Sign::ExitCode if self.is_of_a_task => {
                 let (code, _) = leading_integer(rest)?;

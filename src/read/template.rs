@@ -41,8 +41,9 @@ pub fn opening(format: &'static str) -> Option<&'static str> {
 }
 
 fn values<'a>(format: &str, message: &'a str) -> Option<Values<'a>> {
-    let first = format.as_bytes().first();
-    if first != Some(&b'{') && first != message.as_bytes().first() {
+    // Most forms fail within a few letters, and splitting a format costs far more than this.
+    let opening = format.bytes().take_while(|&byte| byte != b'{');
+    if opening.zip(message.bytes()).any(|(wanted, found)| wanted != found) {
         return None;
     }
     let mut literals = format.split("{}");

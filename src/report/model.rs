@@ -70,7 +70,7 @@ records! {
         pub apps: Apps,
         /// What was recognised, repaired and skipped.
         pub inputs: Vec<Reading>,
-        /// The files of a data directory that were not read, each with the cause.
+        /// What was given and does not count, each with the cause.
         #[serde(default)]
         pub set_aside: Vec<String>,
         /// Where the input has several requests: the latest ones, and the one analysed.

@@ -7,7 +7,7 @@ use super::mirror::Mirror;
 use super::{Facts, file, from_fragment, to_fragment, v3};
 use crate::host::{
     Answer, Attachment, Detail, Exchange, Exclusion, Group, HoldReason, Host, HostEvent, Interface,
-    Processor, ServerMessage,
+    Mishap, Processor, ProjectEvent, ServerMessage,
 };
 
 /// A host without its places in the input, for comparing what two texts say.
@@ -22,9 +22,9 @@ pub fn unplaced(host: &Host, attachments: &[Attachment]) -> (Host, Vec<Attachmen
     (file::thaw_host(file::freeze_host(host)), attachments.collect())
 }
 
-/// Holds every variant of format 2. A new variant is added to it; nothing in it is ever changed.
-fn format_2() -> String {
-    crate::fixtures::data("../formats/facts-2.json")
+/// Holds every variant of format 3.
+fn format_3() -> String {
+    crate::fixtures::data("../formats/facts-3.json")
 }
 
 fn open(json: &str) -> Facts {
@@ -32,10 +32,31 @@ fn open(json: &str) -> Facts {
 }
 
 #[test]
-fn format_2_is_written_again_as_it_was_stored() {
-    let stored = format_2();
+fn format_3_is_written_again_as_it_was_stored() {
+    let stored = format_3();
     assert_eq!(open(&stored).into_json(), stored);
     assert_eq!(from_fragment(&to_fragment(&stored)).unwrap().into_json(), stored);
+}
+
+#[test]
+fn format_2_loses_nothing_and_its_mishaps_become_setbacks() {
+    let stored = crate::fixtures::data("../formats/facts-2.json");
+    let mut old: serde_json::Value = serde_json::from_str(&stored).unwrap();
+    let facts = open(&stored);
+    let mishaps: Vec<_> =
+        facts.attachments[0].setbacks().map(|setback| setback.what.mishap).collect();
+    use Mishap::*;
+    assert_eq!(
+        mishaps,
+        [OutputAbsent, DownloadFailed, OverTimeLimit, OverMemoryLimit, OverDiskLimit, Postponed]
+    );
+
+    let mut new: serde_json::Value = serde_json::from_str(&facts.into_json()).unwrap();
+    for file in [&mut old, &mut new] {
+        file["schedlens_facts"].take();
+        file["attachments"][0]["events"].as_array_mut().unwrap().truncate(3);
+    }
+    assert_eq!(new, old);
 }
 
 #[track_caller]
@@ -52,17 +73,20 @@ macro_rules! each {
 
 #[test]
 fn the_stored_example_holds_every_variant() {
-    let Facts { host, attachments, .. } = open(&format_2());
+    let Facts { host, attachments, .. } = open(&format_3());
     let events: Vec<_> = host.unwrap().events.into_iter().map(|event| event.what).collect();
     assert_has_every::<v3::HostEvent, _>(events.iter());
     assert_has_every::<v3::Interface, _>(each!(events, HostEvent::InterfaceCrashed(one) => one));
     assert_has_every::<v3::Activity, _>(each!(events, HostEvent::Paused(pause) => &pause.activity));
     assert_has_every::<v3::PauseReason, _>(each!(events, HostEvent::PausesGpu(reason) => reason));
+    assert_has_every::<v3::Lack, _>(each!(events, HostEvent::TaskLacked(lack) => lack));
     assert_has_every::<v3::ConfigFault, _>(each!(events, HostEvent::ConfigFault(fault) => fault));
 
     let Attachment { holds, events, exchanges, .. } = &attachments[0];
     assert_has_every::<v3::HoldReason, _>(holds.iter().map(|hold| &hold.what.reason));
     assert_has_every::<v3::ProjectEvent, _>(events.iter().map(|event| &event.what));
+    let events: Vec<_> = events.iter().map(|event| event.what.clone()).collect();
+    assert_has_every::<v3::Mishap, _>(each!(events, ProjectEvent::Setback(one) => &one.mishap));
     let answers: Vec<_> = exchanges.iter().map(|exchange| exchange.answer).collect();
     assert_has_every::<v3::Answer, _>(answers.iter());
     assert_has_every::<v3::Failure, _>(each!(answers, Answer::Failed(failure) => failure));
@@ -75,7 +99,7 @@ fn details(exchange: &Exchange) -> Vec<Detail> {
     exchange.details.iter().map(|detail| detail.what.clone()).collect()
 }
 
-/// Opens a file of format 1 with these events, which must then survive format 2.
+/// Opens a file of format 1 with these events, which must then survive format 3.
 fn migrated(events: &[&str]) -> (Vec<HostEvent>, Vec<Attachment>) {
     let events: Vec<_> = events.iter().map(|event| format!(r#"{{"what": {event}}}"#)).collect();
     let file = format!(r#"{{"schedlens_facts": 1, "host": {{"events": [{}]}}}}"#, events.join(","));

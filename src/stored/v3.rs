@@ -38,8 +38,24 @@ choice! { HostEvent = host::HostEvent {
     "discarded_type" DiscardedType(value: String),
     "missing_interface" MissingInterface(value: Interface),
     "lookup_failed" LookupFailed(value: String),
+    "no_open_cl_loader" NoOpenClLoader,
+    "cuda_without_card" CudaWithoutCard,
+    "card_on_bus" CardOnBus(value: Group),
+    "driver_sees_card" DriverSeesCard(value: Group),
+    "no_projects" NoProjects,
+    "fetches_minimal_work" FetchesMinimalWork,
+    "no_config_file" NoConfigFile,
+    "rosetta_check_failed" RosettaCheckFailed,
+    "task_lacked" TaskLacked(value: Lack),
     "app_refused" AppRefused(value: String),
     "task_failed" TaskFailed { "exit_code" exit_code: Option<i64> },
+} }
+
+choice! { Lack = host::Lack {
+    "open_cl_library" OpenClLibrary,
+    "other_library" OtherLibrary,
+    "writable_folder" WritableFolder,
+    "working_compiler" WorkingCompiler,
 } }
 
 choice! { Interface = host::Interface {
@@ -81,6 +97,7 @@ choice! { ConfigFault = host::ConfigFault {
     "misplaced" Misplaced { "tag" tag: String },
     "misplaced_in_app" MisplacedInApp { "tag" tag: String },
     "malformed" Malformed { "file" file: ConfigFile },
+    "not_found" NotFound,
     "exclusion_unreadable" ExclusionUnreadable,
     "exclusion_url_unknown" ExclusionUrlUnknown,
     "exclusion_app_unknown" ExclusionAppUnknown,
@@ -164,6 +181,7 @@ choice! { #[derive(Default)] HoldReason = host::HoldReason {
     "project_suspended" ProjectSuspended,
     "no_new_tasks" NoNewTasks,
     "task_suspended" TaskSuspended,
+    "project_ended" ProjectEnded,
     "excluded" Excluded,
     "preferences" Preferences,
     "account_manager" AccountManager,
@@ -195,6 +213,7 @@ choice! { ProjectEvent = host::ProjectEvent {
     "tasks_lack_gpu" TasksLackGpu,
     "tasks_lack_version" TasksLackVersion,
     "concurrency_limit" ConcurrencyLimit(value: i64),
+    "moved" Moved,
     "setback" Setback(value: Setback),
 } }
 
@@ -245,6 +264,7 @@ choice! { #[derive(Default)] Answer = host::Answer {
 choice! { Failure = host::Failure {
     "name_not_found" NameNotFound,
     "no_connection" NoConnection,
+    "proxy_not_found" ProxyNotFound,
     "certificate" Certificate,
     "http_error" HttpError,
     "garbled" Garbled,

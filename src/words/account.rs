@@ -128,6 +128,7 @@ pub fn account(
         Reason::Failed(failure) => {
             (format!("BOINC got no answer from {project}."), refusals::failure(failure, &terms))
         }
+        Reason::Moved => (format!("BOINC got no answer from {project}."), refusals::moved()),
         Reason::ServerSaid(message) => {
             (sent_nothing(), server_message(message, case.host, conclusion.gpu, &terms))
         }
@@ -136,7 +137,14 @@ pub fn account(
                 Silence::Drought { .. } => format!("{} sends no {tasks}.", project.start),
                 _ => sent_nothing(),
             };
-            (answer, refusals::silence(silence, conclusion.had_tasks, &terms))
+            let lack = conclusion
+                .gpu
+                .filter(|_| !conclusion.had_tasks && silence != Silence::DespiteFiles);
+            let likely = lack.and_then(|gpu| refusals::lacks_interface(gpu, &terms));
+            (
+                answer,
+                likely.unwrap_or_else(|| refusals::silence(silence, conclusion.had_tasks, &terms)),
+            )
         }
         Reason::LoggedRejection { class, reason } => {
             (sent_nothing(), refusals::logged_rejection(class, reason))

@@ -1,7 +1,7 @@
 //! Why the client does not ask a project for tasks.
 
 use super::steps::{
-    ANOTHER_PROJECT, LEAVE_REMOTE_DESKTOP, in_advanced_view, log_work_fetch, mend_app_info,
+    ANOTHER_PROJECT, in_advanced_view, leave_remote_desktop, log_work_fetch, mend_app_info,
     read_config_files,
 };
 use super::{Terms, Why, count, duration};
@@ -31,6 +31,9 @@ pub fn hold(reason: HoldReason, attachment: &Attachment, terms: &Terms) -> Why {
             "One of the project's tasks is suspended, and that stops all requests to it.",
             in_advanced_view("select that task on the Tasks tab, and click Resume."),
         ),
+        ProjectEnded => {
+            Why::new("the project has ended", "The project has ended.", ANOTHER_PROJECT)
+        }
         Excluded => Why::new(
             "GPU excluded",
             format!("{} is excluded for this project in cc_config.xml.", gpu.start),
@@ -46,7 +49,7 @@ pub fn hold(reason: HoldReason, attachment: &Attachment, terms: &Terms) -> Why {
         GpusNotUsable => Why::new(
             "GPU not usable",
             "BOINC cannot use GPUs during a Remote Desktop session.",
-            LEAVE_REMOTE_DESKTOP,
+            leave_remote_desktop(None),
         ),
         DownloadStalled => Why::new(
             "download stalled",

@@ -1,10 +1,10 @@
 //! Why a host does no GPU work for any project.
 
 use super::pauses::paused;
-use super::steps::LEAVE_REMOTE_DESKTOP;
+use super::steps::{RESTART_THEN_DRIVER, leave_remote_desktop};
 use super::{Terms, Why};
 use crate::diagnosis::{GpuWork, HostStop, Undetected, UnusableDriver};
-use crate::host::{Group, Host, Version};
+use crate::host::{Activity, Group, Host, Version};
 
 pub(super) fn answer(stop: HostStop, work: GpuWork, terms: &Terms) -> String {
     let Terms { project, computer, tasks, .. } = terms;
@@ -12,8 +12,11 @@ pub(super) fn answer(stop: HostStop, work: GpuWork, terms: &Terms) -> String {
         HostStop::Paused(_) if work == GpuWork::GotWork => {
             format!("{} sent {tasks}, but they do not run.", project.start)
         }
-        HostStop::Paused(_) if stop.lets_tasks_come() => {
+        HostStop::Paused(_) if stop.pauses_only_gpu() => {
             format!("GPU tasks do not run on {computer} at present.")
+        }
+        HostStop::Paused(pause) if pause.activity == Activity::Computing => {
+            format!("No task runs on {computer} at present, and BOINC asks for none.")
         }
         HostStop::Paused(_) => "BOINC asks no project for tasks at present.".to_owned(),
         HostStop::Ignored { group, number } => {
@@ -70,7 +73,7 @@ pub fn host_stop(stop: HostStop, host: &Host) -> Why {
         HostStop::RemoteDesktop => Why::new(
             "Remote Desktop",
             "A Remote Desktop session has switched GPU tasks off.",
-            LEAVE_REMOTE_DESKTOP,
+            leave_remote_desktop(host.machine.client.value()),
         ),
         HostStop::Paused(pause) => paused(pause),
     }
@@ -99,6 +102,22 @@ fn no_gpu(undetected: Undetected, host: &Host) -> Why {
             format!("The driver lists {device}, but BOINC did not find it at its start."),
             "Restart BOINC. \
              If that changes nothing, give the user that BOINC runs as access to the GPU.",
+        ),
+        Undetected::SeenByDriver(group) => (
+            format!(
+                "The driver lists an {}, but BOINC did not find it at its start.",
+                group.log_name()
+            ),
+            "Restart BOINC. \
+             If that changes nothing, give the user that BOINC runs as access to the GPU.",
+        ),
+        Undetected::Lost(group) => (
+            format!("BOINC has had an {}, and found none at its last start.", group.log_name()),
+            RESTART_THEN_DRIVER,
+        ),
+        Undetected::OnBus(group) => (
+            format!("The computer has an {}, and BOINC found no driver for it.", group.log_name()),
+            "Install its maker's driver with OpenCL or CUDA support, then restart BOINC.",
         ),
         Undetected::Unusable(driver) => return unusable(driver),
         Undetected::NoOpenClLibrary => (
@@ -155,6 +174,11 @@ fn unusable(driver: UnusableDriver) -> Why {
             format!("CUDA is installed, but does not start (error {code})."),
             "If the computer has an NVIDIA GPU, restart it, \
              and reinstall the driver if that does not help.",
+        ),
+        UnusableDriver::NvidiaUnreported => Why::new(
+            "no NVIDIA GPU found",
+            "NVIDIA's driver is installed, but BOINC got no GPU from it.",
+            format!("That is harmless if the card has been taken out. {RESTART_THEN_DRIVER}"),
         ),
         UnusableDriver::Unregistered(group) => Why::new(
             "no ICD file names the OpenCL driver",

@@ -1,9 +1,9 @@
 //! Why a request brought no GPU tasks.
 
-use super::steps::{SET_GPU_TYPE, TRIES_AGAIN};
+use super::steps::{SET_GPU_TYPE, TRIES_AGAIN, in_advanced_view};
 use super::{Audience, Terms, Why};
 use crate::diagnosis::Silence;
-use crate::host::Failure;
+use crate::host::{Coproc, Failure, Group};
 
 pub fn failure(failure: Failure, terms: &Terms) -> Why {
     let open_site = format!(
@@ -19,6 +19,8 @@ pub fn failure(failure: Failure, terms: &Terms) -> Why {
         terms.admins()
     );
     let check_network = "Check the network connection, and any proxy or firewall.";
+    let check_proxy = in_advanced_view("choose Options, Other options, and correct the proxy.");
+    let check_proxy = check_proxy.as_str();
     let on_server = "Check the web server, and that the scheduler runs without crashing.";
     let waiting = format!("The fault is most likely on the server. {TRIES_AGAIN}");
     let (cause, step, for_volunteer) = match failure {
@@ -26,6 +28,9 @@ pub fn failure(failure: Failure, terms: &Terms) -> Why {
             ("The server's name could not be looked up.", open_site, open_site)
         }
         Failure::NoConnection => ("It could not connect to the server.", open_site, open_site),
+        Failure::ProxyNotFound => {
+            ("The proxy's name could not be looked up.", check_proxy, check_proxy)
+        }
         Failure::Certificate => {
             ("The secure connection failed.", check_date.as_str(), check_date.as_str())
         }
@@ -42,6 +47,35 @@ pub fn failure(failure: Failure, terms: &Terms) -> Why {
         Failure::Other => ("The request failed.", open_site, open_site),
     };
     Why::new("no answer", cause, step).for_volunteer(for_volunteer)
+}
+
+pub fn moved() -> Why {
+    Why::new(
+        "the project has moved",
+        "The project has given notice of a new address, and the old one no longer answers.",
+        "Add the project again under the address in that line of the event log. \
+         Removing the old entry loses its tasks, so do that last.",
+    )
+}
+
+/// The likeliest reason for an empty reply, where the client found the GPU through one interface only.
+pub fn lacks_interface(gpu: &Coproc, terms: &Terms) -> Option<Why> {
+    let interface = match gpu.group {
+        Group::Nvidia | Group::Amd if gpu.has_opencl.is_false() => "OpenCL",
+        Group::Nvidia if gpu.cuda.present.is_false() => "CUDA",
+        _ => return None,
+    };
+    Some(Why::new(
+        format!("no reason given, but no {interface}"),
+        format!(
+            "It named no cause. The likeliest is that BOINC found {} without {interface}, \
+             which many apps need.",
+            terms.gpu
+        ),
+        format!(
+            "Install the GPU maker's own driver with its {interface} part, then restart BOINC."
+        ),
+    ))
 }
 
 pub fn silence(silence: Silence, had_tasks: bool, terms: &Terms) -> Why {
@@ -84,6 +118,15 @@ pub fn silence(silence: Silence, had_tasks: bool, terms: &Terms) -> Why {
                 "Other tasks came. A stock server gives no reasons once it sends anything. {usual}"
             ),
             check_preferences,
+        ),
+        Silence::OnlyContainer => (
+            format!(
+                "It only said that Docker or VirtualBox is missing, \
+                 which may concern an app that is not for the GPU. {usual}"
+            ),
+            format!(
+                "See on the project's web site whether its GPU app needs either. {check_preferences}"
+            ),
         ),
         Silence::Drought { requests } => (
             format!(

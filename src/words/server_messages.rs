@@ -8,7 +8,7 @@ use super::{
     Redundancy, Terms, Why, and_list, count, duration, figure, holds, megabytes, nvidia_driver,
 };
 use crate::diagnosis::LOW_QUOTA;
-use crate::host::{Coproc, Group, Host, HostEvent, ServerMessage};
+use crate::host::{Coproc, Group, Host, ServerMessage};
 
 const NAME_THE_VENDOR: &str =
     "If it has an app for this GPU, put the vendor's word in the plan class name.";
@@ -109,6 +109,12 @@ pub fn server_message(
             format!("{} BOINC reported none of those.", gpu_required(groups, terms)),
             "If the computer has one, \
              restart BOINC and see whether the first lines of the event log list it.",
+        ),
+        GpuRequired { groups } if host.may_hide_card_of(groups) => Why::new(
+            "no suitable GPU reported",
+            format!("{} BOINC reported only built-in graphics.", gpu_required(groups, terms)),
+            "If the computer has such a card too, check its driver and restart BOINC. \
+             In a container, pass the card in.",
         ),
         GpuRequired { groups } => {
             Why::new("no app for this GPU", gpu_required(groups, terms), NAME_THE_VENDOR)
@@ -328,7 +334,7 @@ pub(super) fn platform_unsupported(platform: Option<&str>, host: &Host, terms: &
             "Ask {} to accept the anonymous platform. {DELETE_APP_INFO}",
             terms.admins()
         )),
-        _ if host.saw(&HostEvent::NoRosetta) => why.for_volunteer(
+        _ if host.may_lack_rosetta() => why.for_volunteer(
             "This Mac has no Rosetta 2. If the project has apps for Intel Macs, \
              run \"softwareupdate --install-rosetta\" and restart BOINC.",
         ),

@@ -3,6 +3,7 @@
 //! The gentlest step comes first, and one that loses work or overrides a preference says so.
 
 use crate::case::Case;
+use crate::host::Version;
 
 /// Volunteers are only ever asked for the log. Their other files hold the account key.
 pub const POST_THE_LOG: &str = "Please restart BOINC, update the project, \
@@ -14,8 +15,8 @@ pub const ANOTHER_PROJECT: &str =
 pub const TRIES_AGAIN: &str = "BOINC will try again by itself.";
 pub const FINISH_TASKS: &str = "More will come as tasks are finished and reported.";
 pub const INSTALL_BOINC: &str = "Install the current BOINC from boinc.berkeley.edu.";
-pub const LEAVE_REMOTE_DESKTOP: &str =
-    "Log in at the computer itself, or use a remote tool that shares its screen.";
+pub const RESTART_THEN_DRIVER: &str = "Restart BOINC, which may have started before the driver. \
+    If that does not help, reinstall the GPU's driver.";
 pub const ALLOW_BETA: &str =
     "Tick \"Run test applications?\" in the project preferences, then update the project.";
 
@@ -38,6 +39,18 @@ pub fn in_computing_preferences(change: &str) -> String {
     format!(
         "{change} in BOINC Manager's Advanced View (in the View menu), under Options, \
          Computing preferences. Saving there overrides the preferences from the web."
+    )
+}
+
+pub fn leave_remote_desktop(client: Option<Version>) -> String {
+    const FIRST_WITH_OPTION: Version = Version(7, 22, 2);
+    let step = "Log in at the computer itself, or use a remote tool that shares its screen.";
+    if client.is_some_and(|client| client < FIRST_WITH_OPTION) {
+        return step.to_owned();
+    }
+    format!(
+        "{step} Or try <no_rdp_check>1</no_rdp_check> inside <options> in cc_config.xml, \
+         from BOINC {FIRST_WITH_OPTION} on. Tasks then fail if the driver hides the GPU."
     )
 }
 

@@ -1,13 +1,15 @@
 //! Why tasks that arrive cannot run.
 
+use super::steps::RESTART_THEN_DRIVER;
 use super::{Terms, Why, capitalised, in_advanced_view, list};
 use crate::diagnosis::TaskFault;
-use crate::host::{Host, Interface, Setback, Version};
+use crate::host::{Host, Interface, Lack, Setback, Version};
 
 pub(super) fn answer(fault: TaskFault, terms: &Terms) -> String {
     match fault {
         TaskFault::LookupFailed { .. }
         | TaskFault::AppRefused { .. }
+        | TaskFault::Lacked(_)
         | TaskFault::Failed { .. } => {
             "The task arrived and then failed, so scheduling is not at fault.".to_owned()
         }
@@ -42,6 +44,7 @@ pub fn task_fault(fault: TaskFault, host: &Host) -> Why {
             },
         ),
         TaskFault::MisleadingName(interface) => misleading_name(&interface.to_string()),
+        TaskFault::Lacked(lack) => lacked(lack),
         TaskFault::Setback(setback) => super::setback(setback),
         TaskFault::ReservesTooMany { gpu_usage, devices } => Why::new(
             "gpu_usage is too high",
@@ -88,6 +91,34 @@ pub fn task_fault(fault: TaskFault, host: &Host) -> Why {
     }
 }
 
+fn lacked(lack: Lack) -> Why {
+    match lack {
+        Lack::OpenClLibrary => Why::new(
+            "the OpenCL library is missing",
+            "The app could not load the OpenCL library.",
+            "Install an OpenCL loader such as ocl-icd, and the GPU maker's OpenCL driver.",
+        ),
+        Lack::OtherLibrary => Why::new(
+            "a library is missing",
+            "The app could not load a library that it needs.",
+            "Install the package with the library that the task's stderr names. \
+             If the system has none, report it on the project's forum.",
+        ),
+        Lack::WritableFolder => Why::new(
+            "a folder is read-only",
+            "The task could not write a file, as happens in the sandbox of BOINC's systemd service.",
+            "If the folder is /tmp, run \"sudo systemctl edit boinc-client\", \
+             write PrivateTmp=true under [Service], and restart the service.",
+        ),
+        Lack::WorkingCompiler => Why::new(
+            "the kernels do not build",
+            "The GPU's driver could not build the app's kernels.",
+            "If that began with an update of the driver, go back to the one before. \
+             If not, update the driver, or report it on the project's forum.",
+        ),
+    }
+}
+
 /// Only Apple's types change with the client. Any other is missing because the card is.
 fn is_renamed_type(name: &str) -> bool {
     name.to_ascii_lowercase().starts_with("apple")
@@ -114,8 +145,7 @@ fn missing_type(name: Option<&str>, is_in_app_info: bool, host: &Host) -> Why {
     } else if is_in_app_info && own.is_empty() && is_outdated_apple_type {
         "In app_info.xml, write the type apple_gpu. Then restart BOINC.".to_owned()
     } else if own.is_empty() || !is_in_app_info && name.is_some_and(|name| !is_renamed_type(name)) {
-        "The tasks will run once BOINC finds the GPU again. Check the driver, then restart BOINC."
-            .to_owned()
+        format!("The tasks will run once BOINC finds the GPU again. {RESTART_THEN_DRIVER}")
     } else if is_in_app_info {
         format!("In app_info.xml, write a type that BOINC has: {}. Then restart BOINC.", list(&own))
     } else if name.is_none() {

@@ -8,7 +8,6 @@ use super::{Terms, Why, gates, holds, limits, three_parts};
 use crate::case::Case;
 use crate::diagnosis::Cause;
 use crate::dispatch::{Gate, Row};
-use crate::host::HostEvent;
 
 pub fn gate_clause(case: &Case, row: &Row, gate: Gate) -> String {
     case.dispatch.as_ref().map(|dispatch| gates::gate(gate, row, dispatch)).unwrap_or_default()
@@ -75,7 +74,7 @@ pub fn stopped(case: &Case, row: &Row, gate: Gate, diagnosed: Option<Cause>, ter
         ),
     };
     let why = Why::new(gate_clause(case, row, gate), cause, step);
-    if gate == Gate::Platform && case.host.saw(&HostEvent::NoRosetta) {
+    if gate == Gate::Platform && case.host.may_lack_rosetta() {
         return why.for_volunteer(platform_unsupported(None, case.host, terms).for_volunteer);
     }
     why

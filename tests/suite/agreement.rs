@@ -7,7 +7,7 @@ use crate::common::*;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{RngSeed, TestRunner};
-use schedlens::report::{Actor, GpuWork, Severity, Stage};
+use schedlens::report::{Actor, GpuAtProject, GpuWork, ProblemState, Severity, Stage};
 use schedlens::{Input, Report};
 
 fn hosts() -> Vec<String> {
@@ -24,6 +24,8 @@ fn hosts() -> Vec<String> {
         files.extend(listing(folder));
     }
     let scenarios = listing("planted").into_iter().filter(|name| !name.ends_with(".tsv"));
+    let lifelike = listing("lifelike").into_iter().filter(|name| !name.ends_with(".tsv"));
+    files.extend(lifelike.map(|scenario| scenario + "/data/stdoutdae.txt"));
     for folder in captures().into_iter().chain(scenarios) {
         files.extend(listing(&folder));
     }
@@ -113,6 +115,22 @@ fn check_tables(report: &Report) -> Result<(), &'static str> {
     }
 }
 
+fn check_problems(report: &Report) -> Result<(), &'static str> {
+    for row in &report.projects {
+        let is_first = |gpu: &GpuAtProject| {
+            let first = gpu.problems.first().filter(|first| first.state == ProblemState::Current);
+            first.is_some_and(|first| Some(first.cause) == row.cause && first.actor == row.actor)
+        };
+        if row.is_wrong && !row.gpus.iter().any(is_first) {
+            return Err("a project's cause and actor are not those of a GPU's first problem");
+        }
+        if Some(&row.name) == report.verdict.project.as_ref() && row.actor != report.verdict.actor {
+            return Err("the verdict's actor is not its project's");
+        }
+    }
+    Ok(())
+}
+
 /// What each clause of the replies has stood for. However they are worded, one that opens a reply
 /// must always mean the same outcome, and one that closes it the same actor.
 #[derive(Default)]
@@ -160,7 +178,7 @@ fn assert_agreement(input: &Input, name: &str, wordings: &mut Wordings) {
     if report.verdict.outcome == Outcome::NoHost {
         return;
     }
-    for check in [check_path, check_findings, check_tables] {
+    for check in [check_path, check_findings, check_tables, check_problems] {
         assert_eq!(check(&report), Ok(()), "{name}: {}", report.verdict.sentence);
     }
     assert_eq!(wordings.check_reply(&report), Ok(()), "{name}: {:?}", report.reply);

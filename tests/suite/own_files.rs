@@ -43,7 +43,7 @@ fn every_stored_format_opens_the_same_however_it_was_saved() {
     let link = format!("https://example.org/lens/{}", text("../formats/link-1.txt").trim());
     let mut files =
         vec![link, analyze(&old_mac()).render(Format::Json), old_mac().to_facts(true).unwrap()];
-    for name in ["facts-1.json", "facts-2.json", "report-1.json", "probe-1.txt"] {
+    for name in ["facts-1.json", "facts-2.json", "facts-3.json", "report-1.json", "probe-1.txt"] {
         files.push(text(&format!("../formats/{name}")));
     }
     files.extend(listing("../formats/released/reports").iter().map(|file| text(file)));

@@ -31,7 +31,7 @@ fn steps(report: &Report) -> Vec<String> {
 /// The sample of facts holds every hold, event and message. Each is put to a host on its own.
 fn report_for_each_fact() -> Vec<Report> {
     use serde_json::{Value, json};
-    let all: Value = serde_json::from_str(&text("../formats/facts-2.json")).unwrap();
+    let all: Value = serde_json::from_str(&text("../formats/facts-3.json")).unwrap();
     let healthy = paste(event_log(&[START])).to_facts(false).unwrap();
     let healthy: Value = serde_json::from_str(&healthy).unwrap();
     let items = |list: &Value| list.as_array().cloned().unwrap_or_default();

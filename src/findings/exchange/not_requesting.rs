@@ -40,10 +40,27 @@ fn check(case: &Case, out: &mut Findings) {
             out.explain(Note, Subject::Project(number), why, hold.at);
         }
     }
+    asks_no_project(case, out);
     if attachments(case).all(|(_, attachment)| attachment.holds.is_empty()) {
         for gpu in &case.host.coprocs {
             not_in_request(gpu, out);
         }
+    }
+}
+
+fn asks_no_project(case: &Case, out: &mut Findings) {
+    // Whoever gives a project's files asks what would happen there.
+    let is_unattached = attachments(case).next().is_none() && !case.project.names_classes();
+    if let Some(event) = case.host.event(&HostEvent::NoProjects).filter(|_| is_unattached) {
+        out.raise(Warning, Subject::Host, "BOINC has no project to ask for tasks.")
+            .seen(event.at, "not attached to any projects")
+            .advice("Add a project that has apps for this GPU: in BOINC Manager, choose Tools, Add project.");
+    }
+    if let Some(event) = case.host.event(&HostEvent::FetchesMinimalWork) {
+        let message = "BOINC takes one task for each device, and then asks for no more.";
+        out.raise(Warning, Subject::setting("fetch_minimal_work", 1), message)
+            .seen(event.at, "<fetch_minimal_work>")
+            .advice("If that is not intended, remove <fetch_minimal_work> from cc_config.xml, then restart BOINC.");
     }
 }
 

@@ -43,6 +43,16 @@ fn check(case: &Case, out: &mut Findings) {
             )
             .by(Actor::Volunteer);
     }
+    if let Some(event) = host.event(&HostEvent::RosettaCheckFailed) {
+        let message = "BOINC could not run its test for Rosetta 2, so it asks only for arm64 apps.";
+        out.raise(Note, Subject::Host, message)
+            .seen(event.at, "the test for an emulated CPU failed")
+            .advice(
+                "If the project has only apps for Intel Macs, run \"softwareupdate --install-rosetta\" \
+                 and restart BOINC. If Rosetta 2 is there already, reinstall BOINC.",
+            )
+            .by(Actor::Volunteer);
+    }
     if let Some(event) = host.event(&HostEvent::UnderRosetta) {
         out.raise(
             Note,

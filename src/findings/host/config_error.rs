@@ -48,6 +48,7 @@ fn subject(fault: &ConfigFault) -> Subject {
         | ConfigFault::MisplacedInApp { tag }
         | ConfigFault::UnknownTag { tag, .. } => Subject::setting(tag, ""),
         ConfigFault::Malformed { file } => Subject::setting(&file.to_string(), ""),
+        ConfigFault::NotFound => Subject::setting("cc_config", ""),
         ConfigFault::ExclusionUnreadable => Subject::setting("exclude_gpu", ""),
         ConfigFault::ExclusionUrlUnknown => Subject::setting("url", ""),
         ConfigFault::ExclusionAppUnknown => Subject::setting("app", ""),
@@ -63,6 +64,9 @@ fn message(fault: &ConfigFault) -> String {
             format!("BOINC skips <{tag}> in app_config.xml, because it stands directly in <app>.")
         }
         ConfigFault::UnknownTag { file, tag } => format!("BOINC skips <{tag}> in {file}."),
+        ConfigFault::NotFound => {
+            "BOINC has not found cc_config.xml, so that file has no effect.".to_owned()
+        }
         ConfigFault::Malformed { file } => format!("BOINC cannot read all of {file}."),
         ConfigFault::ExclusionUnreadable => {
             "BOINC drops an <exclude_gpu> entry of cc_config.xml that it cannot read.".to_owned()
@@ -94,6 +98,10 @@ fn advice(fault: &ConfigFault) -> &'static str {
         }
         ConfigFault::ExclusionUnreadable => {
             "Give the entry a <url>, close all its tags, and restart BOINC."
+        }
+        ConfigFault::NotFound => {
+            "Put it into the data directory that the event log names, \
+             see that its name does not end in .txt, and restart BOINC."
         }
         ConfigFault::ExclusionUrlUnknown => {
             "Copy the URL from the start of the event log, then restart BOINC."

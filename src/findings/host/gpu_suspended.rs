@@ -1,5 +1,5 @@
 use crate::findings::prelude::*;
-use crate::host::PauseReason;
+use crate::host::{Activity, Pause, PauseReason, Trouble};
 
 pub static RULE: Rule = Rule {
     code: "gpu-suspended",
@@ -26,6 +26,7 @@ pub static RULE: Rule = Rule {
 /// A pause that is not the first thing to mend, and settings that will bring one.
 fn check(case: &Case, out: &mut Findings) {
     out.own_host_stops(Note, case);
+    frequent_pauses(case, out);
     if let Some(event) = case.host.event(&HostEvent::PausesGpu(PauseReason::ExclusiveApp)) {
         out.raise(
             Note,
@@ -37,6 +38,27 @@ fn check(case: &Case, out: &mut Findings) {
             "If that is not intended, edit the list. {}",
             words::edit_exclusive_apps()
         ));
+    }
+}
+
+/// Each is over in moments, so only the history shows them.
+fn frequent_pauses(case: &Case, out: &mut Findings) {
+    const FEWEST: i64 = 5;
+    let pause = Pause { activity: Activity::Computing, reason: PauseReason::CpuBusy };
+    let trouble = Trouble::Host(HostEvent::Paused(pause));
+    let Some(episode) = case.host.history.episodes.iter().find(|one| one.trouble == trouble) else {
+        return;
+    };
+    let times = episode.times;
+    let hours = times
+        .first
+        .zip(times.last)
+        .map_or(0, |(first, last)| last.duration_since(first).as_hours());
+    if times.count >= FEWEST.max(hours) {
+        let mut why = words::host_stop(HostStop::Paused(pause), case.host);
+        why.cause =
+            format!("BOINC suspended computing {} times, because the CPU was busy.", times.count);
+        out.explain(Warning, Subject::setting("suspend_cpu_usage", ""), why, None);
     }
 }
 

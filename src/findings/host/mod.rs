@@ -21,6 +21,7 @@ pub mod kernel_failed;
 pub mod no_gpu;
 pub mod no_metal;
 pub mod no_opencl;
+pub mod software_device;
 pub mod stale_gpu_type;
 pub mod unequal_gpus;
 pub mod ungrouped_gpu;

@@ -87,6 +87,12 @@ pub const FORMS: &[Form<ProjectLine>] = &[
     ("{}: Max {} concurrent jobs", |values| Some(Event(ProjectEvent::ConcurrencyLimit(values.integer(1)?)))),
     ("Missing coprocessor for task", |_| Some(Event(ProjectEvent::TasksLackGpu))),
     ("WU refers to missing GPU type", |_| Some(Event(ProjectEvent::TasksLackGpu))),
+    ("GPU missing, Ready to start", |_| Some(Event(ProjectEvent::TasksLackGpu))),
+    ("GPU missing, Waiting to run", |_| Some(Event(ProjectEvent::TasksLackGpu))),
+    ("Can't handle task {} in scheduler reply", |_| Some(Event(ProjectEvent::TasksLackVersion))),
+    ("This project seems to have changed its URL", |_| Some(Event(ProjectEvent::Moved))),
+    ("This project is using an old URL", |_| Some(Event(ProjectEvent::Moved))),
+    ("Project has ended - OK to detach", |_| Some(held("", HoldReason::ProjectEnded))),
     ("App version has unsupported platform {}; changing to", |_| Some(Routine)),
     ("App version has unsupported platform", |_| Some(Event(ProjectEvent::TasksLackVersion))),
     ("No app version found for app {}; discarding", |_| Some(Event(ProjectEvent::TasksLackVersion))),
@@ -145,6 +151,8 @@ pub const FORMS: &[Form<ProjectLine>] = &[
     ("Output file {} for task", |_| Some(Routine)),
     ("Detaching from project", |_| Some(Detached)),
     ("Re-reading cc_config.xml", |_| Some(ConfigReread)),
+    ("Master URL changed", |_| Some(Routine)),
+    ("If this happens repeatedly you may need to reset", |_| Some(Routine)),
     ("Resetting project", |_| Some(Routine)),
     ("Started download of", |_| Some(Routine)),
     ("Started upload of", |_| Some(Routine)),
@@ -291,6 +299,8 @@ fn exclusion(values: &Values) -> Option<ProjectLine> {
 fn failure(words: &str) -> ProjectLine {
     let words = prefix(words, 120).to_ascii_lowercase();
     let kinds = [
+        ("resolve proxy", Failure::ProxyNotFound),
+        ("gateway", Failure::HttpError),
         ("resolve", Failure::NameNotFound),
         ("certificate", Failure::Certificate),
         ("ssl", Failure::Certificate),

@@ -357,9 +357,9 @@ fn completed(project: &mut Attachment, tasks: Option<i64>, at: Option<Span>) {
     match tasks {
         None => exchange.asked = Some(Vec::new()),
         // If the tasks of this reply are thrown away too, a line will follow.
-        Some(_) => {
-            project.events.retain(|event| matches!(event.what, ProjectEvent::ConcurrencyLimit(_)))
-        }
+        Some(_) => project.events.retain(|event| {
+            matches!(event.what, ProjectEvent::ConcurrencyLimit(_) | ProjectEvent::Moved)
+        }),
     }
 }
 

@@ -6,9 +6,9 @@ use super::messages::{self, Clock, Message};
 use super::project_line::ProjectLine;
 use super::topics::Topic;
 use super::{devices, host_info, projects, settle, statements, wsl};
-use crate::error::Result;
+use crate::error::{Limit, Result};
 use crate::host::{Fact, History, Host, HostEvent, OpenClCpu, Trouble, leading_integer};
-use crate::read::{Document, Kind};
+use crate::read::{Computer, Document, Kind};
 use crate::source::{Span, Text, end_in};
 
 pub fn read(text: &Text) -> Result<Vec<Document>> {
@@ -61,6 +61,8 @@ impl Progress {
                 }
                 if *line == ProjectLine::ConfigReread {
                     self.host.events.retain(|event| !statements::ends_at_reread(&event.what));
+                } else {
+                    self.host.events.retain(|event| event.what != HostEvent::NoProjects);
                 }
                 true
             }
@@ -151,10 +153,24 @@ fn log(text: &Text, messages: &[Message], mut remarks: Vec<String>) -> Result<Op
         cut_at: progress.cut_at(),
         host: progress.into_host(text, run),
         attachments: projects::read(text, earlier, run, clock)?,
+        computer: computer(run),
         begins: run.iter().find_map(Message::moment),
         remarks,
         ..Document::new(Kind::EventLog, at)
     }))
+}
+
+fn computer(run: &[Message]) -> Computer {
+    let named = run.iter().find(|message| message.topic == Topic::HostName);
+    let id = |message: &Message| {
+        let Some(ProjectLine::Url(_)) = message.line else { return None };
+        let (id, _) = leading_integer(message.text.split_once("Computer ID ")?.1)?;
+        Some(id)
+    };
+    Computer {
+        name: named.and_then(|line| line.rest.split_whitespace().next()).map(str::to_lowercase),
+        ids: run.iter().filter_map(id).take(Limit::PROJECTS.max).collect(),
+    }
 }
 
 fn history_of(text: &Text, runs: &[Message], clock: Clock) -> Result<History> {
@@ -202,6 +218,7 @@ fn prelude_start(messages: &[Message], start: usize) -> usize {
         matches!(
             message.topic,
             Topic::NoRosetta
+                | Topic::NoConfigFile
                 | Topic::UnknownTag(_)
                 | Topic::Malformed(_)
                 | Topic::ExclusionUnreadable

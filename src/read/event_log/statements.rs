@@ -7,6 +7,7 @@ use crate::host::{
     Activity, ConfigFault, ConfigFile, Fact, Group, Host, HostEvent, Interface, Machine, Os, Pause,
     PauseReason, Version, leading_integer,
 };
+use crate::read::pause_reason::pause_reason;
 use crate::read::server_message::is_platform;
 use crate::source::{Span, prefix, unwrapped};
 
@@ -33,7 +34,13 @@ pub fn read(message: &Message, at: Span, is_last: bool, host: &mut Host) -> bool
 
 /// What the client logs again each time that it reads `cc_config.xml`, if it still holds.
 pub fn ends_at_reread(event: &HostEvent) -> bool {
-    matches!(event, HostEvent::GpusSwitchedOff | HostEvent::PausesGpu(PauseReason::ExclusiveApp))
+    matches!(
+        event,
+        HostEvent::GpusSwitchedOff
+            | HostEvent::NoConfigFile
+            | HostEvent::FetchesMinimalWork
+            | HostEvent::PausesGpu(PauseReason::ExclusiveApp)
+    )
 }
 
 /// Returns whether the message is about a pause.
@@ -58,30 +65,6 @@ fn change_pause(topic: Topic, rest: &str, at: Span, host: &mut Host) -> bool {
         host.record(HostEvent::Paused(Pause { activity, reason }), Some(at));
     }
     true
-}
-
-fn pause_reason(words: &str) -> PauseReason {
-    let reasons = [
-        ("user request", PauseReason::UserRequest),
-        ("computer is in use", PauseReason::ComputerInUse),
-        ("no recent user activity", PauseReason::ComputerIdle),
-        ("an exclusive", PauseReason::ExclusiveApp),
-        ("on batteries", PauseReason::Battery),
-        ("battery thermal", PauseReason::BatteryHot),
-        ("battery", PauseReason::Battery),
-        ("network transfer limit", PauseReason::TransferLimit),
-        ("network bandwidth limit", PauseReason::TransferLimit),
-        ("not connected to WiFi", PauseReason::NoWifi),
-        ("requested by operating system", PauseReason::System),
-        ("time of day", PauseReason::TimeOfDay),
-        ("CPU is busy", PauseReason::CpuBusy),
-        ("need disk space", PauseReason::DiskSpace),
-        ("CPU benchmarks in progress", PauseReason::Passing),
-        ("initial delay", PauseReason::Passing),
-        ("Podman initializing", PauseReason::Passing),
-    ];
-    let known = reasons.into_iter().find(|(known, _)| words.starts_with(known));
-    known.map_or(PauseReason::Other, |(_, reason)| reason)
 }
 
 fn describe(
@@ -174,7 +157,12 @@ fn event(message: &Message, rest: &str) -> Option<HostEvent> {
         Topic::BadFlops => HostEvent::BadFlopsReplaced,
         Topic::Daemon => HostEvent::ServiceInstall,
         Topic::RemoteDesktop => HostEvent::RemoteDesktop,
-        Topic::NoRosetta => HostEvent::NoRosetta,
+        Topic::NoRosetta => HostEvent::RosettaCheckFailed,
+        Topic::NoLoader => HostEvent::NoOpenClLoader,
+        Topic::CudaWithoutCard => HostEvent::CudaWithoutCard,
+        Topic::NoProjects => HostEvent::NoProjects,
+        Topic::NoConfigFile => HostEvent::NoConfigFile,
+        Topic::MinimalWork => HostEvent::FetchesMinimalWork,
         Topic::UseAll => HostEvent::UseAllGpus,
         Topic::NoCoprocs => HostEvent::GpusSwitchedOff,
         Topic::NoOpenCl => HostEvent::OpenClSwitchedOff,

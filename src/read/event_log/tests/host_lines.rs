@@ -68,7 +68,7 @@ fn each_line_on_settings_and_detection_is_an_event() {
         ("Unknown tag in app_config.xml: gpu_use", unknown(ConfigFile::Apps, "gpu_use")),
         ("Missing <app_config> in app_config.xml", ConfigFault(self::ConfigFault::Malformed { file: ConfigFile::Apps })),
         ("Missing </app_config> in app_config.xml", ConfigFault(self::ConfigFault::Malformed { file: ConfigFile::Apps })),
-        ("CPU emulation check process didn't exit", NoRosetta),
+        ("CPU emulation check process didn't exit", RosettaCheckFailed),
         ("[coproc] Caught SIGSEGV in OpenCL detection", InterfaceCrashed(Interface::OpenCl)),
         ("[coproc] Caught SIGSEGV in NVIDIA GPU detection", InterfaceCrashed(Interface::Cuda)),
         ("[coproc] Caught SIGSEGV in ATI GPU detection", InterfaceCrashed(Interface::Cal)),
