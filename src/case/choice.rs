@@ -3,7 +3,7 @@
 use super::Settings;
 use crate::error::{Error, Result};
 use crate::host::{Attachment, ConfigFault, Host, HostEvent, ProjectEvent};
-use crate::read::{Document, Kind, LoggedRequest, Reading};
+use crate::read::{Document, Kind, LoggedRequest, Moment, Reading};
 use crate::source::SourceId;
 
 /// Which of the input's requests is analysed. Each is counted from 0.
@@ -21,7 +21,8 @@ pub fn request(reading: &Reading, settings: &Settings) -> Result<RequestChoice> 
     let count = if logged.len() > 1 || files == 0 { logged.len() } else { files };
 
     let Some(number) = asked_for(reading, settings)? else {
-        let own = own_logged_request(reading);
+        let own =
+            own_logged_request(reading).filter(|&index| !is_outdated(&logged[index], reading));
         let number = match own {
             Some(index) if logged.len() > 1 => index,
             _ => count.saturating_sub(1),
@@ -66,6 +67,22 @@ fn own_logged_request(reading: &Reading) -> Option<usize> {
         }
         _ => reading.logged_requests.len().checked_sub(1),
     }
+}
+
+/// Whether an event log shows a later request. The server may be in another time zone, so within a
+/// day a request with the same answer is taken for the same.
+fn is_outdated(request: &LoggedRequest, reading: &Reading) -> bool {
+    let Some(time) = request.time else { return false };
+    let a_day_later = time.saturating_add(jiff::SignedDuration::from_hours(26));
+    let own = request.document().attachments.remove(0).exchanges.remove(0);
+    reading.documents.iter().any(|log| {
+        let is_after =
+            |time| log.last_answer.is_some_and(|last| Moment::certain(time).is_before(&last));
+        let mut last_exchanges =
+            log.attachments.iter().filter_map(|project| project.exchanges.last());
+        let has_same_answer = last_exchanges.any(|last| last.answer == own.answer);
+        is_after(if has_same_answer { a_day_later } else { time })
+    })
 }
 
 /// Only if the log gives one for each of its projects.

@@ -6,7 +6,7 @@ use crate::error::{Error, ErrorKind, Limit, Result};
 use crate::host::{Config, Preferences};
 use crate::read::own_files::{self, Saved};
 use crate::read::{self, Deployment, Document, Kind, ProjectFile, Reading};
-use crate::source::{SourceId, Span};
+use crate::source::{SourceId, Span, inflated};
 use crate::stored::{self, Facts};
 
 const FIXED_REPORT: &str = "a saved report is fixed, so no other document, server, spec or setting \
@@ -49,9 +49,10 @@ impl Input {
         let settings = Settings::over_stored(&stored.settings, self.settings.iter())?;
         let request = choice::request(&reading, &settings)?;
         if request.logged.is_none() && !reading.logged_requests.is_empty() {
-            reading
-                .set_aside
-                .push("scheduler log: it holds no request from this computer".to_owned());
+            reading.set_aside.push(
+                "scheduler log: it holds no request from this computer, or only older ones"
+                    .to_owned(),
+            );
         }
         let documents = choice::documents(&reading, request);
         let (host, mut notes) = merge::merge(&documents, reading.secret);
@@ -128,8 +129,8 @@ impl Input {
     }
 
     fn read_versions(&self, reading: &Reading) -> Result<Deployment> {
-        let table =
-            reading.files.app_versions.as_ref().map(|file| read::app_versions::read(&file.bytes));
+        let file = reading.files.app_versions.as_ref();
+        let table = file.map(|file| read::app_versions::read(&inflated(&file.bytes)?));
         let table = table.transpose().map_err(|error| error.within("app versions"))?;
         match &self.folder {
             Some(folder) if table.is_none() || self.is_whole_project => {

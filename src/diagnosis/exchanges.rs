@@ -1,5 +1,6 @@
 //! What a project's replies show for one GPU.
 
+use super::logged::Logged;
 use super::reply::{Delivery, Reply, gravest_message};
 use super::{Reason, Silence};
 use crate::host::{
@@ -31,7 +32,8 @@ pub fn last_word<'a>(attachment: &'a Attachment, gpu: Option<&Coproc>) -> Option
         )
     };
     let last = words.next()?;
-    if let Reason::MixedTasks { warning: None, .. } = last.what
+    if let Reason::MixedTasks { warning: None, .. } | Reason::Silence(Silence::CpuTasksCame) =
+        last.what
         && let Some(supply) = attachment.supply_for(gpu).filter(|supply| supply.is_dry())
     {
         let drought = Silence::Drought { requests: supply.empty_replies.count };
@@ -81,12 +83,16 @@ pub fn may_feed(attachment: &Attachment, gpu: Option<&Coproc>) -> bool {
         || !has_no_apps && !is_dry && request_for_others(attachment, gpu).is_none()
 }
 
-/// The disk or memory that a reply without tasks found too small. It is the same for a GPU's tasks.
+/// The disk or memory that a reply without tasks found too small. Unless the server's log traces it
+/// to CPU tasks, a GPU's are taken to need as much.
 pub fn lack_of_room(exchange: &Exchange) -> Option<Seen<Reason<'_>>> {
     use ServerMessage::{Disk, Memory, NoDiskSpace};
     let is_room =
         |message: &ServerMessage| matches!(message, Disk { .. } | NoDiskSpace | Memory { .. });
-    gravest_message(exchange, is_room).filter(|_| exchange.tasks() == Some(0))
+    let is_of_gpu_too =
+        |message: &ServerMessage| !Logged { exchange, gpu: None }.is_about_others(message);
+    gravest_message(exchange, |message| is_room(message) && is_of_gpu_too(message))
+        .filter(|_| exchange.tasks() == Some(0))
 }
 
 /// The last request that asked for work, where that work was not for this GPU.

@@ -32,7 +32,7 @@ pub use idle_cards::{IdleCard, left_out};
 pub use prediction::Prediction;
 pub use problems::{GpuDiagnosis, Problem};
 pub use reason::{Reason, Silence};
-pub use tasks::{TaskFault, is_lasting, library_misses, missing_types};
+pub use tasks::{TaskFault, library_misses, missing_types};
 pub use unseen::{Unseen, is_offered};
 pub use unusable_driver::UnusableDriver;
 pub use vocabulary::{Actor, Cause, GpuWork, Outcome, Stage};

@@ -26,11 +26,12 @@ pub struct Problem<'a> {
 }
 
 impl<'a> GpuDiagnosis<'a> {
-    /// What somebody must mend beside the standing conclusion.
+    /// What somebody must mend beside the standing conclusion. A reply without a reason has no step.
     pub fn further(&self) -> impl Iterator<Item = &Problem<'a>> {
         self.problems.iter().filter(|problem| {
             !problem.is_past
                 && problem.conclusion.actor != Actor::Nobody
+                && problem.cause != Cause::Unstated
                 && Some(problem.cause) != self.standing.cause
                 && !matches!(problem.conclusion.reason, Reason::Host(stop) if stop.is_automatic())
         })

@@ -4,8 +4,7 @@ use super::holds::stranding_exclusion;
 use crate::apps::Lookup;
 use crate::case::Case;
 use crate::host::{
-    Attachment, Batch, Coproc, Group, Host, HostEvent, Interface, Lack, Mishap, ProjectEvent, Seen,
-    Setback,
+    Attachment, Batch, Coproc, Group, Host, HostEvent, Interface, Lack, ProjectEvent, Seen, Setback,
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -39,16 +38,6 @@ pub enum TaskFault<'a> {
     },
 }
 
-/// A healthy host too loses a task now and then. A limit or a missing program hits each one alike.
-pub fn is_lasting(setback: &Setback) -> bool {
-    use Mishap::*;
-    match setback.mishap {
-        OverTimeLimit | OverMemoryLimit | OverDiskLimit | OutputTooBig => true,
-        DownloadFailed | FileRefused if setback.processor.is_some() => true,
-        _ => setback.in_a_row > 1,
-    }
-}
-
 /// Tasks whose processor is not told are held against a GPU only if it may have had any.
 pub fn setbacks<'a>(
     attachment: &Attachment,
@@ -57,7 +46,7 @@ pub fn setbacks<'a>(
 ) -> Vec<Seen<TaskFault<'a>>> {
     let is_own = |setback: &Setback| setback.processor.map_or(may_have_tasks, |own| own.is(gpu));
     let mut own: Vec<_> =
-        attachment.setbacks().filter(|seen| is_own(&seen.what) && is_lasting(&seen.what)).collect();
+        attachment.setbacks().filter(|seen| is_own(&seen.what) && seen.what.is_lasting()).collect();
     own.sort_by_key(|setback| setback.what.mishap);
     own.into_iter().map(|setback| setback.map(TaskFault::Setback)).collect()
 }

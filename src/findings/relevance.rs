@@ -2,8 +2,9 @@
 
 use super::{Finding, Severity, Subject, host, spec};
 use crate::case::Case;
-use crate::diagnosis::{Actor, Conclusion, Prediction, ProjectDiagnosis, Reason, Stage};
+use crate::diagnosis::{Actor, Conclusion, Prediction, ProjectDiagnosis, Reason, Stage, TaskFault};
 use crate::dispatch::Gate;
+use crate::host::{Mishap, Setback};
 
 /// A project's diagnosis, with the findings that complete it.
 pub struct Ruling<'a> {
@@ -42,8 +43,16 @@ fn class_of<'a>(conclusion: &Conclusion<'a>) -> Option<&'a str> {
     Some(&conclusion.route?.decision?.rules.name)
 }
 
-/// The fault in the project's files that lies behind a predicted stop.
+/// The fault that lies behind a stop, as one in the project's files does behind a predicted one.
 fn root_cause<'a>(findings: &'a [Finding], conclusion: &Conclusion) -> Option<&'a Finding> {
+    // A task's time limit is reckoned from the speed that the client reports.
+    if let Reason::Task(TaskFault::Setback(Setback { mishap: Mishap::OverTimeLimit, .. })) =
+        conclusion.reason
+    {
+        return findings.iter().find(|one| {
+            one.is_of(&host::implausible_flops::RULE) && one.actor == conclusion.actor
+        });
+    }
     let Reason::Predicted(prediction) = conclusion.reason else { return None };
     let is_on_class = |finding: &Finding| {
         finding.subject.class().is_some_and(|own| Some(own) == class_of(conclusion))

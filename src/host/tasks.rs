@@ -31,6 +31,18 @@ pub struct Setback {
     pub in_a_row: i64,
 }
 
+impl Setback {
+    /// A healthy host too loses a task now and then. A limit or a missing program hits each one alike.
+    pub fn is_lasting(&self) -> bool {
+        use Mishap::*;
+        match self.mishap {
+            OverTimeLimit | OverMemoryLimit | OverDiskLimit | OutputTooBig => true,
+            DownloadFailed | FileRefused if self.processor.is_some() => true,
+            _ => self.in_a_row > 1,
+        }
+    }
+}
+
 /// What a state file holds of a project's tasks.
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct Queue {

@@ -13,6 +13,8 @@ pub struct Document {
     pub attachments: Vec<Attachment>,
     /// When a log's first line was written.
     pub begins: Option<Moment>,
+    /// When a log's last request was answered, or failed.
+    pub last_answer: Option<Moment>,
     /// Of a log. It tells computers apart, and is never reported.
     pub computer: Computer,
     /// Where the text breaks off, if the document is not whole.
@@ -29,6 +31,7 @@ impl Document {
             host: Host::default(),
             attachments: Vec::new(),
             begins: None,
+            last_answer: None,
             computer: Computer::default(),
             cut_at: None,
             remarks: Vec::new(),

@@ -59,7 +59,7 @@ pub use document::Document;
 pub use entry::{Entry, ProjectDocument};
 pub use folder::{Deployment, Folder};
 pub use kind::Kind;
-use moment::Moment;
+pub use moment::Moment;
 pub use project_file::ProjectFile;
 pub use reading::Reading;
 pub use saved_request::saved_request;

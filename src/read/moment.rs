@@ -16,6 +16,10 @@ pub enum DateOrder {
 }
 
 impl Moment {
+    pub fn certain(time: Time) -> Self {
+        Self { day_first: Some(time), month_first: Some(time) }
+    }
+
     /// Only if it is earlier under every reading that both dates allow.
     pub fn is_before(&self, other: &Self) -> bool {
         let readings =

@@ -88,8 +88,11 @@ fn other_projects<'a>(
 
 fn paragraph(case: &Case, ruling: &Ruling, voice: Voice) -> String {
     let project = ruling.project;
-    if ruling.root_cause.is_none() {
+    let Some(root_cause) = ruling.root_cause else {
         return about_gpu(case, project, project.lead(), voice);
+    };
+    if let Some(own) = caveat(root_cause) {
+        return sentences(&[answer(case, project, voice), own]);
     }
     sentences(&[
         &answer(case, project, voice),

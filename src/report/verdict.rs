@@ -46,12 +46,12 @@ pub fn describe(diagnosis: &Diagnosis, findings: &[Finding]) -> Verdict {
 
 /// Where nothing stops the GPU, the caveat gives the first of them.
 fn further_problems(case: &Case, project: &ProjectDiagnosis) -> Option<String> {
-    let brief = |problem: &Problem| {
-        words::account(case, project.attachment, &problem.conclusion, Audience::Report).why.brief
+    let cause = |problem: &Problem| {
+        words::account(case, project.attachment, &problem.conclusion, Audience::Report).why.cause
     };
-    let briefs: Vec<_> = project.lead_gpu().further().map(brief).collect();
-    (project.lead().is_stopped() && !briefs.is_empty())
-        .then(|| format!("There is more to mend: {}.", briefs.join("; ")))
+    let causes: Vec<_> = project.lead_gpu().further().map(cause).collect();
+    (project.lead().is_stopped() && !causes.is_empty())
+        .then(|| format!("There is more to mend. {}", sentences(&causes)))
 }
 
 /// A fault that the text shows is worth more than "unknown", or than how a prediction came about.

@@ -169,8 +169,24 @@ impl<'a> Text<'a> {
 }
 
 fn why_unreadable(bytes: &[u8], text: &str) -> Option<&'static str> {
+    const OTHER_FORMATS: [(&[u8], &str); 5] = [
+        (
+            b"{\\rtf",
+            "this is rich text (RTF). Save it as plain text: in TextEdit, choose Format, Make Plain Text",
+        ),
+        (
+            b"PK\x03\x04",
+            "this is a zip file or an office document. Unpack it, or save it as plain text",
+        ),
+        (b"\x89PNG", "this is a picture. Copy the text itself"),
+        (b"\xff\xd8\xff", "this is a picture. Copy the text itself"),
+        (b"%PDF-", "this is a PDF file. Copy the text itself"),
+    ];
     if gzip::is_gzip(bytes) {
         return Some("this file is gzipped. Unpack it first");
+    }
+    if let Some((_, cause)) = OTHER_FORMATS.iter().find(|(start, _)| bytes.starts_with(start)) {
+        return Some(cause);
     }
     // Zero bytes in a run are only what a crash leaves in a log.
     let has_lone_zeros = memchr::memchr_iter(0, text.as_bytes())

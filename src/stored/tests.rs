@@ -15,11 +15,19 @@ pub fn as_json(host: &Host) -> serde_json::Value {
     serde_json::to_value(file::freeze_host(host)).unwrap()
 }
 
-/// The same in the working types.
+/// The same in the working types, and without times, which not every layout of a log has.
 pub fn unplaced(host: &Host, attachments: &[Attachment]) -> (Host, Vec<Attachment>) {
-    let attachments =
-        attachments.iter().map(|attachment| v3::Attachment::freeze(attachment).thaw());
-    (file::thaw_host(file::freeze_host(host)), attachments.collect())
+    let unplaced = |attachment| {
+        let mut attachment: Attachment = v3::Attachment::freeze(attachment).thaw();
+        let episodes = attachment.history.episodes.iter_mut().map(|episode| &mut episode.times);
+        for times in
+            episodes.chain(attachment.supplies.iter_mut().map(|one| &mut one.empty_replies))
+        {
+            (times.first, times.last) = (None, None);
+        }
+        attachment
+    };
+    (file::thaw_host(file::freeze_host(host)), attachments.iter().map(unplaced).collect())
 }
 
 /// Holds every variant of format 3.

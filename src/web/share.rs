@@ -36,7 +36,7 @@ pub fn Share() -> impl IntoView {
                     <button type="button" on:click=close>"Close"</button>
                 </div>
                 <p>
-                    "Reports and links hold the hardware, what each project answered, your what-ifs and the plan classes. "
+                    "Reports and links hold the hardware, what each project answered, when each problem was seen, your what-ifs and the plan classes. "
                     "They hold no account key, user or computer name, file name, address, id or comment."
                 </p>
                 <div class="actions">

@@ -4,7 +4,7 @@ use super::pauses::paused;
 use super::steps::{RESTART_THEN_DRIVER, leave_remote_desktop};
 use super::{Terms, Why};
 use crate::diagnosis::{GpuWork, HostStop, Undetected, UnusableDriver};
-use crate::host::{Activity, Group, Host, Version};
+use crate::host::{Activity, Group, Host, Os, Version};
 
 pub(super) fn answer(stop: HostStop, work: GpuWork, terms: &Terms) -> String {
     let Terms { project, computer, tasks, .. } = terms;
@@ -138,6 +138,11 @@ fn no_gpu(undetected: Undetected, host: &Host) -> Why {
             "OpenCL is installed, but lists no GPU that BOINC can use.".to_owned(),
             "Install the GPU's compute driver. \
              On Linux, also add BOINC's user to the video and render groups.",
+        ),
+        Undetected::Unexplained if host.os() == Some(Os::Macos) => (
+            "BOINC reported no GPU, though a Mac needs no driver for its own.".to_owned(),
+            "Restart BOINC, and see whether the first lines of the event log list the GPU. \
+             A project's web site may not show one that BOINC has.",
         ),
         Undetected::Unexplained => (
             "BOINC found no usable GPU.".to_owned(),

@@ -13,7 +13,7 @@ pub fn setback(Setback { mishap, in_a_row, .. }: Setback) -> Why {
         ..=1 => ("a task".to_owned(), String::new()),
         many => (count(many as usize, "task") + " in a row", format!(" {many} times")),
     };
-    let aborted = |why: &str| format!("BOINC aborted {tasks}, for {why}.");
+    let aborted = |why: &str| format!("BOINC aborted {tasks} for {why}.");
     match mishap {
         Mishap::DownloadFailed => Why::new(
             "download given up",
@@ -68,7 +68,7 @@ pub fn setback(Setback { mishap, in_a_row, .. }: Setback) -> Why {
             "the task keeps restarting",
             format!("The app ended before its task did{times}, and BOINC started it again."),
             "See whether a virus scanner or a crashing GPU driver ends the app. \
-             Do not reset the project, as the log suggests: that loses all its tasks.",
+             The step that the log suggests loses all the project's tasks, and seldom helps.",
         ),
         Mishap::Postponed => Why::new(
             "task postponed",

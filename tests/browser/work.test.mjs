@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { button, chips, clipboard, download, drop, dropPaths, finding, focused, folder, isAllWell, mac, open, paste, says, settled, site, verdictSays } from "./actions.mjs";
-import { data, root } from "./harness.mjs";
+import { command, data, dataPath, root } from "./harness.mjs";
 
 /** @typedef {import("./actions.mjs").Page} Page */
 
@@ -286,4 +286,16 @@ test("a link from disk holds no path, and opens when it is pasted", async () => 
   const reader = await open();
   await reader.fill("#host", link);
   await verdictSays(reader, "too old");
+});
+
+test("a data directory gives the command's problems, and its link keeps their times", async () => {
+  const page = await open();
+  await dropPaths(page, "#host", [dataPath("lifelike/l03/data")]);
+  await verdictSays(page, "There is more to mend");
+  await page.getByRole("row", { name: /FoldGrid no answer 6 times, 2026-11-07 09:19/ }).waitFor();
+  await button(page, "Share").click();
+  await page.locator(".preview").getByText("2026-11-07T09:19").waitFor();
+  await button(page, "Copy as JSON").click();
+  const printed = JSON.parse(command(["analyze", dataPath("lifelike/l03/data")], {}));
+  assert.deepEqual(JSON.parse(await clipboard(page)).projects, printed.projects);
 });

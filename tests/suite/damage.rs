@@ -191,6 +191,15 @@ fn a_log_reads_the_same_behind_any_prefix_and_in_either_order() {
         },
         |_, words| format!("{words}\n"),
     ];
+    // The shapes have a time of their own, or none.
+    let substance = |report: &schedlens::Report| {
+        let mut report = report.clone();
+        let gpus = report.projects.iter_mut().flat_map(|project| &mut project.gpus);
+        for problem in gpus.flat_map(|gpu| &mut gpu.problems) {
+            (problem.first_seen, problem.last_seen) = (None, None);
+        }
+        substance(&report)
+    };
     let clean = analyze(&paste(log.clone()));
     for shape in shapes {
         let lines: Vec<_> = entries().map(|(project, words)| shape(project, words)).collect();

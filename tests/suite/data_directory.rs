@@ -117,3 +117,21 @@ fn the_logs_computer_id_picks_its_request_from_a_scheduler_log() {
     assert!(stranger.set_aside[0].contains("no request from this computer"));
     assert!(stranger.inputs.iter().all(|input| input.kind != "scheduler log"));
 }
+
+#[test]
+fn the_later_of_two_logs_counts_in_either_order() {
+    for pair in [
+        ["pastes/german-driver-too-old.txt", "faults/old-2023-scheduler.log"],
+        ["faults/yy-new.txt", "faults/yy-old.txt"],
+    ] {
+        let alone = &report_of(pair[0])["verdict"];
+        for [one, other] in [pair, [pair[1], pair[0]]] {
+            let both = &report_of(&format!("{one} {other}"))["verdict"];
+            assert_eq!(
+                (&both["outcome"], &both["cause"]),
+                (&alone["outcome"], &alone["cause"]),
+                "{one}"
+            );
+        }
+    }
+}

@@ -71,3 +71,20 @@ fn gzip_that_cannot_be_used_is_refused_with_the_cause() {
     assert!(error(paste(gzipped(&[b' '; 1 << 20]).repeat(65))).contains("64 MiB"));
     assert!(error(Input::new().app_versions(whole)).contains("gzipped"));
 }
+
+#[test]
+fn a_file_that_is_no_plain_text_is_named_for_what_it_is() {
+    for (file, what) in
+        [(bytes("faults/textedit.rtf"), "rich text"), (b"\x89PNG\r\n".to_vec(), "picture")]
+    {
+        let error = schedlens::analyze(&paste(file)).unwrap_err().to_string();
+        assert!(error.contains(what), "{error}");
+    }
+}
+
+#[test]
+fn gzipped_app_versions_are_read() {
+    let versions = b"app,platform,version_num,plan_class\na,arm64-apple-darwin,1,apple_gpu\n";
+    let verdict = |file: &[u8]| analyze(&paste(bytes(LOG)).app_versions(file)).verdict.sentence;
+    assert_eq!(verdict(&gzipped(versions)), verdict(versions));
+}

@@ -136,7 +136,11 @@ fn a_card_that_has_vanished_needs_its_driver_and_no_reset() {
         "|Host name: pc",
         "Alpha|Application uses missing NVIDIA GPU",
     ]);
-    assert!(report.verdict.sentence.contains("Check the driver"), "{}", report.verdict.sentence);
+    assert!(
+        report.verdict.sentence.contains("reinstall the GPU's driver"),
+        "{}",
+        report.verdict.sentence
+    );
 }
 
 #[test]
@@ -193,7 +197,7 @@ fn a_failed_task_is_named_before_a_postponed_one() {
     let aborted = "Alpha|Aborting task a_1: exceeded elapsed time limit 12.00 (10.00G/0.83G)";
     let sentence =
         read(&[RTX, &request("Alpha", "NVIDIA GPU", 2), postponed, aborted]).verdict.sentence;
-    assert!(sentence.contains("ran past its time limit"), "{sentence}");
+    assert!(sentence.contains("past the time limit"), "{sentence}");
 }
 
 #[test]

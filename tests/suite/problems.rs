@@ -51,7 +51,7 @@ fn each_reason_of_one_reply_is_a_problem_in_every_view() {
     );
     assert_eq!((report.findings.len(), report.reply.len()), (3, 3));
     assert!(
-        problems(&report)[1..].iter().all(|more| report.verdict.sentence.contains(&more.brief))
+        ["disk", "memory", "too old"].iter().all(|word| report.verdict.sentence.contains(word))
     );
 }
 
@@ -112,7 +112,8 @@ fn failures_in_a_row_last_until_a_task_of_the_same_app_succeeds() {
     let after = |last: &str| causes(&report(&[FED, &first, &second, last]));
     assert_eq!(after(&task("llr_1_0", true)), [(Cause::TaskFailed, Current)]);
     assert_eq!(after(&task("gfn_3_0", true)), [(Cause::TaskFailed, Past)]);
-    assert_eq!(report(&[FED, &first]).exit_status(), 0);
+    assert_eq!(report(&[FED, &first]).exit_status(), 1);
+    assert_eq!(report(&[FED, &first, &task("llr_1_0", true)]).exit_status(), 0);
 }
 
 #[test]

@@ -1,5 +1,5 @@
-use crate::diagnosis::is_lasting;
 use crate::findings::prelude::*;
+use crate::host::Mishap;
 
 pub static RULE: Rule = Rule {
     code: "task-failed",
@@ -9,8 +9,8 @@ pub static RULE: Rule = Rule {
         A task's stderr, or its page on the project's web site, shows that it ended with an \
         error or crashed. In an event log, an absent output file or a failed download shows it. \
         So does a task that is aborted at its limit on time, memory or disk space. A postponed \
-        or restarted task has not failed yet, but its app could not go on. One such mishap is a \
-        note, and several in a row are a fault. \
+        or restarted task has not failed yet, but its app could not go on. One such mishap is forgotten \
+        once another task succeeds. \
         The scheduler did its part. Each failure also lowers the computer's daily quota by one, \
         so a host whose tasks keep failing soon gets a single one a day.\n\n\
         If the same job ran well on other computers, look at this one's driver. If it failed \
@@ -36,7 +36,9 @@ fn check(case: &Case, out: &mut Findings) {
         for setback in setbacks {
             let mut why = words::setback(setback.what);
             why.cause = format!("At {}: {}", project.label().unwrap_or("the project"), why.cause);
-            let severity = if is_lasting(&setback.what) { Warning } else { Note };
+            // Any task is restarted once when the client has been held up.
+            let is_usual = setback.what.mishap == Mishap::Restarted && !setback.what.is_lasting();
+            let severity = if is_usual { Note } else { Warning };
             out.explain(severity, Subject::Project(number), why, setback.at).by(Actor::Volunteer);
         }
     }

@@ -28,7 +28,10 @@ pub fn moment(lead: &str, second_of_day: u32, rest: &str) -> Option<Moment> {
     } else if is_year(first) {
         time(number(first)?, number(second)?, number(third)?)
     } else {
-        let [first, second, year] = [number(first)?, number(second)?, number(third)?];
+        // Where a year has two digits, only dots tell that it stands last.
+        let century =
+            if third.len() == 2 && lead.contains(&format!("{second}.{third}")) { 2000 } else { 0 };
+        let [first, second, year] = [number(first)?, number(second)?, number(third)? + century];
         let day_first = time(year, second, first);
         // Only a date with slashes can have the month first.
         if lead.contains('/') {
@@ -105,6 +108,7 @@ fn dates_decide_only_where_every_reading_agrees() {
     assert!(is_before(("Thu Jun 12 ", " 2024 | "), ("7\t\tJan 2, 2025, ", "")));
     assert!(is_before(("12.01.2025 ", ""), ("2025-02-01 ", "")));
     assert!(is_before(("6/12/2025 ", " AM"), ("6/12/2025 ", " PM")));
+    assert!(is_before(("30.03.26 ", ""), ("02.04.26 ", "")));
     assert!(is_before(("1/13/2025 ", ""), ("2/1/2025 ", "")));
     assert!(!is_before(("1/2/2025 ", ""), ("2/1/2025 ", "")));
     assert!(!is_before(("2/1/2025 ", ""), ("1/2/2025 ", "")));

@@ -32,7 +32,8 @@ pub struct Message<'a> {
 
 impl Message<'_> {
     pub fn moment(&self) -> Option<Moment> {
-        dates::moment(self.record.lead, self.second_of_day?, self.record.text)
+        let record = records::inner_record(self.record.text).unwrap_or(self.record);
+        dates::moment(record.lead, record.second_of_day?, record.text)
     }
 }
 

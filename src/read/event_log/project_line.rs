@@ -259,7 +259,7 @@ fn requesting(names: &str) -> ProjectLine {
 }
 
 /// `Apple M2 Pro`, without any text that follows it.
-fn apple_model(name: &str) -> Option<String> {
+pub fn apple_model(name: &str) -> Option<String> {
     let (generation, rest) = leading_integer(name.strip_prefix("Apple M")?)?;
     let size = [" Pro", " Max", " Ultra"].into_iter().find(|size| rest.starts_with(size));
     Some(format!("Apple M{generation}{}", size.unwrap_or_default()))

@@ -46,17 +46,32 @@ fn record_stamps(line: &str) -> Vec<Stamp> {
 
 /// What follows the journal's `host boinc[12]: `, and the client's own time behind that.
 pub fn behind_inner_time(text: &str) -> &str {
+    behind_journal_tag(text)
+        .map_or(text, |rest| inner_record(text).map_or(rest, |inner| inner.text))
+}
+
+/// The client's own line inside the journal's, whose date has no year.
+pub fn inner_record(text: &str) -> Option<Record<'_>> {
+    let rest = behind_journal_tag(text)?;
+    let Stamp { at, second_of_day } = stamps(prefix(rest, 24)).next()?;
+    Some(Record {
+        text: &rest[at.end..],
+        lead: &rest[..at.start],
+        second_of_day: Some(second_of_day),
+        number: None,
+    })
+}
+
+fn behind_journal_tag(text: &str) -> Option<&str> {
     let head = prefix(text, 120);
     let is_process = |(before, _): &(&str, &str)| {
         before.rsplit_once('[').is_some_and(|(_, id)| id.parse::<u32>().is_ok())
     };
-    let tagged = head
+    let (_, behind) = head
         .split_once("]: ")
         .filter(is_process)
-        .or_else(|| prefix(head, 80).split_once(SYSLOG_TAG));
-    let Some((_, behind)) = tagged else { return text };
-    let rest = &text[offset_in(text, behind)..];
-    stamps(prefix(rest, 24)).next().map_or(rest, |stamp| &rest[stamp.at.end..])
+        .or_else(|| prefix(head, 80).split_once(SYSLOG_TAG))?;
+    Some(&text[offset_in(text, behind)..])
 }
 
 /// The date before each time has the same shape all through a log, in any locale.

@@ -153,11 +153,16 @@ fn log(text: &Text, messages: &[Message], mut remarks: Vec<String>) -> Result<Op
         cut_at: progress.cut_at(),
         host: progress.into_host(text, run),
         attachments: projects::read(text, earlier, run, clock)?,
+        last_answer: run.iter().rfind(is_answer).and_then(Message::moment),
         computer: computer(run),
         begins: run.iter().find_map(Message::moment),
         remarks,
         ..Document::new(Kind::EventLog, at)
     }))
+}
+
+fn is_answer(message: &&Message) -> bool {
+    matches!(message.line, Some(ProjectLine::Completed { .. } | ProjectLine::Failed(_)))
 }
 
 fn computer(run: &[Message]) -> Computer {

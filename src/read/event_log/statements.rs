@@ -2,6 +2,7 @@
 
 use super::devices::{MEMORY_UNITS, rounded};
 use super::messages::Message;
+use super::project_line::apple_model;
 use super::topics::Topic;
 use crate::host::{
     Activity, ConfigFault, ConfigFile, Fact, Group, Host, HostEvent, Interface, Machine, Os, Pause,
@@ -139,6 +140,13 @@ fn operating_system(text: &str) -> Option<(&str, Option<&str>)> {
 
 /// Up to the first word that no GPU type or class has, since nothing marks the end of a message.
 fn leading_name(text: &str) -> String {
+    let first_word = text.split(' ').next().unwrap_or_default();
+    if Group::of_type(first_word) != Group::Other {
+        return first_word.to_owned();
+    }
+    if let Some(model) = apple_model(text) {
+        return model;
+    }
     let is_plain =
         |word: &&str| !word.contains(['@', ':', '\\', ',']) && !word.starts_with(['/', '<']);
     text.split(' ').take_while(is_plain).collect::<Vec<_>>().join(" ")

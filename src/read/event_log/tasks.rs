@@ -29,6 +29,8 @@ struct Streak {
     at: Option<Span>,
     /// Only a task that began after the last mishap shows that it is over.
     started_since: Vec<String>,
+    /// Some task of the project has succeeded since.
+    is_overtaken: bool,
 }
 
 /// What a line tells that lasts beyond its task.
@@ -90,7 +92,11 @@ impl Tasks {
 
     pub fn into_setbacks(mut self) -> impl Iterator<Item = Seen<Setback>> {
         self.settle();
-        self.streaks.into_iter().map(|streak| Seen { what: streak.setback, at: streak.at })
+        let open = self
+            .streaks
+            .into_iter()
+            .filter(|streak| streak.setback.is_lasting() || !streak.is_overtaken);
+        open.map(|streak| Seen { what: streak.setback, at: streak.at })
     }
 
     fn started(&mut self, task: String, processor: Option<Processor>) -> Option<News> {
@@ -132,7 +138,8 @@ impl Tasks {
     fn settle(&mut self) {
         let Some(task) = self.just_ended.take() else { return };
         let processor = self.processor_of(&task);
-        self.streaks.retain(|streak| {
+        self.streaks.retain_mut(|streak| {
+            streak.is_overtaken = true;
             let agree = streak.setback.processor.zip(processor).map(|(own, other)| own == other);
             // A failure to start names no task, and a refused file may be any of the app's.
             let is_cured = match streak.setback.mishap {
@@ -173,6 +180,7 @@ impl Tasks {
                 setback,
                 at,
                 started_since: Vec::new(),
+                is_overtaken: false,
             });
         }
         News::Mishap(mishap, processor)

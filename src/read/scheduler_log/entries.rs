@@ -1,7 +1,7 @@
 //! The entries of a log, without their dates.
 
-use crate::host::leading_integer;
-use crate::source::prefix;
+use crate::host::{Time, leading_integer};
+use crate::source::{offset_in, prefix};
 
 /// What an entry is known by where its date and process were left out.
 const MARKS: &[&str] = &[
@@ -38,6 +38,15 @@ fn entry(text: &str) -> Option<Entry<'_>> {
     let end = words.as_bytes().windows("2026-06-09".len()).position(is_date);
     let words = words[..end.unwrap_or(words.len())].split("\n\n").next()?.trim_end();
     Some(Entry { process, words })
+}
+
+/// The time of the entry that has these words, which are a slice of the text.
+pub fn time_before(text: &str, words: &str) -> Option<Time> {
+    const LONGEST_HEAD: usize = 60;
+    let end = offset_in(text, words);
+    let head = &text.as_bytes()[end.saturating_sub(LONGEST_HEAD)..end];
+    let start = head.windows("2026-06-09".len()).rposition(is_date)?;
+    str::from_utf8(head.get(start..start + "2026-06-09 12:00:00".len())?).ok()?.parse().ok()
 }
 
 fn is_date(text: &[u8]) -> bool {

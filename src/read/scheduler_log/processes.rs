@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::entries::{Entry, entries};
+use super::entries::{Entry, entries, time_before};
 use super::request::{LoggedRequest, starts_another};
 use crate::error::Result;
 use crate::read::paste::{Found, Paste};
@@ -21,7 +21,7 @@ pub fn read(paste: &Paste) -> Result<Found> {
         let line = line.trim_start_matches("[CRITICAL]").trim_start();
         if starts_another(line, latest.get(&process).map(|&index| &requests[index])) {
             latest.insert(process, requests.len());
-            requests.push(LoggedRequest::new(at));
+            requests.push(LoggedRequest::new(at, time_before(text.as_str(), words)));
         }
         if let Some(&index) = latest.get(&process) {
             requests[index].add(line, at);

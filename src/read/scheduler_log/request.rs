@@ -3,7 +3,8 @@
 use super::gate_reason;
 use super::versions::{Versions, id_after, note_unreadable_spec};
 use crate::host::{
-    Answer, Attachment, Detail, Exchange, Fact, Group, HostEvent, Processor, ServerMessage, Version,
+    Answer, Attachment, Detail, Exchange, Fact, Group, HostEvent, Processor, ServerMessage, Time,
+    Version,
 };
 use crate::read::{Document, Kind};
 use crate::source::Span;
@@ -22,6 +23,8 @@ pub struct LoggedRequest {
     pub host_id: Option<i64>,
     pub client: Option<Version>,
     pub at: Span,
+    /// By the server's clock.
+    pub time: Option<Time>,
     request_line: Option<Span>,
     exchange: Exchange,
     versions: Versions,
@@ -46,11 +49,12 @@ pub fn starts_another(line: &str, open: Option<&LoggedRequest>) -> bool {
 }
 
 impl LoggedRequest {
-    pub(super) fn new(at: Span) -> Self {
+    pub(super) fn new(at: Span, time: Option<Time>) -> Self {
         Self {
             host_id: None,
             client: None,
             at,
+            time,
             request_line: None,
             exchange: Exchange { at: Some(at), ..Exchange::default() },
             versions: Versions::default(),

@@ -90,3 +90,24 @@ pub fn read(lines: &[Line]) -> (Host, Vec<Attachment>) {
 pub fn of_project<'a>(project: &'a str, messages: &[&'a str]) -> Vec<Line<'a>> {
     messages.iter().map(|message| Line { project, message }).collect()
 }
+
+#[test]
+fn a_layout_gives_the_lines_time_or_none() {
+    let entry = Entry {
+        number: 1,
+        clock: "15:07".to_owned(),
+        project: "Alpha",
+        message: "work fetch suspended by user",
+    };
+    let time_in = |layout: fn(&Entry) -> String| {
+        document(&layout(&entry)).attachments[0].history.episodes[0].times.first
+    };
+    let times = LAYOUTS.map(time_in);
+    assert!(
+        times.iter().flatten().all(|time| time.to_string() == "2025-06-12T21:15:07"),
+        "{times:?}"
+    );
+    // The others can be read in two ways, name no month that is known, or are in UTC.
+    let with_time: Vec<_> = (0..times.len()).filter(|&index| times[index].is_some()).collect();
+    assert_eq!(with_time, [0, 1, 2, 3, 4, 6, 7, 8, 10]);
+}
