@@ -104,6 +104,34 @@ fn fleet(requests: &[String], spec: &Path, scratch: &Path) {
     println!("fleet: comparing 100,000 hosts peaks at {peak:.0} MB");
 }
 
+/// With Windows line ends, as most long logs have.
+fn long_log(data: &Path, scratch: &Path) {
+    let log = fs::read_to_string(data.join("lifelike/l20/data/stdoutdae.txt"))
+        .unwrap()
+        .replace('\n', "\r\n");
+    let (start, work) = log.split_at(log.find("Initialization completed").unwrap());
+    let file = scratch.join("long.txt");
+    fs::write(&file, start.to_owned() + &work.repeat(20_000_000 / work.len())).unwrap();
+    let words = ["analyze", file.to_str().unwrap()];
+    let gzip = || {
+        let mut gzip = Command::new("gzip");
+        assert!(
+            gzip.arg("-1c")
+                .arg(&file)
+                .stdout(std::process::Stdio::null())
+                .status()
+                .unwrap()
+                .success()
+        );
+    };
+    let [packed, read] = race(3, [&gzip, &|| _ = run(&words, false)]);
+    let peak = run(&words, true);
+    println!(
+        "20 MB event log: gzip -1 {packed:.2} s, analyze {read:.2} s and {peak:.0} MB: {:.1} times",
+        read / packed
+    );
+}
+
 fn growth(data: &Path, scratch: &Path) {
     let log =
         fs::read_to_string(data.join("client/captures/8.2.15-apple/apple-m2--debug/event_log.txt"))
@@ -193,6 +221,7 @@ fn main() {
     }
     if is_wanted("growth") {
         growth(&data, scratch.path());
+        long_log(&data, scratch.path());
         hostile_regex(&requests[0]);
     }
     if is_wanted("fix") {

@@ -34,7 +34,11 @@ pub fn add(mut input: Input, paths: &[impl AsRef<Path>]) -> Result<Input> {
             continue;
         }
         let file_name = path.file_name().unwrap_or_default().to_string_lossy();
-        let name = free_name(&input, glance::public_name(&file_name, &bytes));
+        let is_piped = files::is_standard_input(path);
+        let name = free_name(
+            &input,
+            if is_piped { &label } else { glance::public_name(&file_name, &bytes) },
+        );
         if let Err(error) = Limit::DOCUMENT.check(bytes.len()) {
             // Requests are numbered from the log's start, so a part of it cannot tell which is meant.
             if !excerpt::is_scheduler_log(&bytes) || settings.request.is_some() {

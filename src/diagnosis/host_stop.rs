@@ -153,6 +153,8 @@ fn why_undetected<'a>(case: &Case<'a>) -> Undetected<'a> {
         Undetected::SeenByDriver(group)
     } else if let Some(&driver) = UnusableDriver::all_on(host).first() {
         Undetected::Unusable(driver)
+    } else if let Some(group) = lost_group(host).filter(|_| inventory.is_none()) {
+        Undetected::Lost(group)
     } else if host.saw(&HostEvent::NoOpenClLoader)
         || inventory.is_some_and(|inventory| inventory.has_no_library)
     {
@@ -163,8 +165,6 @@ fn why_undetected<'a>(case: &Case<'a>) -> Undetected<'a> {
         Undetected::InSnap
     } else if host.saw(&HostEvent::NoOpenClDevices) || inventory.is_some() {
         Undetected::NoOpenClDevices
-    } else if let Some(group) = lost_group(host) {
-        Undetected::Lost(group)
     } else if let Some(group) = first_group(host, HostEvent::CardOnBus) {
         Undetected::OnBus(group)
     } else {

@@ -50,8 +50,9 @@ fn further_problems(case: &Case, project: &ProjectDiagnosis) -> Option<String> {
         words::account(case, project.attachment, &problem.conclusion, Audience::Report).why.cause
     };
     let causes: Vec<_> = project.lead_gpu().further().map(cause).collect();
+    let place = project.attachment.label().map_or(String::new(), |name| format!(" at {name}"));
     (project.lead().is_stopped() && !causes.is_empty())
-        .then(|| format!("There is more to mend. {}", sentences(&causes)))
+        .then(|| format!("There is more to mend{place}. {}", sentences(&causes)))
 }
 
 /// A fault that the text shows is worth more than "unknown", or than how a prediction came about.

@@ -84,7 +84,7 @@ pub fn server_message(
         PlatformUnsupported { platform } => platform_unsupported(platform.as_deref(), host, terms),
         AppInfoMalformed => Why::new(
             "error in app_info.xml",
-            "Its server found a syntax error in app_info.xml.",
+            "The project's app_info.xml has a syntax error.",
             mend_app_info("Correct that file"),
         ),
         AppInfoUnknownApp => Why::new(

@@ -147,5 +147,5 @@ test("the link of a folder tells its sender and its reader what it lacks", async
   await button(page, "Share").click();
   await says(page, "The link lacks the checks of the project's folder");
   const reader = await open({ url: await page.inputValue("#link") });
-  await verdictSays(reader, "The link lacks the checks of the project's folder");
+  await says(reader, "The link lacks the checks of the project's folder");
 });

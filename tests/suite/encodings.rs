@@ -35,7 +35,12 @@ fn places_in_utf16_are_the_bytes_and_lines_of_the_file() {
 
 #[test]
 fn what_is_no_text_is_refused_with_the_cause() {
-    for bytes in [utf16(&text(LOG)), b"PK\x03\x04\x14\0\x06\0\x08\0".to_vec()] {
+    for (bytes, cause) in [
+        (utf16(&text(LOG)), "binary file, or UTF-16 without a byte order mark"),
+        (b"PK\x03\x04\x14\0\x06\0\x08\0".to_vec(), "zip file"),
+        (b"\x89PNG\r\n".to_vec(), "picture"),
+        (bytes("faults/textedit.rtf"), "rich text"),
+    ] {
         let inputs = [
             paste(bytes.clone()),
             Input::new().app_versions(bytes.clone()),
@@ -44,7 +49,7 @@ fn what_is_no_text_is_refused_with_the_cause() {
         for input in inputs {
             let error = schedlens::analyze(&input).unwrap_err();
             assert!(matches!(error.kind(), ErrorKind::WrongKind(_)));
-            assert!(error.to_string().contains("binary file, or UTF-16 without a byte order mark"));
+            assert!(error.to_string().contains(cause), "{error}");
         }
     }
 }
@@ -69,17 +74,7 @@ fn gzip_that_cannot_be_used_is_refused_with_the_cause() {
     let whole = gzipped(&bytes(LOG));
     assert_eq!(error(paste(&whole[..whole.len() / 2])), "paste: the gzip data is damaged");
     assert!(error(paste(gzipped(&[b' '; 1 << 20]).repeat(65))).contains("64 MiB"));
-    assert!(error(Input::new().app_versions(whole)).contains("gzipped"));
-}
-
-#[test]
-fn a_file_that_is_no_plain_text_is_named_for_what_it_is() {
-    for (file, what) in
-        [(bytes("faults/textedit.rtf"), "rich text"), (b"\x89PNG\r\n".to_vec(), "picture")]
-    {
-        let error = schedlens::analyze(&paste(file)).unwrap_err().to_string();
-        assert!(error.contains(what), "{error}");
-    }
+    assert!(error(paste(bytes(LOG)).preferences(whole)).contains("gzipped"));
 }
 
 #[test]

@@ -228,3 +228,14 @@ fn an_admin_does_not_guess_at_their_own_server() {
     assert!(reply.contains("tell us the time"), "{reply}");
     assert!(!reply.contains("stock server") && !reply.contains("If the project has"), "{reply}");
 }
+
+#[test]
+fn client_6_does_not_show_that_a_card_lacks_opencl() {
+    let report = read(&[
+        "|Starting BOINC client version 6.12.34 for windows_x86_64",
+        "|ATI GPU 0: ATI Radeon HD 5800 series (CAL version 1.4.1523, 1024MB, 2720 GFLOPS peak)",
+        "|ATI GPU is OpenCL-capable",
+        "|Host name: pc",
+    ]);
+    assert!(report.host.gpus.len() == 1 && !codes(&report).contains(&"no-opencl"));
+}

@@ -107,12 +107,14 @@ fn a_host_page_and_an_applications_page_in_one_paste_give_a_reply() {
 
 #[test]
 fn only_a_whole_list_shows_that_there_is_no_app() {
-    let verdict = |name| {
-        let versions = without(&page(name), "opencl_intel_gpu");
+    let verdict = |name, end| {
+        let versions = without(&page(name), "opencl_intel_gpu") + end;
         json(&analyze(&host("win_iris_xe").app_versions(versions)))["verdict"].take()
     };
-    assert_eq!(verdict("1.6/apps.txt")["cause"], "no_gpu_apps");
-    assert_eq!(verdict("master/apps-1.txt")["outcome"], "unknown");
+    let sum = "\nTotal average computing: 77,735 GigaFLOPS";
+    assert_eq!(verdict("1.6/apps.txt", sum)["cause"], "no_gpu_apps");
+    assert_eq!(verdict("1.6/apps.txt", "")["outcome"], "unknown");
+    assert_eq!(verdict("master/apps-1.txt", sum)["outcome"], "unknown");
 }
 
 #[test]
@@ -193,4 +195,11 @@ fn a_page_cut_anywhere_does_not_panic() {
             }
         }
     }
+}
+
+#[test]
+fn a_page_that_is_cut_does_not_show_that_there_is_no_app() {
+    let page = bytes("site/1.6/apps.txt");
+    let mac = paste(bytes("site/1.6/hosts/09.txt"));
+    assert_eq!(analyze(&mac.app_versions(&page[..1200])).verdict.outcome, Outcome::Unknown);
 }

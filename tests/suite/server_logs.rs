@@ -186,3 +186,12 @@ fn an_apple_gpu_named_by_its_model_is_a_fault_only_from_client_8() {
     assert!(analyze(&paste(log.as_str())).verdict.sentence.contains("write the type apple_gpu"));
     assert_ne!(cause(&verdict(&paste(log.replace("client 8.2.15", "client 7.24.1")))), "app_info");
 }
+
+#[test]
+fn a_default_log_tells_only_what_it_shows() {
+    let log = |words: &str| paste(format!("2026-06-09 12:00:00.0001 [PID=7    ] {words}\n"));
+    let feeder = log("[CRITICAL]   Can't attach shmem: -144 (feeder not running?)");
+    assert_eq!(cause(&verdict(&feeder)), "server_down");
+    let empty = log("   Sending reply to [HOST#1]: 0 results, delay req 7.00");
+    assert_eq!(verdict(&empty)["outcome"], "unknown");
+}

@@ -47,8 +47,11 @@ pub fn containers(run: &[Message], machine: &mut Machine) {
 
 /// An interface that has no line for a card does not have the card.
 pub fn interfaces(host: &mut Host) {
+    // Client 6 gives OpenCL no line of its own.
+    let lists_opencl = host.machine.client.value().is_none_or(|client| client >= Version(7, 0, 0));
     for card in host.gpus.iter_mut().map(|gpu| &mut gpu.card) {
-        for interface in [&mut card.has_opencl, &mut card.cuda.present, &mut card.cal.present] {
+        let opencl = lists_opencl.then_some(&mut card.has_opencl);
+        for interface in [&mut card.cuda.present, &mut card.cal.present].into_iter().chain(opencl) {
             interface.fill_from(&Fact::inferred(false));
         }
     }

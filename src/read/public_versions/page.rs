@@ -34,7 +34,9 @@ pub fn read(text: &Text) -> Result<Option<Listed>> {
             page.add(text, Line { words, range: range_in(all, line) })?;
         }
     }
-    let Page { mut versions, parts, is_partial, .. } = page;
+    let Page { mut versions, parts, is_partial, above: below, .. } = page;
+    // A whole page ends with the sum of all versions' speeds.
+    let is_partial = is_partial || !below.iter().any(|line| line.words.contains("FLOPS"));
     // Other pages have dated rows too, but neither these names nor this unit.
     let has_stock_platform = versions.iter().any(|version| !version.is_platform_unknown);
     if versions.is_empty() || !has_stock_platform && !all.contains(" GigaFLOPS") {

@@ -9,6 +9,7 @@ use crate::read::template::{self, Form};
 const OF_REQUEST: &[Form<ServerMessage>] = &[
     // These come with no `Request:` line.
     ("Can't parse config.xml", |_| Some(ServerError)),
+    ("Can't attach shmem", |_| Some(ServerError)),
     ("Unacceptable OS ", |_| Some(OsBanned)),
     ("Unacceptable CPU ", |_| Some(CpuBanned)),
     ("[HOST#{}] Wrong client version from user", |_| Some(ClientTooOld)),

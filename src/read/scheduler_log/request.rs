@@ -151,7 +151,9 @@ impl LoggedRequest {
         }
         // An excerpt may stop before the reply, and still tell what was decided.
         let tasks = exchange.tasks().or((self.tasks_placed > 0).then_some(Exchange::UNCOUNTED));
-        exchange.answer = Answer::Replied { tasks };
+        // Without debug lines, a request that only reports looks like one that was refused.
+        let is_mute = exchange.asked.is_none() && exchange.details.is_empty() && tasks == Some(0);
+        exchange.answer = Answer::Replied { tasks: tasks.filter(|_| !is_mute) };
 
         let no_apple_gpu = Detail::GpuAbsent(Group::AppleGpu);
         if let Some(absent) = exchange.details.iter().find(|detail| detail.what == no_apple_gpu)
