@@ -88,7 +88,7 @@ pub fn host_id(text: &str) -> Option<i64> {
 }
 
 /// The bytes with everything secret or personal blanked.
-#[cfg(any(feature = "web", test))]
+#[cfg(any(feature = "workbench", test))]
 pub fn masked(bytes: &[u8]) -> std::borrow::Cow<'_, [u8]> {
     mask(bytes).map_or(bytes.into(), |masked| masked.bytes.into())
 }

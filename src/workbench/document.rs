@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::read::own_files::{self, Saved};
-use crate::read::{Entry, Folder, Kind, glance};
+use crate::read::{Entry, Folder, Kind, glance, secrets};
 use crate::source::{SourceId, Text};
 
 /// Beyond this many bytes a text is kept out of its editor, and analysed in a worker.
@@ -146,8 +146,10 @@ impl Document {
         Self { file_name: Some(file_name.to_owned()), ..document.named(name) }
     }
 
+    /// Whoever drops a folder has not chosen to put its account keys on the screen.
     pub(super) fn of_entry(entry: Entry, bytes: &[u8]) -> Self {
-        let document = Self::new(Role::Host, Origin::File, as_text(bytes)).named(&entry.name);
+        let shown = secrets::masked(as_text(bytes).as_bytes()).into_owned();
+        let document = Self::new(Role::Host, Origin::File, shown).named(&entry.name);
         Self { entry: Some(entry), ..document }
     }
 

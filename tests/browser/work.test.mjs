@@ -293,6 +293,8 @@ test("a data directory gives the command's problems, and its link keeps their ti
   await dropPaths(page, "#host", [dataPath("lifelike/l03/data")]);
   await verdictSays(page, "There is more to mend");
   await page.getByRole("row", { name: /FoldGrid no answer 6 times, 2026-11-07 09:19/ }).waitFor();
+  await button(page, "account.xml").click();
+  assert.match(await page.inputValue("#host"), /<authenticator>\*+</);
   await button(page, "Share").click();
   await page.locator(".preview").getByText("2026-11-07T09:19").waitFor();
   await button(page, "Copy as JSON").click();
