@@ -4,8 +4,8 @@ use std::fs::{self, File, Metadata};
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-#[cfg(unix)]
 use anyhow::Result;
+#[cfg(unix)]
 use nix::sys::signal::{SigSet, SigmaskHow};
 use tempfile::NamedTempFile;
 
