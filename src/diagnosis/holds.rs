@@ -1,5 +1,6 @@
 //! Why the client does not ask a project for a GPU's tasks.
 
+use super::Obstacle;
 use crate::host::{Attachment, Coproc, Exclusion, HoldReason, Host, HostEvent, ProjectEvent, Seen};
 
 /// How far a hold can be believed against what the server last did.
@@ -15,45 +16,62 @@ pub enum Strength {
     Aftermath,
 }
 
-fn strength(reason: HoldReason) -> Strength {
-    use HoldReason::*;
-    match reason {
-        _ if reason.is_firm() => Strength::Firm,
-        NoApps => Strength::NoApps,
-        RequestsFailing { .. } | BackedOff { .. } | BufferFull | Waiting => Strength::Aftermath,
-        _ => Strength::Idle,
+impl Strength {
+    pub fn of(reason: HoldReason) -> Self {
+        use HoldReason::*;
+        match reason {
+            _ if reason.is_firm() => Self::Firm,
+            NoApps => Self::NoApps,
+            RequestsFailing { .. } | BackedOff { .. } | BufferFull | Waiting => Self::Aftermath,
+            _ => Self::Idle,
+        }
     }
 }
 
 /// The holds on one GPU at one project, in the order in which they must be mended.
-pub struct Holds(Vec<Seen<HoldReason>>);
-
-impl Holds {
-    pub fn on(gpu: Option<&Coproc>, attachment: &Attachment, host: &Host) -> Self {
-        let stated =
-            attachment.holds_on(gpu).map(|hold| Seen { what: hold.what.reason, at: hold.at });
-        let mut holds: Vec<_> = stated.collect();
-        let exclusion = total_exclusion(gpu, attachment, host)
-            .or_else(|| stranding_exclusion(gpu, attachment, host));
-        if let Some(exclusion) = exclusion {
-            holds.push(Seen { what: HoldReason::Excluded, at: exclusion.at });
-        }
-        holds.sort_by_key(|hold| hold.what);
-        Self(holds)
+pub fn on(
+    gpu: Option<&Coproc>,
+    attachment: &Attachment,
+    host: &Host,
+    has_request: bool,
+) -> Vec<Seen<HoldReason>> {
+    let mut holds: Vec<_> =
+        attachment.holds_on(gpu).map(|hold| hold.clone().map(|hold| hold.reason)).collect();
+    let exclusion = total_exclusion(gpu, attachment, host)
+        .or_else(|| stranding_exclusion(gpu, attachment, host));
+    holds.extend(exclusion.map(|exclusion| Seen { what: HoldReason::Excluded, at: exclusion.at }));
+    let declines = &host.work.declines_all;
+    if has_request && declines.is_true() {
+        holds.push(Seen { what: HoldReason::NoNewTasks, at: declines.span() });
     }
-
-    pub fn all(&self, wanted: Strength) -> impl Iterator<Item = &Seen<HoldReason>> {
-        self.0.iter().filter(move |hold| strength(hold.what) == wanted)
-    }
-
-    pub fn first(&self, wanted: Strength) -> Option<&Seen<HoldReason>> {
-        self.all(wanted).next()
-    }
+    holds.sort_by_key(|hold| hold.what);
+    holds
 }
 
 /// Client 7.20 gives no reason when `max_concurrent` keeps it from asking.
-pub fn has_concurrency_limit(attachment: &Attachment) -> bool {
-    attachment.events.iter().any(|event| matches!(event.what, ProjectEvent::ConcurrencyLimit(_)))
+pub fn idle(
+    reason: HoldReason,
+    attachment: &Attachment,
+    had_tasks: bool,
+    had_any: bool,
+) -> Obstacle<'static> {
+    let has_limit = attachment
+        .events
+        .iter()
+        .any(|event| matches!(event.what, ProjectEvent::ConcurrencyLimit(_)));
+    match reason {
+        HoldReason::Unstated if has_limit && (had_tasks || had_any) => {
+            Obstacle::Held(HoldReason::MaxConcurrent)
+        }
+        _ => Obstacle::Unneeded { reason, had_tasks },
+    }
+}
+
+pub fn aftermath(reason: HoldReason, had_tasks: bool) -> Obstacle<'static> {
+    match reason {
+        HoldReason::BufferFull | HoldReason::Waiting => Obstacle::Unneeded { reason, had_tasks },
+        _ => Obstacle::Held(reason),
+    }
 }
 
 /// Whether the client has the type that an exclusion names, as far as the input tells.

@@ -1,31 +1,23 @@
 //! What keeps a host from GPU work at every project.
 
-use super::{UnusableDriver, missing_types};
+use super::{Stage, UnusableDriver, missing_types};
 use crate::case::Case;
 use crate::client;
 use crate::host::{
-    Activity, DeviceKind, Group, Host, HostEvent, Inventory, Pause, PauseReason, Seen, Version,
+    Activity, Actor, Cause, DeviceKind, Group, Host, HostEvent, Inventory, Pause, PauseReason,
+    Seen, Version,
 };
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum HostStop<'a> {
     DetectionFailed,
-    DriverCrashed {
-        query: &'a str,
-    },
-    DriverHung {
-        query: &'a str,
-    },
+    DriverCrashed { query: &'a str },
+    DriverHung { query: &'a str },
     ServiceInstall,
     GpusSwitchedOff,
     OpenClSwitchedOff,
-    Ignored {
-        group: Group,
-        number: i64,
-    },
+    Ignored { group: Group, number: i64 },
     NoGpu(Undetected<'a>),
-    /// OpenCL lists no GPU, and nobody asked CUDA, so there may yet be one.
-    NoOpenClGpu(Undetected<'a>),
     RemoteDesktop,
     Paused(Pause),
 }
@@ -83,10 +75,28 @@ impl<'a> HostStop<'a> {
         matches!(self, Self::Paused(pause) if pause.reason != PauseReason::UserRequest)
     }
 
-    /// Whether the only safe step is to wait.
-    pub fn only_needs_time(&self) -> bool {
+    pub fn cause_and_actor(self) -> (Cause, Actor) {
         use PauseReason::{BatteryHot, System, TransferLimit};
-        matches!(self, Self::Paused(Pause { reason: BatteryHot | System | TransferLimit, .. }))
+        let cause = match self {
+            // The only safe step is to wait.
+            Self::Paused(Pause { reason: BatteryHot | System | TransferLimit, .. }) => {
+                return (Cause::Suspended, Actor::Nobody);
+            }
+            Self::Paused(_) | Self::RemoteDesktop => Cause::Suspended,
+            Self::GpusSwitchedOff | Self::OpenClSwitchedOff | Self::Ignored { .. } => {
+                Cause::GpuIgnored
+            }
+            _ => Cause::NoGpu,
+        };
+        (cause, Actor::Volunteer)
+    }
+
+    pub fn stage(self) -> Stage {
+        match self {
+            Self::Paused(_) if self.pauses_only_gpu() => Stage::App,
+            Self::Paused(_) => Stage::Dispatched,
+            _ => Stage::Detected,
+        }
     }
 
     /// The client then still asks for GPU tasks, and gets them.
@@ -102,7 +112,7 @@ impl<'a> HostStop<'a> {
             }
             Self::ServiceInstall => (1, None),
             Self::GpusSwitchedOff | Self::OpenClSwitchedOff | Self::Ignored { .. } => (2, None),
-            Self::NoGpu(_) | Self::NoOpenClGpu(_) => (3, None),
+            Self::NoGpu(_) => (3, None),
             Self::RemoteDesktop => (4, None),
             Self::Paused(pause) => (if self.is_automatic() { 6 } else { 5 }, Some(pause.activity)),
         }
@@ -125,17 +135,21 @@ pub fn host_stops<'a>(case: &Case<'a>) -> Vec<Seen<HostStop<'a>>> {
         };
         stops.push(Seen { what: stop, at: event.at });
     }
-    if has_no_gpu && host.gpus.is_empty() {
+    if has_no_gpu && host.gpus.is_empty() && without_opencl_gpu(case).is_none() {
         let at = host.event(&HostEvent::NoUsableGpus).and_then(|event| event.at);
-        let why = why_undetected(case);
-        let is_open = case.resolved.is_predicted
-            && host.leaves_cuda_open()
-            && !matches!(why, Undetected::Dropped { .. });
-        let stop = if is_open { HostStop::NoOpenClGpu(why) } else { HostStop::NoGpu(why) };
-        stops.push(Seen { what: stop, at });
+        stops.push(Seen { what: HostStop::NoGpu(why_undetected(case)), at });
     }
     stops.sort_by_key(|stop| stop.what.rank());
     stops
+}
+
+/// Why a listing of OpenCL's shows no GPU, where CUDA may yet have one.
+pub fn without_opencl_gpu<'a>(case: &Case<'a>) -> Option<Undetected<'a>> {
+    let host = case.host;
+    let is_open = case.resolved.is_predicted && host.leaves_cuda_open() && host.lists_all();
+    (is_open && host.all_cards().next().is_none())
+        .then(|| why_undetected(case))
+        .filter(|why| !matches!(why, Undetected::Dropped { .. }))
 }
 
 fn why_undetected<'a>(case: &Case<'a>) -> Undetected<'a> {

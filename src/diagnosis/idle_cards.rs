@@ -3,7 +3,7 @@
 use super::exchanges::may_feed;
 use super::holds::exclusions_of;
 use crate::case::Case;
-use crate::host::{Attachment, Batch, Coproc, Gpu, Host, HostEvent, Seen};
+use crate::host::{Attachment, Batch, Cause, Coproc, Gpu, Host, HostEvent, Seen};
 
 #[derive(Clone, Copy)]
 pub enum IdleCard<'a> {
@@ -19,10 +19,22 @@ pub enum IdleCard<'a> {
     },
 }
 
-pub fn find<'a>(case: &Case<'a>, attachment: &Attachment, gpu: &Coproc) -> Vec<Seen<IdleCard<'a>>> {
-    if !may_feed(attachment, Some(gpu)) {
-        return Vec::new();
+impl IdleCard<'_> {
+    pub fn cause(self) -> Cause {
+        match self {
+            Self::LeftOut(_) => Cause::LesserGpuUnused,
+            Self::Excluded { .. } => Cause::DeviceExcluded,
+            Self::Limited { .. } => Cause::MaxConcurrent,
+        }
     }
+}
+
+pub fn find<'a>(
+    case: &Case<'a>,
+    attachment: &Attachment,
+    gpu: Option<&Coproc>,
+) -> Vec<Seen<IdleCard<'a>>> {
+    let Some(gpu) = gpu.filter(|_| may_feed(attachment, gpu)) else { return Vec::new() };
     let lesser = left_out(case.host).filter(|device| device.card.group == gpu.group);
     let lesser = lesser.map(|device| Seen { what: IdleCard::LeftOut(device), at: device.card.at });
     lesser.chain(excluded(case, attachment, gpu)).chain(limited(case, attachment, gpu)).collect()

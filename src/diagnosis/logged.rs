@@ -1,8 +1,7 @@
 //! Which of a scheduler log's reasons are about one GPU. The log tells of every processor at once.
 
-use super::bearing::Bearing;
-use super::{Cause, Reason};
-use crate::host::{Coproc, Detail, Exchange, Group, Processor, Seen, ServerMessage};
+use super::Obstacle;
+use crate::host::{Cause, Coproc, Detail, Exchange, Group, Processor, Seen, ServerMessage};
 use crate::source::Span;
 
 pub struct Logged<'a, 'gpu> {
@@ -17,7 +16,7 @@ impl<'a> Logged<'a, '_> {
     }
 
     /// Why tasks were kept from this GPU.
-    pub fn withheld(&self) -> Option<Seen<Reason<'a>>> {
+    pub fn withheld(&self) -> Option<Seen<Obstacle<'a>>> {
         let own = self.stops().filter(|&(processor, reason, _)| self.stops_gpu(processor, reason));
         let (_, reason, at) =
             own.reduce(|gravest, next| if next.1 < gravest.1 { next } else { gravest })?;
@@ -26,7 +25,7 @@ impl<'a> Logged<'a, '_> {
             *reason == ServerMessage::QuotaUsed && cause(message) == cause(reason)
         });
         let (reason, at) = quota.unwrap_or((reason, at));
-        Some(Seen { what: Reason::ServerSaid(reason), at })
+        Some(Seen { what: Obstacle::ServerSaid(reason), at })
     }
 
     /// Whether the log traces a message to the tasks of other processors alone.
@@ -37,7 +36,7 @@ impl<'a> Logged<'a, '_> {
     }
 
     /// A class that is named for a GPU of the host comes first, and one for an absent GPU last.
-    pub fn rejection(&self) -> Option<Seen<Reason<'a>>> {
+    pub fn rejection(&self) -> Option<Seen<Obstacle<'a>>> {
         let rejections = self.exchange.details.iter().filter_map(|detail| match &detail.what {
             Detail::ClassRejected { class, reason } if self.may_explain(class) => {
                 Some((class, reason, detail.at))
@@ -48,7 +47,7 @@ impl<'a> Logged<'a, '_> {
             let group = Group::of_class_name(class);
             (group.is_some_and(|group| self.is_absent(group)), group.is_none())
         })?;
-        Some(Seen { what: Reason::LoggedRejection { class, reason }, at })
+        Some(Seen { what: Obstacle::LoggedRejection { class, reason }, at })
     }
 
     fn stops(
@@ -120,6 +119,6 @@ impl<'a> Logged<'a, '_> {
     }
 }
 
-fn cause(message: &ServerMessage) -> Option<Cause> {
-    Bearing::of(&Reason::ServerSaid(message), false).cause
+fn cause(message: &ServerMessage) -> Cause {
+    message.cause_and_actor().0
 }

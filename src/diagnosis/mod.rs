@@ -1,39 +1,37 @@
 //! What becomes of each GPU at each project, why, and who can act. It holds no sentence.
 //!
-//! `host_stop`, `holds`, `exchanges`, `tasks`, `idle_cards` and `prediction` each find reasons of one
-//! kind. `ranking` puts them in order for one GPU at one project, `problems` adds their history, and
-//! `whole` picks the project and GPU to lead with.
+//! `host_stop`, `tasks`, `holds`, `exchanges`, `idle_cards` and `prediction` each find obstacles of one
+//! kind. `collect` gathers them all, `ranking` puts them in order, and `history` dates them.
 
-mod bearing;
-mod conclusion;
+mod collect;
 mod exchanges;
+mod gpu;
+mod history;
 mod holds;
 mod host_stop;
 mod idle_cards;
 mod logged;
-mod news;
+mod obstacle;
 mod prediction;
-mod problems;
-mod question;
+mod projects;
 mod ranking;
-mod reason;
+mod refusal;
 mod reply;
 mod tasks;
 mod unseen;
 mod unusable_driver;
 mod vocabulary;
-mod whole;
 
-pub use bearing::{LOW_QUOTA, can_volunteer_meet};
-pub use conclusion::Conclusion;
+pub use gpu::GpuDiagnosis;
 pub use holds::is_in_effect;
-pub use host_stop::{HostStop, Undetected, host_stops};
+pub use host_stop::{HostStop, Undetected, host_stops, without_opencl_gpu};
 pub use idle_cards::{IdleCard, left_out};
-pub use prediction::Prediction;
-pub use problems::{GpuDiagnosis, Problem};
-pub use reason::{Reason, Silence};
+pub use obstacle::{Obstacle, Problem, Silence};
+pub use prediction::{Doubt, Prediction};
+pub use projects::{Diagnosis, ProjectDiagnosis, has_unbound_files};
+pub use refusal::{Refusal, can_volunteer_meet};
+pub use reply::Delivery;
 pub use tasks::{TaskFault, library_misses, missing_types};
 pub use unseen::{Unseen, is_offered};
 pub use unusable_driver::UnusableDriver;
-pub use vocabulary::{Actor, Cause, GpuWork, Outcome, Stage};
-pub use whole::{Diagnosis, ProjectDiagnosis, has_unbound_files};
+pub use vocabulary::{GpuWork, Outcome, Stage};

@@ -1,54 +1,73 @@
 //! What a stock server would do for a GPU, going by the project's files.
 
-use super::{Unseen, library_misses, unseen};
+use super::{Refusal, Stage, Undetected, Unseen, host_stop, library_misses, unseen};
 use crate::apps::Lookup;
 use crate::case::{Case, Prospect, Route};
-use crate::dispatch::{Gate, HostGate, Row, host_gates, refusing_switches};
-use crate::host::Ungrouped;
+use crate::dispatch::{Gate, Row, host_gates, refusing_switches};
 use crate::plan::{Decision, Resource, Verdict};
+use Prediction::{Eligible, Open, Refused};
 
 #[derive(Clone, Copy)]
 pub enum Prediction<'a> {
     Eligible,
-    BookedAsCpu,
+    Open(Doubt<'a>),
+    Refused(Refusal<'a>),
+}
+
+/// What the input leaves open.
+#[derive(Clone, Copy)]
+pub enum Doubt<'a> {
     GpusUnlisted,
+    /// OpenCL lists no GPU, and nobody asked CUDA, so there may yet be one.
+    NoOpenClGpu(Undetected<'a>),
     ClassUndecided(Decision<'a>),
     GateUndecided(&'a Row<'a>, Gate),
     /// BOINC's usual classes do not take the GPU, and the project's own are not known.
     ClassesUnknown,
     Unseen(Unseen<'a>),
-    Ungrouped(Ungrouped),
-    ServerDropsApple,
-    TurnedAway(HostGate),
-    Preference,
-    NotInAppInfo,
-    SpecRefused,
-    ClassRejects(Decision<'a>),
-    Stopped(&'a Row<'a>, Gate),
-    /// The client takes the class's name to need this interface.
-    ClientAborts(&'static str),
-    /// The class reserves a kind of GPU that the client did not report.
-    ReservesOtherGpu,
-    NothingPublished,
-    LibraryMisses(&'a Lookup),
+}
+
+impl<'a> Prediction<'a> {
+    pub fn refusal(self) -> Option<Refusal<'a>> {
+        if let Refused(refusal) = self { Some(refusal) } else { None }
+    }
+}
+
+impl Doubt<'_> {
+    pub fn stage(self) -> Stage {
+        match self {
+            Self::GpusUnlisted | Self::NoOpenClGpu(_) => Stage::Detected,
+            Self::ClassUndecided(_) | Self::ClassesUnknown | Self::Unseen(_) => Stage::PlanClass,
+            Self::GateUndecided(..) => Stage::Dispatched,
+        }
+    }
 }
 
 /// `has_preferences` is false for a project that the given preferences may not belong to.
-pub fn predict<'a>(case: &'a Case<'a>, route: &Route<'a>, has_preferences: bool) -> Prediction<'a> {
+pub fn predict<'a>(
+    case: &'a Case<'a>,
+    route: Option<&Route<'a>>,
+    has_preferences: bool,
+) -> Prediction<'a> {
+    let Some(route) = route else {
+        return Open(
+            host_stop::without_opencl_gpu(case).map_or(Doubt::GpusUnlisted, Doubt::NoOpenClGpu),
+        );
+    };
     let gpu = route.gpu;
     let is_anonymous = case.host.is_anonymous();
     if has_preferences
         && let Some((gate, _)) =
             host_gates(case.view).into_iter().find(|(_, passes)| *passes == Some(false))
     {
-        return Prediction::TurnedAway(gate);
+        return Refused(Refusal::TurnedAway(gate));
     }
     if route.prospect == Prospect::Nothing && !is_anonymous {
         if let Some(why) = case.host.why_ungrouped(gpu) {
-            return undecided_cpu_class(case).unwrap_or(Prediction::Ungrouped(why));
+            return undecided_cpu_class(case).unwrap_or(Refused(Refusal::Ungrouped(why)));
         }
         if case.server.type_seen(gpu).is_none() {
-            return undecided_cpu_class(case).unwrap_or(Prediction::ServerDropsApple);
+            return undecided_cpu_class(case).unwrap_or(Refused(Refusal::ServerDropsApple));
         }
     }
     // With app versions, the preferences are one of each version's gates.
@@ -58,25 +77,25 @@ pub fn predict<'a>(case: &'a Case<'a>, route: &Route<'a>, has_preferences: bool)
         && route.prospect != Prospect::BookedAsCpu
         && case.view.context.preferences.refusal(switches).is_some()
     {
-        return Prediction::Preference;
+        return Refused(Refusal::Preference);
     }
     if route.prospect > Prospect::Nothing
         && let Some(lookup) = missed_by_library(case, route)
     {
-        return Prediction::LibraryMisses(lookup);
+        return Refused(Refusal::LibraryMisses(lookup));
     }
     match route.prospect {
-        Prospect::GpuJob => Prediction::Eligible,
-        Prospect::BookedAsCpu => Prediction::BookedAsCpu,
+        Prospect::GpuJob => Eligible,
+        Prospect::BookedAsCpu => Refused(Refusal::BookedAsCpu),
         _ if is_anonymous && route.row.is_none() => match case.host.work.own_versions.get() {
-            Some(_) => Prediction::NotInAppInfo,
-            None => Prediction::ClassesUnknown,
+            Some(_) => Refused(Refusal::NotInAppInfo),
+            None => Open(Doubt::ClassesUnknown),
         },
         Prospect::Nothing if !case.project.names_classes() && !is_anonymous => {
-            Prediction::ClassesUnknown
+            Open(Doubt::ClassesUnknown)
         }
         Prospect::Nothing | Prospect::Unknown => match unseen::find(case, gpu) {
-            Some(unseen) => Prediction::Unseen(unseen),
+            Some(unseen) => Open(Doubt::Unseen(unseen)),
             None => obstacle(case, route),
         },
     }
@@ -100,29 +119,29 @@ fn obstacle<'a>(case: &'a Case<'a>, route: &Route<'a>) -> Prediction<'a> {
                 && row.resource.group().is_some()
                 && !is_guessed(row) =>
         {
-            Prediction::Stopped(row, Gate::NoAppsForResource)
+            Refused(Refusal::Stopped(row, Gate::NoAppsForResource))
         }
-        (Some(row), Some(gate)) if row.stopped.is_some() => Prediction::Stopped(row, gate),
+        (Some(row), Some(gate)) if row.stopped.is_some() => Refused(Refusal::Stopped(row, gate)),
         (Some(Row { client_misses: Some(interface), .. }), _) => {
-            Prediction::ClientAborts(interface)
+            Refused(Refusal::ClientAborts(interface))
         }
         (Some(row), Some(gate)) if route.prospect == Prospect::Unknown => {
-            Prediction::GateUndecided(row, gate)
+            Open(Doubt::GateUndecided(row, gate))
         }
-        _ if route.decision.is_some() => Prediction::ReservesOtherGpu,
-        _ => undecided_cpu_class(case).unwrap_or(Prediction::NothingPublished),
+        _ if route.decision.is_some() => Refused(Refusal::ReservesOtherGpu),
+        _ => undecided_cpu_class(case).unwrap_or(Refused(Refusal::NothingPublished)),
     }
 }
 
 fn obstacle_in_class<'a>(case: &Case, route: &Route<'a>) -> Option<Prediction<'a>> {
     if case.spec.is_some_and(|spec| spec.refusal().is_some()) && !case.host.is_anonymous() {
-        return Some(Prediction::SpecRefused);
+        return Some(Refused(Refusal::SpecRefused));
     }
     let decision = route.decision?;
     match decision.verdict {
-        Verdict::Rejected(_) => Some(Prediction::ClassRejects(decision)),
+        Verdict::Rejected(_) => Some(Refused(Refusal::ClassRejects(decision))),
         Verdict::Unknown(_) if route.prospect == Prospect::Unknown => {
-            Some(Prediction::ClassUndecided(decision))
+            Some(Open(Doubt::ClassUndecided(decision)))
         }
         _ => None,
     }
@@ -139,7 +158,7 @@ fn undecided_cpu_class<'a>(case: &'a Case<'a>) -> Option<Prediction<'a>> {
         return None;
     }
     let undecided = case.decisions.iter().find(|decision| decision.verdict.accepts().is_none())?;
-    Some(Prediction::ClassUndecided(*undecided))
+    Some(Open(Doubt::ClassUndecided(*undecided)))
 }
 
 fn missed_by_library<'a>(case: &'a Case<'a>, route: &Route) -> Option<&'a Lookup> {

@@ -1,164 +1,210 @@
-//! The order in which a GPU's problems must be mended. The first is the verdict.
-//!
-//! What stops the host comes first, then what befalls the tasks on board, then what keeps the client
-//! from asking, then what the server answered. A vague reason yields to one that explains it.
+//! What comes first: among a GPU's problems, between what was seen and what is predicted, and among
+//! GPUs and projects.
 
-use super::holds::{Holds, Strength};
-use super::question::Question;
+use super::collect::Observed;
 use super::{
-    Actor, Cause, HostStop, LOW_QUOTA, Outcome, Prediction, Reason, Silence, Stage, TaskFault,
-    exchanges,
+    Delivery, Doubt, GpuDiagnosis, GpuWork, HostStop, Obstacle, Outcome, Prediction, Problem,
+    Refusal, Silence, Stage, TaskFault, Unseen,
 };
-use crate::host::{Group, HoldReason, Seen, ServerMessage};
+use crate::case::Case;
+use crate::host::{Actor, Cause, Group, HoldReason, LOW_QUOTA, ServerMessage};
 
-impl<'a> Question<'a, '_> {
-    /// All that the documents show at this project, in order. Good news is among it.
-    pub(super) fn observed(&self) -> Vec<Seen<Reason<'a>>> {
-        let holds = Holds::on(self.gpu(), self.attachment, self.case.host);
-        let firm_holds = holds.all(Strength::Firm).map(|hold| hold.clone().map(Reason::Held));
-        // What another client did with this GPU says nothing about the one that is assumed.
-        if self.case.resolved.is_regrouped {
-            return firm_holds.collect();
+/// The order in which problems must be mended. Within a rank, their source's order holds.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    HostStop,
+    /// It outlasts the failures that have lowered it, and its words name both.
+    LoweredQuota,
+    TaskFault,
+    Hold,
+    TurnedAway,
+    StuckTransfer,
+    Predicted,
+    NoApps,
+    Reply,
+    /// It comes and goes, and must not hide a fault that would outlast it.
+    OutlastedPause,
+    IdleCard,
+    Unneeded,
+}
+
+fn rank(obstacle: Obstacle) -> Rank {
+    use HoldReason::{DownloadStalled, NoApps, UploadsStuck};
+    match obstacle {
+        Obstacle::Host(_) => Rank::HostStop,
+        Obstacle::ServerSaid(ServerMessage::DailyQuota { tasks: 1..=LOW_QUOTA }) => {
+            Rank::LoweredQuota
         }
-        let last_word = exchanges::last_word(self.attachment, self.gpu());
-        let mut reasons: Vec<_> =
-            last_word.iter().filter(|word| tells_of_failures(&word.what)).cloned().collect();
-        reasons.extend(self.task_faults());
-        let turned_away = exchanges::turned_away(self.attachment);
-        let is_unreachable =
-            turned_away.as_ref().is_some_and(|one| matches!(one.what, Reason::Failed(_)));
-        reasons
-            .extend(firm_holds.filter(|hold| !(is_unreachable && is_stuck_transfer(&hold.what))));
-        reasons.extend(self.declined_in_request());
-        reasons.extend(turned_away);
-        reasons.extend(self.on_anonymous_platform(last_word.as_ref()));
-        reasons.extend(self.told_no_apps(&holds, last_word.as_ref()));
-        reasons.extend(self.unless_idle(last_word.clone(), &holds));
-        if let Some(word) = &last_word {
-            reasons.extend(exchanges::said_beside(word, self.attachment, self.gpu()));
-        }
-        // These are only traces, and count where nothing else was seen.
-        if reasons.is_empty() {
-            let missing_type = || self.missing_type().filter(|_| self.is_bound);
-            reasons.extend(
-                self.aftermath(&holds).or_else(missing_type).or_else(|| self.without_request()),
-            );
-        }
-        reasons
+        Obstacle::Task(_) => Rank::TaskFault,
+        Obstacle::Held(DownloadStalled | UploadsStuck) => Rank::StuckTransfer,
+        Obstacle::Held(NoApps) => Rank::NoApps,
+        Obstacle::Held(HoldReason::BackedOff { .. }) => Rank::Reply,
+        Obstacle::Held(_) => Rank::Hold,
+        Obstacle::Failed(_) | Obstacle::Moved => Rank::TurnedAway,
+        Obstacle::ServerSaid(message) if message.turns_host_away() => Rank::TurnedAway,
+        Obstacle::Predicted(_) => Rank::Predicted,
+        Obstacle::ServerSaid(_)
+        | Obstacle::Silence(_)
+        | Obstacle::LoggedRejection { .. }
+        | Obstacle::ReservesNoGpu { .. } => Rank::Reply,
+        Obstacle::IdleCard(_) => Rank::IdleCard,
+        Obstacle::Unneeded { .. } => Rank::Unneeded,
     }
+}
 
-    /// Puts the prediction and the host's stops among what was observed. It is never empty.
-    pub(super) fn ranked(
-        &self,
-        mut reasons: Vec<Seen<Reason<'a>>>,
-        prediction: Option<Prediction<'a>>,
-    ) -> Vec<Seen<Reason<'a>>> {
-        let unplaced = |what| Seen { what, at: None };
-        match (reasons.first().cloned(), prediction) {
-            (None, None) => reasons.push(unplaced(Reason::NothingSeen)),
-            (None, Some(prediction)) => reasons.push(unplaced(Reason::Predicted(prediction))),
-            (Some(_), None) => {}
-            (Some(first), Some(prediction)) => {
-                reasons[0] = self.better_of(first, prediction);
-                if self.waits_behind(&reasons, prediction) {
-                    reasons.push(unplaced(Reason::Predicted(prediction)));
-                }
-            }
-        }
-        let (last, first): (Vec<_>, Vec<_>) = self
-            .host_stops
-            .iter()
-            .cloned()
-            .partition(|stop| self.is_outlasted(stop.what, &reasons[0].what));
-        let as_reason = |stop: Seen<HostStop<'a>>| stop.map(Reason::Host);
-        first
-            .into_iter()
-            .map(as_reason)
-            .chain(reasons)
-            .chain(last.into_iter().map(as_reason))
-            .collect()
-    }
-
-    /// Whether the project's files would still refuse the GPU, once what was seen is mended.
-    fn waits_behind(&self, seen: &[Seen<Reason>], prediction: Prediction) -> bool {
-        let predicted = self.bearing(&Reason::Predicted(prediction));
-        self.case.project.names_classes()
-            && predicted.outcome == Outcome::Refused
-            && predicted.cause != Some(Cause::NotAsking)
-            && seen.iter().all(|seen| matches!(seen.what, Reason::Held(_) | Reason::Failed(_)))
-    }
-
-    /// A pause that comes and goes does not hide a fault that would outlast it.
-    fn is_outlasted(&self, stop: HostStop, at_project: &Reason) -> bool {
-        let bearing = self.bearing(at_project);
-        let is_lasting_fault =
-            bearing.actor != Actor::Nobody && bearing.cause != Some(Cause::Unstated);
-        // The client asks for GPU tasks as usual while only the GPU is paused.
-        let is_beside_the_point = stop.pauses_only_gpu() && bearing.outcome == Outcome::Refused;
-        stop.is_automatic() && (is_lasting_fault || is_beside_the_point)
-    }
-
-    /// Whether `later` is only an effect of `earlier`, and so needs no step of its own.
-    pub(super) fn explains(&self, earlier: &Reason, later: &Reason) -> bool {
-        let bearing = self.bearing(earlier);
-        let hides_gpu = bearing.stage == Stage::Detected;
-        let stops_requests = bearing.outcome == Outcome::Refused && bearing.stage < Stage::App;
-        match later {
-            Reason::Host(HostStop::NoGpu(_) | HostStop::NoOpenClGpu(_))
-            | Reason::Task(TaskFault::MissingType { .. } | TaskFault::MissingDriver(_))
-            | Reason::Held(HoldReason::GpusNotUsable) => hides_gpu,
-            Reason::Predicted(_) => hides_gpu,
-            Reason::Held(HoldReason::NoApps) => hides_gpu || self.attachment.is_anonymous,
-            Reason::ServerSaid(ServerMessage::TooRecent { .. }) | Reason::Idle { .. } => {
-                stops_requests
-            }
-            _ => stops_requests && later.is_vague(),
+/// In order, and one for each cause that is not the effect of an earlier one.
+pub fn ranked<'a>(found: &[Problem<'a>]) -> Vec<Problem<'a>> {
+    let at_project = first_at_project(found);
+    let mut found = found.to_vec();
+    found.sort_by_key(|problem| match (problem.obstacle, at_project) {
+        (Obstacle::Host(stop), Some(first)) if is_outlasted(stop, first) => Rank::OutlastedPause,
+        (obstacle, _) => rank(obstacle),
+    });
+    let mut problems = Vec::<Problem>::new();
+    for problem in found {
+        if !problems.iter().any(|earlier| explains(earlier, &problem)) {
+            problems.push(problem);
         }
     }
+    problems
+}
 
+fn first_at_project<'a, 'list>(found: &'list [Problem<'a>]) -> Option<&'list Problem<'a>> {
+    let is_own =
+        |one: &&Problem| !matches!(one.obstacle, Obstacle::Host(_) | Obstacle::IdleCard(_));
+    found.iter().filter(is_own).min_by_key(|problem| rank(problem.obstacle))
+}
+
+fn is_outlasted(stop: HostStop, at_project: &Problem) -> bool {
+    // The client asks for GPU tasks as usual while only the GPU is paused.
+    let is_beside_the_point =
+        stop.pauses_only_gpu() && at_project.obstacle.outcome() == Outcome::Refused;
+    stop.is_automatic() && (at_project.needs_mending() || is_beside_the_point)
+}
+
+/// Whether `later` is only an effect of `earlier`, and so needs no step of its own.
+fn explains(earlier: &Problem, later: &Problem) -> bool {
+    let hides_gpu = earlier.obstacle.stage() == Stage::Detected;
+    match later.obstacle {
+        _ if earlier.cause == later.cause => true,
+        Obstacle::Host(HostStop::NoGpu(_))
+        | Obstacle::Task(TaskFault::MissingType { .. } | TaskFault::MissingDriver(_))
+        | Obstacle::Held(HoldReason::GpusNotUsable)
+        | Obstacle::Predicted(_) => hides_gpu,
+        Obstacle::Held(HoldReason::NoApps) => {
+            hides_gpu || !earlier.is_seen() || later.cause == Cause::AppInfo
+        }
+        Obstacle::Held(HoldReason::DownloadStalled | HoldReason::UploadsStuck) => {
+            matches!(earlier.obstacle, Obstacle::Failed(_))
+        }
+        Obstacle::ServerSaid(ServerMessage::TooRecent { .. }) | Obstacle::Unneeded { .. } => {
+            earlier.obstacle.keeps_tasks_away()
+        }
+        obstacle => {
+            obstacle.is_vague() && (earlier.obstacle.keeps_tasks_away() || !earlier.is_seen())
+        }
+    }
+}
+
+impl<'a> Observed<'a> {
     /// What was seen outranks what is predicted, unless it says too little.
-    fn better_of(
-        &self,
-        observed: Seen<Reason<'a>>,
-        prediction: Prediction<'a>,
-    ) -> Seen<Reason<'a>> {
-        let predicted = Reason::Predicted(prediction);
-        let bearing = self.bearing(&predicted);
-        let has_files = self.case.project.names_classes();
-        let is_better = match (observed.what, bearing.outcome) {
-            (Reason::TasksCame { .. }, _) => matches!(prediction, Prediction::LibraryMisses(_)),
-            (Reason::MixedTasks { count, warning: None, .. }, Outcome::Eligible) if !has_files => {
-                return Seen {
-                    what: Reason::MixedTasks { count, is_eligible: true, warning: None },
-                    ..observed
-                };
+    pub fn weigh(&mut self, prediction: Prediction<'a>, has_files: bool) {
+        let first = first_at_project(&self.problems).copied();
+        let refusal =
+            prediction.refusal().filter(|&refusal| self.leaves_room_for(refusal, has_files));
+        let is_eligible = matches!(prediction, Prediction::Eligible);
+        if let Some(refusal) = refusal {
+            let at = first.map_or(self.delivery.as_ref().and_then(|one| one.at), |first| first.at);
+            self.problems.push(Problem::new(Obstacle::Predicted(refusal), at));
+        }
+        // Without the project's files, the tasks may be GPU tasks of a changed scheduler.
+        if has_files && (is_eligible || refusal.is_some()) {
+            self.delivery.take_if(|delivery| !delivery.what.is_for_gpu());
+        }
+        for problem in self.problems.iter_mut().filter(|_| has_files && is_eligible) {
+            if let Obstacle::Silence(_) = problem.obstacle {
+                *problem = Problem::new(Obstacle::Silence(Silence::DespiteFiles), problem.at);
             }
-            // Without the project's files, the tasks may be GPU tasks of a changed scheduler.
-            (Reason::MixedTasks { .. }, outcome) => has_files && outcome != Outcome::Unknown,
-            (Reason::Silence(_), Outcome::Eligible) if has_files => {
-                return Seen { what: Reason::Silence(Silence::DespiteFiles), ..observed };
-            }
-            (Reason::ServerSaid(ServerMessage::GpuRequired { groups }), _) if !has_files => {
-                bearing.outcome == Outcome::Refused && groups.contains(&Group::AppleGpu)
+        }
+    }
+
+    fn leaves_room_for(&self, refusal: Refusal, has_files: bool) -> bool {
+        let Some(first) = first_at_project(&self.problems) else {
+            return match self.delivery.as_ref().map(|delivery| delivery.what) {
+                None => true,
+                Some(Delivery::Came { .. }) => matches!(refusal, Refusal::LibraryMisses(_)),
+                Some(Delivery::Mixed { .. }) => has_files,
+                Some(Delivery::OnBoard) => false,
+            };
+        };
+        // The server has not been heard, and its files tell what it will say once these are mended.
+        let is_unasked =
+            |one: &Problem| matches!(one.obstacle, Obstacle::Held(_) | Obstacle::Failed(_));
+        let waits_behind =
+            has_files && self.delivery.is_none() && self.problems.iter().all(is_unasked);
+        match first.obstacle {
+            _ if matches!(refusal, Refusal::BookedAsCpu) => false,
+            Obstacle::ServerSaid(ServerMessage::GpuRequired { groups }) if !has_files => {
+                groups.contains(&Group::AppleGpu)
             }
             // That the client did not ask is what was seen, and the log may say why.
-            (Reason::Held(_) | Reason::Idle { .. }, _)
-                if bearing.cause == Some(Cause::NotAsking) =>
+            Obstacle::Held(_) | Obstacle::Unneeded { .. } | Obstacle::Failed(_)
+                if refusal.cause_and_actor().0 == Cause::NotAsking =>
             {
                 false
             }
-            (vague, outcome) => vague.is_vague() && outcome == Outcome::Refused,
-        };
-        if is_better { Seen { what: predicted, ..observed } } else { observed }
+            obstacle => obstacle.is_vague() || waits_behind,
+        }
     }
 }
 
-/// A quota that failures have lowered outlasts them, and its words name both.
-fn tells_of_failures(reason: &Reason) -> bool {
-    matches!(reason, Reason::ServerSaid(ServerMessage::DailyQuota { tasks: 1..=LOW_QUOTA }))
+/// Of several GPUs or projects, the verdict is about the one that comes last here.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Prominence {
+    /// The project was never meant for this GPU.
+    Unserved,
+    Unknown,
+    /// A public page lists an app for the GPU.
+    HasApp,
+    Eligible,
+    Unneeded,
+    UnexplainedStop,
+    /// A stop that ends by itself.
+    PassingStop,
+    Fault,
+    MaybeFed,
+    Fed,
+    /// The project's files are meant for this GPU, and fail it.
+    FaultInFiles,
 }
 
-/// These follow from a server that cannot be reached.
-fn is_stuck_transfer(reason: &Reason) -> bool {
-    matches!(reason, Reason::Held(HoldReason::UploadsStuck | HoldReason::DownloadStalled))
+impl Prominence {
+    pub fn of(gpu: &GpuDiagnosis, case: &Case) -> Self {
+        let Some(first) = gpu.first() else {
+            return match gpu.prediction {
+                _ if gpu.work() == GpuWork::GotWork => Self::Fed,
+                _ if gpu.delivery.is_some() => Self::MaybeFed,
+                Some(Prediction::Eligible) => Self::Eligible,
+                Some(Prediction::Open(Doubt::Unseen(Unseen::Limits(_)))) => Self::HasApp,
+                _ => Self::Unknown,
+            };
+        };
+        let has_class = gpu.route.is_some_and(|route| route.decision.is_some());
+        let is_meant =
+            has_class && case.project.names_classes() && first.cause != Cause::PlatformUnsupported;
+        let is_lesser = case.host.coprocs.iter().any(|other| gpu.is_slower_than(other));
+        match first.obstacle {
+            Obstacle::Unneeded { .. } => Self::Unneeded,
+            Obstacle::Predicted(_) if is_meant => Self::FaultInFiles,
+            Obstacle::Predicted(_) if first.at.is_none() && first.actor != Actor::Volunteer => {
+                Self::Unserved
+            }
+            _ if first.cause == Cause::NoGpuApps || first.is_switched_off() && is_lesser => {
+                Self::Unserved
+            }
+            _ if matches!(first.cause, Cause::Unstated | Cause::BackedOff) => Self::UnexplainedStop,
+            _ if first.actor == Actor::Nobody => Self::PassingStop,
+            _ => Self::Fault,
+        }
+    }
 }

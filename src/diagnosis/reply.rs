@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::logged::Logged;
-use super::{Reason, Silence};
+use super::{Obstacle, Silence};
 use crate::host::{
     Attachment, Coproc, Detail, Exchange, HoldReason, Processor, Seen, ServerMessage,
 };
@@ -14,63 +14,84 @@ pub struct Reply<'a, 'gpu> {
     pub gpu: Option<&'gpu Coproc>,
 }
 
+/// What a reply shows for one GPU.
+pub enum Word<'a> {
+    Brought(Seen<Delivery<'a>>),
+    /// The gravest first. Each would stop the GPU by itself.
+    Refused(Vec<Seen<Obstacle<'a>>>),
+}
+
+#[derive(Clone, Copy)]
+pub enum Delivery<'a> {
+    /// With several kinds of GPU in one request, a log does not say which of them got tasks.
+    Came { count: Option<i64>, is_for_this_gpu: bool },
+    /// A state file lists tasks for the GPU.
+    OnBoard,
+    /// Tasks came for a request that asked for CPU tasks too.
+    Mixed {
+        count: Option<i64>,
+        /// A limit of the project's that this GPU misses. Other GPU tasks may still come.
+        warning: Option<&'a ServerMessage>,
+    },
+}
+
+impl Delivery<'_> {
+    pub fn is_for_gpu(self) -> bool {
+        !matches!(self, Self::Mixed { .. })
+    }
+}
+
 /// Whom the tasks of a reply were for.
-#[derive(PartialEq)]
-pub enum Delivery {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Recipient {
     ThisGpu,
     SomeGpu,
     Unclear,
     OthersOnly,
-    Nothing,
+    Nobody,
 }
 
 impl<'a> Reply<'a, '_> {
     /// `None` if the reply does not bear on this GPU.
-    pub fn reason(&self) -> Option<Seen<Reason<'a>>> {
+    pub fn word(&self) -> Option<Word<'a>> {
         if self.exchange.messages().any(|(message, _)| message.turns_host_away()) {
             return None;
         }
         let count = self.exchange.tasks().filter(|&count| count != Exchange::UNCOUNTED);
-        let delivery = self.delivery();
+        let (recipient, at) = (self.recipient(), self.exchange.at);
         let is_gpu_only = self.exchange.asks_for_cpu() == Some(false);
-        let reason = match delivery {
-            Delivery::ThisGpu | Delivery::SomeGpu => Reason::TasksCame {
-                count: if is_gpu_only { count } else { None },
-                is_for_this_gpu: delivery == Delivery::ThisGpu,
-            },
-            _ if let Some(unreserved) = self.class_without_gpu(delivery != Delivery::Nothing) => {
-                return Some(unreserved);
+        let brought = |what| Word::Brought(Seen { what, at });
+        Some(match recipient {
+            Recipient::ThisGpu | Recipient::SomeGpu => brought(Delivery::Came {
+                count: count.filter(|_| is_gpu_only),
+                is_for_this_gpu: recipient == Recipient::ThisGpu,
+            }),
+            _ if let Some(class) = self.class_without_gpu(recipient != Recipient::Nobody) => {
+                Word::Refused(vec![class])
             }
             // The server warns of drivers and classes beside GPU tasks too, so they prove nothing here.
-            Delivery::Unclear => {
-                Reason::MixedTasks { count, is_eligible: false, warning: self.warning() }
+            Recipient::Unclear => brought(Delivery::Mixed { count, warning: self.warning() }),
+            _ if let stated @ [_, ..] = &self.stated_reasons(recipient)[..] => {
+                Word::Refused(stated.to_vec())
             }
-            _ if let Some(stated) = self.stated_reason(&delivery) => return Some(stated),
-            _ if !self.may_ask_for_gpu() => return None,
-            Delivery::OthersOnly => Reason::Silence(Silence::CpuTasksCame),
-            Delivery::Nothing if self.exchange.tasks().is_none() => return None,
-            Delivery::Nothing
-                if self.exchange.has(&Detail::ServerSaid(ServerMessage::ClassNeedsContainer)) =>
-            {
-                Reason::Silence(Silence::OnlyContainer)
+            _ => {
+                Word::Refused(vec![Seen { what: Obstacle::Silence(self.silence(recipient)?), at }])
             }
-            Delivery::Nothing if is_gpu_only && !self.attachment.is_anonymous => {
-                Reason::Silence(Silence::GpuOnlyRequest)
-            }
-            Delivery::Nothing => Reason::Silence(Silence::Unexplained),
-        };
-        Some(Seen { what: reason, at: self.exchange.at })
+        })
     }
 
-    /// All that bear on this GPU, the gravest first.
-    pub fn messages(&self) -> Vec<Seen<Reason<'a>>> {
-        let mut messages: Vec<_> =
-            self.exchange.messages().filter(|(message, _)| self.explains(message)).collect();
-        messages.sort_by(|(one, _), (other, _)| one.partial_cmp(other).unwrap_or(Ordering::Equal));
-        messages
-            .into_iter()
-            .map(|(message, at)| Seen { what: Reason::ServerSaid(message), at })
-            .collect()
+    fn silence(&self, recipient: Recipient) -> Option<Silence> {
+        let is_gpu_only = self.exchange.asks_for_cpu() == Some(false);
+        Some(match recipient {
+            _ if !self.may_ask_for_gpu() => return None,
+            Recipient::OthersOnly => Silence::CpuTasksCame,
+            _ if self.exchange.tasks().is_none() => return None,
+            _ if self.exchange.has(&Detail::ServerSaid(ServerMessage::ClassNeedsContainer)) => {
+                Silence::OnlyContainer
+            }
+            _ if is_gpu_only && !self.attachment.is_anonymous => Silence::GpuOnlyRequest,
+            _ => Silence::Unexplained,
+        })
     }
 
     fn explains(&self, message: &ServerMessage) -> bool {
@@ -93,32 +114,32 @@ impl<'a> Reply<'a, '_> {
         self.exchange.asks_for(self.gpu) != Some(false)
     }
 
-    pub fn delivery(&self) -> Delivery {
+    pub fn recipient(&self) -> Recipient {
         if self.exchange.tasks().unwrap_or(0) <= 0 {
-            return Delivery::Nothing;
+            return Recipient::Nobody;
         }
         let mut is_ruled_out = false;
         for detail in &self.exchange.details {
             match detail.what {
-                Detail::TasksFor(processor) if processor.is(self.gpu) => return Delivery::ThisGpu,
+                Detail::TasksFor(processor) if processor.is(self.gpu) => return Recipient::ThisGpu,
                 Detail::NothingFor(processor) if processor.is(self.gpu) => is_ruled_out = true,
                 _ => {}
             }
         }
         if is_ruled_out || !self.may_ask_for_gpu() {
-            return Delivery::OthersOnly;
+            return Recipient::OthersOnly;
         }
         match self.exchange.asked.as_deref() {
-            Some([_]) => Delivery::ThisGpu,
+            Some([_]) => Recipient::ThisGpu,
             Some(asked) if !asked.contains(&Processor::Cpu) => {
-                self.by_state_file().unwrap_or(Delivery::SomeGpu)
+                self.by_state_file().unwrap_or(Recipient::SomeGpu)
             }
-            _ => self.by_state_file().unwrap_or(Delivery::Unclear),
+            _ => self.by_state_file().unwrap_or(Recipient::Unclear),
         }
     }
 
     /// The client backs off from a processor for which it asked and got nothing.
-    fn by_state_file(&self) -> Option<Delivery> {
+    fn by_state_file(&self) -> Option<Recipient> {
         let with_tasks =
             self.attachment.exchanges.iter().rfind(|exchange| exchange.tasks() > Some(0))?;
         if !std::ptr::eq(with_tasks, self.exchange) {
@@ -131,43 +152,40 @@ impl<'a> Reply<'a, '_> {
                 .holds_on(self.gpu)
                 .any(|hold| matches!(hold.what.reason, HoldReason::BackedOff { .. }));
         if newest.iter().any(|processor| processor.is(self.gpu)) {
-            Some(Delivery::ThisGpu)
+            Some(Recipient::ThisGpu)
         } else if is_backed_off || !newest.is_empty() {
-            Some(Delivery::OthersOnly)
+            Some(Recipient::OthersOnly)
         } else {
             None
         }
     }
 
-    fn class_without_gpu(&self, tasks_came: bool) -> Option<Seen<Reason<'a>>> {
+    fn class_without_gpu(&self, tasks_came: bool) -> Option<Seen<Obstacle<'a>>> {
         for detail in &self.exchange.details {
             if let Detail::ReservesNoGpu { class, gpu_type } = &detail.what
                 && self.logged().may_be_own(class)
             {
                 return Some(Seen {
-                    what: Reason::ReservesNoGpu { class, gpu_type, tasks_came },
+                    what: Obstacle::ReservesNoGpu { class, gpu_type, tasks_came },
                     at: detail.at,
                 });
             }
         }
         let queue = self.attachment.queue.as_ref()?;
         let class = queue.what.gpu_class_on_cpu.as_deref()?;
-        let what = Reason::ReservesNoGpu { class, gpu_type: "", tasks_came };
+        let what = Obstacle::ReservesNoGpu { class, gpu_type: "", tasks_came };
         (tasks_came && self.logged().may_be_own(class)).then_some(Seen { what, at: queue.at })
     }
 
     /// A scheduler's log is more exact than a vague message, and less than a precise one.
-    fn stated_reason(&self, delivery: &Delivery) -> Option<Seen<Reason<'a>>> {
+    fn stated_reasons(&self, recipient: Recipient) -> Vec<Seen<Obstacle<'a>>> {
         let logged = self.logged();
-        if let Some(withheld) = logged.withheld() {
-            return Some(withheld);
-        }
-        let message = self.messages().into_iter().next();
-        if message.as_ref().is_some_and(|message| !message.what.is_vague()) {
-            return message;
-        }
-        let is_of_interest = *delivery == Delivery::Nothing || self.may_ask_for_gpu();
-        if is_of_interest { logged.rejection().or(message) } else { message }
+        let messages = gravest_first(self.exchange, |message| self.explains(message));
+        let is_of_interest = recipient == Recipient::Nobody || self.may_ask_for_gpu();
+        let is_vague = messages.first().is_none_or(|message| message.what.is_vague());
+        let from_log =
+            logged.withheld().or(logged.rejection().filter(|_| is_vague && is_of_interest));
+        from_log.map_or(messages, |reason| vec![reason])
     }
 
     fn bears_on_gpu(&self, message: &ServerMessage) -> bool {
@@ -182,12 +200,14 @@ impl<'a> Reply<'a, '_> {
     }
 }
 
-pub fn gravest_message(
+pub fn gravest_first(
     exchange: &Exchange,
     counts: impl Fn(&ServerMessage) -> bool,
-) -> Option<Seen<Reason<'_>>> {
-    let messages = exchange.messages().filter(|(message, _)| counts(message));
-    let (message, at) =
-        messages.reduce(|gravest, next| if next.0 < gravest.0 { next } else { gravest })?;
-    Some(Seen { what: Reason::ServerSaid(message), at })
+) -> Vec<Seen<Obstacle<'_>>> {
+    let mut messages: Vec<_> = exchange.messages().filter(|(message, _)| counts(message)).collect();
+    messages.sort_by(|(one, _), (other, _)| one.partial_cmp(other).unwrap_or(Ordering::Equal));
+    messages
+        .into_iter()
+        .map(|(message, at)| Seen { what: Obstacle::ServerSaid(message), at })
+        .collect()
 }

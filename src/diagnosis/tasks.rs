@@ -4,7 +4,8 @@ use super::holds::stranding_exclusion;
 use crate::apps::Lookup;
 use crate::case::Case;
 use crate::host::{
-    Attachment, Batch, Coproc, Group, Host, HostEvent, Interface, Lack, ProjectEvent, Seen, Setback,
+    Actor, Attachment, Batch, Cause, Coproc, Group, Host, HostEvent, Interface, Lack, ProjectEvent,
+    Seen, Setback,
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -129,6 +130,23 @@ pub fn thrown_away<'a>(
 }
 
 impl<'a> TaskFault<'a> {
+    pub fn cause_and_actor(self) -> (Cause, Actor) {
+        match self {
+            Self::MissingType { is_in_app_info: true, .. } => (Cause::AppInfo, Actor::Volunteer),
+            Self::MissingType { .. }
+            | Self::MissingDriver(_)
+            | Self::Lacked(_)
+            | Self::NoVersion => (Cause::TaskFailed, Actor::Volunteer),
+            Self::Setback(setback) => setback.mishap.cause_and_actor(),
+            Self::ReservesTooMany { .. } => (Cause::AppConfigGpuUsage, Actor::Volunteer),
+            Self::MisleadingName(_) => (Cause::ClassName, Actor::Admin),
+            Self::AppRefused { .. } => (Cause::TaskFailed, Actor::Admin),
+            Self::LookupFailed { .. } | Self::Failed { .. } => {
+                (Cause::TaskFailed, Actor::Developer)
+            }
+        }
+    }
+
     /// The faults that the client or a task reports without naming a project, the most exact first.
     pub fn reported(host: &'a Host) -> Vec<Seen<Self>> {
         let mut faults: Vec<_> = missing_interface(host, None).into_iter().collect();

@@ -5,91 +5,149 @@ use super::finding::{Finding, Findings};
 use super::{Rule, Severity, Subject, app, exchange, host, spec};
 use crate::case::Case;
 use crate::diagnosis::{
-    Actor, Cause, Conclusion, Diagnosis, HostStop, IdleCard, Prediction, ProjectDiagnosis, Reason,
+    Diagnosis, GpuDiagnosis, HostStop, IdleCard, Obstacle, Problem, ProjectDiagnosis, Refusal,
     TaskFault, Undetected, UnusableDriver, host_stops,
 };
 use crate::dispatch::Gate;
-use crate::host::{Coproc, HoldReason, ServerMessage};
+use crate::host::{Actor, Cause, Coproc, ServerMessage};
 use crate::source::Span;
 use crate::words::{self, Audience};
 
+/// A problem, with where it is.
+struct Found<'a, 'case> {
+    project: &'a ProjectDiagnosis<'case>,
+    gpu: &'a GpuDiagnosis<'case>,
+    problem: &'a Problem<'case>,
+}
+
 pub fn raise(rule: &Rule, diagnosis: &Diagnosis, out: &mut Findings) {
     let case = diagnosis.case;
+    let is_verdict = |found: &Found| {
+        found.stands_for_project()
+            && diagnosis.lead().is_some_and(|lead| std::ptr::eq(lead, found.gpu))
+    };
     let mut own: Vec<_> = diagnosis
-        .conclusions()
-        .chain(further_problems(diagnosis))
-        .filter(|(_, conclusion)| {
-            rule_for(conclusion, case).is_some_and(|found| found.code == rule.code)
+        .gpus()
+        .flat_map(|(project, gpu)| {
+            gpu.current().map(move |problem| Found { project, gpu, problem })
+        })
+        .filter(|found| found.rule(case).is_some_and(|found| found.code == rule.code))
+        .filter(|found| {
+            found.stands_for_project()
+                || !(found.gpu.is_shared && found.gpu.is_first(found.problem))
         })
         .collect();
     // Of findings with one subject, the first gives the words.
-    own.sort_by_key(|(_, conclusion)| !diagnosis.is_lead(conclusion));
-    for (project, conclusion) in own {
-        if conclusion.is_shared && !stands_for(project, conclusion) {
-            continue;
-        }
-        let account = words::account(case, project.attachment, conclusion, Audience::Report);
-        let finding = out.raise(
-            severity(case, project, conclusion),
-            subject(project, conclusion),
-            account.statement(),
-        );
-        finding.advice(account.why.step).by(conclusion.actor);
-        finding.is_in_verdict = diagnosis.is_lead(conclusion);
-        if conclusion.is_seen() {
-            finding.seen(conclusion.at, account.why.brief);
+    own.sort_by_key(|found| !is_verdict(found));
+    for found @ Found { project, gpu, problem } in &own {
+        let account = words::problem(case, project.attachment, gpu, problem, Audience::Report);
+        let finding = out.raise(found.severity(case), found.subject(), account.statement());
+        finding.advice(account.why.step).by(problem.actor);
+        (finding.is_in_verdict, finding.is_further) = (is_verdict(found), found.is_further());
+        if problem.is_seen() {
+            finding.seen(problem.at, account.why.brief);
         } else {
-            point_at_files(finding, case, conclusion);
+            point_at_files(finding, case, gpu, problem);
         }
     }
 }
 
-fn further_problems<'a, 'case>(
-    diagnosis: &'a Diagnosis<'case>,
-) -> impl Iterator<Item = (&'a ProjectDiagnosis<'case>, &'a Conclusion<'case>)> {
-    diagnosis.projects.iter().flat_map(|project| {
-        let problems = project.gpus.iter().flat_map(|gpu| gpu.further());
-        problems.map(move |problem| (project, &problem.conclusion))
-    })
-}
+impl Found<'_, '_> {
+    fn is_of_lead(&self) -> bool {
+        std::ptr::eq(self.project.lead(), self.gpu)
+    }
 
-/// Whether this is the conclusion that the project's verdict gives.
-fn stands_for(project: &ProjectDiagnosis, conclusion: &Conclusion) -> bool {
-    std::ptr::eq(project.lead(), conclusion)
-}
+    fn stands_for_project(&self) -> bool {
+        self.is_of_lead() && self.gpu.is_first(self.problem)
+    }
 
-/// `None` where nothing is wrong, or where a rule of the spec finds the fault by itself.
-fn rule_for(conclusion: &Conclusion, case: &Case) -> Option<&'static Rule> {
-    let ungrouped = || {
-        let gpu = conclusion.gpu.filter(|gpu| case.host.why_ungrouped(gpu).is_some())?;
-        Some(if gpu.is_apple() {
-            &host::apple_model_type::RULE
-        } else {
-            &host::ungrouped_gpu::RULE
+    fn is_further(&self) -> bool {
+        self.project.further().any(|(_, further)| std::ptr::eq(further, self.problem))
+    }
+
+    /// `None` where another rule finds the fault by itself.
+    fn rule(&self, case: &Case) -> Option<&'static Rule> {
+        Some(match self.problem.obstacle {
+            Obstacle::IdleCard(IdleCard::LeftOut(_)) => &host::gpu_not_used::RULE,
+            Obstacle::IdleCard(_) => &host::gpu_idle::RULE,
+            Obstacle::Host(stop) => rule_for_host_stop(stop),
+            Obstacle::Held(_) if self.problem.cause == Cause::NoGpuApps => {
+                &exchange::project_has_no_apps::RULE
+            }
+            Obstacle::Held(_) | Obstacle::Unneeded { .. } => &exchange::not_requesting::RULE,
+            Obstacle::Failed(_) | Obstacle::Moved => &exchange::request_failed::RULE,
+            Obstacle::ServerSaid(ServerMessage::PlatformUnsupported { .. }) => {
+                &exchange::platform_unsupported::RULE
+            }
+            Obstacle::Silence(_) if !self.gpu.is_first(self.problem) => return None,
+            Obstacle::ServerSaid(_) | Obstacle::Silence(_) => &exchange::no_work_sent::RULE,
+            Obstacle::LoggedRejection { .. } => &exchange::class_rejected::RULE,
+            Obstacle::ReservesNoGpu { .. } => &spec::booked_as_cpu::RULE,
+            Obstacle::Task(fault) => rule_for_task_fault(fault),
+            Obstacle::Predicted(refusal) => return rule_for_refusal(refusal, self.gpu, case),
         })
-    };
-    Some(match conclusion.reason {
-        Reason::TasksCame { .. } | Reason::HoldsTasks | Reason::MixedTasks { .. } => {
-            return ungrouped();
+    }
+
+    fn severity(&self, case: &Case) -> Severity {
+        let is_passed_over =
+            case.scenario.attachments.chosen.is_some_and(|chosen| chosen != self.project.number);
+        match self.problem.obstacle {
+            _ if is_passed_over || !self.matters() => Severity::Note,
+            Obstacle::Task(_)
+            | Obstacle::ReservesNoGpu { .. }
+            | Obstacle::Predicted(Refusal::LibraryMisses(_) | Refusal::ClientAborts(_)) => {
+                Severity::Error
+            }
+            _ if self.problem.cause == Cause::PlatformUnsupported => Severity::Error,
+            _ => Severity::Warning,
         }
-        Reason::NothingSeen | Reason::IdleCard(IdleCard::LeftOut(_)) => return None,
-        Reason::IdleCard(_) => &host::gpu_idle::RULE,
-        Reason::Host(stop) => rule_for_host_stop(stop),
-        Reason::Held(HoldReason::NoApps) if conclusion.cause == Some(Cause::NoGpuApps) => {
-            &exchange::project_has_no_apps::RULE
+    }
+
+    /// A project need not serve every GPU of a host, and a volunteer need not lend every one.
+    fn matters(&self) -> bool {
+        use Cause::{BackedOff, NoGpuApps, NotAsking, PlatformUnsupported};
+        let problem = self.problem;
+        if self.stands_for_project() {
+            self.project.is_wrong()
+        } else if self.is_further() {
+            problem.actor != Actor::Nobody && (self.is_of_lead() || problem.cause != NoGpuApps)
+        } else {
+            problem.needs_mending()
+                && !problem.is_switched_off()
+                && !matches!(problem.cause, NoGpuApps | PlatformUnsupported | BackedOff | NotAsking)
         }
-        Reason::Held(_) | Reason::Idle { .. } => &exchange::not_requesting::RULE,
-        Reason::Failed(_) | Reason::Moved => &exchange::request_failed::RULE,
-        Reason::ServerSaid(ServerMessage::PlatformUnsupported { .. }) => {
-            &exchange::platform_unsupported::RULE
+    }
+
+    fn subject(&self) -> Subject {
+        let gpu = self.gpu.gpu.map_or(String::new(), |gpu| gpu.name().to_owned());
+        let project = self.project.number;
+        match self.problem.obstacle {
+            Obstacle::Host(stop) => subject_of_host_stop(stop),
+            Obstacle::IdleCard(IdleCard::LeftOut(device)) => {
+                Subject::Device { group: device.card.group, number: device.number }
+            }
+            Obstacle::Task(TaskFault::MissingDriver(_))
+            | Obstacle::Predicted(Refusal::Ungrouped(_) | Refusal::ClassRejects(_)) => {
+                Subject::Gpu(gpu)
+            }
+            Obstacle::Predicted(Refusal::LibraryMisses(lookup)) => {
+                Subject::GpuType(lookup.gpu_type.clone().unwrap_or_default())
+            }
+            Obstacle::Task(TaskFault::MissingType { name: Some(name), .. }) => {
+                Subject::GpuType(name.to_owned())
+            }
+            Obstacle::Task(
+                TaskFault::MissingType { .. } | TaskFault::NoVersion | TaskFault::Setback(_),
+            ) => Subject::Project(project),
+            Obstacle::Task(_) => Subject::Host,
+            Obstacle::LoggedRejection { class, .. } | Obstacle::ReservesNoGpu { class, .. } => {
+                Subject::Class(class.to_owned())
+            }
+            _ if self.stands_for_project() => Subject::Project(project),
+            _ if self.gpu.is_first(self.problem) => Subject::GpuAtProject { project, gpu },
+            _ => Subject::Problem { project, cause: self.problem.cause },
         }
-        Reason::ServerSaid(_) | Reason::Silence(_) => &exchange::no_work_sent::RULE,
-        Reason::LoggedRejection { .. } => &exchange::class_rejected::RULE,
-        Reason::ReservesNoGpu { .. } => &spec::booked_as_cpu::RULE,
-        Reason::Task(fault) => rule_for_task_fault(fault),
-        Reason::Predicted(Prediction::Ungrouped(_)) => return ungrouped(),
-        Reason::Predicted(prediction) => return rule_for_prediction(prediction, conclusion, case),
-    })
+    }
 }
 
 fn rule_for_host_stop(stop: HostStop) -> &'static Rule {
@@ -100,7 +158,7 @@ fn rule_for_host_stop(stop: HostStop) -> &'static Rule {
         GpusSwitchedOff | OpenClSwitchedOff | Ignored { .. } => &host::gpu_disabled_by_config::RULE,
         NoGpu(Undetected::NotReported { .. }) => &host::client_differs::RULE,
         NoGpu(Undetected::Unusable(_)) => &host::driver_unusable::RULE,
-        NoGpu(_) | NoOpenClGpu(_) => &host::no_gpu::RULE,
+        NoGpu(_) => &host::no_gpu::RULE,
         Paused(_) => &host::gpu_suspended::RULE,
     }
 }
@@ -119,18 +177,15 @@ fn rule_for_task_fault(fault: TaskFault) -> &'static Rule {
     }
 }
 
-fn rule_for_prediction(
-    prediction: Prediction,
-    conclusion: &Conclusion,
-    case: &Case,
-) -> Option<&'static Rule> {
-    use Prediction::*;
-    let decision = conclusion.route.and_then(|route| route.decision);
+fn rule_for_refusal(refusal: Refusal, gpu: &GpuDiagnosis, case: &Case) -> Option<&'static Rule> {
+    use Refusal::*;
+    let decision = gpu.route.and_then(|route| route.decision);
     let is_fault_of_spec =
         case.spec.is_some() && decision.is_some_and(|decision| decision.rules.books_gpu_as_cpu());
-    Some(match prediction {
-        Eligible | GpusUnlisted | ClassUndecided(_) | GateUndecided(..) | ClassesUnknown
-        | Unseen(_) | Ungrouped(_) | SpecRefused => return None,
+    Some(match refusal {
+        SpecRefused => return None,
+        Ungrouped(_) if gpu.gpu.is_some_and(Coproc::is_apple) => &host::apple_model_type::RULE,
+        Ungrouped(_) => &host::ungrouped_gpu::RULE,
         BookedAsCpu if is_fault_of_spec => return None,
         BookedAsCpu => &spec::booked_as_cpu::RULE,
         ClassRejects(_) => &exchange::class_rejected::RULE,
@@ -142,77 +197,6 @@ fn rule_for_prediction(
         ClientAborts(_) => &spec::name_implies_other_resource::RULE,
         LibraryMisses(_) => &app::library_misses_gpu::RULE,
     })
-}
-
-fn severity(case: &Case, project: &ProjectDiagnosis, conclusion: &Conclusion) -> Severity {
-    let is_passed_over =
-        case.scenario.attachments.chosen.is_some_and(|chosen| chosen != project.number);
-    if is_passed_over || !matters(project, conclusion) {
-        return Severity::Note;
-    }
-    match conclusion.reason {
-        Reason::Task(_)
-        | Reason::ReservesNoGpu { .. }
-        | Reason::Predicted(Prediction::LibraryMisses(_) | Prediction::ClientAborts(_)) => {
-            Severity::Error
-        }
-        _ if conclusion.cause == Some(Cause::PlatformUnsupported) => Severity::Error,
-        _ => Severity::Warning,
-    }
-}
-
-fn matters(project: &ProjectDiagnosis, conclusion: &Conclusion) -> bool {
-    if stands_for(project, conclusion) {
-        return project.is_wrong();
-    }
-    let is_further =
-        project.lead_gpu().further().any(|one| std::ptr::eq(&one.conclusion, conclusion));
-    conclusion.actor != Actor::Nobody && (is_further || !is_ordinary(project, conclusion))
-}
-
-/// A project need not serve every GPU of a host, and a volunteer need not lend every one.
-fn is_ordinary(project: &ProjectDiagnosis, conclusion: &Conclusion) -> bool {
-    use Cause::{BackedOff, NoGpuApps, NotAsking, PlatformUnsupported, Unstated};
-    if project.neglected().any(|other| std::ptr::eq(other, conclusion)) {
-        return conclusion.cause == Some(NoGpuApps);
-    }
-    conclusion.is_switched_off()
-        || matches!(
-            conclusion.cause,
-            Some(NoGpuApps | PlatformUnsupported | Unstated | BackedOff | NotAsking)
-        )
-}
-
-fn subject(project: &ProjectDiagnosis, conclusion: &Conclusion) -> Subject {
-    let gpu = conclusion.gpu.map_or(String::new(), |gpu| gpu.name().to_owned());
-    match conclusion.reason {
-        Reason::Host(stop) => subject_of_host_stop(stop),
-        Reason::TasksCame { .. }
-        | Reason::HoldsTasks
-        | Reason::MixedTasks { .. }
-        | Reason::Task(TaskFault::MissingDriver(_))
-        | Reason::Predicted(Prediction::Ungrouped(_) | Prediction::ClassRejects(_)) => {
-            Subject::Gpu(gpu)
-        }
-        Reason::Predicted(Prediction::LibraryMisses(lookup)) => {
-            Subject::GpuType(lookup.gpu_type.clone().unwrap_or_default())
-        }
-        Reason::Task(TaskFault::MissingType { name: Some(name), .. }) => {
-            Subject::GpuType(name.to_owned())
-        }
-        Reason::Task(
-            TaskFault::MissingType { .. } | TaskFault::NoVersion | TaskFault::Setback(_),
-        ) => Subject::Project(project.number),
-        Reason::Task(_) => Subject::Host,
-        Reason::LoggedRejection { class, .. } | Reason::ReservesNoGpu { class, .. } => {
-            Subject::Class(class.to_owned())
-        }
-        _ if stands_for(project, conclusion) => Subject::Project(project.number),
-        _ if project.conclusions().any(|standing| std::ptr::eq(standing, conclusion)) => {
-            Subject::GpuAtProject { project: project.number, gpu }
-        }
-        _ => Subject::Problem { project: project.number, cause: conclusion.cause },
-    }
 }
 
 fn subject_of_host_stop(stop: HostStop) -> Subject {
@@ -230,14 +214,14 @@ fn subject_of_host_stop(stop: HostStop) -> Subject {
     }
 }
 
-fn point_at_files(finding: &mut Finding, case: &Case, conclusion: &Conclusion) {
-    if let Reason::Predicted(Prediction::ClassRejects(decision)) = conclusion.reason {
+fn point_at_files(finding: &mut Finding, case: &Case, diagnosis: &GpuDiagnosis, problem: &Problem) {
+    if let Obstacle::Predicted(Refusal::ClassRejects(decision)) = problem.obstacle {
         exchange::class_rejected::point_at_check(finding, case, &decision);
-    } else if let Some(row) = conclusion.route.and_then(|route| route.row) {
+    } else if let Some(row) = diagnosis.route.and_then(|route| route.row) {
         finding.at(row.version.at);
     }
     let shows_host = finding.evidence.iter().any(|evidence| evidence.words.is_some());
-    if let Some(gpu) = conclusion.gpu
+    if let Some(gpu) = diagnosis.gpu
         && !shows_host
     {
         finding.seen(gpu.at, format!("{} as type {}", gpu.name(), gpu.type_name));
@@ -254,10 +238,7 @@ impl Findings {
         at: Option<Span>,
     ) {
         let why = words::host_stop(stop, case.host);
-        let finding = self.explain(severity, subject_of_host_stop(stop), why, at);
-        if stop.only_needs_time() {
-            finding.by(Actor::Nobody);
-        }
+        self.explain(severity, subject_of_host_stop(stop), why, at).by(stop.cause_and_actor().1);
     }
 
     /// Each of the host's stops that is this rule's, and not only the first.
@@ -279,7 +260,7 @@ impl Findings {
                     words::task_fault(fault.what, case.host),
                     fault.at,
                 )
-                .by(fault.what.actor());
+                .by(fault.what.cause_and_actor().1);
             }
         }
     }

@@ -5,8 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Proposal, Rule, app};
-use crate::diagnosis::{Actor, Cause, Conclusion};
-use crate::host::Group;
+use crate::host::{Actor, Cause, Group};
 use crate::source::Span;
 use crate::words::Why;
 
@@ -59,7 +58,7 @@ pub enum Subject {
     /// One that is not the first to mend at that project.
     Problem {
         project: usize,
-        cause: Option<Cause>,
+        cause: Cause,
     },
     /// A part of the spec that lies in no class, such as `"root"`.
     Spec(&'static str),
@@ -126,6 +125,8 @@ pub struct Finding {
     pub proposal: Option<Proposal>,
     /// The verdict already says what this says.
     pub is_in_verdict: bool,
+    /// Its project tells of it among the further problems.
+    pub is_further: bool,
     /// The user knows of it, so it does not count.
     pub is_accepted: bool,
 }
@@ -137,11 +138,6 @@ impl Finding {
 
     pub fn is_same_as(&self, other: &Self) -> bool {
         self.is_of(other.rule) && self.subject == other.subject
-    }
-
-    pub fn is_about_gpu_at_project(&self, conclusion: &Conclusion) -> bool {
-        let Subject::GpuAtProject { gpu, .. } = &self.subject else { return false };
-        conclusion.gpu.is_some_and(|own| own.name() == gpu)
     }
 
     pub fn is_about_app(&self) -> bool {
@@ -184,6 +180,7 @@ impl Finding {
             std::mem::swap(self, &mut repeat);
         }
         self.is_in_verdict |= repeat.is_in_verdict;
+        self.is_further |= repeat.is_further;
         for evidence in repeat.evidence {
             let is_new = self.evidence.iter().all(|known| known.at != evidence.at);
             if is_new && self.evidence.len() < MOST_EVIDENCE {
@@ -227,6 +224,7 @@ impl Findings {
             evidence: Vec::new(),
             proposal: None,
             is_in_verdict: false,
+            is_further: false,
             is_accepted: false,
         })
     }

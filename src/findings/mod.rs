@@ -25,5 +25,5 @@ pub use edit::line_end;
 pub use edit::{Edit, Proposal, apply};
 pub use finding::{Evidence, Finding, Severity, Subject};
 pub use registry::{RULES, check, check_diagnosis, rule};
-pub use relevance::{Ruling, is_aside};
+pub use relevance::{actor, behind_verdict, is_aside};
 pub use rule::Rule;

@@ -2,67 +2,48 @@
 
 use super::{Finding, Severity, Subject, host, spec};
 use crate::case::Case;
-use crate::diagnosis::{Actor, Conclusion, Prediction, ProjectDiagnosis, Reason, Stage, TaskFault};
+use crate::diagnosis::{GpuDiagnosis, Obstacle, ProjectDiagnosis, Refusal, Stage, TaskFault};
 use crate::dispatch::Gate;
-use crate::host::{Mishap, Setback};
+use crate::host::{Actor, Mishap, Setback};
 
-/// A project's diagnosis, with the findings that complete it.
-pub struct Ruling<'a> {
-    pub project: &'a ProjectDiagnosis<'a>,
-    pub root_cause: Option<&'a Finding>,
-    pub caveat: Option<&'a Finding>,
+/// The finding that a project's verdict gives too: the fault behind a stop, or else the first warning.
+pub fn behind_verdict<'a>(
+    project: &ProjectDiagnosis,
+    findings: &'a [Finding],
+) -> Option<&'a Finding> {
+    let lead = project.lead();
+    if lead.is_stopped() { root_cause(findings, lead) } else { first_warning(findings, project) }
 }
 
-impl<'a> Ruling<'a> {
-    pub fn new(project: &'a ProjectDiagnosis<'a>, findings: &'a [Finding]) -> Self {
-        Self {
-            project,
-            root_cause: root_cause(findings, project.lead()),
-            caveat: caveat(findings, project),
-        }
-    }
-
-    /// Who can lift the stop at this project, or mend what is wrong short of one.
-    pub fn actor(&self) -> Actor {
-        self.root_cause.or(self.caveat).map_or(self.project.lead().actor, |finding| finding.actor)
-    }
-
-    /// Whether the verdict says what this finding says.
-    pub fn states(&self, finding: &Finding) -> bool {
-        match self.root_cause {
-            Some(root_cause) => root_cause.is_same_as(finding),
-            None => {
-                finding.is_in_verdict
-                    || self.caveat.is_some_and(|caveat| caveat.is_same_as(finding))
-            }
-        }
-    }
+/// Who can lift the stop at this project, or mend what is wrong short of one.
+pub fn actor(project: &ProjectDiagnosis, findings: &[Finding]) -> Actor {
+    behind_verdict(project, findings).map_or(project.lead().actor(), |finding| finding.actor)
 }
 
-fn class_of<'a>(conclusion: &Conclusion<'a>) -> Option<&'a str> {
-    Some(&conclusion.route?.decision?.rules.name)
+fn class_of<'a>(gpu: &GpuDiagnosis<'a>) -> Option<&'a str> {
+    Some(&gpu.route?.decision?.rules.name)
 }
 
 /// The fault that lies behind a stop, as one in the project's files does behind a predicted one.
-fn root_cause<'a>(findings: &'a [Finding], conclusion: &Conclusion) -> Option<&'a Finding> {
+fn root_cause<'a>(findings: &'a [Finding], gpu: &GpuDiagnosis) -> Option<&'a Finding> {
+    let first = gpu.first()?;
     // A task's time limit is reckoned from the speed that the client reports.
-    if let Reason::Task(TaskFault::Setback(Setback { mishap: Mishap::OverTimeLimit, .. })) =
-        conclusion.reason
+    if let Obstacle::Task(TaskFault::Setback(Setback { mishap: Mishap::OverTimeLimit, .. })) =
+        first.obstacle
     {
-        return findings.iter().find(|one| {
-            one.is_of(&host::implausible_flops::RULE) && one.actor == conclusion.actor
-        });
+        return findings
+            .iter()
+            .find(|one| one.is_of(&host::implausible_flops::RULE) && one.actor == first.actor);
     }
-    let Reason::Predicted(prediction) = conclusion.reason else { return None };
-    let is_on_class = |finding: &Finding| {
-        finding.subject.class().is_some_and(|own| Some(own) == class_of(conclusion))
-    };
-    let explains = |finding: &Finding| match prediction {
-        Prediction::SpecRefused => finding.is_of(&spec::spec_refused::RULE),
+    let Obstacle::Predicted(refusal) = first.obstacle else { return None };
+    let is_on_class =
+        |finding: &Finding| finding.subject.class().is_some_and(|own| Some(own) == class_of(gpu));
+    let explains = |finding: &Finding| match refusal {
+        Refusal::SpecRefused => finding.is_of(&spec::spec_refused::RULE),
         _ if !is_on_class(finding) => false,
-        Prediction::Stopped(_, Gate::Beta) => finding.is_of(&spec::version_hidden::RULE),
-        Prediction::BookedAsCpu => finding.is_of(&spec::booked_as_cpu::RULE),
-        Prediction::ClassRejects(decision) => {
+        Refusal::Stopped(_, Gate::Beta) => finding.is_of(&spec::version_hidden::RULE),
+        Refusal::BookedAsCpu => finding.is_of(&spec::booked_as_cpu::RULE),
+        Refusal::ClassRejects(decision) => {
             match decision.deciding_check().and_then(|check| check.at) {
                 Some(tag) => finding.evidence.iter().any(|evidence| evidence.at == Some(tag)),
                 None => finding.is_of(&spec::class_undefined::RULE),
@@ -74,20 +55,15 @@ fn root_cause<'a>(findings: &'a [Finding], conclusion: &Conclusion) -> Option<&'
 }
 
 /// The first warning that somebody should see although nothing is known to stop this GPU.
-fn caveat<'a>(findings: &'a [Finding], project: &ProjectDiagnosis) -> Option<&'a Finding> {
-    let conclusion = project.lead();
-    if conclusion.is_stopped() {
-        return None;
-    }
-    let has_passed_class = !conclusion.is_seen() && conclusion.stage >= Stage::PlanClass;
+fn first_warning<'a>(findings: &'a [Finding], project: &ProjectDiagnosis) -> Option<&'a Finding> {
+    let gpu = project.lead();
+    let has_passed_class = !gpu.is_seen() && gpu.stage() >= Stage::PlanClass;
     let concerns_it = |subject: &Subject| match subject {
         Subject::Project(number)
         | Subject::GpuAtProject { project: number, .. }
         | Subject::Problem { project: number, .. } => *number == project.number,
         Subject::Spec(_) => false,
-        _ => {
-            subject.class().is_none_or(|own| has_passed_class && Some(own) == class_of(conclusion))
-        }
+        _ => subject.class().is_none_or(|own| has_passed_class && Some(own) == class_of(gpu)),
     };
     findings
         .iter()

@@ -2,7 +2,7 @@
 
 use super::finding::Findings;
 use crate::case::Case;
-use crate::diagnosis::Actor;
+use crate::host::Actor;
 
 #[cfg_attr(
     not(feature = "shell"),

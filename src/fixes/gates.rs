@@ -2,8 +2,8 @@
 
 use super::changes::{Change, change, settings, upgrade_client};
 use crate::case::{Case, Route, Scenario};
-use crate::diagnosis::Actor;
 use crate::dispatch::Gate;
+use crate::host::Actor;
 use crate::host::{AppVersion, Version};
 use crate::words::{REREAD_DB, Redundancy};
 

@@ -3,8 +3,8 @@
 use super::changes::{Change, change};
 use super::{changed, class_text};
 use crate::case::Case;
-use crate::diagnosis::Actor;
 use crate::findings::{Edit, Proposal};
+use crate::host::Actor;
 use crate::host::{AppVersion, Coproc, Group};
 use crate::plan::Resource;
 

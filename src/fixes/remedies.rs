@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::changes::changes;
 use crate::case::{Case, Prospect};
-use crate::diagnosis::Actor;
+use crate::host::Actor;
 
 const MOST_STEPS: usize = 3;
 const MOST_REMEDIES: usize = 4;

@@ -1,6 +1,8 @@
 //! One host at one project.
 
-use super::{AppLimit, Coproc, Exchange, Group, History, Queue, Seen, Setback, Supply, record};
+use super::{
+    Actor, AppLimit, Cause, Coproc, Exchange, Group, History, Queue, Seen, Setback, Supply, record,
+};
 use crate::source::{Span, prefix};
 
 #[derive(Debug, Clone, PartialEq, Default)]
@@ -104,6 +106,30 @@ pub enum HoldReason {
 }
 
 impl HoldReason {
+    pub fn cause_and_actor(self) -> (Cause, Actor) {
+        use Actor::*;
+        use HoldReason::*;
+        match self {
+            ProjectSuspended => (Cause::ProjectSuspended, Volunteer),
+            NoNewTasks => (Cause::NoNewTasks, Volunteer),
+            TaskSuspended => (Cause::TaskSuspended, Volunteer),
+            ProjectEnded => (Cause::NotAsking, Volunteer),
+            Excluded => (Cause::Excluded, Volunteer),
+            Preferences | AccountManager => (Cause::GpuOffInPreferences, Volunteer),
+            GpusNotUsable => (Cause::Suspended, Volunteer),
+            DownloadStalled => (Cause::DownloadStalled, Volunteer),
+            UploadsStuck => (Cause::UploadsStuck, Volunteer),
+            MaxConcurrent => (Cause::MaxConcurrent, Volunteer),
+            NoApps => (Cause::NoGpuApps, Admin),
+            CacheFull | TooManyTasks | BufferFull => (Cause::CacheFull, Nobody),
+            ZeroShare | OtherProjectFirst | TaskDeferred | NonCpuIntensive | Unstated => {
+                (Cause::NotAsking, Nobody)
+            }
+            RequestsFailing { .. } | BackedOff { .. } => (Cause::BackedOff, Volunteer),
+            Waiting => (Cause::BackedOff, Nobody),
+        }
+    }
+
     /// Whether it stays until somebody changes something.
     pub fn is_firm(self) -> bool {
         self < Self::NoApps

@@ -1,6 +1,6 @@
 //! One request to a scheduler, and what came of it.
 
-use super::{Coproc, Group, Processor, Seen, record};
+use super::{Actor, Cause, Coproc, Group, Processor, Seen, record};
 use crate::source::Span;
 
 #[derive(Debug, Clone, PartialEq, Default)]
@@ -38,6 +38,19 @@ pub enum Failure {
     /// The client reaches other sites.
     ServerAway,
     Other,
+}
+
+impl Failure {
+    /// Where either side may be at fault, only the volunteer can find out which.
+    pub fn actor(self) -> Actor {
+        use Failure::*;
+        match self {
+            HttpError | Garbled | ServerAway => Actor::Admin,
+            HostOffline | NameNotFound | NoConnection | ProxyNotFound | Certificate | Other => {
+                Actor::Volunteer
+            }
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -153,7 +166,68 @@ pub enum ServerMessage {
     Harmless,
 }
 
+/// A quota falls with each failed task. At or below this, failures are the likely reason.
+pub const LOW_QUOTA: i64 = 4;
+
 impl ServerMessage {
+    pub fn cause_and_actor(&self) -> (Cause, Actor) {
+        use Actor::*;
+        use ServerMessage::*;
+        match self {
+            GpuMemory { .. } | SpecUnreadable => (Cause::PlanClass, Admin),
+            DriverTooOld { .. }
+            | ClassNeedsNewerClient
+            | ClassNeedsContainer
+            | AppleGpuUnreported => (Cause::PlanClass, Volunteer),
+            Maintenance => (Cause::ServerDown, Nobody),
+            ServerError => (Cause::ServerDown, Admin),
+            BadAccountKey | SecurityKeyChanged => (Cause::AccountKey, Volunteer),
+            BadRequest => (Cause::Unreachable, Volunteer),
+            HostBlocked | OsBanned | CpuBanned => (Cause::HostBanned, Admin),
+            ClientTooOld => (Cause::ClientTooOld, Volunteer),
+            PlatformUnsupported { .. } => (Cause::PlatformUnsupported, Admin),
+            AppInfoMalformed | AppInfoUnknownApp | AppInfoLacksVersion => {
+                (Cause::AppInfo, Volunteer)
+            }
+            TooRecent { .. } => (Cause::TooRecent, Nobody),
+            GpuRequired { .. } | NoAppForHardware => (Cause::NoGpuApps, Admin),
+            NoRedundancyClass => (Cause::HomogeneousRedundancy, Admin),
+            CommittedElsewhere => (Cause::HomogeneousRedundancy, Nobody),
+            DailyQuota { tasks: ..=0 } => (Cause::DailyQuota, Admin),
+            DailyQuota { tasks: ..=LOW_QUOTA } => (Cause::DailyQuota, Volunteer),
+            DailyQuota { .. } | QuotaUsed => (Cause::DailyQuota, Nobody),
+            InProgressLimit => (Cause::InProgressLimit, Nobody),
+            Disk { .. } | NoDiskSpace => (Cause::Disk, Volunteer),
+            Memory { .. } => (Cause::Memory, Volunteer),
+            Bandwidth { .. } => (Cause::Bandwidth, Volunteer),
+            Deadline { .. } | DeadlineMissed { .. } => (Cause::Deadline, Volunteer),
+            SwitchedOff { .. } => (Cause::GpuOffInPreferences, Volunteer),
+            BetaNotAllowed => (Cause::BetaNotAllowed, Volunteer),
+            ClientTooNew => (Cause::PlanClass, Admin),
+            Needs64Bits | SearchSkipped => (Cause::Unstated, Admin),
+            RuledOutByKeywords | NoJobsForSelectedApps | AppNotSelected => {
+                (Cause::AppNotSelected, Volunteer)
+            }
+            NoJobs => (Cause::NoJobs, Admin),
+            Unrecognised | Harmless => (Cause::Unstated, Volunteer),
+        }
+    }
+
+    /// Whether it says so little that any other reason explains it.
+    pub fn is_vague(&self) -> bool {
+        use ServerMessage::*;
+        matches!(
+            self,
+            GpuRequired { .. }
+                | NoJobsForSelectedApps
+                | ClassNeedsNewerClient
+                | NoAppForHardware
+                | Needs64Bits
+                | SearchSkipped
+                | Unrecognised
+        )
+    }
+
     /// It comes whatever was asked for, so any later answer without it lifts it.
     pub fn turns_host_away(&self) -> bool {
         *self <= Self::AppInfoMalformed

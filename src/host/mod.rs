@@ -3,6 +3,7 @@
 
 mod apple;
 mod attachment;
+mod cause;
 mod config;
 mod coproc;
 mod event;
@@ -21,13 +22,14 @@ mod whole;
 
 pub use apple::Ungrouped;
 pub use attachment::{Attachment, Exclusion, Hold, HoldReason, Processor, ProjectEvent, site};
+pub use cause::{Actor, Cause};
 pub use config::{Config, LimitScope, TaskLimit};
 pub use coproc::{Cal, Coproc, Cuda, GB, Gpu, Group, MB, Metal, OpenCl, Use};
 pub use event::{
     Activity, ConfigFault, ConfigFile, Event, HostEvent, Interface, Lack, Pause, PauseReason, Seen,
     record,
 };
-pub use exchange::{Answer, Detail, Exchange, Failure, ServerMessage};
+pub use exchange::{Answer, Detail, Exchange, Failure, LOW_QUOTA, ServerMessage};
 pub use fact::{Fact, Fill, Origin, Rough, all, any};
 pub use folder::{FolderFault, FolderProblem};
 pub use history::{Episode, History, Supply, Time, Times, Trouble};

@@ -1,6 +1,6 @@
 //! The tasks on board, and what becomes of them.
 
-use super::Processor;
+use super::{Actor, Cause, Processor};
 
 /// What a log shows of a task that did not get on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,6 +20,17 @@ pub enum Mishap {
     Restarted,
     /// The app gave up for now, and asked to be started again later.
     Postponed,
+}
+
+impl Mishap {
+    pub fn cause_and_actor(self) -> (Cause, Actor) {
+        match self {
+            Self::DownloadFailed | Self::FileRefused => (Cause::DownloadFailed, Actor::Admin),
+            Self::Postponed => (Cause::TaskPostponed, Actor::Volunteer),
+            Self::OutputTooBig => (Cause::TaskFailed, Actor::Admin),
+            _ => (Cause::TaskFailed, Actor::Volunteer),
+        }
+    }
 }
 
 /// A mishap that no task of the same kind has got past since.

@@ -4,7 +4,7 @@ use super::places::Places;
 use super::{Check, PlanClass, Usage};
 use super::{CheckResult, ClassAnswer};
 use crate::case::serves;
-use crate::diagnosis::{Diagnosis, Prediction, Reason};
+use crate::diagnosis::{Diagnosis, Doubt, Prediction};
 use crate::plan::{Actual, Decision, Device, Selector, ServerView, Verdict};
 use crate::words;
 
@@ -24,10 +24,11 @@ fn bears_on_verdict(diagnosis: &Diagnosis, decision: &Decision) -> bool {
     let case = diagnosis.case;
     let Some(lead) = diagnosis.lead() else { return false };
     let is_asked_for = !case.project.classes.is_empty();
-    let leaves_it_open = matches!(
-        lead.reason,
-        Reason::Predicted(Prediction::ClassUndecided(own)) if own.rules.name == decision.rules.name
-    );
+    let leaves_it_open = !lead.is_seen()
+        && matches!(
+            lead.prediction,
+            Some(Prediction::Open(Doubt::ClassUndecided(own))) if own.rules.name == decision.rules.name
+        );
     let rests_on_classes = !lead.is_seen() || case.project.names_classes();
     is_asked_for || leaves_it_open || rests_on_classes && case.serves_a_gpu(decision)
 }

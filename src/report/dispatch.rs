@@ -37,7 +37,7 @@ pub fn is_offered(row: &Row) -> bool {
 
 fn bears_on_gpus(diagnosis: &Diagnosis, row: &Row) -> bool {
     let case = diagnosis.case;
-    let mut deciding = diagnosis.conclusions().filter_map(|(_, conclusion)| conclusion.route?.row);
+    let mut deciding = diagnosis.gpus().filter_map(|(_, gpu)| gpu.route?.row);
     if deciding.any(|other| std::ptr::eq(other, row)) {
         return true;
     }

@@ -4,7 +4,7 @@ use super::places::Places;
 use super::{Depth, Effect, Finding, Fix, Renaming, Replacement, verdict};
 use crate::case::Case;
 use crate::diagnosis::Diagnosis;
-use crate::findings::{self, Edit, Ruling};
+use crate::findings::{self, Edit};
 use crate::fixes::{self, Flip};
 
 pub fn describe(
@@ -14,7 +14,14 @@ pub fn describe(
     depth: Depth,
 ) -> Vec<Finding> {
     let case = diagnosis.case;
-    let ruling = diagnosis.lead_project().map(|project| Ruling::new(project, all));
+    let behind =
+        diagnosis.lead_project().and_then(|project| findings::behind_verdict(project, all));
+    // A fault behind a stop is told in place of the stop's own finding.
+    let has_root_cause = behind.is_some() && diagnosis.lead().is_some_and(|lead| lead.is_stopped());
+    let is_in_verdict = |finding: &findings::Finding| {
+        behind.is_some_and(|behind| behind.is_same_as(finding))
+            || finding.is_in_verdict && !has_root_cause
+    };
     let mut budget = if depth == Depth::Full { fixes::budget(case) } else { 0 };
     let mut described = Vec::new();
     for finding in all {
@@ -31,7 +38,7 @@ pub fn describe(
             actor: finding.actor,
             evidence: finding.evidence.iter().map(|evidence| places.evidence(evidence)).collect(),
             fix,
-            in_verdict: ruling.as_ref().is_some_and(|ruling| ruling.states(finding)),
+            in_verdict: is_in_verdict(finding),
             aside: findings::is_aside(finding, case),
             accepted: finding.is_accepted,
         });

@@ -6,9 +6,10 @@ pub use super::states::{
     CheckResult, ClassAnswer, ProblemState, Service, StepStatus, VersionStatus,
 };
 pub use crate::apps::{AppleLookup, Apps, Comparison, Gromacs, Lookup, MilkyWay};
-pub use crate::diagnosis::{Actor, Cause, GpuWork, Outcome, Stage};
+pub use crate::diagnosis::{GpuWork, Outcome, Stage};
 pub use crate::findings::Severity;
 pub use crate::host::Group;
+pub use crate::host::{Actor, Cause};
 pub use crate::words::Voice;
 
 macro_rules! records {

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::StepStatus;
 use super::{GpuWork, Stage, Step};
 use crate::case::Case;
-use crate::diagnosis::{Conclusion, Diagnosis, Outcome, Reason};
+use crate::diagnosis::{Diagnosis, GpuDiagnosis, Obstacle, Outcome};
 use crate::plan::Verdict;
 use crate::words::{self, Audience};
 
@@ -15,13 +15,13 @@ pub fn describe(diagnosis: &Diagnosis) -> Vec<Step> {
     let lead = project.lead();
     let brief = words::account(case, project.attachment, lead, Audience::Report).why.brief;
     let step = |stage: Stage| {
-        let (status, note) = match stage.cmp(&lead.stage) {
+        let (status, note) = match stage.cmp(&lead.stage()) {
             Ordering::Greater => (StepStatus::NotReached, String::new()),
-            Ordering::Equal if lead.outcome == Outcome::BookedAsCpu => {
+            Ordering::Equal if lead.outcome() == Outcome::BookedAsCpu => {
                 (StepStatus::Stopped, "reserves no GPU".to_owned())
             }
             Ordering::Equal if lead.is_stopped() => (StepStatus::Stopped, brief.clone()),
-            Ordering::Equal if lead.outcome == Outcome::Unknown => {
+            Ordering::Equal if lead.outcome() == Outcome::Unknown => {
                 (StepStatus::Unknown, brief.clone())
             }
             _ => match proof(case, lead, stage) {
@@ -35,9 +35,9 @@ pub fn describe(diagnosis: &Diagnosis) -> Vec<Step> {
 }
 
 /// What shows that the GPU passes a stage.
-fn proof(case: &Case, lead: &Conclusion, stage: Stage) -> Option<String> {
-    let tasks_came = lead.work == GpuWork::GotWork
-        || matches!(lead.reason, Reason::Idle { had_tasks: true, .. });
+fn proof(case: &Case, lead: &GpuDiagnosis, stage: Stage) -> Option<String> {
+    let tasks_came = lead.work() == GpuWork::GotWork
+        || matches!(lead.obstacle(), Some(Obstacle::Unneeded { had_tasks: true, .. }));
     // BOINC's usual classes say nothing of a project that was seen to answer otherwise.
     let route = lead.route.filter(|_| !lead.is_seen() || case.project.names_classes());
     let from_files = match stage {
@@ -66,7 +66,7 @@ fn proof(case: &Case, lead: &Conclusion, stage: Stage) -> Option<String> {
     from_files.or(tasks_came.then(|| "tasks came".to_owned()))
 }
 
-fn what_is_missing(lead: &Conclusion, stage: Stage) -> &'static str {
+fn what_is_missing(lead: &GpuDiagnosis, stage: Stage) -> &'static str {
     match stage {
         _ if lead.is_seen() => "not in the input",
         Stage::Detected | Stage::Grouped => "not in the input",

@@ -3,7 +3,7 @@
 use super::{GpuAtProject, Problem, ProblemState, Project, verdict};
 use crate::case::Case;
 use crate::diagnosis::{self, Diagnosis, GpuDiagnosis, ProjectDiagnosis};
-use crate::findings::{Finding, Ruling};
+use crate::findings::{self, Finding};
 use crate::host::{Answer, Exchange, Group, Processor};
 use crate::words::{self, Audience, count};
 
@@ -12,19 +12,18 @@ pub fn describe(diagnosis: &Diagnosis, findings: &[Finding]) -> Vec<Project> {
     let mut rows = Vec::new();
     for project in &diagnosis.projects {
         let Some(name) = project.attachment.label() else { continue };
-        let ruling = Ruling::new(project, findings);
         let lead = project.lead();
         let exchange = project.exchange();
         rows.push(Project {
             name: name.to_owned(),
-            outcome: lead.work,
-            cause: lead.cause,
-            actor: ruling.actor(),
+            outcome: lead.work(),
+            cause: lead.cause(),
+            actor: findings::actor(project, findings),
             is_wrong: project.is_wrong(),
             asked: exchange.and_then(asked),
             came: exchange.and_then(came),
             brief: brief(case, project),
-            sentence: verdict::statement(case, &ruling),
+            sentence: verdict::statement(case, project, findings),
             gpus: project.gpus.iter().map(|own| gpu(case, project, own)).collect(),
         });
     }
@@ -35,29 +34,27 @@ fn gpu(case: &Case, project: &ProjectDiagnosis, diagnosis: &GpuDiagnosis) -> Gpu
     let problem = |found: &diagnosis::Problem| Problem {
         cause: found.cause,
         state: if found.is_past { ProblemState::Past } else { ProblemState::Current },
-        actor: found.conclusion.actor,
+        actor: found.actor,
         first_seen: found.times.first.map(|time| time.to_string()),
         last_seen: found.times.last.map(|time| time.to_string()),
         count: found.times.count.max(1).unsigned_abs(),
-        brief: words::account(case, project.attachment, &found.conclusion, Audience::Report)
+        brief: words::problem(case, project.attachment, diagnosis, found, Audience::Report)
             .why
             .brief,
     };
-    let gpu = diagnosis.standing.gpu;
+    let gpu = diagnosis.gpu;
     GpuAtProject {
         group: gpu.map(|gpu| gpu.group),
         name: gpu.map(|gpu| gpu.name().to_owned()),
-        outcome: diagnosis.supply,
+        outcome: diagnosis.supply(),
         problems: diagnosis.problems.iter().map(problem).collect(),
     }
 }
 
 fn brief(case: &Case, project: &ProjectDiagnosis) -> String {
-    let brief = |conclusion| {
-        words::account(case, project.attachment, conclusion, Audience::Report).why.brief
-    };
+    let brief = |gpu| words::account(case, project.attachment, gpu, Audience::Report).why.brief;
     let mut parts = vec![brief(project.lead())];
-    for other in project.neglected() {
+    for (other, _) in project.further().filter(|(gpu, _)| !std::ptr::eq(*gpu, project.lead())) {
         parts.extend(other.gpu.map(|gpu| format!("{}: {}", gpu.name(), brief(other))));
     }
     parts.join(". ")

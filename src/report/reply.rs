@@ -1,10 +1,11 @@
 //! The reply to the volunteer, from a project's admin or from a helper on a forum.
 
+use super::verdict::is_host_stopped;
 use super::{Actor, Remedy, Replies, Voice};
 use crate::case::Case;
-use crate::diagnosis::{Conclusion, Diagnosis, ProjectDiagnosis, Reason};
-use crate::findings::{Finding, Ruling, Subject};
-use crate::words::{self, Audience, sentences};
+use crate::diagnosis::{Diagnosis, ProjectDiagnosis};
+use crate::findings::{self, Finding, Subject, behind_verdict};
+use crate::words::{self, Account, Audience, sentences};
 
 /// `remedies` are those of the project that the verdict is about.
 pub fn describe(
@@ -14,31 +15,32 @@ pub fn describe(
 ) -> Option<Replies> {
     let case = diagnosis.case;
     let lead = diagnosis.lead_project()?;
-    let ruling = Ruling::new(lead, findings);
-    let mut admin = about_lead(case, &ruling, remedies, Voice::Admin);
+    let mut admin = about_lead(case, lead, findings, remedies, Voice::Admin);
     admin[0].insert_str(0, "Thank you for the report. ");
-    let mut helper = about_lead(case, &ruling, remedies, Voice::Helper);
+    let mut helper = about_lead(case, lead, findings, remedies, Voice::Helper);
     helper.extend(about_others(case, &other_projects(diagnosis, lead), findings));
     Some(Replies { admin, helper, usual: usual_voice(diagnosis) })
 }
 
 /// One paragraph or more on the project that the verdict is about.
-fn about_lead(case: &Case, ruling: &Ruling, remedies: &[Remedy], voice: Voice) -> Vec<String> {
-    let project = ruling.project;
-    let mut paragraphs = vec![paragraph(case, ruling, voice)];
-    if ruling.actor() == Actor::Volunteer && needs_admin_too(remedies) {
+fn about_lead(
+    case: &Case,
+    project: &ProjectDiagnosis,
+    findings: &[Finding],
+    remedies: &[Remedy],
+    voice: Voice,
+) -> Vec<String> {
+    let mut paragraphs = vec![paragraph(case, project, findings, voice)];
+    if findings::actor(project, findings) == Actor::Volunteer && needs_admin_too(remedies) {
         paragraphs.push(also_on_project_side(voice).to_owned());
     }
-    if project.lead().is_stopped() {
-        let further = project.lead_gpu().further();
-        paragraphs.extend(further.map(|more| about_gpu(case, project, &more.conclusion, voice)));
+    for (gpu, problem) in project.further() {
+        let account =
+            words::problem(case, project.attachment, gpu, problem, Audience::Volunteer(voice));
+        paragraphs.push(with_step(project, &account, problem.actor, voice));
     }
-    paragraphs.extend(project.neglected().map(|other| about_gpu(case, project, other, voice)));
-    if let Some(finding) = ruling.caveat
-        && !project.neglected().any(|other| finding.is_about_gpu_at_project(other))
-    {
-        paragraphs.extend(caveat(finding));
-    }
+    let warning = behind_verdict(project, findings).filter(|_| !project.lead().is_stopped());
+    paragraphs.extend(warning.filter(|warning| !warning.is_further).and_then(for_volunteer));
     paragraphs
 }
 
@@ -48,7 +50,7 @@ fn about_others(case: &Case, projects: &[&ProjectDiagnosis], findings: &[Finding
     let mut in_brief = Vec::new();
     for &project in projects {
         if project.lead().is_stopped() {
-            paragraphs.push(paragraph(case, &Ruling::new(project, findings), Voice::Helper));
+            paragraphs.push(paragraph(case, project, findings, Voice::Helper));
         } else {
             in_brief.push(answer(case, project, Voice::Helper));
         }
@@ -66,8 +68,7 @@ fn usual_voice(diagnosis: &Diagnosis) -> Voice {
     if is_about_one { Voice::Admin } else { Voice::Helper }
 }
 
-/// Those that the input tells something about, the troubled ones first. What stops the host stops
-/// every project, and is said once.
+/// Those that the input tells something about, the troubled ones first.
 fn other_projects<'a>(
     diagnosis: &'a Diagnosis,
     lead: &ProjectDiagnosis,
@@ -76,22 +77,26 @@ fn other_projects<'a>(
         return Vec::new();
     }
     let has_news = |project: &&ProjectDiagnosis| {
-        let conclusion = project.lead();
-        project.number != lead.number
-            && conclusion.is_seen()
-            && !matches!(conclusion.reason, Reason::Host(_))
+        project.number != lead.number && project.lead().is_seen() && !is_host_stopped(project)
     };
     let mut others: Vec<_> = diagnosis.projects.iter().filter(has_news).collect();
     others.sort_by_key(|project| !project.is_wrong());
     others
 }
 
-fn paragraph(case: &Case, ruling: &Ruling, voice: Voice) -> String {
-    let project = ruling.project;
-    let Some(root_cause) = ruling.root_cause else {
-        return about_gpu(case, project, project.lead(), voice);
+fn paragraph(
+    case: &Case,
+    project: &ProjectDiagnosis,
+    findings: &[Finding],
+    voice: Voice,
+) -> String {
+    let lead = project.lead();
+    let Some(root_cause) = behind_verdict(project, findings).filter(|_| lead.is_stopped()) else {
+        let account = words::account(case, project.attachment, lead, Audience::Volunteer(voice));
+        let actor = lead.first().map_or(Actor::Nobody, |first| first.actor);
+        return with_step(project, &account, actor, voice);
     };
-    if let Some(own) = caveat(root_cause) {
+    if let Some(own) = for_volunteer(root_cause) {
         return sentences(&[answer(case, project, voice), own]);
     }
     sentences(&[
@@ -106,15 +111,9 @@ fn answer(case: &Case, project: &ProjectDiagnosis, voice: Voice) -> String {
     words::account(case, project.attachment, project.lead(), Audience::Volunteer(voice)).answer
 }
 
-fn about_gpu(
-    case: &Case,
-    project: &ProjectDiagnosis,
-    conclusion: &Conclusion,
-    voice: Voice,
-) -> String {
-    let account = words::account(case, project.attachment, conclusion, Audience::Volunteer(voice));
+fn with_step(project: &ProjectDiagnosis, account: &Account, actor: Actor, voice: Voice) -> String {
     let why = &account.why;
-    let step = match conclusion.actor {
+    let step = match actor {
         _ if project.is_excused => "",
         Actor::Volunteer => &why.step,
         _ if !why.for_volunteer.is_empty() => &why.for_volunteer,
@@ -125,7 +124,7 @@ fn about_gpu(
 }
 
 /// What is wrong with the input is for whoever runs schedlens, not for the volunteer.
-fn caveat(finding: &Finding) -> Option<String> {
+fn for_volunteer(finding: &Finding) -> Option<String> {
     let is_for_volunteer =
         finding.actor == Actor::Volunteer && !matches!(finding.subject, Subject::Input(_));
     is_for_volunteer.then(|| sentences(&[&finding.message, &finding.advice]))

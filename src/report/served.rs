@@ -4,7 +4,7 @@ use super::Service;
 use super::dispatch::{is_offered, obstacle};
 use super::{OnServer, Served};
 use crate::case::Case;
-use crate::diagnosis::{Conclusion, Diagnosis, Outcome};
+use crate::diagnosis::{Diagnosis, GpuDiagnosis, Outcome};
 use crate::dispatch::{Dispatch, Row};
 use crate::host::Attachment;
 use crate::plan::{Resource, Server};
@@ -12,7 +12,7 @@ use crate::words::{self, Audience};
 
 /// For each GPU at the verdict's project, and then for the CPU.
 pub fn resources(diagnosis: &Diagnosis) -> Vec<Served> {
-    resources_by(diagnosis, |_, conclusion| *conclusion)
+    resources_by(diagnosis, |_, own| own.clone())
 }
 
 /// What was seen stands for another server too, unless that server would do otherwise.
@@ -21,20 +21,20 @@ pub fn on_each_server(diagnosis: &Diagnosis) -> Vec<OnServer> {
     let lead_number = lead.map_or(0, |project| project.number);
     let predicted_here: Vec<_> = lead
         .iter()
-        .flat_map(|project| project.conclusions())
-        .map(|conclusion| conclusion.as_predicted().map(|predicted| predicted.outcome))
+        .flat_map(|project| &project.gpus)
+        .map(|own| own.as_predicted().map(|predicted| predicted.outcome()))
         .collect();
-    let differs = |index: usize, predicted: &Conclusion| {
-        predicted_here.get(index) != Some(&Some(predicted.outcome))
+    let differs = |index: usize, predicted: &GpuDiagnosis| {
+        predicted_here.get(index) != Some(&Some(predicted.outcome()))
     };
     let on_server = |server: Server| {
         let mut moved = diagnosis.case.scenario.clone();
         moved.project.server = server;
         let resources = moved.decide(|case| {
             let there = Diagnosis::of(case).leading_with(lead_number);
-            resources_by(&there, |index, conclusion| match conclusion.as_predicted() {
+            resources_by(&there, |index, own| match own.as_predicted() {
                 Some(predicted) if differs(index, &predicted) => predicted,
-                _ => *conclusion,
+                _ => own.clone(),
             })
         });
         OnServer { server: server.to_string(), resources: resources.unwrap_or_default() }
@@ -42,16 +42,16 @@ pub fn on_each_server(diagnosis: &Diagnosis) -> Vec<OnServer> {
     Server::ALL.into_iter().map(on_server).collect()
 }
 
-/// `choose` may put another conclusion in the place of the one for the GPU of that index.
+/// `choose` may put another diagnosis in the place of the one for the GPU of that index.
 fn resources_by<'a>(
     diagnosis: &Diagnosis<'a>,
-    choose: impl Fn(usize, &Conclusion<'a>) -> Conclusion<'a>,
+    choose: impl Fn(usize, &GpuDiagnosis<'a>) -> GpuDiagnosis<'a>,
 ) -> Vec<Served> {
     let case = diagnosis.case;
     let mut resources = Vec::new();
     if let Some(project) = diagnosis.lead_project() {
-        for (index, conclusion) in project.conclusions().enumerate() {
-            resources.extend(gpu(case, project.attachment, &choose(index, conclusion)));
+        for (index, own) in project.gpus.iter().enumerate() {
+            resources.extend(gpu(case, project.attachment, &choose(index, own)));
         }
     }
     if let Some(dispatch) = &case.dispatch {
@@ -60,17 +60,17 @@ fn resources_by<'a>(
     resources
 }
 
-fn gpu(case: &Case, attachment: &Attachment, conclusion: &Conclusion) -> Option<Served> {
-    let service = match conclusion.outcome {
+fn gpu(case: &Case, attachment: &Attachment, own: &GpuDiagnosis) -> Option<Served> {
+    let service = match own.outcome() {
         Outcome::Eligible => Service::GpuJob,
         Outcome::BookedAsCpu => Service::BookedAsCpu,
         Outcome::Refused => Service::Nothing,
         Outcome::Unknown | Outcome::NoHost => Service::Unknown,
     };
     Some(Served {
-        resource: conclusion.gpu?.type_name.clone(),
+        resource: own.gpu?.type_name.clone(),
         outcome: service,
-        reason: words::account(case, attachment, conclusion, Audience::Report).why.brief,
+        reason: words::account(case, attachment, own, Audience::Report).why.brief,
     })
 }
 

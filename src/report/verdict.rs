@@ -2,81 +2,85 @@
 
 use super::{Actor, GpuWork, Severity, Verdict};
 use crate::case::Case;
-use crate::diagnosis::{Diagnosis, Outcome, Problem, ProjectDiagnosis, Reason, has_unbound_files};
-use crate::findings::{Finding, Ruling};
+use crate::diagnosis::{Diagnosis, Obstacle, Outcome, ProjectDiagnosis, has_unbound_files};
+use crate::findings::{self, Finding, behind_verdict};
 use crate::words::{self, Audience, and_list, count, sentences};
 
 pub fn describe(diagnosis: &Diagnosis, findings: &[Finding]) -> Verdict {
     let Some(project) = diagnosis.lead_project() else {
         return without_host(diagnosis.case, findings);
     };
-    let case = diagnosis.case;
-    let ruling = Ruling::new(project, findings);
-    let lead = project.lead();
-    let mut parts = vec![with_caveat(case, &ruling)];
-    parts.extend(further_problems(case, project));
-    for other in project.neglected() {
-        let is_said = ruling.caveat.is_some_and(|caveat| caveat.is_about_gpu_at_project(other));
-        if !is_said {
-            parts.push(
-                words::account(case, project.attachment, other, Audience::Report).statement(),
-            );
-        }
-    }
+    let (case, lead) = (diagnosis.case, project.lead());
+    let warning = behind_verdict(project, findings).filter(|_| !lead.is_stopped());
+    let mut parts = vec![match warning {
+        Some(warning) => with_warning(case, project, warning),
+        None => statement(case, project, findings),
+    }];
+    parts.extend(further_problems(case, project, warning));
     if case.scenario.attachments.chosen.is_none() {
         parts.extend(other_projects(diagnosis, project));
     }
-    // Where nothing was seen this is the step already, unless a caveat took the step's place.
-    let is_choice_asked = matches!(lead.reason, Reason::NothingSeen) && ruling.caveat.is_none();
-    if has_unbound_files(case) && !is_choice_asked && !matches!(lead.reason, Reason::Host(_)) {
+    // Where nothing was seen this is the step already, unless a warning took the step's place.
+    let is_choice_asked = !lead.is_seen() && lead.prediction.is_none() && warning.is_none();
+    if has_unbound_files(case) && !is_choice_asked && !is_host_stopped(project) {
         parts.push(words::CHOOSE_PROJECT.to_owned());
     }
     let decision = lead.route.and_then(|route| route.decision);
     let rests_on_class = !lead.is_seen() || case.project.names_classes();
     Verdict {
-        outcome: lead.outcome,
+        outcome: lead.outcome(),
         sentence: sentences(&parts),
-        actor: ruling.actor(),
+        actor: findings::actor(project, findings),
         class: decision.filter(|_| rests_on_class).map(|decision| decision.rules.name.clone()),
-        cause: lead.cause,
+        cause: lead.cause(),
         project: project.attachment.label().map(str::to_owned),
         seen: lead.is_shown(),
     }
 }
 
-/// Where nothing stops the GPU, the caveat gives the first of them.
-fn further_problems(case: &Case, project: &ProjectDiagnosis) -> Option<String> {
-    let cause = |problem: &Problem| {
-        words::account(case, project.attachment, &problem.conclusion, Audience::Report).why.cause
-    };
-    let causes: Vec<_> = project.lead_gpu().further().map(cause).collect();
+/// What stops the host stops every project, and is said once.
+pub fn is_host_stopped(project: &ProjectDiagnosis) -> bool {
+    matches!(project.lead().obstacle(), Some(Obstacle::Host(_)))
+}
+
+fn further_problems(
+    case: &Case,
+    project: &ProjectDiagnosis,
+    warning: Option<&Finding>,
+) -> Vec<String> {
+    let (mut own, mut of_others) = (Vec::new(), Vec::new());
+    let is_first_said = warning.is_some_and(|warning| warning.is_further);
+    for (gpu, problem) in project.further().skip(usize::from(is_first_said)) {
+        let account = words::problem(case, project.attachment, gpu, problem, Audience::Report);
+        if std::ptr::eq(gpu, project.lead()) {
+            own.push(account.why.cause);
+        } else {
+            of_others.push(account.statement());
+        }
+    }
     let place = project.attachment.label().map_or(String::new(), |name| format!(" at {name}"));
-    (project.lead().is_stopped() && !causes.is_empty())
-        .then(|| format!("There is more to mend{place}. {}", sentences(&causes)))
+    let more = (!own.is_empty()).then(|| format!("There is more to mend{place}."));
+    more.into_iter().chain(own).chain(of_others).collect()
 }
 
 /// A fault that the text shows is worth more than "unknown", or than how a prediction came about.
-fn with_caveat(case: &Case, ruling: &Ruling) -> String {
-    let Some(finding) = ruling.caveat else { return statement(case, ruling) };
-    let project = ruling.project;
+fn with_warning(case: &Case, project: &ProjectDiagnosis, finding: &Finding) -> String {
     let lead = project.lead();
-    let caveat = sentences(&[&finding.message, &finding.advice]);
+    let warning = sentences(&[&finding.message, &finding.advice]);
+    let account = words::account(case, project.attachment, lead, Audience::Report);
     if lead.is_seen() {
-        return sentences(&[statement(case, ruling), caveat]);
-    }
-    let answer = words::account(case, project.attachment, lead, Audience::Report).answer;
-    if lead.outcome == Outcome::Unknown {
-        sentences(&[caveat, answer])
+        sentences(&[account.statement(), account.why.step, warning])
+    } else if lead.outcome() == Outcome::Unknown {
+        sentences(&[warning, account.answer])
     } else {
-        sentences(&[answer, caveat])
+        sentences(&[account.answer, warning])
     }
 }
 
 /// What there is to say of one project.
-pub fn statement(case: &Case, ruling: &Ruling) -> String {
-    let project = ruling.project;
+pub fn statement(case: &Case, project: &ProjectDiagnosis, findings: &[Finding]) -> String {
     let account = words::account(case, project.attachment, project.lead(), Audience::Report);
-    match ruling.root_cause {
+    match behind_verdict(project, findings).filter(|_| project.lead().is_stopped()) {
         Some(finding) => sentences(&[&account.answer, &finding.message, &finding.advice]),
         None => sentences(&[account.statement(), account.why.step]),
     }
@@ -86,13 +90,12 @@ fn other_projects(diagnosis: &Diagnosis, lead: &ProjectDiagnosis) -> Vec<String>
     let (mut troubled, mut feeding) = (Vec::new(), Vec::new());
     for project in diagnosis.projects.iter().filter(|project| project.number != lead.number) {
         let Some(name) = project.attachment.label() else { continue };
-        // What stops the host stops every project, and is said once.
-        if matches!(project.lead().reason, Reason::Host(_)) {
+        if is_host_stopped(project) {
             continue;
         }
         if project.is_wrong() {
             troubled.push(name);
-        } else if project.lead().work == GpuWork::GotWork {
+        } else if project.lead().work() == GpuWork::GotWork {
             feeding.push(name);
         }
     }
@@ -102,7 +105,7 @@ fn other_projects(diagnosis: &Diagnosis, lead: &ProjectDiagnosis) -> Vec<String>
     }
     if !feeding.is_empty() {
         let verb = if feeding.len() == 1 { "sends" } else { "send" };
-        let too = if lead.lead().work == GpuWork::GotWork { " too" } else { "" };
+        let too = if lead.lead().work() == GpuWork::GotWork { " too" } else { "" };
         remarks.push(format!("{} {verb} GPU tasks{too}.", and_list(&feeding)));
     }
     remarks

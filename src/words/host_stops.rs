@@ -6,6 +6,9 @@ use super::{Terms, Why};
 use crate::diagnosis::{GpuWork, HostStop, Undetected, UnusableDriver};
 use crate::host::{Activity, Group, Host, Os, Version};
 
+const RESTART_THEN_ACCESS: &str = "Restart BOINC. \
+    If that changes nothing, give the user that BOINC runs as access to the GPU.";
+
 pub(super) fn answer(stop: HostStop, work: GpuWork, terms: &Terms) -> String {
     let Terms { project, computer, tasks, .. } = terms;
     match stop {
@@ -21,9 +24,6 @@ pub(super) fn answer(stop: HostStop, work: GpuWork, terms: &Terms) -> String {
         HostStop::Paused(_) => "BOINC asks no project for tasks at present.".to_owned(),
         HostStop::Ignored { group, number } => {
             format!("{} {number} gets no tasks from any project.", group.log_name())
-        }
-        HostStop::NoOpenClGpu(_) => {
-            format!("The text does not show whether {computer} can get GPU tasks.")
         }
         _ => format!("{} gets no GPU tasks from any project.", computer.start),
     }
@@ -69,7 +69,6 @@ pub fn host_stop(stop: HostStop, host: &Host) -> Why {
             remove(ignoring_tag(group)),
         ),
         HostStop::NoGpu(undetected) => no_gpu(undetected, host),
-        HostStop::NoOpenClGpu(undetected) => no_opencl_gpu(undetected),
         HostStop::RemoteDesktop => Why::new(
             "Remote Desktop",
             "A Remote Desktop session has switched GPU tasks off.",
@@ -100,16 +99,14 @@ fn no_gpu(undetected: Undetected, host: &Host) -> Why {
         ),
         Undetected::NotReported { device } => (
             format!("The driver lists {device}, but BOINC did not find it at its start."),
-            "Restart BOINC. \
-             If that changes nothing, give the user that BOINC runs as access to the GPU.",
+            RESTART_THEN_ACCESS,
         ),
         Undetected::SeenByDriver(group) => (
             format!(
                 "The driver lists an {}, but BOINC did not find it at its start.",
                 group.log_name()
             ),
-            "Restart BOINC. \
-             If that changes nothing, give the user that BOINC runs as access to the GPU.",
+            RESTART_THEN_ACCESS,
         ),
         Undetected::Lost(group) => (
             format!("BOINC has had an {}, and found none at its last start.", group.log_name()),
@@ -153,7 +150,7 @@ fn no_gpu(undetected: Undetected, host: &Host) -> Why {
     Why::new("no GPU found", cause, step)
 }
 
-fn no_opencl_gpu(undetected: Undetected) -> Why {
+pub fn no_opencl_gpu(undetected: Undetected) -> Why {
     let state = match undetected {
         Undetected::NoOpenClLibrary => "No OpenCL library is installed",
         Undetected::NoOpenClDriver => "No OpenCL driver is registered",

@@ -3,6 +3,7 @@
 
 mod account;
 mod checks;
+mod deliveries;
 mod figures;
 mod gates;
 mod holds;
@@ -24,20 +25,19 @@ mod trials;
 mod unseen;
 mod versions;
 
-pub use account::{Account, Why, account};
+pub use account::{Account, Why, account, problem};
 pub use checks::{actual, check_passed, check_title, requirement, short_reason, what_settles};
 pub use figures::{
     duration, figure, flops, gigabytes, megabytes, nvidia_driver, three_parts, two_parts,
 };
 pub use gates::{aborted, gate, version};
-pub use holds::hold;
-pub use host_stops::host_stop;
+pub use host_stops::{host_stop, no_opencl_gpu};
 pub use idle_cards::idle_card;
 pub use pauses::edit_exclusive_apps;
 pub use phrases::{and_list, capitalised, count, decapitalised, list, sentences};
 pub use predictions::{class_rejects, library_misses, ungrouped};
 pub use redundancy::Redundancy;
-pub use refusals::{failure, logged_rejection, reserves_no_gpu};
+pub use refusals::{logged_rejection, reserves_no_gpu};
 pub use setbacks::setback;
 pub use sharing::left_out;
 pub use steps::{

@@ -3,65 +3,77 @@
 use super::steps::{ANOTHER_PROJECT, INSTALL_BOINC, POST_THE_LOG, in_spec, mend_app_info};
 use super::versions::{gate_clause, stopped};
 use super::{
-    Account, Audience, Terms, Why, actual, checks, gates, holds, limits, requirement, sentences,
-    tasks, unseen,
+    Account, Audience, Terms, Why, actual, checks, gates, holds, host_stops, limits, requirement,
+    sentences, tasks, unseen,
 };
 use crate::apps::Lookup;
 use crate::case::Case;
-use crate::diagnosis::{Conclusion, Outcome, Prediction, can_volunteer_meet};
+use crate::diagnosis::{Doubt, GpuDiagnosis, Refusal, can_volunteer_meet};
 use crate::host::{Coproc, Host, Ungrouped};
 use crate::plan::Decision;
 use crate::plan::check::{Condition, Limit, Quantity, Test};
 
-pub fn account(
-    case: &Case,
-    conclusion: &Conclusion,
-    prediction: Prediction,
-    terms: &Terms,
-) -> Account {
+pub fn doubt(case: &Case, doubt: Doubt, terms: &Terms) -> Account {
+    let Terms { computer, gpu, .. } = terms;
+    let answer = match doubt {
+        Doubt::GpusUnlisted => format!("The text does not list the GPUs of {computer}."),
+        Doubt::NoOpenClGpu(_) => {
+            format!("The text does not show whether {computer} can get GPU tasks.")
+        }
+        _ => format!("The text does not show whether {gpu} is eligible for GPU tasks."),
+    };
+    let why = match doubt {
+        Doubt::Unseen(what) => return unseen::account(what, terms),
+        Doubt::NoOpenClGpu(undetected) => host_stops::no_opencl_gpu(undetected),
+        Doubt::GpusUnlisted => Why::new(
+            "GPUs not listed",
+            "",
+            "Add the start of the event log with its lines on GPUs, or the scheduler request.",
+        ),
+        Doubt::ClassUndecided(decision) => class_undecided(case, &decision, terms),
+        Doubt::GateUndecided(row, gate) => Why::new(
+            "not in the input",
+            format!("It may be that {}.", gate_clause(case, row, gate)),
+            "Add the scheduler request, which tells the rest.",
+        ),
+        Doubt::ClassesUnknown if case.host.is_anonymous() => Why::new(
+            "anonymous platform",
+            "That depends on what its app_info.xml lists.",
+            "Add app_info.xml.",
+        ),
+        Doubt::ClassesUnknown => Why::new(
+            "the project's classes decide",
+            "BOINC's usual built-in classes do not accept it, but a project can have its own.",
+            "Add the project's plan_class_spec.xml.",
+        ),
+    };
+    Account { answer, why: why.for_volunteer(POST_THE_LOG) }
+}
+
+pub fn refusal(case: &Case, diagnosis: &GpuDiagnosis, refusal: Refusal, terms: &Terms) -> Account {
     let Terms { project, gpu, .. } = terms;
-    let answer = match (prediction, conclusion.outcome) {
-        (Prediction::Unseen(what), _) => return unseen::account(what, terms),
-        (Prediction::GpusUnlisted, _) => {
-            format!("The text does not list the GPUs of {}.", terms.computer)
-        }
-        (Prediction::Ungrouped(_), _) => {
-            format!("{} gets no GPU tasks from a stock server.", gpu.start)
-        }
-        (Prediction::ClientAborts(_) | Prediction::LibraryMisses(_), _) => {
+    let answer = match refusal {
+        Refusal::Ungrouped(_) => format!("{} gets no GPU tasks from a stock server.", gpu.start),
+        Refusal::ClientAborts(_) | Refusal::LibraryMisses(_) => {
             format!("Tasks for {gpu} would arrive and fail.")
         }
-        (_, Outcome::Eligible) if has_requirements(case) => {
-            format!("{} is eligible for GPU tasks from {project}.", gpu.start)
-        }
-        (_, Outcome::Eligible) => {
-            format!("{} is eligible for GPU tasks, as far as this text shows.", gpu.start)
-        }
-        (_, Outcome::BookedAsCpu) => {
-            format!("{} sends its GPU program as CPU tasks.", project.start)
-        }
-        (_, Outcome::Refused) => format!("{} gets no tasks from {project}.", gpu.start),
-        (_, Outcome::Unknown | Outcome::NoHost) => {
-            format!("The text does not show whether {gpu} is eligible for GPU tasks.")
-        }
+        Refusal::BookedAsCpu => format!("{} sends its GPU program as CPU tasks.", project.start),
+        _ => format!("{} gets no tasks from {project}.", gpu.start),
     };
-    let why = why(case, conclusion, prediction, terms);
-    let is_open = conclusion.outcome == Outcome::Unknown;
-    Account { answer, why: if is_open { why.for_volunteer(POST_THE_LOG) } else { why } }
+    Account { answer, why: why_refused(case, diagnosis, refusal, terms) }
 }
 
-fn has_requirements(case: &Case) -> bool {
-    case.project.names_classes() || case.host.is_anonymous()
+fn class_and_version<'a>(diagnosis: &GpuDiagnosis<'a>) -> (&'a str, Option<String>) {
+    let decision = diagnosis.route.and_then(|route| route.decision);
+    let version = diagnosis.route.and_then(|route| route.row).map(gates::version);
+    (decision.map_or("", |decision| &decision.rules.name), version)
 }
 
-fn why(case: &Case, conclusion: &Conclusion, prediction: Prediction, terms: &Terms) -> Why {
+fn why_refused(case: &Case, diagnosis: &GpuDiagnosis, refusal: Refusal, terms: &Terms) -> Why {
     let gpu = &terms.gpu;
-    let decision = conclusion.route.and_then(|route| route.decision);
-    let class = decision.map_or("", |decision| &decision.rules.name);
-    let version = conclusion.route.and_then(|route| route.row).map(gates::version);
-    match prediction {
-        Prediction::Eligible => eligible(case, class, version),
-        Prediction::BookedAsCpu => Why::new(
+    let (class, version) = class_and_version(diagnosis);
+    match refusal {
+        Refusal::BookedAsCpu => Why::new(
             version.unwrap_or_else(|| format!("class {class}")),
             format!(
                 "Plan class {class} accepts {}, but reserves no GPU. \
@@ -73,63 +85,41 @@ fn why(case: &Case, conclusion: &Conclusion, prediction: Prediction, terms: &Ter
                 "Add a class with a gpu_type that the server knows, for the hosts that report one.",
             ),
         ),
-        Prediction::GpusUnlisted => Why::new(
-            "GPUs not listed",
-            "",
-            "Add the start of the event log with its lines on GPUs, or the scheduler request.",
-        ),
-        Prediction::ClassUndecided(decision) => class_undecided(case, &decision, terms),
-        Prediction::GateUndecided(row, gate) => Why::new(
-            "not in the input",
-            format!("It may be that {}.", gate_clause(case, row, gate)),
-            "Add the scheduler request, which tells the rest.",
-        ),
-        Prediction::ClassesUnknown if case.host.is_anonymous() => Why::new(
-            "anonymous platform",
-            "That depends on what its app_info.xml lists.",
-            "Add app_info.xml.",
-        ),
-        Prediction::ClassesUnknown => Why::new(
-            "the project's classes decide",
-            "BOINC's usual built-in classes do not accept it, but a project can have its own.",
-            "Add the project's plan_class_spec.xml.",
-        ),
-        Prediction::Unseen(what) => unseen::account(what, terms).why,
-        Prediction::Ungrouped(why) => {
-            let Some(card) = conclusion.gpu else { return Why::default() };
+        Refusal::Ungrouped(why) => {
+            let Some(card) = diagnosis.gpu else { return Why::default() };
             let why = ungrouped(why, card, case.host);
             Why { cause: sentences(&[why.cause, unseen::apple_app(case, card, terms)]), ..why }
         }
-        Prediction::ServerDropsApple => Why::new(
+        Refusal::ServerDropsApple => Why::new(
             "the server drops Apple GPUs",
             format!("Its server version, {}, does not know Apple GPUs.", case.server),
             "Upgrade the server to 1.6.",
         ),
-        Prediction::TurnedAway(gate) => limits::turned_away(case, gate, terms),
-        Prediction::Preference => holds::switched_off(terms),
-        Prediction::NotInAppInfo => Why::new(
+        Refusal::TurnedAway(gate) => limits::turned_away(case, gate, terms),
+        Refusal::Preference => holds::switched_off(terms),
+        Refusal::NotInAppInfo => Why::new(
             "not in app_info.xml",
             format!(
                 "The app_info.xml file has no app version for GPU type {}.",
-                conclusion.gpu.map_or("", |card| &card.type_name)
+                diagnosis.gpu.map_or("", |card| &card.type_name)
             ),
             mend_app_info("Add one"),
         ),
-        Prediction::SpecRefused => Why::new(
+        Refusal::SpecRefused => Why::new(
             "the spec is refused",
             "The server cannot read plan_class_spec.xml, so every plan class fails.",
             "Correct the file.",
         ),
-        Prediction::ClassRejects(decision) => class_rejects(case, &decision, terms),
-        Prediction::Stopped(row, gate) => stopped(case, row, gate, conclusion.cause, terms),
-        Prediction::ClientAborts(interface) => tasks::misleading_name(interface),
-        Prediction::ReservesOtherGpu => Why::new(
+        Refusal::ClassRejects(decision) => class_rejects(case, &decision, terms),
+        Refusal::Stopped(row, gate) => stopped(case, row, gate, refusal.cause_and_actor().0, terms),
+        Refusal::ClientAborts(interface) => tasks::misleading_name(interface),
+        Refusal::ReservesOtherGpu => Why::new(
             "reserves another GPU",
             format!("Plan class {class} reserves a type of GPU that this client does not report."),
             "Give the class the gpu_type of the GPU that it is for.",
         ),
-        Prediction::NothingPublished => nothing_published(case),
-        Prediction::LibraryMisses(lookup) => library_misses(case, lookup),
+        Refusal::NothingPublished => nothing_published(case),
+        Refusal::LibraryMisses(lookup) => library_misses(case, lookup),
     }
 }
 
@@ -157,19 +147,28 @@ pub fn library_misses(case: &Case, lookup: &Lookup) -> Why {
     )
 }
 
-fn eligible(case: &Case, class: &str, version: Option<String>) -> Why {
+pub fn eligible(case: &Case, diagnosis: &GpuDiagnosis, terms: &Terms) -> Account {
+    let (class, version) = class_and_version(diagnosis);
+    let has_requirements = case.project.names_classes() || case.host.is_anonymous();
+    let answer = if has_requirements {
+        format!("{} is eligible for GPU tasks from {}.", terms.gpu.start, terms.project)
+    } else {
+        format!("{} is eligible for GPU tasks, as far as this text shows.", terms.gpu.start)
+    };
     let cause = match &version {
         Some(version) => format!("It would be sent {version}."),
-        None if has_requirements(case) => format!("Plan class {class} accepts it."),
+        None if has_requirements => format!("Plan class {class} accepts it."),
         None => format!(
             "BOINC's built-in class {class} accepts it, \
              but a project's own classes may ask for more."
         ),
     };
-    Why::new(version.unwrap_or_else(|| format!("class {class}")), cause, "").for_volunteer(
-        "If no tasks come, update the project in BOINC Manager, \
+    let why = Why::new(version.unwrap_or_else(|| format!("class {class}")), cause, "")
+        .for_volunteer(
+            "If no tasks come, update the project in BOINC Manager, \
          and post only the lines that this adds to the event log.",
-    )
+        );
+    Account { answer, why }
 }
 
 pub fn ungrouped(why: Ungrouped, gpu: &Coproc, host: &Host) -> Why {

@@ -7,7 +7,7 @@ use super::steps::{
 use super::{
     Redundancy, Terms, Why, and_list, count, duration, figure, holds, megabytes, nvidia_driver,
 };
-use crate::diagnosis::LOW_QUOTA;
+use crate::host::LOW_QUOTA;
 use crate::host::{Coproc, Group, Host, ServerMessage};
 
 const NAME_THE_VENDOR: &str =

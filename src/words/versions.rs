@@ -6,20 +6,20 @@ use super::steps::{
 };
 use super::{Terms, Why, gates, holds, limits, three_parts};
 use crate::case::Case;
-use crate::diagnosis::Cause;
 use crate::dispatch::{Gate, Row};
+use crate::host::Cause;
 
 pub fn gate_clause(case: &Case, row: &Row, gate: Gate) -> String {
     case.dispatch.as_ref().map(|dispatch| gates::gate(gate, row, dispatch)).unwrap_or_default()
 }
 
-pub fn stopped(case: &Case, row: &Row, gate: Gate, diagnosed: Option<Cause>, terms: &Terms) -> Why {
+pub fn stopped(case: &Case, row: &Row, gate: Gate, diagnosed: Cause, terms: &Terms) -> Why {
     let version = gates::version(row);
     let class = &row.version.plan_class;
     let platform = case.host.machine.platform.text().unwrap_or("this computer's platform");
     let client = |limit: i64| three_parts(limit as f64);
     let (cause, step) = match gate {
-        _ if diagnosed == Some(Cause::BookedAsCpu) => (
+        _ if diagnosed == Cause::BookedAsCpu => (
             format!(
                 "Plan class {class} reserves no GPU, so its tasks count as CPU tasks. \
                  For those, {}.",

@@ -1,5 +1,4 @@
 use crate::findings::prelude::*;
-use crate::host::HoldReason;
 
 pub static RULE: Rule = Rule {
     code: "not-requesting",
@@ -22,24 +21,7 @@ pub static RULE: Rule = Rule {
     check,
 };
 
-/// Reasons not to ask that need nobody.
 fn check(case: &Case, out: &mut Findings) {
-    for (number, attachment) in attachments(case) {
-        let terms = words::Terms::of_project(case.host, attachment, None);
-        let is_news = |reason| {
-            !HoldReason::is_firm(reason)
-                && !matches!(
-                    reason,
-                    HoldReason::NoApps | HoldReason::Waiting | HoldReason::BackedOff { .. }
-                )
-        };
-        if let Some(hold) = attachment.holds_on(None).find(|hold| is_news(hold.what.reason)) {
-            let mut why = words::hold(hold.what.reason, attachment, &terms);
-            why.cause =
-                format!("BOINC did not ask {} for some GPU tasks. {}", terms.project, why.cause);
-            out.explain(Note, Subject::Project(number), why, hold.at);
-        }
-    }
     asks_no_project(case, out);
     if attachments(case).all(|(_, attachment)| attachment.holds.is_empty()) {
         for gpu in &case.host.coprocs {

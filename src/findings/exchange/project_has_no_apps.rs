@@ -1,5 +1,4 @@
 use crate::findings::prelude::*;
-use crate::host::HoldReason;
 
 pub static RULE: Rule = Rule {
     code: "project-has-no-apps",
@@ -19,24 +18,8 @@ pub static RULE: Rule = Rule {
             Scheduler request completed: got 2 new tasks",
     },
     source: "SCHED_SHMEM::scan_tables in sched/sched_shmem.cpp",
-    check,
+    check: from_diagnosis,
 };
-
-/// Where that is not what keeps the GPU from work.
-fn check(case: &Case, out: &mut Findings) {
-    for (number, attachment) in attachments(case).filter(|(_, attachment)| !attachment.is_anonymous)
-    {
-        let mut holds = attachment.holds_on(None);
-        let Some(hold) = holds.find(|hold| hold.what.reason == HoldReason::NoApps) else {
-            continue;
-        };
-        let is_held = |gpu: &&Coproc| hold.what.processor.is_some_and(|held| held.is(Some(gpu)));
-        let gpu = case.host.coprocs.iter().find(is_held);
-        let terms = words::Terms::of_project(case.host, attachment, gpu);
-        let why = words::hold(HoldReason::NoApps, attachment, &terms);
-        out.explain(Note, Subject::Project(number), why, hold.at);
-    }
-}
 
 #[test]
 fn a_log_or_a_reply_shows_it() {

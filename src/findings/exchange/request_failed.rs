@@ -1,5 +1,4 @@
 use crate::findings::prelude::*;
-use crate::host::Answer;
 
 pub static RULE: Rule = Rule {
     code: "request-failed",
@@ -21,21 +20,8 @@ pub static RULE: Rule = Rule {
             Scheduler request completed: got 2 new tasks",
     },
     source: "SCHEDULER_OP::poll in client/scheduler_op.cpp",
-    check,
+    check: from_diagnosis,
 };
-
-/// Where something else must be mended first.
-fn check(case: &Case, out: &mut Findings) {
-    for (number, attachment) in attachments(case) {
-        let Some(last) = attachment.exchanges.last() else { continue };
-        if let Answer::Failed(failure) = last.answer {
-            let terms = words::Terms::of_project(case.host, attachment, None);
-            let mut why = words::failure(failure, &terms);
-            why.cause = format!("BOINC got no answer from {}. {}", terms.project, why.cause);
-            out.explain(Note, Subject::Project(number), why, last.at);
-        }
-    }
-}
 
 #[test]
 fn a_later_answer_ends_it() {

@@ -20,6 +20,5 @@ pub static RULE: Rule = Rule {
         right: "<cc_config><options></options></cc_config>",
     },
     source: "COPROCS::assign_coprocs in client/coproc_sched.cpp, and APP_CONFIGS::config_app_versions in client/app_config.cpp",
-    // Only the diagnosis can tell that no other project feeds the card.
-    check: |_, _| {},
+    check: from_diagnosis,
 };

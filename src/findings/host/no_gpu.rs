@@ -1,4 +1,4 @@
-use crate::diagnosis::Undetected;
+use crate::diagnosis::{Undetected, without_opencl_gpu};
 use crate::findings::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -26,6 +26,9 @@ fn check(case: &Case, out: &mut Findings) {
     }
     // Behind a crash or a setting, the empty list is only the effect.
     out.own_host_stops(Note, case);
+    if let Some(undetected) = without_opencl_gpu(case) {
+        out.explain(Note, Subject::Host, words::no_opencl_gpu(undetected), None);
+    }
 }
 
 #[test]

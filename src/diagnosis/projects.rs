@@ -1,13 +1,12 @@
-//! Every GPU at every project, and the conclusion that the verdict is about.
+//! Every GPU at every project, and the one that the verdict is about.
 
 use std::sync::LazyLock;
 
-use super::conclusion::is_slower;
-use super::news::News;
-use super::question::Question;
-use super::{Cause, Conclusion, GpuDiagnosis, GpuWork, Reason, host_stops};
+use super::collect::Collector;
+use super::ranking::Prominence;
+use super::{GpuDiagnosis, GpuWork, Obstacle, Problem, host_stops};
 use crate::case::Case;
-use crate::host::{Attachment, Exchange, Group, Processor};
+use crate::host::{Attachment, Cause, Exchange, Group, Processor};
 
 /// Stands for the project where the input names none, as a bare request does not.
 static NO_ATTACHMENT: LazyLock<Attachment> = LazyLock::new(Attachment::default);
@@ -37,16 +36,13 @@ pub fn has_unbound_files(case: &Case) -> bool {
 }
 
 fn mark_shared(gpus: &mut [GpuDiagnosis]) {
-    let [GpuDiagnosis { standing: first, .. }, others @ ..] = &*gpus else { return };
-    let is_alike = |GpuDiagnosis { standing: other, .. }: &GpuDiagnosis| {
-        other.is_seen()
-            && (other.cause, other.work, other.at) == (first.cause, first.work, first.at)
+    let basis = |gpu: &GpuDiagnosis| {
+        let at = gpu.first().map_or(gpu.delivery.as_ref().and_then(|one| one.at), |first| first.at);
+        gpu.is_seen().then_some((gpu.first().map(|first| first.cause), gpu.work(), at))
     };
-    if first.is_seen() && !others.is_empty() && others.iter().all(is_alike) {
-        for gpu in gpus {
-            gpu.standing.is_shared = true;
-        }
-    }
+    let is_shared = gpus.len() > 1
+        && gpus.iter().all(|gpu| basis(gpu).is_some() && basis(gpu) == basis(&gpus[0]));
+    gpus.iter_mut().for_each(|gpu| gpu.is_shared = is_shared);
 }
 
 /// The place of the first among the greatest.
@@ -59,16 +55,8 @@ fn first_best<K: Ord>(keys: impl DoubleEndedIterator<Item = K> + ExactSizeIterat
 
 impl<'a> ProjectDiagnosis<'a> {
     /// The GPU that stands for the project: the best served, unless the project's files fail one.
-    pub fn lead(&self) -> &Conclusion<'a> {
-        &self.lead_gpu().standing
-    }
-
-    pub fn lead_gpu(&self) -> &GpuDiagnosis<'a> {
+    pub fn lead(&self) -> &GpuDiagnosis<'a> {
         &self.gpus[self.lead]
-    }
-
-    pub fn conclusions(&self) -> impl Iterator<Item = &Conclusion<'a>> {
-        self.gpus.iter().map(|gpu| &gpu.standing)
     }
 
     pub fn is_wrong(&self) -> bool {
@@ -77,24 +65,26 @@ impl<'a> ProjectDiagnosis<'a> {
 
     /// The last request for GPU tasks, unless a later request tells why they stop.
     pub fn exchange(&self) -> Option<&'a Exchange> {
-        let lead = self.lead();
-        let exchanges = &self.attachment.exchanges;
-        if lead.is_stopped() && matches!(lead.reason, Reason::Failed(_) | Reason::Held(_)) {
+        let (lead, exchanges) = (self.lead(), &self.attachment.exchanges);
+        if matches!(lead.obstacle(), Some(Obstacle::Failed(_) | Obstacle::Held(_))) {
             return exchanges.last();
         }
         let for_gpu = exchanges.iter().rfind(|exchange| exchange.asks_for(lead.gpu) == Some(true));
         for_gpu.or(exchanges.last())
     }
 
-    /// The GPUs that were seen to get nothing, while a slower one stands for the project.
-    pub fn neglected(&self) -> impl Iterator<Item = &Conclusion<'a>> {
-        let is_faster = |other: &Conclusion| match (self.lead().gpu, other.gpu) {
-            (Some(lead), Some(other)) => other.group != Group::Other && is_slower(lead, other),
-            _ => false,
-        };
-        self.conclusions().filter(move |other| {
-            other.is_stopped() && other.is_seen() && !other.is_shared && is_faster(other)
-        })
+    /// What else the verdict must tell: the leading GPU's other faults, and what stops a faster one.
+    pub fn further(&self) -> impl Iterator<Item = (&GpuDiagnosis<'a>, &Problem<'a>)> {
+        let lead = self.lead();
+        let own =
+            lead.current().filter(|problem| problem.needs_mending() && !lead.is_first(problem));
+        let faster = self.gpus.iter().filter(|other| {
+            let is_faster =
+                other.gpu.is_some_and(|gpu| gpu.group != Group::Other && lead.is_slower_than(gpu));
+            is_faster && other.is_stopped() && other.is_seen() && !other.is_shared
+        });
+        own.map(move |problem| (lead, problem))
+            .chain(faster.filter_map(|gpu| Some((gpu, gpu.first()?))))
     }
 
     fn asked_for_gpu(&self) -> bool {
@@ -105,17 +95,15 @@ impl<'a> ProjectDiagnosis<'a> {
     fn is_for_other_work(&self) -> bool {
         let is_cpu_request =
             |exchange: &Exchange| exchange.asked.as_deref() == Some(&[Processor::Cpu]);
-        let fails_cpu_request = matches!(self.lead().reason, Reason::Failed(_))
+        let fails_cpu_request = matches!(self.lead().obstacle(), Some(Obstacle::Failed(_)))
             && self.attachment.exchanges.iter().all(is_cpu_request);
-        self.lead().cause == Some(Cause::NoGpuApps) || fails_cpu_request
+        self.lead().cause() == Some(Cause::NoGpuApps) || fails_cpu_request
     }
 
     fn feeds_gpu(&self) -> bool {
         let lead = self.lead();
-        lead.reason.may_show_gpu_tasks()
-            || lead.work == GpuWork::GotWork
-            || self.lead_gpu().supply == GpuWork::GotWork
-            || lead.cause == Some(Cause::CacheFull)
+        lead.first().map_or(lead.delivery.is_some(), |first| first.cause == Cause::CacheFull)
+            || lead.supply() == GpuWork::GotWork
     }
 }
 
@@ -134,12 +122,11 @@ impl<'a> Diagnosis<'a> {
         let mut projects = Vec::new();
         for (number, attachment) in known.iter().enumerate() {
             let is_bound = known.len() == 1 || attachments.chosen == Some(number);
-            let diagnose = |&route| {
-                Question { case, host_stops: &host_stops, attachment, is_bound, route }.diagnose()
-            };
+            let diagnose =
+                |&route| Collector { case, attachment, is_bound, route }.diagnose(&host_stops);
             let mut gpus: Vec<_> = routes.iter().map(diagnose).collect();
             mark_shared(&mut gpus);
-            let lead = first_best(gpus.iter().map(|gpu| News::of(&gpu.standing, case)));
+            let lead = first_best(gpus.iter().map(|gpu| Prominence::of(gpu, case)));
             projects.push(ProjectDiagnosis { number, attachment, gpus, is_excused: false, lead });
         }
         if projects.iter().any(ProjectDiagnosis::feeds_gpu) {
@@ -149,7 +136,7 @@ impl<'a> Diagnosis<'a> {
             }
         }
         let urgency = |project: &ProjectDiagnosis| {
-            (project.is_wrong(), News::of(project.lead(), case), project.asked_for_gpu())
+            (project.is_wrong(), Prominence::of(project.lead(), case), project.asked_for_gpu())
         };
         let lead = attachments.chosen.unwrap_or_else(|| first_best(projects.iter().map(urgency)));
         Self { case, projects, lead }
@@ -164,17 +151,11 @@ impl<'a> Diagnosis<'a> {
         self.projects.get(self.lead)
     }
 
-    pub fn lead(&self) -> Option<&Conclusion<'a>> {
+    pub fn lead(&self) -> Option<&GpuDiagnosis<'a>> {
         self.lead_project().map(ProjectDiagnosis::lead)
     }
 
-    pub fn is_lead(&self, conclusion: &Conclusion<'a>) -> bool {
-        self.lead().is_some_and(|lead| std::ptr::eq(lead, conclusion))
-    }
-
-    pub fn conclusions(&self) -> impl Iterator<Item = (&ProjectDiagnosis<'a>, &Conclusion<'a>)> {
-        self.projects
-            .iter()
-            .flat_map(|project| project.conclusions().map(move |conclusion| (project, conclusion)))
+    pub fn gpus(&self) -> impl Iterator<Item = (&ProjectDiagnosis<'a>, &GpuDiagnosis<'a>)> {
+        self.projects.iter().flat_map(|project| project.gpus.iter().map(move |gpu| (project, gpu)))
     }
 }
