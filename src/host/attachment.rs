@@ -1,5 +1,7 @@
 //! One host at one project.
 
+use serde::{Deserialize, Serialize};
+
 use super::{
     Actor, AppLimit, Cause, Coproc, Exchange, Group, History, Queue, Seen, Setback, Supply, record,
 };
@@ -26,8 +28,11 @@ pub struct Attachment {
 }
 
 /// What work is asked for, or sent for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(strum::EnumCount))]
+#[serde(rename_all = "snake_case")]
 pub enum Processor {
+    #[default]
     Cpu,
     Gpu(Group),
     /// Clients before 6.12 do not say which.
@@ -70,7 +75,9 @@ pub struct Hold {
 }
 
 /// In the order in which they must be mended.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(strum::EnumCount))]
+#[serde(rename_all = "snake_case")]
 pub enum HoldReason {
     ProjectSuspended,
     NoNewTasks,
@@ -90,6 +97,7 @@ pub enum HoldReason {
     OtherProjectFirst,
     TaskDeferred,
     NonCpuIntensive,
+    #[default]
     Unstated,
     /// From a state file, which counts maintenance as a failure too.
     RequestsFailing {
@@ -155,7 +163,9 @@ pub struct Exclusion {
     pub is_for_all_apps: bool,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(strum::EnumCount))]
+#[serde(rename_all = "snake_case")]
 pub enum ProjectEvent {
     /// Its tasks name a GPU that the client does not have.
     TasksLackGpu,

@@ -1,5 +1,7 @@
 //! What logs and configuration files say of the host as a whole. No event holds free text.
 
+use serde::{Deserialize, Serialize};
+
 use super::Group;
 use crate::source::Span;
 
@@ -28,7 +30,9 @@ pub fn record<T: PartialEq>(list: &mut Vec<Seen<T>>, what: T, at: Option<Span>) 
     }
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(strum::EnumCount))]
+#[serde(rename_all = "snake_case")]
 pub enum HostEvent {
     NoUsableGpus,
     /// `libOpenCL` itself is missing.
@@ -101,7 +105,9 @@ pub enum HostEvent {
 }
 
 /// What a task needed of the computer, and did not get.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(strum::EnumCount))]
+#[serde(rename_all = "snake_case")]
 pub enum Lack {
     OpenClLibrary,
     OtherLibrary,
@@ -125,7 +131,11 @@ impl HostEvent {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display, strum::EnumString)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, strum::Display, strum::EnumString, Serialize, Deserialize,
+)]
+#[cfg_attr(test, derive(strum::EnumCount))]
+#[serde(rename_all = "snake_case")]
 pub enum Interface {
     #[strum(serialize = "OpenCL")]
     OpenCl,
@@ -135,21 +145,27 @@ pub enum Interface {
     Cal,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Pause {
     pub activity: Activity,
     pub reason: PauseReason,
 }
 
 /// What BOINC Manager's Activity menu controls, the widest first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(strum::EnumCount))]
+#[serde(rename_all = "snake_case")]
 pub enum Activity {
+    #[default]
     Computing,
     Network,
     Gpu,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(strum::EnumCount))]
+#[serde(rename_all = "snake_case")]
 pub enum PauseReason {
     UserRequest,
     ComputerInUse,
@@ -166,10 +182,13 @@ pub enum PauseReason {
     System,
     /// Benchmarks or start-up, which end by themselves within minutes.
     Passing,
+    #[default]
     Other,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(strum::EnumCount))]
+#[serde(rename_all = "snake_case")]
 pub enum ConfigFault {
     /// The tag's name, which holds only letters, digits and `_`.
     UnknownTag {
@@ -194,7 +213,11 @@ pub enum ConfigFault {
     ExclusionAppUnknown,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::Display, Serialize, Deserialize,
+)]
+#[cfg_attr(test, derive(strum::EnumCount))]
+#[serde(rename_all = "snake_case")]
 pub enum ConfigFile {
     #[strum(serialize = "cc_config.xml")]
     Client,

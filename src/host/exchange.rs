@@ -1,5 +1,7 @@
 //! One request to a scheduler, and what came of it.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Actor, Cause, Coproc, Group, Processor, Seen, record};
 use crate::source::Span;
 
@@ -12,7 +14,9 @@ pub struct Exchange {
     pub at: Option<Span>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(strum::EnumCount))]
+#[serde(rename_all = "snake_case")]
 pub enum Answer {
     /// The input ends before it.
     #[default]
@@ -24,7 +28,9 @@ pub enum Answer {
     },
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(strum::EnumCount))]
+#[serde(rename_all = "snake_case")]
 pub enum Failure {
     NameNotFound,
     NoConnection,
@@ -53,7 +59,9 @@ impl Failure {
     }
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(strum::EnumCount))]
+#[serde(rename_all = "snake_case")]
 pub enum Detail {
     ServerSaid(ServerMessage),
     TasksFor(Processor),
@@ -81,7 +89,9 @@ pub enum Detail {
 
 /// What a scheduler tells the volunteer or its log, with its numbers. Names of apps are left behind.
 /// Of several messages, the one that is declared first is the cause.
-#[derive(Debug, Clone, PartialEq, PartialOrd)]
+#[derive(Debug, Clone, PartialEq, PartialOrd, Serialize, Deserialize)]
+#[cfg_attr(test, derive(strum::EnumCount))]
+#[serde(rename_all = "snake_case")]
 pub enum ServerMessage {
     Maintenance,
     ServerError,
@@ -157,6 +167,7 @@ pub enum ServerMessage {
     /// A class failed for lack of VirtualBox, Docker or WSL. It is seldom the GPU's.
     ClassNeedsContainer,
     /// A job needs a 64-bit version, and the server found no version.
+    #[serde(rename = "needs_64_bits")]
     Needs64Bits,
     /// The server saw no need to look for jobs.
     SearchSkipped,

@@ -4,6 +4,8 @@
 
 use std::mem::discriminant;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Coproc, Failure, HoldReason, HostEvent, Mishap, Processor, ServerMessage};
 
 /// As a log writes it, without a zone.
@@ -33,13 +35,21 @@ impl Times {
     }
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(strum::EnumCount))]
+#[serde(rename_all = "snake_case")]
 pub enum Trouble {
     Host(HostEvent),
     Held(HoldReason),
     Failed(Failure),
     Said(ServerMessage),
     Task(Mishap),
+}
+
+impl Default for Trouble {
+    fn default() -> Self {
+        Self::Held(HoldReason::default())
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]

@@ -1,9 +1,13 @@
 //! The tasks on board, and what becomes of them.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Actor, Cause, Processor};
 
 /// What a log shows of a task that did not get on.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(strum::EnumCount))]
+#[serde(rename_all = "snake_case")]
 pub enum Mishap {
     DownloadFailed,
     /// A file's checksum or signature is wrong.
@@ -15,10 +19,12 @@ pub enum Mishap {
     OverDiskLimit,
     OutputTooBig,
     /// It ended without its result, as a failed one does.
+    #[default]
     OutputAbsent,
     /// The app ended without a word, and the client started it again.
     Restarted,
     /// The app gave up for now, and asked to be started again later.
+    #[serde(rename = "task_postponed")]
     Postponed,
 }
 
@@ -34,7 +40,8 @@ impl Mishap {
 }
 
 /// A mishap that no task of the same kind has got past since.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Setback {
     pub mishap: Mishap,
     /// `None` where the log does not tell what the tasks were for.

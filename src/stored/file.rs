@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::mirror::{Mirror, Unplaced, is_default};
 use super::{hardware, v1, v2, v3};
 use crate::error::{Error, ErrorKind, Limit, Result};
-use crate::host::{Attachment, Host, ProjectFiles};
+use crate::host::{Attachment, Host, HostEvent, ProjectFiles};
 
 const FORMAT: u64 = 3;
 
@@ -41,7 +41,7 @@ pub enum LeftOut {
     ProjectFolder,
 }
 
-type StoredHost = hardware::Host<Unplaced<v3::HostEvent>>;
+type StoredHost = hardware::Host<Unplaced<HostEvent>>;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]

@@ -129,7 +129,6 @@ macro_rules! choice {
         $({ $($stored_field:literal $field:ident: $field_type:ty),* })?,
     )*}) => {
         #[derive(PartialEq, serde::Serialize, serde::Deserialize)]
-        #[cfg_attr(test, derive(strum::EnumCount))]
         $(#[$attribute])*
         pub enum $name {$(
             $(#[$variant_attribute])*
@@ -161,4 +160,4 @@ macro_rules! choice {
     };
 }
 
-pub(super) use {choice, record};
+pub(super) use {choice, record, unchanged};

@@ -2,6 +2,7 @@
 //!
 //! The stored types are frozen. They hold each stored name as a literal, and are converted to and
 //! from the working types, so a change to those is a compile error here and not a broken link.
+//! Events and messages, which grow in number, are guarded by a sample instead.
 
 mod file;
 mod hardware;

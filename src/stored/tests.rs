@@ -68,8 +68,8 @@ fn format_2_loses_nothing_and_its_mishaps_become_setbacks() {
 }
 
 #[track_caller]
-fn assert_has_every<'a, Stored: EnumCount, Working: 'a>(values: impl Iterator<Item = &'a Working>) {
-    assert_eq!(values.map(discriminant).collect::<HashSet<_>>().len(), Stored::COUNT);
+fn assert_has_every<'a, Enum: EnumCount + 'a>(values: impl Iterator<Item = &'a Enum>) {
+    assert_eq!(values.map(discriminant).collect::<HashSet<_>>().len(), Enum::COUNT);
 }
 
 /// The items of a list that are of one variant, or what they hold.
@@ -83,24 +83,24 @@ macro_rules! each {
 fn the_stored_example_holds_every_variant() {
     let Facts { host, attachments, .. } = open(&format_3());
     let events: Vec<_> = host.unwrap().events.into_iter().map(|event| event.what).collect();
-    assert_has_every::<v3::HostEvent, _>(events.iter());
-    assert_has_every::<v3::Interface, _>(each!(events, HostEvent::InterfaceCrashed(one) => one));
-    assert_has_every::<v3::Activity, _>(each!(events, HostEvent::Paused(pause) => &pause.activity));
-    assert_has_every::<v3::PauseReason, _>(each!(events, HostEvent::PausesGpu(reason) => reason));
-    assert_has_every::<v3::Lack, _>(each!(events, HostEvent::TaskLacked(lack) => lack));
-    assert_has_every::<v3::ConfigFault, _>(each!(events, HostEvent::ConfigFault(fault) => fault));
+    assert_has_every(events.iter());
+    assert_has_every(each!(events, HostEvent::InterfaceCrashed(one) => one));
+    assert_has_every(each!(events, HostEvent::Paused(pause) => &pause.activity));
+    assert_has_every(each!(events, HostEvent::PausesGpu(reason) => reason));
+    assert_has_every(each!(events, HostEvent::TaskLacked(lack) => lack));
+    assert_has_every(each!(events, HostEvent::ConfigFault(fault) => fault));
 
     let Attachment { holds, events, exchanges, .. } = &attachments[0];
-    assert_has_every::<v3::HoldReason, _>(holds.iter().map(|hold| &hold.what.reason));
-    assert_has_every::<v3::ProjectEvent, _>(events.iter().map(|event| &event.what));
+    assert_has_every(holds.iter().map(|hold| &hold.what.reason));
+    assert_has_every(events.iter().map(|event| &event.what));
     let events: Vec<_> = events.iter().map(|event| event.what.clone()).collect();
-    assert_has_every::<v3::Mishap, _>(each!(events, ProjectEvent::Setback(one) => &one.mishap));
+    assert_has_every(each!(events, ProjectEvent::Setback(one) => &one.mishap));
     let answers: Vec<_> = exchanges.iter().map(|exchange| exchange.answer).collect();
-    assert_has_every::<v3::Answer, _>(answers.iter());
-    assert_has_every::<v3::Failure, _>(each!(answers, Answer::Failed(failure) => failure));
+    assert_has_every(answers.iter());
+    assert_has_every(each!(answers, Answer::Failed(failure) => failure));
     let details: Vec<_> = exchanges.iter().flat_map(details).collect();
-    assert_has_every::<v3::Detail, _>(details.iter());
-    assert_has_every::<v3::ServerMessage, _>(each!(details, Detail::ServerSaid(said) => said));
+    assert_has_every(details.iter());
+    assert_has_every(each!(details, Detail::ServerSaid(said) => said));
 }
 
 fn details(exchange: &Exchange) -> Vec<Detail> {
