@@ -19,8 +19,7 @@ impl Attachments {
         // A reply or a state file adds to what a log has told.
         let (logs, others): (Vec<_>, Vec<_>) =
             documents.iter().partition(|document| document.kind == Kind::EventLog);
-        let accounts =
-            logs.into_iter().rev().chain(others).flat_map(|document| &document.attachments);
+        let accounts = logs.into_iter().chain(others).flat_map(|document| &document.attachments);
         let (named, unnamed): (Vec<_>, Vec<_>) =
             accounts.partition(|account| account.label().is_some());
 

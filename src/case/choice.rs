@@ -2,7 +2,7 @@
 
 use super::Settings;
 use crate::error::{Error, Result};
-use crate::host::{Attachment, ConfigFault, Host, HostEvent, ProjectEvent};
+use crate::host::{ConfigFault, HostEvent};
 use crate::read::{Document, Kind, LoggedRequest, Moment, Reading};
 use crate::source::SourceId;
 
@@ -91,11 +91,17 @@ fn ids_in_event_log(reading: &Reading) -> Option<&[i64]> {
     reading.documents.iter().rfind(has_all).map(|log| &log.computer.ids[..])
 }
 
-/// Two logs that cannot be one computer's, by their place among the inputs.
+/// A log, and a document that cannot be of its computer, by their place among the inputs.
 pub fn of_two_computers(reading: &Reading) -> Option<[SourceId; 2]> {
-    let first = reading.documents.iter().find(|log| log.computer.name.is_some())?;
-    let other = reading.documents.iter().find(|log| log.computer.is_other_than(&first.computer))?;
-    Some([first.at.source, other.at.source])
+    let is_log = |document: &Document| document.kind == Kind::EventLog;
+    let log = reading.documents.iter().find(|one| is_log(one) && one.computer.name.is_some())?;
+    // Whoever posts a file may have changed the name in it, so there the ids must differ too.
+    let has_ids = |document: &Document| !document.computer.ids.is_empty();
+    let other = reading.documents.iter().find(|other| {
+        other.computer.is_other_than(&log.computer)
+            && (is_log(other) || has_ids(log) && has_ids(other))
+    })?;
+    Some([log.at.source, other.at.source])
 }
 
 fn last_logged_from(reading: &Reading, host_id: Option<i64>) -> Option<usize> {
@@ -110,10 +116,9 @@ pub fn documents(reading: &Reading, choice: RequestChoice) -> Vec<Document> {
     } else {
         of_kind(Kind::Request).nth(choice.number)
     };
-    let is_single = |document: &&Document| !matches!(document.kind, Kind::Request | Kind::EventLog);
+    let is_single = |document: &&Document| document.kind != Kind::Request;
     let others = reading.documents.iter().rev().filter(is_single);
     let mut documents: Vec<_> = request.into_iter().chain(others).cloned().collect();
-    documents.extend(logs_of_latest_run(of_kind(Kind::EventLog)));
     documents.extend(choice.logged.map(|index| reading.logged_requests[index].document()));
     documents.sort_by_key(|document| document.kind);
     void_unfound_config(&mut documents);
@@ -129,57 +134,4 @@ fn void_unfound_config(documents: &mut [Document]) {
         *config = Document::new(config.kind, config.at);
         config.host.record(HostEvent::ConfigFault(ConfigFault::NotFound), Some(config.at));
     }
-}
-
-/// Newest first. Those before the one that holds the client's last start give only their history.
-/// Dates decide where they can be read.
-fn logs_of_latest_run<'a>(given: impl Iterator<Item = &'a Document>) -> Vec<Document> {
-    let mut by_age = Vec::<&Document>::new();
-    for log in given {
-        let newer = by_age.iter().take_while(|other| begins_before(log, other)).count();
-        by_age.insert(newer, log);
-    }
-    let mut logs = Vec::<Document>::new();
-    for log in by_age {
-        let has_start = logs.iter().any(|newer| !newer.host.machine.client.is_unknown());
-        logs.push(if has_start { history_alone(log) } else { without_outdated(log, &logs) });
-    }
-    logs
-}
-
-fn history_alone(log: &Document) -> Document {
-    let remembered = |project: &Attachment| Attachment {
-        is_hearsay: true,
-        holds: Vec::new(),
-        ..project.clone().after_restart()
-    };
-    Document {
-        host: Host { history: log.host.history.clone(), ..Host::default() },
-        attachments: log.attachments.iter().map(remembered).collect(),
-        ..Document::new(log.kind, log.at)
-    }
-}
-
-fn begins_before(log: &Document, other: &Document) -> bool {
-    match (log.begins, other.begins) {
-        (Some(own), Some(other)) => own.is_before(&other),
-        _ => false,
-    }
-}
-
-/// A log that a newer one continues still tells what the client found and read at its start.
-fn without_outdated(log: &Document, newer: &[Document]) -> Document {
-    let mut log = log.clone();
-    if !newer.is_empty() {
-        log.host.events.retain(|event| !matches!(event.what, HostEvent::Paused(_)));
-    }
-    for attachment in &mut log.attachments {
-        let mut continued = newer.iter().flat_map(|newer| &newer.attachments);
-        if continued.any(|later| later.is_same_project(attachment) && !later.exchanges.is_empty()) {
-            attachment.holds.clear();
-            attachment.exchanges.clear();
-            attachment.events.retain(|event| !matches!(event.what, ProjectEvent::Setback(_)));
-        }
-    }
-    log
 }

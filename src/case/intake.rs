@@ -102,9 +102,10 @@ impl Input {
         {
             let [one, other] = [one, other].map(|index| &self.documents[usize::from(index)].label);
             return Err(Error::bad_option(format!(
-                "{one} is the log of one computer, and {other} that of another. Give one at a time"
+                "{one} is the log of one computer, and {other} is from another. Give one at a time"
             )));
         }
+        reading.join_logs()?;
         Ok((reading, stored))
     }
 

@@ -2,7 +2,7 @@
 
 use super::{Delivery, GpuWork, Obstacle, Outcome, Prediction, Problem, Stage};
 use crate::case::Route;
-use crate::host::{Actor, Cause, Coproc, Group, Seen};
+use crate::host::{Actor, Cause, Coproc, Group, Host, Seen};
 
 #[derive(Clone)]
 pub struct GpuDiagnosis<'a> {
@@ -125,6 +125,10 @@ impl<'a> GpuDiagnosis<'a> {
         let refusal = self.prediction?.refusal();
         let problem = refusal.map(|refusal| Problem::new(Obstacle::Predicted(refusal), None));
         Some(Self { problems: Vec::from_iter(problem), delivery: None, is_shared: false, ..*self })
+    }
+
+    pub fn is_fastest(&self, host: &Host) -> bool {
+        !host.coprocs.iter().any(|other| self.is_slower_than(other))
     }
 
     /// Where the speeds are not known, Intel's is taken for the built-in one.

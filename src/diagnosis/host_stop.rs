@@ -19,6 +19,7 @@ pub enum HostStop<'a> {
     Ignored { group: Group, number: i64 },
     NoGpu(Undetected<'a>),
     RemoteDesktop,
+    NeverIdleEnough,
     Paused(Pause),
 }
 
@@ -56,6 +57,7 @@ impl<'a> HostStop<'a> {
             HostEvent::DriverHung(query) => Self::DriverHung { query },
             HostEvent::ServiceInstall => Self::ServiceInstall,
             HostEvent::GpusSwitchedOff => Self::GpusSwitchedOff,
+            HostEvent::NeverIdleEnough => Self::NeverIdleEnough,
             HostEvent::RemoteDesktop => Self::RemoteDesktop,
             &HostEvent::Paused(pause) if pause.reason != PauseReason::Passing => {
                 Self::Paused(pause)
@@ -82,7 +84,7 @@ impl<'a> HostStop<'a> {
             Self::Paused(Pause { reason: BatteryHot | System | TransferLimit, .. }) => {
                 return (Cause::Suspended, Actor::Nobody);
             }
-            Self::Paused(_) | Self::RemoteDesktop => Cause::Suspended,
+            Self::Paused(_) | Self::RemoteDesktop | Self::NeverIdleEnough => Cause::Suspended,
             Self::GpusSwitchedOff | Self::OpenClSwitchedOff | Self::Ignored { .. } => {
                 Cause::GpuIgnored
             }
@@ -93,7 +95,7 @@ impl<'a> HostStop<'a> {
 
     pub fn stage(self) -> Stage {
         match self {
-            Self::Paused(_) if self.pauses_only_gpu() => Stage::App,
+            _ if self.pauses_only_gpu() => Stage::App,
             Self::Paused(_) => Stage::Dispatched,
             _ => Stage::Detected,
         }
@@ -101,7 +103,7 @@ impl<'a> HostStop<'a> {
 
     /// The client then still asks for GPU tasks, and gets them.
     pub fn pauses_only_gpu(&self) -> bool {
-        matches!(self, Self::Paused(pause) if pause.activity == Activity::Gpu)
+        matches!(self, Self::NeverIdleEnough | Self::Paused(Pause { activity: Activity::Gpu, .. }))
     }
 
     /// Lower is mended first. Among pauses, so is the wider one.
@@ -113,7 +115,7 @@ impl<'a> HostStop<'a> {
             Self::ServiceInstall => (1, None),
             Self::GpusSwitchedOff | Self::OpenClSwitchedOff | Self::Ignored { .. } => (2, None),
             Self::NoGpu(_) => (3, None),
-            Self::RemoteDesktop => (4, None),
+            Self::RemoteDesktop | Self::NeverIdleEnough => (4, None),
             Self::Paused(pause) => (if self.is_automatic() { 6 } else { 5 }, Some(pause.activity)),
         }
     }

@@ -117,7 +117,8 @@ impl Obstacle<'_> {
     /// Whether it says so little that any other reason explains it.
     pub fn is_vague(self) -> bool {
         match self {
-            Self::Silence(_) | Self::LoggedRejection { .. } | Self::ReservesNoGpu { .. } => true,
+            Self::Silence(_) | Self::LoggedRejection { .. } => true,
+            Self::ReservesNoGpu { tasks_came, .. } => !tasks_came,
             Self::Held(reason) => {
                 matches!(reason, HoldReason::NoApps | HoldReason::BackedOff { .. })
             }

@@ -126,7 +126,9 @@ impl<'a> Diagnosis<'a> {
                 |&route| Collector { case, attachment, is_bound, route }.diagnose(&host_stops);
             let mut gpus: Vec<_> = routes.iter().map(diagnose).collect();
             mark_shared(&mut gpus);
-            let lead = first_best(gpus.iter().map(|gpu| Prominence::of(gpu, case)));
+            let lead = first_best(
+                gpus.iter().map(|gpu| (Prominence::of(gpu, case), gpu.is_fastest(case.host))),
+            );
             projects.push(ProjectDiagnosis { number, attachment, gpus, is_excused: false, lead });
         }
         if projects.iter().any(ProjectDiagnosis::feeds_gpu) {

@@ -184,7 +184,8 @@ impl Prominence {
             return match gpu.prediction {
                 _ if gpu.work() == GpuWork::GotWork => Self::Fed,
                 _ if gpu.delivery.is_some() => Self::MaybeFed,
-                Some(Prediction::Eligible) => Self::Eligible,
+                // BOINC's usual classes need not be the project's, so they put no GPU before another.
+                Some(Prediction::Eligible) if case.project.names_classes() => Self::Eligible,
                 Some(Prediction::Open(Doubt::Unseen(Unseen::Limits(_)))) => Self::HasApp,
                 _ => Self::Unknown,
             };
@@ -192,14 +193,15 @@ impl Prominence {
         let has_class = gpu.route.is_some_and(|route| route.decision.is_some());
         let is_meant =
             has_class && case.project.names_classes() && first.cause != Cause::PlatformUnsupported;
-        let is_lesser = case.host.coprocs.iter().any(|other| gpu.is_slower_than(other));
         match first.obstacle {
             Obstacle::Unneeded { .. } => Self::Unneeded,
             Obstacle::Predicted(_) if is_meant => Self::FaultInFiles,
             Obstacle::Predicted(_) if first.at.is_none() && first.actor != Actor::Volunteer => {
                 Self::Unserved
             }
-            _ if first.cause == Cause::NoGpuApps || first.is_switched_off() && is_lesser => {
+            _ if first.cause == Cause::NoGpuApps
+                || first.is_switched_off() && !gpu.is_fastest(case.host) =>
+            {
                 Self::Unserved
             }
             _ if matches!(first.cause, Cause::Unstated | Cause::BackedOff) => Self::UnexplainedStop,

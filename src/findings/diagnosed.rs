@@ -159,7 +159,7 @@ fn rule_for_host_stop(stop: HostStop) -> &'static Rule {
         NoGpu(Undetected::NotReported { .. }) => &host::client_differs::RULE,
         NoGpu(Undetected::Unusable(_)) => &host::driver_unusable::RULE,
         NoGpu(_) => &host::no_gpu::RULE,
-        Paused(_) => &host::gpu_suspended::RULE,
+        Paused(_) | NeverIdleEnough => &host::gpu_suspended::RULE,
     }
 }
 

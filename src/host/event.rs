@@ -55,6 +55,10 @@ pub enum HostEvent {
     DriverHung(String),
     InSnap,
     NoProjects,
+    /// Tasks on board need Docker or Podman, which the client lacks.
+    TasksLackDocker,
+    /// The preferences want the computer both idle and recently used.
+    NeverIdleEnough,
     ServiceInstall,
     RemoteDesktop,
     NoRosetta,
@@ -125,6 +129,7 @@ impl HostEvent {
             | Self::DetectionFailed
             | Self::ServiceInstall
             | Self::RemoteDesktop
+            | Self::NeverIdleEnough
             | Self::GpusSwitchedOff => true,
             _ => false,
         }

@@ -173,6 +173,8 @@ pub enum ServerMessage {
     SearchSkipped,
     /// It stands where the server's messages do, and is none of a stock server's in English.
     Unrecognised,
+    /// The same, in a log that has lost its letters.
+    Illegible,
     /// A heading, or a notice that blocks nothing.
     Harmless,
 }
@@ -220,7 +222,7 @@ impl ServerMessage {
                 (Cause::AppNotSelected, Volunteer)
             }
             NoJobs => (Cause::NoJobs, Admin),
-            Unrecognised | Harmless => (Cause::Unstated, Volunteer),
+            Unrecognised | Illegible | Harmless => (Cause::Unstated, Volunteer),
         }
     }
 
@@ -236,6 +238,7 @@ impl ServerMessage {
                 | Needs64Bits
                 | SearchSkipped
                 | Unrecognised
+                | Illegible
         )
     }
 

@@ -12,7 +12,11 @@ pub enum Mishap {
     DownloadFailed,
     /// A file's checksum or signature is wrong.
     FileRefused,
+    /// `app_info.xml` names a file that is not there.
+    OwnFileMissing,
     CannotStart,
+    /// It needs more memory than the preferences allow, and is not started.
+    WaitsForMemory,
     /// The client aborted it.
     OverTimeLimit,
     OverMemoryLimit,
@@ -32,6 +36,8 @@ impl Mishap {
     pub fn cause_and_actor(self) -> (Cause, Actor) {
         match self {
             Self::DownloadFailed | Self::FileRefused => (Cause::DownloadFailed, Actor::Admin),
+            Self::OwnFileMissing => (Cause::AppInfo, Actor::Volunteer),
+            Self::WaitsForMemory => (Cause::Memory, Actor::Volunteer),
             Self::Postponed => (Cause::TaskPostponed, Actor::Volunteer),
             Self::OutputTooBig => (Cause::TaskFailed, Actor::Admin),
             _ => (Cause::TaskFailed, Actor::Volunteer),
@@ -55,6 +61,7 @@ impl Setback {
         use Mishap::*;
         match self.mishap {
             OverTimeLimit | OverMemoryLimit | OverDiskLimit | OutputTooBig => true,
+            OwnFileMissing | WaitsForMemory => true,
             DownloadFailed | FileRefused if self.processor.is_some() => true,
             _ => self.in_a_row > 1,
         }

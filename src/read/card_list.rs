@@ -15,7 +15,7 @@ const PCI_VENDORS: [(&str, Group); 3] = [
 pub fn read(paste: &Paste) -> Result<Found> {
     let whole = paste.text.as_str();
     let mut document: Option<Document> = None;
-    if ["NVIDIA-SMI ", "(UUID: GPU-", " controller"].iter().any(|sign| whole.contains(sign)) {
+    if paste.text.mentions(&["NVIDIA-SMI ", "(UUID: GPU-", " controller"]) {
         for (line, event) in whole.lines().filter_map(|line| Some((line, event(line)?))) {
             let at = paste.text.span_of(line);
             let document = document.get_or_insert_with(|| Document::new(Kind::CardList, at));

@@ -30,10 +30,7 @@ const HEADINGS: [(&str, Section); 5] = [
 pub fn read(paste: &Paste) -> Result<Found> {
     let text = paste.text;
     let whole = text.as_str();
-    if !["current mode: ", "master URL: ", "project URL: "]
-        .iter()
-        .any(|label| whole.contains(label))
-    {
+    if !text.mentions(&["current mode: ", "master URL: ", "project URL: "]) {
         return Ok(Found::default());
     }
     let mut status: Option<Status> = None;

@@ -21,7 +21,7 @@ const MOST_LABELS_OF_A_DEVICE: usize = 256;
 pub fn read(text: &Text) -> Result<Vec<Document>> {
     let all = text.as_str();
     let signs = ["Number of platforms", "#PLATFORMS", "Device Vendor", "Platform Vendor"];
-    if !signs.iter().any(|sign| memchr::memmem::find(all.as_bytes(), sign.as_bytes()).is_some()) {
+    if !text.mentions(&signs) {
         return Ok(Vec::new());
     }
     let mut documents = Vec::new();

@@ -30,7 +30,7 @@ fn numbered(text: &str) -> Option<(i64, &str)> {
 
 pub fn read(paste: &Paste) -> Result<Found> {
     let text = paste.text;
-    if !text.as_str().contains("Platform #") {
+    if !text.mentions(&["Platform #"]) {
         return Ok(Found::default());
     }
     let mut listing = Listing::default();

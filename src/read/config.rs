@@ -47,8 +47,8 @@ pub fn in_paste(paste: &Paste) -> Result<Found> {
     let text = paste.text.as_str();
     let mut found = Found::default();
     let mut next = 0;
-    while let Some(length) = text[next..].find("</config>") {
-        let end = next + length + "</config>".len();
+    for closing in memchr::memmem::find_iter(text.as_bytes(), "</config>") {
+        let end = closing + "</config>".len();
         if let Some(start) = text[next..end].find("<config>").map(|at| next + at) {
             found.documents.push(Document::new(Kind::ServerConfig, paste.text.span(start..end)));
             Limit::DOCUMENTS.check(found.documents.len())?;

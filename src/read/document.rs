@@ -15,7 +15,7 @@ pub struct Document {
     pub begins: Option<Moment>,
     /// When a log's last request was answered, or failed.
     pub last_answer: Option<Moment>,
-    /// Of a log. It tells computers apart, and is never reported.
+    /// It tells computers apart, and is never reported.
     pub computer: Computer,
     /// Where the text breaks off, if the document is not whole.
     pub cut_at: Option<Span>,

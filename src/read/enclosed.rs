@@ -31,6 +31,9 @@ pub fn task_output(text: &str) -> Vec<Range<usize>> {
 
 /// What the client's and the scheduler's files hold, where their end is in view.
 pub fn in_host_files(text: &str) -> Vec<Range<usize>> {
+    if memchr::memchr(b'<', text.as_bytes()).is_none() {
+        return Vec::new();
+    }
     let roots = ["scheduler_request", "scheduler_reply", "client_state", "app_init_data"];
     let all = roots.into_iter().flat_map(|name| contents(text, name));
     all.filter(|content| content.is_closed).map(|content| content.range).collect()

@@ -56,6 +56,7 @@ impl Reading {
         own.add(source, bytes)?;
         self.secret = self.secret.or(own.secret);
         self.repairs.extend(own.repairs);
+        self.logs.extend(own.logs);
         if entry.name == Entry::TASK_OUTPUT {
             own.documents.retain(|document| document.kind == Kind::TaskOutput);
         }

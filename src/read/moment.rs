@@ -3,7 +3,7 @@
 use crate::host::Time;
 
 /// The time under each reading of a date such as `1/2/2025`.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Moment {
     pub day_first: Option<Time>,
     pub month_first: Option<Time>,

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::xml::unescape;
 use crate::error::{Error, Result};
-use crate::source::{SourceId, Text};
+use crate::source::{SourceId, Text, mentions};
 
 pub enum Saved {
     Facts(Value),
@@ -111,7 +111,7 @@ pub fn refuse_written_report(text: &str) -> Result<()> {
         "Detected (not checked)",
         ", unchanged, with ",
     ];
-    if SIGNS.iter().any(|sign| text.contains(sign)) || has_finding(text) {
+    if mentions(text, &SIGNS) || has_finding(text) {
         return Err(Error::wrong_kind(
             "this holds a report that schedlens wrote for people to read. Give the log or request \
             that it was made from, a link, or the report as JSON",

@@ -6,6 +6,7 @@ use super::paste::{self, Found, Paste};
 use super::xml::Element;
 use super::{Document, Kind};
 use crate::error::{Limit, Result};
+use crate::host::Listing;
 use crate::source::{SourceId, Span, Text, prefix};
 
 /// A project file, given on its own or cut out of a paste.
@@ -14,6 +15,8 @@ pub struct ProjectFile {
     pub bytes: Vec<u8>,
     /// Where it stood in a paste. Empty for a file that was given on its own.
     anchors: Vec<Anchor>,
+    /// It is the page of one app among several.
+    is_part: bool,
 }
 
 /// A byte of the file at which it drifts apart from the paste.
@@ -34,12 +37,12 @@ impl Anchor {
 
 impl ProjectFile {
     pub fn whole(bytes: &[u8]) -> Self {
-        Self { bytes: bytes.to_vec(), anchors: Vec::new() }
+        Self { bytes: bytes.to_vec(), anchors: Vec::new(), is_part: false }
     }
 
     fn pasted_alone(source: SourceId, bytes: &[u8]) -> Self {
         let start = Anchor { offset: 0, in_paste: Span::new(source, 0..1) };
-        Self { bytes: bytes.to_vec(), anchors: vec![start] }
+        Self { bytes: bytes.to_vec(), anchors: vec![start], is_part: false }
     }
 
     fn cut_from(text: &Text, parts: &[Range<usize>]) -> Self {
@@ -61,7 +64,19 @@ impl ProjectFile {
             bytes.push(b'\n');
         }
         bytes.extend_from_slice(tail.as_bytes());
-        Self { bytes, anchors }
+        Self { bytes, anchors, is_part: false }
+    }
+
+    /// A later file replaces this one, unless each is a part.
+    pub fn followed_by(mut self, later: Self) -> Self {
+        if !(self.is_part && later.is_part) || self.bytes == later.bytes {
+            return later;
+        }
+        let shifted =
+            |anchor: Anchor| Anchor { offset: anchor.offset + self.bytes.len() as u32, ..anchor };
+        self.anchors.extend(later.anchors.into_iter().map(shifted));
+        self.bytes.extend(later.bytes);
+        self
     }
 
     /// Where a span into this file lies in what the user gave.
@@ -124,7 +139,9 @@ pub fn public_versions(paste: &Paste) -> Result<Found> {
         let mut document = Document::new(Kind::AppVersions, text.span(whole.clone()));
         document.remarks.push("from a public page".to_owned());
         found.documents.push(document);
-        found.files.app_versions = Some(ProjectFile::cut_from(text, &[whole]));
+        let is_part = listed.versions.iter().all(|version| version.listing == Listing::SomeApps);
+        found.files.app_versions =
+            Some(ProjectFile { is_part, ..ProjectFile::cut_from(text, &[whole]) });
     }
     Ok(Found { taken: listed.parts, ..found })
 }

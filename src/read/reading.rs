@@ -6,7 +6,8 @@ use super::paste::{Found, Paste};
 use super::readers::{Needs, READERS, Reader};
 use super::xml::Tree;
 use super::{
-    Document, Kind, LoggedRequest, ProjectDocument, ProjectFile, enclosed, own_files, secrets,
+    Computer, Document, Kind, LoggedRequest, ProjectDocument, ProjectFile, enclosed, event_log,
+    own_files, secrets,
 };
 use crate::error::{Error, ErrorKind, Limit, Result};
 use crate::host::ProjectFiles;
@@ -37,6 +38,8 @@ pub struct Reading {
     pub cut_short: Vec<Span>,
     /// How many lines of each input lie outside every document.
     pub skipped: Vec<(SourceId, usize)>,
+    /// The texts that hold an event log, until they are joined.
+    pub logs: Vec<Text<'static>>,
 }
 
 impl Reading {
@@ -50,6 +53,7 @@ impl Reading {
         }
         own_files::refuse_written_report(text.as_str())?;
         let cut_short = text.lines_cut_short();
+        let computer = Computer::in_file(text.as_str());
         self.hide_secrets(&mut text)?;
         self.run_readers(&mut text, bytes)?;
         if self.found_so_far() == before {
@@ -63,13 +67,29 @@ impl Reading {
         self.cut_short.extend(cut_short);
         for document in self.documents.iter_mut().filter(|document| document.at.source == source) {
             document.note_lines_cut_short(&self.cut_short);
+            if matches!(document.kind, Kind::Request | Kind::ClientState) {
+                document.computer.clone_from(&computer);
+            }
         }
         let skipped = self.lines_outside(source, &text);
         if skipped > 0 {
             self.skipped.push((source, skipped));
         }
-        self.repairs.push((source, text.repairs));
+        self.repairs.push((source, std::mem::take(&mut text.repairs)));
+        if self.documents.iter().any(|log| log.kind == Kind::EventLog && log.at.source == source) {
+            self.logs.push(text.into_owned());
+        }
         Ok(())
+    }
+
+    /// Once all inputs are added.
+    pub fn join_logs(&mut self) -> Result<()> {
+        let texts = std::mem::take(&mut self.logs);
+        let logs = self.documents.iter_mut().filter(|document| document.kind == Kind::EventLog);
+        let text_of = |source| texts.iter().find(|text| text.source() == source);
+        event_log::join(
+            logs.filter_map(|log| text_of(log.at.source).map(|text| (log, text))).collect(),
+        )
     }
 
     pub fn kinds(&self) -> impl Iterator<Item = Kind> {
@@ -93,22 +113,32 @@ impl Reading {
     /// Blanks what each reader takes, so that no later one finds a document inside it.
     fn run_readers(&mut self, text: &mut Text, original: &[u8]) -> Result<()> {
         let first = self.documents.len();
-        let untouched = text.clone();
-        let mut task_output = enclosed::task_output(text.as_str());
-        text.blank(task_output.clone())?;
+        let ranges = enclosed::task_output(text.as_str());
+        let mut task_output: Vec<_> = ranges
+            .iter()
+            .map(|range| (range.clone(), text.as_str()[range.clone()].to_owned()))
+            .collect();
+        text.blank(&ranges)?;
         for readers in READERS.chunk_by(Reader::shares_tree_with) {
             let mut view = Cow::Borrowed(&*text);
             let needs = readers[0].needs;
             match needs {
                 Needs::Text | Needs::Xml => {}
-                Needs::OuterText => view.to_mut().blank(enclosed::in_host_files(text.as_str()))?,
+                Needs::OuterText => {
+                    let enclosed = enclosed::in_host_files(text.as_str());
+                    if !enclosed.is_empty() {
+                        view.to_mut().blank(&enclosed)?;
+                    }
+                }
                 Needs::TaskText => {
                     let holders = &self.documents[first..];
-                    task_output.retain(|range| {
+                    task_output.retain(|(range, _)| {
                         let at = text.span(range.clone());
                         !holders.iter().any(|holder| holder.holds_task_output(at))
                     });
-                    view.to_mut().restore(&untouched, &task_output)?;
+                    if !task_output.is_empty() {
+                        view.to_mut().restore(&task_output)?;
+                    }
                 }
             }
             let tree = if needs == Needs::Xml { Tree::parse_if_xml(&view)? } else { None };
@@ -127,7 +157,7 @@ impl Reading {
                 is_verbatim |= found.is_verbatim;
                 self.keep(found)?;
             }
-            text.blank(taken)?;
+            text.blank(&taken)?;
             if is_verbatim {
                 text.repairs.clear();
             }
@@ -138,7 +168,12 @@ impl Reading {
     fn keep(&mut self, found: Found) -> Result<()> {
         let (own, new) = (&mut self.files, found.files);
         own.spec = new.spec.or(own.spec.take());
-        own.app_versions = new.app_versions.or(own.app_versions.take());
+        own.app_versions = own
+            .app_versions
+            .take()
+            .into_iter()
+            .chain(new.app_versions)
+            .reduce(ProjectFile::followed_by);
         own.preferences = new.preferences.or(own.preferences.take());
         self.configs.extend(found.configs);
         self.venue = found.venue.or(self.venue.take());

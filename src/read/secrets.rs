@@ -82,7 +82,7 @@ fn leading_value(behind_tag: &[u8]) -> &[u8] {
 
 /// The first host id that a request gives. It only picks that host out of a scheduler log.
 pub fn host_id(text: &str) -> Option<i64> {
-    let (_, request) = text.split_once("<scheduler_request>")?;
+    let request = &text[memchr::memmem::find(text.as_bytes(), b"<scheduler_request>")?..];
     let (id, _) = crate::host::leading_integer(request.split_once("<hostid>")?.1)?;
     (id > 0).then_some(id)
 }
@@ -102,13 +102,19 @@ fn is_placeholder(value: &[u8]) -> bool {
 
 /// Account keys and cross-project ids are 32 hex digits. After a dot, that is a driver's build.
 fn key_shaped_runs(bytes: &[u8]) -> Vec<Range<usize>> {
+    let is_digit = |byte: &&u8| byte.is_ascii_hexdigit();
     let mut runs = Vec::new();
-    let mut at = 0;
-    for run in bytes.split(|byte| !byte.is_ascii_hexdigit()) {
-        if run.len() >= KEY_LENGTH && !bytes[..at].ends_with(b".") {
-            runs.push(at..at + run.len());
+    // No key fits between two of the places that are looked at.
+    let mut at = KEY_LENGTH - 1;
+    while at < bytes.len() {
+        let end = at + bytes[at..].iter().take_while(is_digit).count();
+        if end > at {
+            let start = at - bytes[..at].iter().rev().take_while(is_digit).count();
+            if end - start >= KEY_LENGTH && !bytes[..start].ends_with(b".") {
+                runs.push(start..end);
+            }
         }
-        at += run.len() + 1;
+        at = end + KEY_LENGTH;
     }
     runs
 }
@@ -130,5 +136,17 @@ fn a_long_personal_value_does_not_keep_a_key_from_being_hidden() {
         let text = format!("<host_info><p_model>{key}</p_model>\n<domain_name>{padding}{name}\n");
         let host = super::testing::document(&text).host;
         assert_eq!(host.machine.cpu_model.text(), Some("*".repeat(32).as_str()));
+    }
+}
+
+#[test]
+fn a_key_is_found_wherever_it_starts() {
+    for before in 0..70 {
+        let text =
+            format!("{} {} {}", &"ab ".repeat(30)[..before], "0f".repeat(16), "1e".repeat(16));
+        assert_eq!(
+            key_shaped_runs(text.as_bytes()),
+            [before + 1..before + 33, before + 34..before + 66]
+        );
     }
 }

@@ -1,13 +1,13 @@
 //! What a stock scheduler can tell a volunteer: `handle_request.cpp`, `sched_main.cpp`, and
 //! `send_gpu_messages` and `send_user_messages` in `sched_send.cpp`.
 
-use super::template::{self, Form, Values};
+use super::template::{Forms, Values};
 use crate::host::ServerMessage::{self, *};
 use crate::host::{Group, Processor};
 use crate::source::prefix;
 
 #[rustfmt::skip]
-pub const FORMS: &[Form<ServerMessage>] = &[
+pub static FORMS: Forms<ServerMessage> = Forms::new(&[
     // The request is turned away.
     ("Your BOINC client software is too old", |_| Some(ClientTooOld)),
     ("Newer BOINC version required; please install current version", |_| Some(ClientTooOld)),
@@ -89,7 +89,7 @@ pub const FORMS: &[Form<ServerMessage>] = &[
     ("{} needs {} MB RAM but only {} MB is available for use", |values| Some(Memory { needed_mb: last_number(values.text(1))?, available_mb: values.number(2)? })),
     ("{} needs {}MB more disk space", |values| Some(Disk { missing_mb: last_number(values.text(1))? })),
     ("{} requires {} KB/sec download bandwidth. Your computer has been measured at {} KB/sec", |values| Some(Bandwidth { needed_kb: last_number(values.text(1))?, measured_kb: values.number(2)? })),
-];
+]);
 
 /// A stock server's message in English, as a reply or a log holds it.
 pub fn recognise(message: &str) -> Option<ServerMessage> {
@@ -97,10 +97,10 @@ pub fn recognise(message: &str) -> Option<ServerMessage> {
     // These marks tell the Manager what to translate.
     let unmarked = message.contains("_(\"").then(|| message.replace("_(\"", "").replace("\")", ""));
     let message = unmarked.as_deref().unwrap_or(message);
-    template::recognise(FORMS, message).or_else(|| {
+    FORMS.recognise(message).or_else(|| {
         // The Manager puts "Message from server: " before a notice, in its own language.
-        let (opening, _) = prefix(message, 60).split_once(": ")?;
-        template::recognise(FORMS, &message[opening.len() + ": ".len()..])
+        let mut colons = memchr::memchr_iter(b':', prefix(message, 59).as_bytes());
+        FORMS.recognise(colons.find_map(|at| message[at..].strip_prefix(": "))?)
     })
 }
 
@@ -129,6 +129,7 @@ pub fn translated(message: &str) -> ServerMessage {
         Some(processor) if has(&PREFERENCES) => SwitchedOff { processor },
         Some(_) if has(&REQUIRED) => gpu_required(message),
         None if is_platform(last_word) => platform(last_word),
+        _ if message.contains(char::REPLACEMENT_CHARACTER) => Illegible,
         _ => Unrecognised,
     }
 }

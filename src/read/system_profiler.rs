@@ -10,7 +10,7 @@ use crate::source::Text;
 
 pub fn read(text: &Text) -> Result<Vec<Document>> {
     let mut documents = json::read(text)?;
-    if memchr::memmem::find(text.as_str().as_bytes(), b"Chipset").is_some() {
+    if text.mentions(&["Chipset"]) {
         plain::read(text, &mut documents)?;
     }
     Ok(documents)

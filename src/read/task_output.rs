@@ -1,10 +1,12 @@
 //! A failed task's stderr, or its page on the project's web site.
 
+use std::cell::LazyCell;
+
 use super::paste::{Found, Paste};
 use super::{Document, Kind, enclosed};
 use crate::error::Result;
 use crate::host::{Fact, HostEvent, Lack, Version, leading_integer};
-use crate::source::{Phrases, Span, prefix, unwrapped};
+use crate::source::{Phrases, Span, mentions, prefix, unwrapped};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Sign {
@@ -64,7 +66,7 @@ pub fn read(paste: &Paste) -> Result<Found> {
             extend(&mut document, text.span(output));
         }
     }
-    let context = Context::of(whole);
+    let context = LazyCell::new(|| Context::of(whole));
     let mut client = Fact::default();
     for found in Phrases::new(SIGNS).find_all(whole) {
         let phrase = &whole[found.start..found.end];
@@ -105,7 +107,7 @@ impl Context {
             "../../projects/",
         ];
         let mut context = Self {
-            is_of_a_task: marks.iter().any(|mark| text.contains(mark)),
+            is_of_a_task: mentions(text, &marks),
             has_failed: false,
             has_usable_device: text.contains("stat: compatible"),
         };

@@ -1,13 +1,16 @@
 //! Matches a message against the format that printed it, so that no keyword in a name can mislead.
 
 use std::borrow::Cow;
+use std::sync::OnceLock;
 
-/// A format with `{}` where it prints a value, and what a message of that format means.
-pub type Form<T> = (&'static str, fn(&Values) -> Option<T>);
+use memchr::memmem::Finder;
+
+/// A format with `{}` where it prints a value, at most four times, and what a message of that format means.
+type Form<T> = (&'static str, fn(&Values) -> Option<T>);
 
 /// The values in a message, in order.
 pub struct Values<'a> {
-    texts: Vec<&'a str>,
+    texts: [&'a str; 4],
 }
 
 impl Values<'_> {
@@ -27,40 +30,77 @@ impl Values<'_> {
     }
 }
 
-/// The meaning of the first form that fits. Every word of the format must be there, from the start.
-/// Text may follow, since a paste can run on into prose.
-pub fn recognise<T>(forms: &[Form<T>], message: &str) -> Option<T> {
-    let message = single_spaced(message);
-    forms.iter().find_map(|(format, meaning)| meaning(&values(format, &message)?))
+/// A table of forms, of which the first that fits counts.
+pub struct Forms<T: 'static> {
+    table: &'static [Form<T>],
+    /// A log has many lines, so each meets only the forms that can begin as it does.
+    index: OnceLock<(Vec<Pattern>, Vec<Vec<usize>>)>,
 }
 
-/// The words that a format starts with, if there are enough to know its message by.
-pub fn opening(format: &'static str) -> Option<&'static str> {
-    const FEWEST_BYTES: usize = 13;
-    format.split("{}").next().map(str::trim_end).filter(|words| words.len() >= FEWEST_BYTES)
+/// A format, split at its values.
+struct Pattern {
+    opening: &'static str,
+    /// What follows each value. Only the last can be empty.
+    literals: Vec<Finder<'static>>,
 }
 
-fn values<'a>(format: &str, message: &'a str) -> Option<Values<'a>> {
-    // Most forms fail within a few letters, and splitting a format costs far more than this.
-    let opening = format.bytes().take_while(|&byte| byte != b'{');
-    if opening.zip(message.bytes()).any(|(wanted, found)| wanted != found) {
-        return None;
+impl<T> Forms<T> {
+    pub const fn new(table: &'static [Form<T>]) -> Self {
+        Self { table, index: OnceLock::new() }
     }
-    let mut literals = format.split("{}");
-    let mut rest = message.strip_prefix(literals.next()?)?;
-    let mut values = Vec::new();
-    for literal in literals {
-        let (value, after) =
-            if literal.is_empty() { (rest, "") } else { rest.split_once(literal)? };
-        values.push(value);
-        rest = after;
+
+    /// Every word of the format must be there, from the start. Text may follow, since a paste can
+    /// run on into prose.
+    pub fn recognise(&self, message: &str) -> Option<T> {
+        let (patterns, by_first_byte) = self.index.get_or_init(|| self.index());
+        let message = single_spaced(message);
+        let mut candidates = by_first_byte[usize::from(*message.as_bytes().first()?)].iter();
+        candidates.find_map(|&row| self.table[row].1(&patterns[row].values(&message)?))
     }
-    Some(Values { texts: values })
+
+    /// The words that each format starts with, where there are enough to know its message by.
+    pub fn openings(&self) -> impl Iterator<Item = &'static str> + use<T> {
+        const FEWEST_BYTES: usize = 13;
+        let openings = self.table.iter().filter_map(|(format, _)| format.split("{}").next());
+        openings.map(str::trim_end).filter(|words| words.len() >= FEWEST_BYTES)
+    }
+
+    fn index(&self) -> (Vec<Pattern>, Vec<Vec<usize>>) {
+        let patterns: Vec<_> = self.table.iter().map(|(format, _)| Pattern::new(format)).collect();
+        let may_start =
+            |row: usize, byte| patterns[row].opening.bytes().next().is_none_or(|own| own == byte);
+        let rows_for = |byte| (0..patterns.len()).filter(|&row| may_start(row, byte)).collect();
+        let by_first_byte = (0..=u8::MAX).map(rows_for).collect();
+        (patterns, by_first_byte)
+    }
+}
+
+impl Pattern {
+    fn new(format: &'static str) -> Self {
+        let mut literals = format.split("{}");
+        Self {
+            opening: literals.next().unwrap_or_default(),
+            literals: literals.map(Finder::new).collect(),
+        }
+    }
+
+    fn values<'a>(&self, message: &'a str) -> Option<Values<'a>> {
+        let mut rest = message.strip_prefix(self.opening)?;
+        let mut texts = [""; 4];
+        for (text, literal) in texts.iter_mut().zip(&self.literals) {
+            let length = literal.needle().len();
+            let end = if length == 0 { rest.len() } else { literal.find(rest.as_bytes())? };
+            (*text, rest) = (&rest[..end], &rest[end + length..]);
+        }
+        Some(Values { texts })
+    }
 }
 
 fn single_spaced(text: &str) -> Cow<'_, str> {
     let text = text.trim();
-    if text.contains(['\n', '\t']) || text.contains("  ") {
+    // Without branches, so that many bytes are looked at in one step.
+    let pairs = text.bytes().zip(text.as_bytes().get(1..).unwrap_or_default());
+    if pairs.fold(false, |any, (one, &next)| any | (one < b' ') | (one == b' ') & (next == b' ')) {
         text.split_ascii_whitespace().collect::<Vec<_>>().join(" ").into()
     } else {
         text.into()
@@ -69,9 +109,10 @@ fn single_spaced(text: &str) -> Cow<'_, str> {
 
 #[test]
 fn a_form_needs_all_its_words_and_gives_its_values() {
-    let forms: [Form<(String, f64)>; 1] =
-        [("{} needs {} MB RAM", |values| Some((values.text(0).to_owned(), values.number(1)?)))];
-    assert_eq!(recognise(&forms, "Sieve  needs\n1.5 MB RAM."), Some(("Sieve".to_owned(), 1.5)));
-    assert_eq!(recognise(&forms, "Sieve needs 1.5 MB"), None);
-    assert_eq!(recognise(&forms, "Sieve needs more MB RAM"), None);
+    static FORMS: Forms<(String, f64)> = Forms::new(&[("{} needs {} MB RAM", |values| {
+        Some((values.text(0).to_owned(), values.number(1)?))
+    })]);
+    assert_eq!(FORMS.recognise("Sieve  needs\n1.5 MB RAM."), Some(("Sieve".to_owned(), 1.5)));
+    assert_eq!(FORMS.recognise("Sieve needs 1.5 MB"), None);
+    assert_eq!(FORMS.recognise("Sieve needs more MB RAM"), None);
 }

@@ -3,7 +3,7 @@
 use super::verdict::is_host_stopped;
 use super::{Actor, Remedy, Replies, Voice};
 use crate::case::Case;
-use crate::diagnosis::{Diagnosis, ProjectDiagnosis};
+use crate::diagnosis::{Diagnosis, GpuDiagnosis, ProjectDiagnosis};
 use crate::findings::{self, Finding, Subject, behind_verdict};
 use crate::words::{self, Account, Audience, sentences};
 
@@ -38,6 +38,17 @@ fn about_lead(
         let account =
             words::problem(case, project.attachment, gpu, problem, Audience::Volunteer(voice));
         paragraphs.push(with_step(project, &account, problem.actor, voice));
+    }
+    // Where all is prediction, one GPU says nothing of the next.
+    let is_predicted = |gpu: &&GpuDiagnosis| !gpu.is_seen() && gpu.prediction.is_some();
+    for gpu in project
+        .gpus
+        .iter()
+        .filter(is_predicted)
+        .filter(|gpu| is_predicted(&project.lead()) && !std::ptr::eq(*gpu, project.lead()))
+    {
+        paragraphs
+            .push(words::account(case, project.attachment, gpu, Audience::Volunteer(voice)).answer);
     }
     let warning = behind_verdict(project, findings).filter(|_| !project.lead().is_stopped());
     paragraphs.extend(warning.filter(|warning| !warning.is_further).and_then(for_volunteer));

@@ -5,11 +5,11 @@ use super::rewrite::Rewrite;
 /// One kind of line end, space and quote, and no terminal codes or invisible characters.
 pub fn plain_characters(rewrite: &mut Rewrite) {
     let text = rewrite.text;
-    for (at, character) in text.char_indices() {
-        if matches!(character, ' '..='~' | '\n' | '\t') {
-            continue;
-        }
-        let mut end = at + character.len_utf8();
+    let mut end = 0;
+    while let Some(length) = plain_length(&text.as_bytes()[end..]) {
+        let at = end + length;
+        let character = text[at..].chars().next().unwrap_or_default();
+        end = at + character.len_utf8();
         let with = match character {
             '\r' if text[end..].starts_with('\n') || text[end..].starts_with("\r\n") => "",
             '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => "\n",
@@ -27,6 +27,16 @@ pub fn plain_characters(rewrite: &mut Rewrite) {
         };
         rewrite.replace(at..end, with);
     }
+}
+
+/// `None` if all is plain. Whole blocks are looked at first, which the compiler does in one step.
+fn plain_length(bytes: &[u8]) -> Option<usize> {
+    const BLOCK: usize = 16;
+    let is_special = |byte: &u8| !matches!(byte, b' '..=b'~' | b'\n' | b'\t');
+    let is_plain =
+        |block: &&[u8; BLOCK]| !block.iter().fold(false, |any, byte| any | is_special(byte));
+    let skipped = BLOCK * bytes.as_chunks().0.iter().take_while(is_plain).count();
+    Some(skipped + bytes[skipped..].iter().position(is_special)?)
 }
 
 fn terminal_code_length(after_escape: &[u8]) -> usize {

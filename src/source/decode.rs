@@ -17,9 +17,12 @@ pub struct Decoded<'a> {
 pub fn decode(bytes: &[u8]) -> Decoded<'_> {
     let (text, encoding, has_bad_bytes) = UTF_8.decode(bytes);
     let mark = Encoding::for_bom(bytes).map_or(0, |(_, length)| length);
-    if encoding == UTF_8 {
-        let repair = has_bad_bytes.then_some("bytes that are not UTF-8");
-        Decoded { map: utf8_offsets(bytes, mark), text, repair }
+    if encoding == UTF_8 && !has_bad_bytes {
+        let mut map = OffsetMap::default();
+        map.copied(0, mark, 1);
+        Decoded { map, text, repair: None }
+    } else if encoding == UTF_8 {
+        Decoded { map: utf8_offsets(bytes, mark), text, repair: Some("bytes that are not UTF-8") }
     } else {
         Decoded { map: utf16_offsets(&text, mark, bytes.len()), text, repair: Some("UTF-16") }
     }

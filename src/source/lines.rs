@@ -12,10 +12,10 @@ impl Lines {
         // In UTF-16 the byte of a line break is also half of many a letter.
         let Decoded { text, map, .. } = decode(bytes);
         let mut starts = vec![0];
-        for at in memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()) {
-            if !text[at..].starts_with("\r\n") {
-                starts.push(map.end(at + 1) as u32);
-            }
+        let mut rest = &*text;
+        while let Some(at) = memchr::memchr2(b'\n', b'\r', rest.as_bytes()) {
+            rest = rest[at..].strip_prefix("\r\n").unwrap_or(&rest[at + 1..]);
+            starts.push(map.end(text.len() - rest.len()) as u32);
         }
         Self { starts }
     }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::mentions;
 use super::rewrite::Rewrite;
 
 const FENCE_LENGTH: usize = 3;
@@ -34,7 +35,7 @@ fn language_length(behind_fence: &str) -> usize {
 /// Markdown may put a backslash before any punctuation. A single one is no proof that it did.
 pub fn escapes(rewrite: &mut Rewrite) {
     let text = rewrite.text;
-    if !text.contains('\\') {
+    if !mentions(text, &["\\|", "\\_", "\\*", "\\[", "\\<"]) {
         return;
     }
     let parts = outside_regexes(text);

@@ -5,7 +5,8 @@ use std::ops::Range;
 use quick_xml::escape::{resolve_xml_entity, unescape_with};
 
 use super::rewrite::Rewrite;
-use super::{offset_in, prefix};
+use super::slices::sample;
+use super::{mentions, offset_in, prefix};
 
 const LONGEST_TAG: usize = 300;
 
@@ -28,7 +29,7 @@ pub fn html_tags(rewrite: &mut Rewrite) {
     const BREAKS: &[&str] = &["br", "p", "div", "pre", "li", "tr", "blockquote"];
     const INLINE: &[&str] = &["code", "span", "b", "i", "em", "strong", "tt", "font", "a", "wbr"];
     let text = rewrite.text;
-    if !text.contains("<br") && !text.contains("<BR") && !has_html_end_tag(text) {
+    if !mentions(text, &["<"]) || !mentions(text, &["<br", "<BR"]) && !has_html_end_tag(text) {
         return;
     }
     for (range, name) in tags(text, b'<', b'>') {
@@ -54,15 +55,24 @@ fn is_beside_a_break(text: &str, tag: &Range<usize>, name: &str) -> bool {
 }
 
 fn has_html_end_tag(text: &str) -> bool {
-    ["</p>", "</div>", "</pre>", "</code>", "</span>", "</li>", "</td>", "</b>", "</blockquote>"]
-        .iter()
-        .any(|tag| text.contains(tag))
+    let tags = [
+        "</p>",
+        "</div>",
+        "</pre>",
+        "</code>",
+        "</span>",
+        "</li>",
+        "</td>",
+        "</b>",
+        "</blockquote>",
+    ];
+    mentions(text, &["</"]) && mentions(text, &tags)
 }
 
 /// Raw XML keeps its entities: there they belong to the values.
 pub fn html_entities(rewrite: &mut Rewrite) {
     let text = rewrite.text;
-    if !text.contains('&') {
+    if !mentions(text, &["&"]) {
         return;
     }
     let escaped_end_tags = ["lt;/", "&#60;/", "&#x3C;/", "&#x3c;/", "lt;&#x2F;", "lt;&#47;"];
@@ -84,7 +94,11 @@ pub fn bbcode(rewrite: &mut Rewrite) {
     const INLINE: &[&str] = &["b", "i", "u", "color", "size", "font", "url"];
     let text = rewrite.text;
     // Without an end tag in sight, `[i]` is more likely part of a regex.
-    let has_end_tags = text.contains("[/");
+    let has_end_tags = mentions(text, &["[/"]);
+    // A log has a bracket in every line.
+    if !has_end_tags && !tags(sample(text), b'[', b']').any(|(_, name)| is_any(name, BLOCKS)) {
+        return;
+    }
     for (range, name) in tags(text, b'[', b']') {
         if is_any(name, BLOCKS) {
             // A blank line, so that the prose beside a block is not taken for a wrapped line.
@@ -98,6 +112,9 @@ pub fn bbcode(rewrite: &mut Rewrite) {
 /// The `>` marks of a quoted mail, and one space behind the last.
 pub fn quoting(rewrite: &mut Rewrite) {
     let text = rewrite.text;
+    if !mentions(text, &[">"]) {
+        return;
+    }
     for line in text.lines() {
         let margin = line.len() - line.trim_start_matches(['>', ' ', '\t']).len();
         if let Some(last) = line[..margin].rfind('>') {

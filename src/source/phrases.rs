@@ -1,8 +1,10 @@
 //! Finds known phrases in text whose lines cannot be trusted.
 
-/// A table of phrases, each with what it means. A space in a phrase matches any white space.
+/// A table of phrases, each of two bytes or more, with what it means. A space in a phrase matches any white space.
 pub struct Phrases<T: 'static> {
     table: &'static [(&'static str, T)],
+    /// Most places in a text are ruled out by their first two bytes alone.
+    is_opening: Box<[bool; OPENINGS]>,
     by_first_byte: Vec<Vec<u16>>,
 }
 
@@ -14,11 +16,13 @@ pub struct Found<T> {
 
 impl<T: Copy> Phrases<T> {
     pub fn new(table: &'static [(&'static str, T)]) -> Self {
+        let mut is_opening = Box::new([false; OPENINGS]);
         let mut by_first_byte = vec![Vec::new(); 256];
         for (index, (phrase, _)) in table.iter().enumerate() {
+            is_opening[opening(phrase.as_bytes())] = true;
             by_first_byte[usize::from(phrase.as_bytes()[0])].push(index as u16);
         }
-        Self { table, by_first_byte }
+        Self { table, is_opening, by_first_byte }
     }
 
     /// The longest phrase that starts at `start`.
@@ -50,14 +54,27 @@ impl<T: Copy> Phrases<T> {
         let bytes = text.as_bytes();
         let mut next = 0;
         std::iter::from_fn(move || {
-            let found = (next..bytes.len())
-                .filter(|&at| !self.by_first_byte[usize::from(bytes[at])].is_empty())
-                .filter(|&at| may_start(bytes, at))
-                .find_map(|at| self.at(text, at));
-            next = found.as_ref().map_or(bytes.len(), |found| found.end);
-            found
+            loop {
+                let start = next
+                    + bytes
+                        .get(next..)?
+                        .windows(2)
+                        .position(|two| self.is_opening[opening(two)])?;
+                let found = may_start(bytes, start).then(|| self.at(text, start)).flatten();
+                next = found.as_ref().map_or(start + 1, |found| found.end);
+                if found.is_some() {
+                    return found;
+                }
+            }
         })
     }
+}
+
+const OPENINGS: usize = 1 << 14;
+
+/// A hash of the first two bytes, in which all white space is alike.
+fn opening(bytes: &[u8]) -> usize {
+    (usize::from(bytes[0]) << 7 ^ usize::from(bytes[1].max(b' '))) % OPENINGS
 }
 
 /// A capital after a small letter or digit is a line break that was dropped.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::rewrite::Rewrite;
+use super::slices::sample;
 
 /// Codes and line breaks that follow each other. One character can be several codes.
 struct Run {
@@ -12,7 +13,7 @@ struct Run {
 
 pub fn decode(rewrite: &mut Rewrite) {
     let text = rewrite.text;
-    if !is_encoded(text) {
+    if !is_encoded(sample(text)) {
         return;
     }
     for run in runs(text) {

@@ -17,6 +17,16 @@ pub fn range_in(whole: &str, part: &str) -> Range<usize> {
     offset_in(whole, part)..end_in(whole, part)
 }
 
+/// Whether the text holds any of these. Every input is searched for many, so this must be fast.
+pub fn mentions(text: &str, signs: &[&str]) -> bool {
+    signs.iter().any(|sign| memchr::memmem::find(text.as_bytes(), sign.as_bytes()).is_some())
+}
+
+/// Enough of a text to show what a terminal or a mail program has done to all of its lines.
+pub fn sample(text: &str) -> &str {
+    prefix(text, 256 << 10)
+}
+
 /// At most `bytes` of the text, ending on a character boundary.
 pub fn prefix(text: &str, bytes: usize) -> &str {
     &text[..text.floor_char_boundary(bytes)]

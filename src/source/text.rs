@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use super::rewrite::{OffsetMap, Rewrite};
 use super::{
-    SourceId, Span, characters, decode, gzip, markdown, markup, offset_in, quoted_printable, unfold,
+    SourceId, Span, characters, decode, gzip, markdown, markup, mentions, offset_in,
+    quoted_printable, unfold,
 };
 use crate::error::{Error, Result};
 
@@ -117,6 +118,10 @@ impl<'a> Text<'a> {
         unfold::cut_short(&self.text).into_iter().map(|line| self.span_of(line)).collect()
     }
 
+    pub fn source(&self) -> SourceId {
+        self.source
+    }
+
     pub fn as_str(&self) -> &str {
         &self.text
     }
@@ -133,25 +138,38 @@ impl<'a> Text<'a> {
     }
 
     /// Replaces what has been read with line breaks, so that no other reader takes it up.
-    pub fn blank(&mut self, ranges: Vec<Range<usize>>) -> Result<()> {
-        if ranges.is_empty() {
-            return Ok(());
-        }
-        let mut bytes = self.text.as_bytes().to_vec();
-        for range in ranges {
-            bytes[range.clone()].fill(b' ');
-            bytes[range.start..range.end.min(range.start + 2)].fill(b'\n');
-        }
-        self.overwrite(bytes)
+    pub fn blank(&mut self, ranges: &[Range<usize>]) -> Result<()> {
+        self.change(ranges.iter().map(|range| (range.clone(), ())), |bytes, ()| {
+            bytes.fill(b' ');
+            bytes.iter_mut().take(2).for_each(|byte| *byte = b'\n');
+        })
     }
 
     /// Undoes [`Text::blank`] for some ranges.
-    pub fn restore(&mut self, earlier: &Self, ranges: &[Range<usize>]) -> Result<()> {
-        let mut bytes = self.text.as_bytes().to_vec();
-        for range in ranges {
-            bytes[range.clone()].copy_from_slice(&earlier.text.as_bytes()[range.clone()]);
+    pub fn restore(&mut self, parts: &[(Range<usize>, String)]) -> Result<()> {
+        let parts = parts.iter().map(|(range, text)| (range.clone(), text));
+        self.change(parts, |bytes, text| bytes.copy_from_slice(text.as_bytes()))
+    }
+
+    fn change<T>(
+        &mut self,
+        parts: impl ExactSizeIterator<Item = (Range<usize>, T)>,
+        write: fn(&mut [u8], T),
+    ) -> Result<()> {
+        if parts.len() == 0 {
+            return Ok(());
         }
+        let mut bytes = self.text.as_bytes().to_vec();
+        parts.for_each(|(range, part)| write(&mut bytes[range], part));
         self.overwrite(bytes)
+    }
+
+    pub fn into_owned(self) -> Text<'static> {
+        Text { text: self.text.into_owned().into(), ..self }
+    }
+
+    pub fn mentions(&self, signs: &[&str]) -> bool {
+        mentions(&self.text, signs)
     }
 
     /// Where a range of the cleaned text lies in the original bytes.

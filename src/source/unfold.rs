@@ -7,6 +7,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::end_in;
 use super::rewrite::Rewrite;
+use super::slices::sample;
 
 /// Narrower than any window.
 const NARROWEST: usize = 40;
@@ -158,7 +159,8 @@ pub fn stops_in_bracket(line: &str) -> bool {
 /// Joins the lines that a terminal folded.
 pub fn fixed_width(rewrite: &mut Rewrite) {
     let text = rewrite.text;
-    let Some(edge) = Edge::of(text).filter(Edge::is_folded) else { return };
+    let folded = |text| Edge::of(text).filter(Edge::is_folded);
+    let Some(edge) = folded(sample(text)).and_then(|_| folded(text)) else { return };
     for FullLine { line, .. } in edge.lines {
         let end = end_in(text, line);
         rewrite.replace(end..(end + 1).min(text.len()), "");
@@ -167,6 +169,10 @@ pub fn fixed_width(rewrite: &mut Rewrite) {
 
 /// The lines that have lost their end, in a text that is no longer folded.
 pub fn cut_short(text: &str) -> Vec<&str> {
+    if unfinished(sample(text)).is_empty() { Vec::new() } else { unfinished(text) }
+}
+
+fn unfinished(text: &str) -> Vec<&str> {
     let Some(Edge { lines, .. }) = Edge::of(text) else { return Vec::new() };
     let is_unfinished = |full: &FullLine| stops_in_bracket(full.line) && !closes_bracket(full.next);
     // Lines that are equally long by nature are of one kind, and end alike or in a number.

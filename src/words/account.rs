@@ -122,7 +122,11 @@ pub fn problem(
             } else {
                 sent_nothing()
             };
-            (answer, refusals::reserves_no_gpu(class, gpu_type))
+            let mut why = refusals::reserves_no_gpu(class, gpu_type);
+            if gpu.gpu.is_some_and(|gpu| case.host.why_ungrouped(gpu).is_some()) {
+                why.step = "No class can reserve this GPU, as long as the client reports it by its model name.".to_owned();
+            }
+            (answer, why)
         }
         Obstacle::Task(fault) => {
             (tasks::answer(fault, &terms), tasks::task_fault(fault, case.host))

@@ -6,6 +6,9 @@ use crate::host::Listing;
 
 pub fn version(row: &Row) -> String {
     let version = &row.version;
+    if version.app.is_empty() && version.version_num == 0 {
+        return "the host's own app".to_owned();
+    }
     if version.listing != Listing::Database && version.version_num == 0 {
         return version.app.clone();
     }
@@ -63,6 +66,9 @@ pub fn gate(gate: Gate, row: &Row, dispatch: &Dispatch) -> String {
         Gate::Deadline => "the job would miss its deadline".to_owned(),
         Gate::Deprecated => "it is deprecated".to_owned(),
         Gate::Hidden(by) => format!("the newer {} hides it from every host", other(by)),
+        Gate::Platform if version.platform.is_empty() => {
+            "app_info.xml has no version for it".to_owned()
+        }
         Gate::Platform => format!("the host does not offer platform {}", version.platform),
         Gate::Beta => {
             format!("version {} is beta and the volunteer has not opted in", version.version_num)

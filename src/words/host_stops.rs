@@ -1,7 +1,7 @@
 //! Why a host does no GPU work for any project.
 
 use super::pauses::paused;
-use super::steps::{RESTART_THEN_DRIVER, leave_remote_desktop};
+use super::steps::{RESTART_THEN_DRIVER, in_computing_preferences, leave_remote_desktop};
 use super::{Terms, Why};
 use crate::diagnosis::{GpuWork, HostStop, Undetected, UnusableDriver};
 use crate::host::{Activity, Group, Host, Os, Version};
@@ -12,10 +12,10 @@ const RESTART_THEN_ACCESS: &str = "Restart BOINC. \
 pub(super) fn answer(stop: HostStop, work: GpuWork, terms: &Terms) -> String {
     let Terms { project, computer, tasks, .. } = terms;
     match stop {
-        HostStop::Paused(_) if work == GpuWork::GotWork => {
+        _ if work == GpuWork::GotWork => {
             format!("{} sent {tasks}, but they do not run.", project.start)
         }
-        HostStop::Paused(_) if stop.pauses_only_gpu() => {
+        _ if stop.pauses_only_gpu() => {
             format!("GPU tasks do not run on {computer} at present.")
         }
         HostStop::Paused(pause) if pause.activity == Activity::Computing => {
@@ -73,6 +73,11 @@ pub fn host_stop(stop: HostStop, host: &Host) -> Why {
             "Remote Desktop",
             "A Remote Desktop session has switched GPU tasks off.",
             leave_remote_desktop(host.machine.client.value()),
+        ),
+        HostStop::NeverIdleEnough => Why::new(
+            "the preferences rule it out",
+            "The computing preferences suspend work for lack of input before the computer counts as not in use.",
+            in_computing_preferences("Clear the limit on time without input"),
         ),
         HostStop::Paused(pause) => paused(pause),
     }

@@ -304,6 +304,11 @@ pub fn server_message(
             "If {computer} has no GPU tasks in progress, tell {}.",
             terms.admins()
         )),
+        Illegible => Why::new(
+            "its message is illegible",
+            "It added a message whose words are lost, because the log was not saved as UTF-8.",
+            "Read that message in BOINC Manager's event log, or paste the log from there.",
+        ),
         Unrecognised | Harmless => Why::new(
             "see its message",
             "It added a message of its own, which may give the reason.",

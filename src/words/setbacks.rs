@@ -1,6 +1,6 @@
 //! What a log shows of tasks that do not get on.
 
-use super::steps::in_computing_preferences;
+use super::steps::{in_computing_preferences, mend_app_info};
 use super::{Why, count};
 use crate::host::{Mishap, Setback};
 
@@ -30,6 +30,16 @@ pub fn setback(Setback { mishap, in_a_row, .. }: Setback) -> Why {
              If they agree, a proxy or virus scanner on the computer changes it.",
         )
         .for_volunteer(format!("See whether a proxy or virus scanner changes the file. {NOTHING_LOST}")),
+        Mishap::OwnFileMissing => Why::new(
+            "a file of app_info.xml is missing",
+            "The project's app_info.xml names a file that is not in its folder, so BOINC cannot use that app.",
+            mend_app_info("Put the file that the event log names there"),
+        ),
+        Mishap::WaitsForMemory => Why::new(
+            "tasks need more memory",
+            "Some tasks need more memory than the computing preferences allow, so they do not start.",
+            in_computing_preferences("Allow more memory"),
+        ),
         Mishap::CannotStart => Why::new(
             "the app does not start",
             format!("The system could not start the app{times}."),

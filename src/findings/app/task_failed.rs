@@ -30,6 +30,18 @@ pub static RULE: Rule = Rule {
 /// Also tasks that are not known to be a GPU's, and mishaps that have not come again.
 fn check(case: &Case, out: &mut Findings) {
     out.own_task_faults(case);
+    if let Some(event) = case.host.event(&HostEvent::TasksLackDocker) {
+        out.raise(
+            Warning,
+            Subject::setting("docker", ""),
+            "Some tasks need Docker or Podman, and BOINC found neither.",
+        )
+        .seen(event.at, "jobs are present")
+        .advice(
+            "Install Podman or Docker, let the account that runs BOINC use it, and restart BOINC.",
+        )
+        .by(Actor::Volunteer);
+    }
     for (number, project) in attachments(case) {
         let mut setbacks: Vec<_> = project.setbacks().collect();
         setbacks.sort_by_key(|setback| setback.what.mishap);

@@ -1,7 +1,7 @@
 //! Takes the project's name off a record, in each layout in which BOINC and its managers show a log.
 
 use super::dates;
-use super::records::{Record, behind_inner_time};
+use super::records::Record;
 use super::topics::Topic;
 use crate::source::{Phrases, prefix};
 
@@ -24,7 +24,7 @@ impl<'a> Columns<'a> {
 }
 
 pub fn split<'a>(record: &Record<'a>, phrases: &Phrases<Topic>) -> Columns<'a> {
-    let text = behind_inner_time(record.text);
+    let text = record.text;
     let is_timed = record.second_of_day.is_some();
     let rest = if is_timed { behind_clock(text) } else { text.trim_start() };
     let by_tabs = if is_timed { between_tabs(text, record.lead) } else { None };
@@ -48,11 +48,14 @@ pub fn unmarked_name<'a>(before_message: &'a str, lead: &'a str) -> Option<&'a s
 }
 
 fn is_name(text: &str) -> bool {
-    text.len() <= LONGEST_NAME && !text.contains(['<', '>', '\t'])
+    text.len() <= LONGEST_NAME && !text.bytes().any(|byte| b"<>\t".contains(&byte))
 }
 
 /// Drops what belongs to the time: fractions, AM or PM, a zone or a year, and boinccmd's priority.
 fn behind_clock(text: &str) -> &str {
+    if text.starts_with(" [") || text.starts_with(" |") {
+        return &text[1..];
+    }
     let mut rest = text.trim_start_matches(|c: char| c.is_ascii_digit() || ".,+-:Z".contains(c));
     loop {
         rest = rest.trim_start_matches([' ', '\n']);
@@ -119,7 +122,8 @@ fn between_bars<'a>(
 /// Whether a line of the Manager's starts here, however its locale writes the time.
 pub fn starts_with_date_column(line: &str) -> bool {
     const FEWEST_DIGITS: usize = 10;
-    let Some((first, _)) = prefix(line, 64).split_once(" |") else { return false };
+    let bar = memchr::memchr(b'|', prefix(line, 64).as_bytes());
+    let Some(first) = bar.and_then(|at| line[..at].strip_suffix(' ')) else { return false };
     first.matches(char::is_numeric).count() >= FEWEST_DIGITS && !first.contains(['(', '['])
 }
 
@@ -146,7 +150,8 @@ fn before_bar<'a>(text: &'a str, phrases: &Phrases<Topic>) -> Option<(&'a str, &
 
 /// Old Managers put the name behind the time, and BoincTasks puts it before the date.
 fn between_tabs<'a>(text: &'a str, lead: &'a str) -> Option<(&'a str, &'a str)> {
-    let (clock, rest) = text.split_once('\t')?;
+    let tab = memchr::memchr(b'\t', text.as_bytes())?;
+    let (clock, rest) = (&text[..tab], &text[tab + 1..]);
     if !behind_clock(clock).is_empty() {
         return None;
     }

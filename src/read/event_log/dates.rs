@@ -1,6 +1,7 @@
 //! The date of a log's line, as far as it can be read without knowing the locale.
 
-use crate::host::Time;
+use jiff::civil::Date;
+
 use crate::read::moment::Moment;
 
 const MONTHS: [&str; 12] =
@@ -15,37 +16,59 @@ fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
     text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty())
 }
 
-/// `lead` stands before the time and `rest` behind it, where one layout has the year.
-pub fn moment(lead: &str, second_of_day: u32, rest: &str) -> Option<Moment> {
-    let [first, second, third] = date_parts(lead, rest)?;
-    let number = |word: &str| word.parse::<u32>().ok();
-    let second_of_day = on_24_hour_clock(lead, second_of_day, rest);
-    let time = |year, month, day| time(year, month, day, second_of_day);
-    let day_first = if let Some(month) = month_named(first) {
-        time(number(third)?, month, number(second)?)
-    } else if let Some(month) = month_named(second) {
-        time(number(third)?, month, number(first)?)
-    } else if is_year(first) {
-        time(number(first)?, number(second)?, number(third)?)
-    } else {
-        // Where a year has two digits, only dots tell that it stands last.
-        let century =
-            if third.len() == 2 && lead.contains(&format!("{second}.{third}")) { 2000 } else { 0 };
-        let [first, second, year] = [number(first)?, number(second)?, number(third)? + century];
-        let day_first = time(year, second, first);
-        // Only a date with slashes can have the month first.
-        if lead.contains('/') {
-            return Some(Moment { day_first, month_first: time(year, first, second) });
-        }
-        day_first
-    };
-    Some(Moment { day_first, month_first: day_first })
+/// A date under each order in which it can be read.
+#[derive(Clone, Copy, Default)]
+pub struct Day {
+    day_first: Option<Date>,
+    month_first: Option<Date>,
 }
 
-fn time(year: u32, month: u32, day: u32, second_of_day: u32) -> Option<Time> {
+impl Day {
+    /// `lead` stands before the time and `rest` behind it, where one layout has the year.
+    pub fn of(lead: &str, rest: &str) -> Option<Self> {
+        let [first, second, third] = date_parts(lead, rest)?;
+        let number = |word: &str| word.parse::<u32>().ok();
+        let day_first = if let Some(month) = month_named(first) {
+            date(number(third)?, month, number(second)?)
+        } else if let Some(month) = month_named(second) {
+            date(number(third)?, month, number(first)?)
+        } else if is_year(first) {
+            date(number(first)?, number(second)?, number(third)?)
+        } else {
+            // Where a year has two digits, only dots tell that it stands last.
+            let century = if third.len() == 2 && lead.contains(&format!("{second}.{third}")) {
+                2000
+            } else {
+                0
+            };
+            let [first, second, year] =
+                [number(first)?, number(second)?, number(third)?.checked_add(century)?];
+            let day_first = date(year, second, first);
+            // Only a date with slashes can have the month first.
+            if lead.contains('/') {
+                return Some(Self { day_first, month_first: date(year, first, second) });
+            }
+            day_first
+        };
+        Some(Self { day_first, month_first: day_first })
+    }
+
+    pub fn depends_on_order(self) -> bool {
+        self.day_first != self.month_first
+    }
+
+    pub fn at(self, second_of_day: u32) -> Moment {
+        let [hour, minute, second] =
+            [second_of_day / 3600, second_of_day / 60 % 60, second_of_day % 60];
+        let clock = jiff::civil::Time::new(hour as i8, minute as i8, second as i8, 0).ok();
+        let time = |date: Option<Date>| Some(date?.to_datetime(clock?));
+        Moment { day_first: time(self.day_first), month_first: time(self.month_first) }
+    }
+}
+
+fn date(year: u32, month: u32, day: u32) -> Option<Date> {
     let year = i16::try_from(year).ok().filter(|&year| year >= 1000)?;
-    let date = jiff::civil::Date::new(year, month.try_into().ok()?, day.try_into().ok()?).ok()?;
-    Time::from(date).checked_add(jiff::SignedDuration::from_secs(second_of_day.into())).ok()
+    Date::new(year, month.try_into().ok()?, day.try_into().ok()?).ok()
 }
 
 fn is_year(word: &str) -> bool {
@@ -66,8 +89,11 @@ fn date_parts<'a>(lead: &'a str, rest: &'a str) -> Option<[&'a str; 3]> {
 }
 
 /// `PM` or `p. m.` stands behind the time. Korean, Chinese and Japanese put their word before it.
-fn on_24_hour_clock(lead: &str, second_of_day: u32, rest: &str) -> u32 {
+pub fn on_24_hour_clock(lead: &str, second_of_day: u32, rest: &str) -> u32 {
     const NOON: u32 = 12 * 3600;
+    if lead.is_ascii() && !rest.trim_start_matches(' ').starts_with(['a', 'p', 'A', 'P']) {
+        return second_of_day;
+    }
     let is_marked = |behind: &str, before: [&str; 3]| {
         let first = words(rest).next().unwrap_or_default();
         let first_two: String = words(rest).take(2).collect();
@@ -97,6 +123,11 @@ pub fn without_date(lead: &str) -> &str {
         rest = before.trim_end();
     }
     rest
+}
+
+#[cfg(test)]
+fn moment(lead: &str, second_of_day: u32, rest: &str) -> Option<Moment> {
+    Some(Day::of(lead, rest)?.at(on_24_hour_clock(lead, second_of_day, rest)))
 }
 
 #[test]

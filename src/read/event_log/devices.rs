@@ -1,6 +1,6 @@
 //! The `OpenCL:`, `CUDA:` and `CAL:` lines.
 
-use super::messages::Message;
+use super::message::Message;
 use super::topics::Topic;
 use crate::error::{Limit, Result};
 use crate::host::{Coproc, Fact, GB, Gpu, Group, MB, OpenClCpu, Rough, Use, dotted, dotted_prefix};
@@ -50,8 +50,8 @@ fn split_at_colon<'a>(
 
 /// Only the details count, since a shortened name can leave a bracket open.
 pub fn lacks_its_end(message: &Message) -> bool {
-    let details = message.rest.find("(driver").or_else(|| message.rest.find("(CAL"));
-    details.is_some_and(|start| stops_in_bracket(&message.rest[start..]))
+    let details = message.rest().find("(driver").or_else(|| message.rest().find("(CAL"));
+    details.is_some_and(|start| stops_in_bracket(&message.rest()[start..]))
 }
 
 /// A printed figure, give or take half its last digit.
@@ -96,7 +96,7 @@ fn figures(details: &str) -> (Option<&str>, Figures) {
 /// Adds what a line says to its card: CUDA or CAL and OpenCL describe one card under one number.
 /// Returns whether the line could be read.
 pub fn add(gpus: &mut Vec<Gpu>, message: &Message, at: Span) -> Result<bool> {
-    let text = unwrapped(message.rest);
+    let text = unwrapped(message.rest());
     let Some(mut line) = split(&text, message.topic) else { return Ok(false) };
     let group = match message.topic {
         Topic::Cuda => Group::Nvidia,
@@ -174,7 +174,7 @@ fn cal(card: &mut Coproc, version: Option<&str>, figures: &Figures, at: Span) {
 }
 
 pub fn opencl_cpu(message: &Message, at: Span) -> Option<OpenClCpu> {
-    let text = unwrapped(message.rest);
+    let text = unwrapped(message.rest());
     let (vendor, versions) =
         text.split_once("(OpenCL driver vendor:")?.1.split_once(", driver version")?;
     let device_version =

@@ -1,12 +1,12 @@
 //! The output of `boinccmd --get_host_info`.
 
-use super::messages::Message;
+use super::message::Message;
 use super::topics::Topic;
 use super::{devices, settle};
 use crate::error::{Limit, Result};
 use crate::host::{Coproc, Fact, Gpu, Group, Machine, Rough, leading_integer};
 use crate::read::{Document, Kind};
-use crate::source::{Span, Text, prefix, unwrapped};
+use crate::source::{Span, prefix, unwrapped};
 
 /// Host info has device lines too, but numbers each vendor's best device 0.
 pub fn take<'a>(messages: &mut Vec<Message<'a>>) -> Vec<Message<'a>> {
@@ -22,18 +22,18 @@ pub fn take<'a>(messages: &mut Vec<Message<'a>>) -> Vec<Message<'a>> {
     messages.drain(start..start + length).collect()
 }
 
-pub fn read(text: &Text, messages: &[Message]) -> Result<Option<Document>> {
+pub fn read(messages: &[Message]) -> Result<Option<Document>> {
     let mut known = messages.iter().filter(|message| message.topic != Topic::Other);
-    let Some(first) = known.next().map(|message| text.span_of(message.text)) else {
+    let Some(first) = known.next().map(|message| message.at()) else {
         return Ok(None);
     };
-    let last = known.next_back().map_or(first, |message| text.span_of(message.text));
+    let last = known.next_back().map_or(first, |message| message.at());
     let mut document = Document::new(Kind::HostInfo, first.to(last));
     document.remarks.push("lists only the best GPU of each named group".to_owned());
     let host = &mut document.host;
     for message in messages {
-        let at = text.span_of(message.text);
-        let count = leading_integer(message.rest).filter(|_| message.text.starts_with("Count"));
+        let at = message.at();
+        let count = leading_integer(message.rest()).filter(|_| message.text.starts_with("Count"));
         if let (Some((count, _)), Some(best)) = (count, host.gpus.last().cloned()) {
             Limit::DEVICES
                 .check(host.gpus.len().saturating_add(count.clamp(0, 1 << 20) as usize))?;
@@ -54,8 +54,8 @@ pub fn read(text: &Text, messages: &[Message]) -> Result<Option<Document>> {
 }
 
 fn labelled_line(message: &Message, at: Span, machine: &mut Machine) {
-    let text = || Fact::seen(prefix(&unwrapped(message.rest), 255).to_owned(), at);
-    let number = message.rest.split_whitespace().next().and_then(|word| word.parse::<f64>().ok());
+    let text = || Fact::seen(prefix(&unwrapped(message.rest()), 255).to_owned(), at);
+    let number = message.rest().split_whitespace().next().and_then(|word| word.parse::<f64>().ok());
     let number = number.filter(|number| number.is_finite());
     match unwrapped(message.text.split(':').next().unwrap_or_default()).as_str() {
         "#CPUS" => machine.cpus = Fact::seen(number.map(|count| count as i64), at),

@@ -6,9 +6,11 @@ mod devices;
 mod features;
 mod history;
 mod host_info;
-mod messages;
+mod join;
+mod message;
 mod project_line;
 mod projects;
+mod recognise;
 mod records;
 mod rpc;
 mod run;
@@ -23,4 +25,5 @@ mod topics;
 mod wrapping;
 mod wsl;
 
+pub use join::join;
 pub use run::read;

@@ -6,7 +6,7 @@ use crate::host::{
     Exclusion, Failure, HoldReason, Processor, ProjectEvent, ServerMessage, leading_integer, site,
 };
 use crate::read::server_message;
-use crate::read::template::{self, Form, Values};
+use crate::read::template::{Forms, Values};
 use crate::source::prefix;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -79,7 +79,7 @@ use ProjectLine::*;
 const MOST_PROCESSORS: usize = 16;
 
 #[rustfmt::skip]
-pub const FORMS: &[Form<ProjectLine>] = &[
+pub static FORMS: Forms<ProjectLine> = Forms::new(&[
     ("URL {}; Computer ID", |values| site(values.text(0)).map(Url)),
     ("Found app_info.xml", |_| Some(Anonymous)),
     ("Config: excluded GPU. Type: {}. App: {}. Device: {}", exclusion),
@@ -176,7 +176,7 @@ pub const FORMS: &[Form<ProjectLine>] = &[
     ("Computing prefs: from", |_| Some(Routine)),
     ("Generated new computer", |_| Some(Routine)),
     ("task {} aborted by user", |_| Some(Routine)),
-];
+]);
 
 /// The words of every reason that the client gives for not asking.
 const REASONS: [(&str, HoldReason); 25] = [
@@ -211,9 +211,10 @@ const REASONS: [(&str, HoldReason); 25] = [
 pub fn recognise(message: &str) -> Option<ProjectLine> {
     let message = prefix(message, 1000);
     let message = message.strip_prefix("[error] ").unwrap_or(message);
-    template::recognise(task_line::FORMS, message)
+    task_line::FORMS
+        .recognise(message)
         .map(Task)
-        .or_else(|| template::recognise(FORMS, message))
+        .or_else(|| FORMS.recognise(message))
         .or_else(|| server_message::recognise(message).map(Server))
 }
 

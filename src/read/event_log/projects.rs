@@ -1,7 +1,7 @@
 //! Follows each project through a log. The last state counts, and all else goes into its history.
 
 use super::history;
-use super::messages::{Clock, Message};
+use super::message::{Clock, Message};
 use super::project_line::{ProjectLine, Stance};
 use super::run::is_start;
 use super::task_line::TaskLine;
@@ -13,10 +13,12 @@ use crate::host::{
     ServerMessage, Time, Trouble, record, site,
 };
 use crate::read::{server_message, unescape};
-use crate::source::{Span, Text, unwrapped};
+use crate::source::{Span, unwrapped};
 
 #[derive(Default)]
-struct Projects {
+struct Projects<'a> {
+    /// Each name as the log writes it, with its attachment.
+    names: Vec<(&'a str, usize)>,
     attachments: Vec<Attachment>,
     /// One for each attachment.
     tasks: Vec<Tasks>,
@@ -30,22 +32,21 @@ struct Projects {
 }
 
 /// The projects of the latest run, with what the earlier runs left behind.
-pub fn read(
-    text: &Text,
-    earlier: &[Message],
-    run: &[Message],
+pub fn read<'a>(
+    earlier: &[Message<'a>],
+    run: &[Message<'a>],
     clock: Clock,
 ) -> Result<Vec<Attachment>> {
     let mut projects = Projects::default();
     for run in earlier.chunk_by(|_, next| !is_start(next)) {
-        follow(text, run, clock, &mut projects)?;
+        follow(run, clock, &mut projects)?;
         projects = projects.after_restart();
     }
-    follow(text, run, clock, &mut projects)?;
+    follow(run, clock, &mut projects)?;
     Ok(projects.into_attachments())
 }
 
-fn follow(text: &Text, messages: &[Message], clock: Clock, projects: &mut Projects) -> Result<()> {
+fn follow<'a>(messages: &[Message<'a>], clock: Clock, projects: &mut Projects<'a>) -> Result<()> {
     let is_attributed =
         |message: &Message| message.project.is_some() || message.second_of_day.is_some();
     // Beside a real log, a bare message is somebody quoting it.
@@ -58,12 +59,12 @@ fn follow(text: &Text, messages: &[Message], clock: Clock, projects: &mut Projec
         .and_then(|message| message.project);
     for message in messages.iter().filter(|message| is_attributed(message) || !has_real_lines) {
         let name = message.project.filter(|name| !name.is_empty() && Some(*name) != own_column);
-        projects.add(name, message, || text.span_of(message.text), || clock.time(message))?;
+        projects.add(name, message, clock)?;
     }
     Ok(())
 }
 
-impl Projects {
+impl<'a> Projects<'a> {
     /// Each project is hearsay until the next run names it: it may have been removed.
     fn after_restart(self) -> Self {
         let remembered =
@@ -92,18 +93,13 @@ impl Projects {
         attachments
     }
 
-    fn add(
-        &mut self,
-        name: Option<&str>,
-        message: &Message,
-        at: impl Fn() -> Span,
-        time: impl Fn() -> Option<Time>,
-    ) -> Result<()> {
+    fn add(&mut self, name: Option<&'a str>, message: &Message, clock: Clock) -> Result<()> {
+        let (at, time) = (|| Some(message.at()), || clock.time(message));
         let line = match (&message.line, message.topic) {
-            (Some(line), _) => line.clone(),
-            (None, Topic::Discarded) => ProjectLine::Event(ProjectEvent::TasksLackGpu),
+            (Some(line), _) => line,
+            (None, Topic::Discarded) => &ProjectLine::Event(ProjectEvent::TasksLackGpu),
             (None, Topic::Other) if self.is_among_server_messages(name, message) => {
-                ProjectLine::Server(server_message::translated(message.text))
+                &ProjectLine::Server(server_message::translated(message.text))
             }
             (None, Topic::GpusBack) => {
                 for project in &mut self.attachments {
@@ -113,7 +109,7 @@ impl Projects {
             }
             (None, _) => return Ok(()),
         };
-        match line {
+        match *line {
             ProjectLine::Debug => {}
             ProjectLine::Reachability(failure) => self.explain_failures(failure),
             ProjectLine::ConfigReread => {
@@ -127,19 +123,21 @@ impl Projects {
                 self.is_buffer_full = false;
             }
             ProjectLine::Buffer { is_full } => self.is_buffer_full = is_full,
-            line => {
-                let index = self.find(name, &line)?;
+            _ => {
+                let index = self.find(name, line)?;
                 self.reply_time = match line {
                     ProjectLine::Completed { .. } => message.second_of_day.or(Some(0)),
                     ProjectLine::Server(_) => self.reply_time,
                     _ if Some(index) != self.current => self.reply_time,
                     _ => None,
                 };
-                if let ProjectLine::Task(line) = line {
-                    self.follow_task(index, line, Some(at()), time);
-                } else {
-                    self.apply(index, line.clone(), Some(at()));
-                    history::note(&mut self.attachments[index], &line, time);
+                match line {
+                    ProjectLine::Routine | ProjectLine::Delay => {}
+                    ProjectLine::Task(line) => self.follow_task(index, line, at(), time),
+                    _ => {
+                        self.apply(index, line.clone(), at());
+                        history::note(&mut self.attachments[index], line, time);
+                    }
                 }
             }
         }
@@ -149,13 +147,13 @@ impl Projects {
     fn follow_task(
         &mut self,
         index: usize,
-        line: TaskLine,
+        line: &TaskLine,
         at: Option<Span>,
         time: impl Fn() -> Option<Time>,
     ) {
         let project = &mut self.attachments[index];
         let is_download = matches!(line, TaskLine::Downloaded { .. });
-        match self.tasks[index].add(line, at) {
+        match self.tasks[index].add(line.clone(), at) {
             Some(News::Mishap(mishap, processor)) => {
                 project.history.note(Trouble::Task(mishap), processor, time());
             }
@@ -186,7 +184,18 @@ impl Projects {
             && name.is_some_and(|name| self.attachments[index].is_same_project(&named(name)))
     }
 
-    fn find(&mut self, name: Option<&str>, line: &ProjectLine) -> Result<usize> {
+    fn find(&mut self, name: Option<&'a str>, line: &ProjectLine) -> Result<usize> {
+        let known = self.names.iter().find(|(known, _)| Some(*known) == name);
+        if let Some(&(_, index)) = known.filter(|_| !matches!(line, ProjectLine::Url(_))) {
+            return Ok(index);
+        }
+        let index = self.find_or_add(name, line)?;
+        self.names.retain(|(known, own)| Some(*known) != name && *own != index);
+        self.names.extend(name.map(|name| (name, index)));
+        Ok(index)
+    }
+
+    fn find_or_add(&mut self, name: Option<&str>, line: &ProjectLine) -> Result<usize> {
         let mut sought = name.map(named).unwrap_or_default();
         if let ProjectLine::Url(url) = line {
             sought.url = Some(url.clone());
@@ -258,6 +267,7 @@ impl Projects {
             }
             Line::Detached => {
                 *project = Attachment::default();
+                self.names.clear();
                 self.tasks[index] = Tasks::default();
             }
             Line::Url(_)

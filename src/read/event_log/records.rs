@@ -2,7 +2,7 @@
 
 use super::stamps::{Stamp, stamps};
 use super::topics::Topic;
-use super::wrapping::rejoin;
+use super::wrapping::Rejoined;
 use crate::host::leading_integer;
 use crate::source::{Phrases, offset_in, prefix};
 
@@ -17,53 +17,55 @@ pub struct Record<'a> {
     pub lead: &'a str,
     pub second_of_day: Option<u32>,
     /// The running number, in the layouts that have one.
-    pub number: Option<i64>,
+    pub number: Option<u32>,
 }
 
-fn running_number(lead: &str) -> Option<i64> {
+fn running_number(lead: &str) -> Option<u32> {
     let (number, rest) = leading_integer(lead)?;
-    (rest.starts_with('\t') || rest.starts_with(": ")).then_some(number)
+    (rest.starts_with('\t') || rest.starts_with(": ")).then_some(number as u32)
 }
 
 /// Without the process id, which the journal puts in brackets.
 const SYSLOG_TAG: &str = " boinc: ";
 
 /// The journal puts its own time before the client's; the record begins with the first.
-fn record_stamps(line: &str) -> Vec<Stamp> {
-    let is_inner = |stamp: &Stamp| {
+fn record_stamps(line: &str) -> impl Iterator<Item = Stamp> {
+    let is_inner = move |stamp: &Stamp| {
         let before = &line.as_bytes()[stamp.at.start.saturating_sub(20)..stamp.at.start];
         let near = &before[before.len().saturating_sub(16)..];
-        near.windows(3).any(|three| three == b"]: ")
-            || before.windows(SYSLOG_TAG.len()).any(|words| words == SYSLOG_TAG.as_bytes())
+        before.contains(&b':')
+            && (near.windows(3).any(|three| three == b"]: ")
+                || before.windows(SYSLOG_TAG.len()).any(|words| words == SYSLOG_TAG.as_bytes()))
     };
-    let is_duration = |stamp: &Stamp| {
+    let is_duration = move |stamp: &Stamp| {
         ["for ", "Backing off ", " days "]
             .iter()
             .any(|words| line[..stamp.at.start].ends_with(words))
     };
-    stamps(line).filter(|stamp| !is_inner(stamp) && !is_duration(stamp)).collect()
+    stamps(line).filter(move |stamp| !is_inner(stamp) && !is_duration(stamp))
 }
 
-/// What follows the journal's `host boinc[12]: `, and the client's own time behind that.
-pub fn behind_inner_time(text: &str) -> &str {
-    behind_journal_tag(text)
-        .map_or(text, |rest| inner_record(text).map_or(rest, |inner| inner.text))
-}
-
-/// The client's own line inside the journal's, whose date has no year.
-pub fn inner_record(text: &str) -> Option<Record<'_>> {
-    let rest = behind_journal_tag(text)?;
-    let Stamp { at, second_of_day } = stamps(prefix(rest, 24)).next()?;
-    Some(Record {
-        text: &rest[at.end..],
-        lead: &rest[..at.start],
-        second_of_day: Some(second_of_day),
-        number: None,
-    })
+impl Record<'_> {
+    /// What follows the journal's `host boinc[12]: `. The client's own time there has the year.
+    pub fn without_journal_tag(self) -> Self {
+        let Some(rest) = behind_journal_tag(self.text) else { return self };
+        let Some(Stamp { at, second_of_day }) = stamps(prefix(rest, 24)).next() else {
+            return Self { text: rest, ..self };
+        };
+        Self {
+            text: &rest[at.end..],
+            lead: &rest[..at.start],
+            second_of_day: Some(second_of_day),
+            ..self
+        }
+    }
 }
 
 fn behind_journal_tag(text: &str) -> Option<&str> {
     let head = prefix(text, 120);
+    if !head.contains("]: ") && !head.contains(SYSLOG_TAG) {
+        return None;
+    }
     let is_process = |(before, _): &(&str, &str)| {
         before.rsplit_once('[').is_some_and(|(_, id)| id.parse::<u32>().is_ok())
     };
@@ -99,40 +101,43 @@ fn date_length(line: &str, stamps: &[Stamp], index: usize) -> usize {
     length + if is_number { digits } else { 0 }
 }
 
-pub fn split<'a>(
+pub fn for_each<'a>(
     text: &'a str,
-    phrases: &Phrases<Topic>,
+    phrases: &'a Phrases<Topic>,
     remarks: &mut Vec<String>,
-) -> Vec<Record<'a>> {
-    let lines = rejoin(text, phrases);
-    if lines.were_wrapped {
-        remark_once(remarks, "wrapped lines were joined");
-    }
-    let mut records = Vec::new();
-    for line in lines.whole {
-        let stamps = record_stamps(line);
-        if stamps.len() > 2 {
-            remark_once(remarks, "lost line breaks were restored");
-        }
+    mut take: impl FnMut(Record<'a>),
+) {
+    let mut lines = Rejoined::new(text, phrases);
+    let mut stamps = Vec::new();
+    let mut has_lost_breaks = false;
+    for line in &mut lines {
+        stamps.clear();
+        stamps.extend(record_stamps(line));
+        has_lost_breaks |= stamps.len() > 2;
         let head = &line[..stamps.first().map_or(line.len(), |stamp| stamp.at.start)];
         if stamps.is_empty() || head.len() > LONGEST_DATE && phrases.find_all(head).next().is_some()
         {
-            records.push(Record { text: head, lead: "", second_of_day: None, number: None });
+            take(Record { text: head, lead: "", second_of_day: None, number: None });
         }
-        add_timed(line, &stamps, &mut records);
+        take_timed(line, &stamps, &mut take);
     }
-    records
+    if lines.were_wrapped {
+        remark_once(remarks, "wrapped lines were joined");
+    }
+    if has_lost_breaks {
+        remark_once(remarks, "lost line breaks were restored");
+    }
 }
 
 /// A record for each time in the line. It ends where the next one's date begins.
-fn add_timed<'a>(line: &'a str, stamps: &[Stamp], records: &mut Vec<Record<'a>>) {
+fn take_timed<'a>(line: &'a str, stamps: &[Stamp], mut take: impl FnMut(Record<'a>)) {
     let mut start = 0;
     for (index, stamp) in stamps.iter().enumerate() {
         let end = stamps.get(index + 1).map_or(line.len(), |next| {
             line.floor_char_boundary(next.at.start - date_length(line, stamps, index + 1))
         });
         let lead = &line[start.min(stamp.at.start)..stamp.at.start];
-        records.push(Record {
+        take(Record {
             text: &line[stamp.at.end..end.max(stamp.at.end)],
             lead,
             second_of_day: Some(stamp.second_of_day),

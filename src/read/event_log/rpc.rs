@@ -12,13 +12,13 @@ pub struct Entry<'a> {
     /// All of it, markup included.
     pub range: Range<usize>,
     pub project: &'a str,
-    pub number: Option<i64>,
+    pub number: Option<u32>,
     pub message: &'a str,
     pub second_of_day: Option<u32>,
 }
 
 pub fn entries(text: &str) -> Vec<Entry<'_>> {
-    let bodies: Vec<_> = text.match_indices("<body>").map(|(at, _)| at).collect();
+    let bodies: Vec<_> = memchr::memmem::find_iter(text.as_bytes(), "<body>").collect();
     let mut entries = Vec::<Entry>::new();
     for (index, &body) in bodies.iter().enumerate() {
         let start = entries.last().map_or(0, |last| last.range.end).max(body.saturating_sub(NEAR));
@@ -47,7 +47,7 @@ fn entry<'a>(text: &'a str, head: &'a str, rest: &'a str) -> Option<Entry<'a>> {
     Some(Entry {
         range: end_in(text, before)..offset_in(text, behind),
         project: project.trim(),
-        number: integer(head, "<seqno>"),
+        number: integer(head, "<seqno>").map(|number| number as u32),
         message: message.trim(),
         second_of_day: integer(time, "<time>").map(|time| time.rem_euclid(86_400) as u32),
     })

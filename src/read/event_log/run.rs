@@ -2,45 +2,64 @@
 
 use std::ops::Range;
 
-use super::messages::{self, Clock, Message};
+use super::message::{self, Clock, Message};
 use super::project_line::ProjectLine;
+use super::recognise::Messages;
 use super::topics::Topic;
 use super::{devices, host_info, projects, settle, statements, wsl};
-use crate::error::{Limit, Result};
+use crate::error::{Error, Limit, Result};
 use crate::host::{Fact, History, Host, HostEvent, OpenClCpu, Trouble, leading_integer};
 use crate::read::{Computer, Document, Kind};
-use crate::source::{Span, Text, end_in};
+use crate::source::{Span, Text};
 
 pub fn read(text: &Text) -> Result<Vec<Document>> {
-    let mut remarks = Vec::new();
-    let mut messages = messages::recognise(text.as_str(), &mut remarks);
-    let host_info = host_info::take(&mut messages);
-    if messages::is_newest_first(&messages) {
-        messages.reverse();
-        remarks.push("newest line first".to_owned());
-    }
-    wsl::mark_entries(&mut messages);
-    let documents = [log(text, &messages, remarks)?, host_info::read(text, &host_info)?];
+    let (Messages { kept, dropped, remarks, .. }, host_info) = in_order(text);
+    refuse_two_computers(&kept)?;
+    let documents = [log(&kept, dropped, remarks)?, host_info::read(&host_info)?];
     Ok(documents.into_iter().flatten().collect())
+}
+
+/// The log's messages, oldest first, and those of `boinccmd --get_host_info`.
+pub(super) fn in_order<'a>(text: &'a Text<'a>) -> (Messages<'a>, Vec<Message<'a>>) {
+    let mut messages = Messages::of(text);
+    let host_info = host_info::take(&mut messages.kept);
+    if message::is_newest_first(&messages.kept) {
+        messages.kept.reverse();
+        messages.remarks.push("newest line first".to_owned());
+    }
+    wsl::mark_entries(&mut messages.kept);
+    (messages, host_info)
+}
+
+fn refuse_two_computers(messages: &[Message]) -> Result<()> {
+    let runs = messages.chunk_by(|_, next| !is_start(next));
+    let computers: Vec<_> =
+        runs.map(computer).filter(|computer| !computer.ids.is_empty()).collect();
+    if computers.windows(2).any(|two| two[0].is_other_than(&two[1])) {
+        return Err(Error::bad_option("this holds the logs of two computers. Give one at a time"));
+    }
+    Ok(())
 }
 
 /// What the lines of a run have given so far.
 #[derive(Default)]
-struct Progress {
+struct Progress<'run> {
+    /// The first and the last message that were understood.
+    ends: Option<[&'run Message<'run>; 2]>,
     host: Host,
     opencl_cpus: Vec<OpenClCpu>,
-    understood: Vec<Span>,
+    understood: usize,
     /// The first device line that could not be read.
     broken_device: Option<Span>,
     /// The first device line that stops inside its brackets.
     short_device: Option<Span>,
 }
 
-impl Progress {
-    fn of(text: &Text, run: &[Message], clock: Clock) -> Result<Self> {
+impl<'run> Progress<'run> {
+    fn of(run: &'run [Message], clock: Clock) -> Result<Self> {
         let mut progress = Self::default();
         for message in run.iter().filter(|message| message.topic < Topic::Boundary) {
-            progress.add(text, message, clock)?;
+            progress.add(message, clock)?;
         }
         // With devices listed, "no usable GPUs" is only the effect of a setting.
         if !progress.host.gpus.is_empty() {
@@ -50,24 +69,33 @@ impl Progress {
         Ok(progress)
     }
 
-    fn add(&mut self, text: &Text, message: &Message, clock: Clock) -> Result<()> {
-        const MOST_OPENCL_CPUS: usize = 64;
-        let at = text.span_of(message.text);
-        let is_understood = match message.topic {
-            _ if let Some(line) = &message.line => {
-                // A client that cannot use its GPUs asks for no GPU tasks.
-                if line.asks_for_gpu() {
-                    self.host.events.retain(|event| event.what != HostEvent::RemoteDesktop);
-                }
-                if *line == ProjectLine::ConfigReread {
-                    self.host.events.retain(|event| !statements::ends_at_reread(&event.what));
-                } else {
-                    self.host.events.retain(|event| event.what != HostEvent::NoProjects);
-                }
+    fn add(&mut self, message: &'run Message, clock: Clock) -> Result<()> {
+        let is_understood = match &message.line {
+            Some(line) => {
+                self.host.events.retain(|event| !statements::ends_at(&event.what, line));
                 true
             }
+            None => self.add_statement(message, clock)?,
+        };
+        if is_understood {
+            self.understood += 1;
+            self.ends.get_or_insert([message; 2])[1] = message;
+        }
+        Ok(())
+    }
+
+    fn add_statement(&mut self, message: &Message, clock: Clock) -> Result<bool> {
+        const MOST_OPENCL_CPUS: usize = 64;
+        let at = message.at();
+        Ok(match message.topic {
             Topic::WslList | Topic::WslEntry => true,
-            topic if topic.is_device() => devices::add(&mut self.host.gpus, message, at)?,
+            topic if topic.is_device() => {
+                let is_understood = devices::add(&mut self.host.gpus, message, at)?;
+                self.short_device =
+                    self.short_device.or(devices::lacks_its_end(message).then_some(at));
+                self.broken_device = self.broken_device.or((!is_understood).then_some(at));
+                is_understood
+            }
             Topic::OpenClCpu if self.opencl_cpus.len() < MOST_OPENCL_CPUS => {
                 let cpu = devices::opencl_cpu(message, at);
                 let is_understood = cpu.is_some();
@@ -75,8 +103,7 @@ impl Progress {
                 is_understood
             }
             _ => {
-                let is_last = end_in(text.as_str(), message.text) == text.as_str().len();
-                let is_understood = statements::read(message, at, is_last, &mut self.host);
+                let is_understood = statements::read(message, at, &mut self.host);
                 let Host { events, history, .. } = &mut self.host;
                 if let Some(event) = events.iter().find(|event| event.at == Some(at))
                     && event.what.is_trouble()
@@ -85,23 +112,11 @@ impl Progress {
                 }
                 is_understood
             }
-        };
-        if message.topic.is_device() && devices::lacks_its_end(message) {
-            self.short_device.get_or_insert(at);
-        }
-        if is_understood {
-            self.understood.push(at);
-        } else if message.topic.is_device() {
-            self.broken_device.get_or_insert(at);
-        }
-        Ok(())
+        })
     }
 
-    /// From the first line that was understood to the last.
     fn span(&self) -> Option<Span> {
-        let first = self.understood.iter().min_by_key(|at| at.start)?;
-        let last = self.understood.iter().max_by_key(|at| at.end)?;
-        Some(first.to(*last))
+        self.ends.map(|[first, last]| first.at().with(last.at()))
     }
 
     fn has_start(&self) -> bool {
@@ -126,7 +141,7 @@ impl Progress {
     }
 
     /// Adds what follows from the run as a whole.
-    fn into_host(self, text: &Text, run: &[Message]) -> Host {
+    fn into_host(self, run: &[Message]) -> Host {
         let has_start = self.has_start();
         let lists_all_devices = self.lists_all_devices(run);
         let mut host = self.host;
@@ -135,27 +150,35 @@ impl Progress {
             host.machine.opencl_cpus = Fact::maybe(has_start.then_some(self.opencl_cpus));
         }
         settle::containers(run, &mut host.machine);
-        settle::add_requested_gpus(text, run, &mut host);
+        settle::add_requested_gpus(run, &mut host);
         host.gpus.sort_by_key(|gpu| gpu.card.at.map(|at| at.start));
         host
     }
 }
 
-fn log(text: &Text, messages: &[Message], mut remarks: Vec<String>) -> Result<Option<Document>> {
+pub(super) fn log(
+    messages: &[Message],
+    dropped: usize,
+    mut remarks: Vec<String>,
+) -> Result<Option<Document>> {
     let clock = Clock::of(messages);
     let latest = latest_run(messages, &mut remarks);
     let (earlier, run) = (&messages[..latest.start], &messages[latest.clone()]);
-    let mut progress = Progress::of(text, run, clock)?;
+    let mut progress = Progress::of(run, clock)?;
     let Some(at) = progress.span() else { return Ok(None) };
-    progress.host.history.absorb(&history_of(text, earlier, clock)?);
-    remarks.push(format!("{} of {} lines understood", progress.understood.len(), messages.len()));
+    progress.host.history.absorb(&history_of(earlier, clock)?);
+    remarks.push(format!(
+        "{} of {} lines understood",
+        progress.understood,
+        messages.len() + dropped
+    ));
     Ok(Some(Document {
         cut_at: progress.cut_at(),
-        host: progress.into_host(text, run),
-        attachments: projects::read(text, earlier, run, clock)?,
+        host: progress.into_host(run),
+        attachments: projects::read(earlier, run, clock)?,
         last_answer: run.iter().rfind(is_answer).and_then(Message::moment),
         computer: computer(run),
-        begins: run.iter().find_map(Message::moment),
+        begins: messages.iter().find_map(Message::moment),
         remarks,
         ..Document::new(Kind::EventLog, at)
     }))
@@ -170,24 +193,24 @@ fn computer(run: &[Message]) -> Computer {
     let id = |message: &Message| {
         let Some(ProjectLine::Url(_)) = message.line else { return None };
         let (id, _) = leading_integer(message.text.split_once("Computer ID ")?.1)?;
-        Some(id)
+        (id > 0).then_some(id)
     };
     Computer {
-        name: named.and_then(|line| line.rest.split_whitespace().next()).map(str::to_lowercase),
+        name: named.and_then(|line| line.rest().split_whitespace().next()).map(str::to_lowercase),
         ids: run.iter().filter_map(id).take(Limit::PROJECTS.max).collect(),
     }
 }
 
-fn history_of(text: &Text, runs: &[Message], clock: Clock) -> Result<History> {
+fn history_of(runs: &[Message], clock: Clock) -> Result<History> {
     let mut history = History::default();
     for run in runs.chunk_by(|_, next| !is_start(next)) {
-        history.absorb(&Progress::of(text, run, clock)?.host.history);
+        history.absorb(&Progress::of(run, clock)?.host.history);
     }
     Ok(history)
 }
 
 pub(super) fn is_start(message: &Message) -> bool {
-    message.topic == Topic::Start && leading_integer(message.rest).is_some()
+    message.topic == Topic::Start && leading_integer(message.rest()).is_some()
 }
 
 /// The last run in the text, unless the dates show that an older log was pasted behind a newer.

@@ -1,11 +1,11 @@
 //! What a log tells by the lines that it lacks, and by the GPUs that it names in passing.
 
-use super::messages::Message;
+use super::message::Message;
 use super::project_line::ProjectLine;
 use super::topics::Topic;
 use super::wsl;
 use crate::host::{Coproc, Fact, Fill, Group, Host, HostEvent, Machine, Os, Processor, Version};
-use crate::source::{Span, Text};
+use crate::source::Span;
 
 /// Whether the log runs from one message to a later one with nothing marked as left out.
 pub fn is_unbroken(run: &[Message], from: Topic, to: std::ops::RangeInclusive<Topic>) -> bool {
@@ -58,12 +58,12 @@ pub fn interfaces(host: &mut Host) {
 }
 
 /// An excerpt may lack the device lines, and an Apple GPU with only Metal has none.
-pub fn add_requested_gpus(text: &Text, run: &[Message], host: &mut Host) {
+pub fn add_requested_gpus(run: &[Message], host: &mut Host) {
     for message in run {
         let Some(ProjectLine::Requesting { processors, apple_model }) = &message.line else {
             continue;
         };
-        let at = || text.span_of(message.text);
+        let at = || message.at();
         for processor in processors.iter().flatten() {
             match (*processor, apple_model) {
                 (Processor::Gpu(Group::Other), Some(model)) if host.gpus.is_empty() => {

@@ -36,7 +36,7 @@ fn stamp_at(text: &str, mark: usize) -> Option<Stamp> {
         }
         _ => return None,
     };
-    let hour: u32 = text[start..mark].parse().ok()?;
+    let hour = two_digits(if digits == 2 { bytes[start] } else { b'0' }, bytes[mark - 1]);
     Some(Stamp {
         at: start..mark + length,
         second_of_day: hour * 3600 + two_digits(tens, ones) * 60 + second,

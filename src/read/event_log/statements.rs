@@ -1,8 +1,8 @@
 //! The messages that each state one fact or event.
 
 use super::devices::{MEMORY_UNITS, rounded};
-use super::messages::Message;
-use super::project_line::apple_model;
+use super::message::Message;
+use super::project_line::{ProjectLine, apple_model};
 use super::topics::Topic;
 use crate::host::{
     Activity, ConfigFault, ConfigFile, Fact, Group, Host, HostEvent, Interface, Machine, Os, Pause,
@@ -16,12 +16,14 @@ use crate::source::{Span, prefix, unwrapped};
 const SURELY_WHOLE: usize = 980;
 
 /// Returns whether the message had the form of its topic. Prose can begin like one.
-/// `is_last` tells that the text ends with it, and so may have cut it off.
-pub fn read(message: &Message, at: Span, is_last: bool, host: &mut Host) -> bool {
-    let rest = unwrapped(message.rest);
+pub fn read(message: &Message, at: Span, host: &mut Host) -> bool {
+    let rest = unwrapped(message.rest());
     if message.topic == Topic::GpusBack {
         host.events.retain(|event| event.what != HostEvent::RemoteDesktop);
         return true;
+    }
+    if message.topic == Topic::Resuming(Activity::Gpu) {
+        host.events.retain(|event| event.what != HostEvent::NeverIdleEnough);
     }
     if change_pause(message.topic, &rest, at, host) {
         return true;
@@ -30,18 +32,23 @@ pub fn read(message: &Message, at: Span, is_last: bool, host: &mut Host) -> bool
         host.record(what, Some(at));
         return true;
     }
-    describe(message.topic, &rest, at, is_last, &mut host.machine).is_some()
+    describe(message.topic, &rest, at, message.is_last(), &mut host.machine).is_some()
 }
 
-/// What the client logs again each time that it reads `cc_config.xml`, if it still holds.
-pub fn ends_at_reread(event: &HostEvent) -> bool {
-    matches!(
-        event,
+/// Whether a line shows that an event is over.
+pub fn ends_at(event: &HostEvent, line: &ProjectLine) -> bool {
+    let is_reread = matches!(line, ProjectLine::ConfigReread);
+    match event {
+        // The client logs these again each time that it reads `cc_config.xml`, if they still hold.
         HostEvent::GpusSwitchedOff
-            | HostEvent::NoConfigFile
-            | HostEvent::FetchesMinimalWork
-            | HostEvent::PausesGpu(PauseReason::ExclusiveApp)
-    )
+        | HostEvent::NoConfigFile
+        | HostEvent::FetchesMinimalWork
+        | HostEvent::PausesGpu(PauseReason::ExclusiveApp) => is_reread,
+        HostEvent::NoProjects => !is_reread,
+        // A client that cannot use its GPUs asks for no GPU tasks.
+        HostEvent::RemoteDesktop => line.asks_for_gpu(),
+        _ => false,
+    }
 }
 
 /// Returns whether the message is about a pause.
@@ -169,6 +176,8 @@ fn event(message: &Message, rest: &str) -> Option<HostEvent> {
         Topic::NoLoader => HostEvent::NoOpenClLoader,
         Topic::CudaWithoutCard => HostEvent::CudaWithoutCard,
         Topic::NoProjects => HostEvent::NoProjects,
+        Topic::TasksLackDocker => HostEvent::TasksLackDocker,
+        Topic::NeverIdleEnough => HostEvent::NeverIdleEnough,
         Topic::NoConfigFile => HostEvent::NoConfigFile,
         Topic::MinimalWork => HostEvent::FetchesMinimalWork,
         Topic::UseAll => HostEvent::UseAllGpus,

@@ -1,7 +1,7 @@
 //! The client's lines about one task or file: `app_control.cpp`, `app_start.cpp`, `cs_files.cpp`.
 
 use crate::host::{Group, Mishap, Processor};
-use crate::read::template::{Form, Values};
+use crate::read::template::{Forms, Values};
 
 /// The names serve to follow a task through the log. They never enter the facts.
 #[derive(Debug, Clone, PartialEq)]
@@ -30,7 +30,7 @@ pub enum TaskLine {
 use Mishap::*;
 
 #[rustfmt::skip]
-pub const FORMS: &[Form<TaskLine>] = &[
+pub static FORMS: Forms<TaskLine> = Forms::new(&[
     ("[cpu_sched] Starting task {} using {} version {}", started_with_class),
     ("[cpu_sched] Restarting task {} using {} version {}", started_with_class),
     ("Starting task {} using {} version {}", started_with_class),
@@ -43,6 +43,8 @@ pub const FORMS: &[Form<TaskLine>] = &[
     ("Task {} exited with zero status but no 'finished' file", |values| failed(values, 0, Restarted)),
     ("Task {} exited with a DLL initialization error", |values| failed(values, 0, CannotStart)),
     ("Process creation failed", |values| failed(values, 0, CannotStart)),
+    ("File referenced in app_info.xml does not exist", |values| failed(values, 0, OwnFileMissing)),
+    ("Some tasks need more memory than allowed", |values| failed(values, 0, WaitsForMemory)),
     ("Aborting task {}: exceeded elapsed time limit", |values| failed(values, 0, OverTimeLimit)),
     ("Aborting task {}: exceeded memory limit", |values| failed(values, 0, OverMemoryLimit)),
     ("Aborting task {}: working set size > client RAM limit", |values| failed(values, 0, OverMemoryLimit)),
@@ -52,10 +54,11 @@ pub const FORMS: &[Form<TaskLine>] = &[
     ("Giving up on download of {}", |values| not_downloaded(values, DownloadFailed)),
     ("Signature verification failed for {}", |values| not_downloaded(values, FileRefused)),
     ("Checksum or signature error for {}", |values| not_downloaded(values, FileRefused)),
-];
+]);
 
 fn name(values: &Values, index: usize) -> String {
-    values.text(index).split([' ', ':']).next().unwrap_or_default().to_owned()
+    let text = values.text(index);
+    text[..memchr::memchr2(b' ', b':', text.as_bytes()).unwrap_or(text.len())].to_owned()
 }
 
 fn failed(values: &Values, index: usize, mishap: Mishap) -> Option<TaskLine> {

@@ -111,8 +111,8 @@ impl Tasks {
 
     fn failed(&mut self, task: String, mishap: Mishap, at: Option<Span>) -> Option<News> {
         self.just_ended.take_if(|ended| *ended == task);
-        let runs_again =
-            matches!(mishap, Mishap::Postponed | Mishap::Restarted | Mishap::CannotStart);
+        let runs_again = task.is_empty()
+            || matches!(mishap, Mishap::Postponed | Mishap::Restarted | Mishap::CannotStart);
         if !runs_again && self.last_failed.replace(task.clone()).as_ref() == Some(&task) {
             return None;
         }
@@ -141,9 +141,9 @@ impl Tasks {
         self.streaks.retain_mut(|streak| {
             streak.is_overtaken = true;
             let agree = streak.setback.processor.zip(processor).map(|(own, other)| own == other);
-            // A failure to start names no task, and a refused file may be any of the app's.
+            // Some lines name no task, and a refused file may be any of the app's.
             let is_cured = match streak.setback.mishap {
-                Mishap::CannotStart if streak.family.is_empty() => true,
+                _ if streak.family.is_empty() => true,
                 Mishap::FileRefused => agree == Some(true) || streak.family == family(&task),
                 _ => streak.started_since.contains(&task) && agree != Some(false),
             };

@@ -1,5 +1,7 @@
 //! Joins the lines that a mail program made of one.
 
+use std::cell::OnceCell;
+
 use super::columns::starts_with_date_column;
 use super::stamps::stamps;
 use super::topics::Topic;
@@ -12,47 +14,77 @@ const NARROWEST: usize = 30;
 /// How far ahead the next record is looked for.
 const MOST_LINES_OF_A_RECORD: usize = 40;
 
+/// The text's lines, as slices that still hold the breaks that were put into them.
 pub struct Rejoined<'a> {
-    /// Slices of the text, which still hold the breaks.
-    pub whole: Vec<&'a str>,
+    lines: Lines<'a>,
+    log: Log<'a>,
     pub were_wrapped: bool,
 }
 
-pub fn rejoin<'a>(text: &'a str, phrases: &Phrases<Topic>) -> Rejoined<'a> {
-    let lines: Vec<&str> = text.lines().map(str::trim).collect();
-    let stamped = lines.iter().filter(|line| is_stamped(line));
-    let longest = stamped.map(|line| line.len()).max().unwrap_or(0);
-    let mut log = Log { text, phrases, longest, wrap_width: None };
-    let mut rejoined = Rejoined { whole: Vec::new(), were_wrapped: false };
-    let mut rest = &lines[..];
-    while let [first, following @ ..] = rest {
-        rest = following;
-        if first.is_empty() {
-            continue;
-        }
-        let mut start = Start { text: first, last_line: first, has_time: is_stamped(first) };
-        while let [next, following @ ..] = rest
-            && log.continues(&start, next, rest)
-        {
-            rejoined.were_wrapped = true;
-            // Later lines may have lost a margin, and one long word is never broken.
-            if start.last_line == *first && first.contains(' ') && !first.contains("  ") {
-                log.wrap_width = log.wrap_width.max(Some(first.len()));
-            }
-            start.text = &text[offset_in(text, first)..end_in(text, next)];
-            start.last_line = next;
-            rest = following;
-        }
-        rejoined.whole.push(start.text);
+impl<'a> Rejoined<'a> {
+    pub fn new(text: &'a str, phrases: &'a Phrases<Topic>) -> Self {
+        let log = Log { text, phrases, longest: OnceCell::new(), wrap_width: None };
+        Self { lines: Lines::new(text), log, were_wrapped: false }
     }
-    rejoined
+}
+
+impl<'a> Iterator for Rejoined<'a> {
+    type Item = &'a str;
+
+    fn next(&mut self) -> Option<&'a str> {
+        let Line { text: first, has_time } = self.lines.find(|line| !line.text.is_empty())?;
+        let mut start = Start { text: first, last_line: first, has_time };
+        while let Some(Line { text: next, has_time: false }) = self.lines.ahead
+            && self.log.continues(&start, next, &self.lines)
+        {
+            self.were_wrapped = true;
+            // Later lines may have lost a margin, and one long word is never broken.
+            if start.last_line == first && first.contains(' ') && !first.contains("  ") {
+                self.log.wrap_width = self.log.wrap_width.max(Some(first.len()));
+            }
+            start.text =
+                &self.log.text[offset_in(self.log.text, first)..end_in(self.log.text, next)];
+            start.last_line = next;
+            self.lines.next();
+        }
+        Some(start.text)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Line<'a> {
+    text: &'a str,
+    has_time: bool,
+}
+
+#[derive(Clone)]
+struct Lines<'a> {
+    /// The next one.
+    ahead: Option<Line<'a>>,
+    rest: &'a str,
+}
+
+impl<'a> Lines<'a> {
+    fn new(text: &'a str) -> Self {
+        let end = memchr::memchr(b'\n', text.as_bytes()).map_or(text.len(), |at| at + 1);
+        let (line, rest) = (text[..end].trim_ascii(), &text[end..]);
+        Self { ahead: (end > 0).then(|| Line { text: line, has_time: is_stamped(line) }), rest }
+    }
+}
+
+impl<'a> Iterator for Lines<'a> {
+    type Item = Line<'a>;
+
+    fn next(&mut self) -> Option<Line<'a>> {
+        std::mem::replace(self, Self::new(self.rest)).ahead
+    }
 }
 
 struct Log<'a> {
     text: &'a str,
     phrases: &'a Phrases<Topic>,
     /// The length of the longest line that has a time.
-    longest: usize,
+    longest: OnceCell<usize>,
     /// The length of the longest line so far that was wrapped.
     wrap_width: Option<usize>,
 }
@@ -66,8 +98,8 @@ struct Start<'a> {
 
 impl Log<'_> {
     /// Whether `line`, the first of `rest`, was broken off `start`.
-    fn continues(&self, start: &Start, line: &str, rest: &[&str]) -> bool {
-        if line.is_empty() || start.text.len() > LONGEST_RECORD || is_stamped(line) {
+    fn continues(&self, start: &Start, line: &str, rest: &Lines) -> bool {
+        if line.is_empty() || start.text.len() > LONGEST_RECORD {
             return false;
         }
         let word = line.split(' ').next().unwrap_or_default();
@@ -81,10 +113,15 @@ impl Log<'_> {
         if self.phrases.at(self.text, offset_in(self.text, line)).is_some() {
             return false;
         }
-        start.has_time && may_be_wrapped(needed_width, self.longest) && has_a_record(rest)
+        start.has_time && has_a_record(rest) && may_be_wrapped(needed_width, self.longest())
             || is_unfinished(start.text) && (start.text.contains(" GPU") || self.has_phrase(start))
             || self.wrap_width.is_some_and(|width| needed_width > width)
             || self.splits_phrase(start, line)
+    }
+
+    fn longest(&self) -> usize {
+        let stamped = || Lines::new(self.text).filter(|line| line.has_time);
+        *self.longest.get_or_init(|| stamped().map(|line| line.text.len()).max().unwrap_or(0))
     }
 
     fn has_phrase(&self, start: &Start) -> bool {
@@ -97,21 +134,24 @@ impl Log<'_> {
     }
 
     fn splits_phrase(&self, start: &Start, line: &str) -> bool {
-        let both = &self.text[offset_in(self.text, start.text)..end_in(self.text, line)];
+        const LONGEST_PHRASE: usize = 100;
         let line_break = start.text.len();
+        let both = &self.text[offset_in(self.text, start.text)..end_in(self.text, line)];
+        let both = prefix(both, line_break + LONGEST_PHRASE);
         let ending_behind = self.phrases.find_all(both).find(|found| found.end > line_break + 1);
         ending_behind.is_some_and(|found| found.start < line_break)
     }
 }
 
 /// Whether a record begins in the first paragraph of these lines.
-fn has_a_record(lines: &[&str]) -> bool {
-    let near = lines.iter().take(MOST_LINES_OF_A_RECORD);
-    near.take_while(|line| !line.is_empty()).any(|line| is_stamped(line))
+fn has_a_record(lines: &Lines) -> bool {
+    let near = lines.clone().take(MOST_LINES_OF_A_RECORD);
+    near.take_while(|line| !line.text.is_empty()).any(|line| line.has_time)
 }
 
 fn is_stamped(line: &str) -> bool {
-    stamps(prefix(line, 90)).next().is_some() || starts_with_date_column(line)
+    line.len() >= "9:05:44".len()
+        && (stamps(prefix(line, 90)).next().is_some() || starts_with_date_column(line))
 }
 
 /// Whether the text stops inside a bracket or a device's description.
@@ -128,5 +168,5 @@ fn is_unfinished(text: &str) -> bool {
 
 /// A line that stands for lines left out.
 pub fn is_gap(line: &str) -> bool {
-    line.len() < 40 && !is_stamped(line) && is_elision(line)
+    (3..40).contains(&line.len()) && !is_stamped(line) && is_elision(line)
 }

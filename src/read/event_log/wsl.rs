@@ -1,6 +1,6 @@
 //! The list under `Usable WSL distros:`.
 
-use super::messages::Message;
+use super::message::Message;
 use super::topics::Topic;
 use crate::host::{Distro, WslGpu, dotted, leading_integer};
 

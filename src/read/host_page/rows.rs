@@ -12,17 +12,27 @@ use crate::source::{Span, Text, prefix, range_in};
 
 pub fn read(paste: &Paste) -> Result<Found> {
     let text = paste.text;
+    // A client's log can have such words too, so only the lines around them are looked into.
     let signs = ["Coprocessors", "BOINC version", "MB)", "B RAM", "; Driver: ", "\t---", " ---"];
-    if !signs.iter().any(|sign| text.as_str().contains(sign)) {
+    let Some(part) = around_first(text.as_str(), &signs) else {
         return Ok(Found::default());
-    }
-    let mut lines = lines::split(text.as_str());
+    };
+    let mut lines = lines::split(part);
     order::label_translated_rows(&mut lines);
     let mut page = Page::default();
     for index in 0..lines.len() {
         page.add(text, &lines[index..])?;
     }
     Ok(page.into_found(text))
+}
+
+/// From well before the first of the signs to well behind it: far more than any page.
+fn around_first<'a>(text: &'a str, signs: &[&str]) -> Option<&'a str> {
+    const REACH: usize = 256 << 10;
+    let bytes = text.as_bytes();
+    let first = signs.iter().find_map(|sign| memchr::memmem::find(bytes, sign.as_bytes()))?;
+    let start = memchr::memrchr(b'\n', &bytes[..first.saturating_sub(REACH)]).unwrap_or(0);
+    Some(prefix(&text[start..], first - start + REACH))
 }
 
 #[derive(Default)]

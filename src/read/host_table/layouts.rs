@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::row::{Column, Row};
 use crate::error::{Error, Result};
-use crate::source::{end_in, offset_in, range_in};
+use crate::source::{end_in, mentions, offset_in, range_in};
 
 pub struct Table<'a> {
     pub range: Range<usize>,
@@ -15,7 +15,7 @@ pub struct Table<'a> {
 const BAR: &str = " | ";
 
 pub fn find(text: &str) -> Result<Option<Table<'_>>> {
-    if !["misc", "serialnum", "os_name", "p_model"].iter().any(|name| text.contains(name)) {
+    if !mentions(text, &["misc", "serialnum", "os_name", "p_model"]) {
         return Ok(None);
     }
     let first_mark = text.lines().find(|line| is_row_mark(line));

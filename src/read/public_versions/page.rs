@@ -6,7 +6,7 @@ use super::listed::{Listed, add};
 use super::page_row::{self, BETA, Row};
 use crate::error::Result;
 use crate::host::{AppVersion, Listing};
-use crate::source::{Text, range_in};
+use crate::source::{Text, mentions, range_in};
 
 /// No row is longer, and a longer line is not looked into.
 const LONGEST_LINE: usize = 1000;
@@ -19,12 +19,14 @@ struct Line {
 
 /// Master's `apps.php`, whose headings are not translated.
 pub fn lists_only_apps(text: &str) -> bool {
-    text.contains("Click for details") && text.contains("Recent average GFLOPS")
+    mentions(text, &["Click for details"]) && text.contains("Recent average GFLOPS")
 }
 
 pub fn read(text: &Text) -> Result<Option<Listed>> {
     let all = text.as_str();
-    if !all.contains(" UTC") {
+    // A client's log names that zone too, but never behind a time.
+    let mut zones = memchr::memmem::find_iter(all.as_bytes(), " UTC");
+    if !zones.any(|at| all[..at].trim_end().ends_with(|c: char| c.is_ascii_digit())) {
         return Ok(None);
     }
     let mut page = Page::default();

@@ -2,10 +2,10 @@
 //! Only the numbers are taken from a line, since its texts can be a user's id or preferences.
 
 use crate::host::MB;
-use crate::read::template::{self, Form, Values};
+use crate::read::template::{Forms, Values};
 
 #[rustfmt::skip]
-const FORMS: &[Form<String>] = &[
+static FORMS: Forms<String> = Forms::new(&[
     ("GPU RAM required min: {}, supplied: {}", |values| {
         let (needed, own) = (values.number(0)? / MB, values.number(1)? / MB);
         Some(format!("it needs {needed:.0} MB of GPU memory, and the GPU has {own:.0} MB"))
@@ -50,11 +50,11 @@ const FORMS: &[Form<String>] = &[
     ("insufficient multicore RAM", |_| said("the host has too little memory")),
     ("[opencl] Unknown plan class", |_| said("the server does not know the class")),
     ("No {} found", |_| said("the request has no GPU of the class's type")),
-];
+]);
 
 /// As a clause. `words` follow `[version]`.
 pub fn recognise(words: &str) -> Option<String> {
-    template::recognise(FORMS, words.trim_start_matches("plan_class_spec:"))
+    FORMS.recognise(words.trim_start_matches("plan_class_spec:"))
 }
 
 /// Whether the class failed because the request has no GPU of its type.

@@ -1,7 +1,7 @@
 //! The entries of a log, without their dates.
 
 use crate::host::{Time, leading_integer};
-use crate::source::{offset_in, prefix};
+use crate::source::{mentions, offset_in, prefix};
 
 /// What an entry is known by where its date and process were left out.
 const MARKS: &[&str] = &[
@@ -21,11 +21,14 @@ pub struct Entry<'a> {
 }
 
 pub fn entries(text: &str) -> Vec<Entry<'_>> {
-    if text.contains("[PID=") {
+    if mentions(text, &["[PID="]) {
         return text.split("[PID=").skip(1).filter_map(entry).collect();
     }
     // Every paste comes by here, and most have no mark to look for in each line.
-    let marks: Vec<_> = MARKS.iter().copied().filter(|mark| text.contains(mark)).collect();
+    let marks: Vec<_> = MARKS.iter().copied().filter(|mark| mentions(text, &[mark])).collect();
+    if marks.is_empty() {
+        return Vec::new();
+    }
     text.lines().filter_map(|line| bare_entry(line, &marks)).collect()
 }
 

@@ -31,8 +31,7 @@ impl<'a> Tree<'a> {
     }
 
     pub fn parse_if_xml(text: &'a Text<'a>) -> Result<Option<Self>> {
-        let signs = ["</", "<coproc", "<scheduler_re"];
-        if signs.iter().any(|sign| text.as_str().contains(sign)) {
+        if text.mentions(&["</", "<coproc", "<scheduler_re"]) {
             Self::parse(text).map(Some)
         } else {
             Ok(None)
