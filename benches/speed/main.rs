@@ -110,26 +110,31 @@ fn long_log(data: &Path, scratch: &Path) {
         .unwrap()
         .replace('\n', "\r\n");
     let (start, work) = log.split_at(log.find("Initialization completed").unwrap());
-    let file = scratch.join("long.txt");
-    fs::write(&file, start.to_owned() + &work.repeat(20_000_000 / work.len())).unwrap();
-    let words = ["analyze", file.to_str().unwrap()];
-    let gzip = || {
-        let mut gzip = Command::new("gzip");
-        assert!(
-            gzip.arg("-1c")
-                .arg(&file)
-                .stdout(std::process::Stdio::null())
-                .status()
-                .unwrap()
-                .success()
+    let prose = "The quick brown fox, it is said, jumps over the dog.\r\n";
+    for (name, unit) in
+        [("event log", work), ("of stray lines", prose), ("of one-letter lines", "a\r\n")]
+    {
+        let file = scratch.join("long.txt");
+        fs::write(&file, start.to_owned() + &unit.repeat(20_000_000 / unit.len())).unwrap();
+        let words = ["analyze", file.to_str().unwrap()];
+        let gzip = || {
+            let mut gzip = Command::new("gzip");
+            assert!(
+                gzip.arg("-1c")
+                    .arg(&file)
+                    .stdout(std::process::Stdio::null())
+                    .status()
+                    .unwrap()
+                    .success()
+            );
+        };
+        let [packed, read] = race(5, [&gzip, &|| _ = run(&words, false)]);
+        let peak = run(&words, true);
+        println!(
+            "20 MB {name}: gzip -1 {packed:.2} s, analyze {read:.2} s and {peak:.0} MB: {:.1} times",
+            read / packed
         );
-    };
-    let [packed, read] = race(3, [&gzip, &|| _ = run(&words, false)]);
-    let peak = run(&words, true);
-    println!(
-        "20 MB event log: gzip -1 {packed:.2} s, analyze {read:.2} s and {peak:.0} MB: {:.1} times",
-        read / packed
-    );
+    }
 }
 
 fn growth(data: &Path, scratch: &Path) {

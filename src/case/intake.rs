@@ -106,6 +106,7 @@ impl Input {
             )));
         }
         reading.join_logs()?;
+        reading.assign_slots();
         Ok((reading, stored))
     }
 

@@ -1,7 +1,9 @@
 //! Adds a project's own files in a data directory to what the log and the state say of it.
 
 use crate::dispatch::refusing_switches;
-use crate::host::{Answer, Attachment, Exchange, HoldReason, Host, Processor};
+use crate::host::{
+    Answer, Attachment, Exchange, HoldReason, Host, Processor, ProjectEvent, record,
+};
 use crate::plan::Resource;
 use crate::read::{Kind, ProjectDocument};
 
@@ -18,6 +20,8 @@ pub fn add(project: &mut Attachment, all: &[ProjectDocument], host: &Host) {
         add_last_exchange(project, Exchange { asked, ..reply.clone() });
     }
     for file in own {
+        add_reported_failures(project, file);
+        add_own_versions(project, file, host);
         add_switches(project, file, host);
     }
 }
@@ -38,6 +42,29 @@ fn add_last_exchange(project: &mut Attachment, mut saved: Exchange) {
         Some(last) if last.answer == saved.answer => last.absorb(&saved),
         None if !is_stale => project.push(saved),
         _ => {}
+    }
+}
+
+/// A task that has finished well since is in the state file.
+fn add_reported_failures(project: &mut Attachment, file: &ProjectDocument) {
+    for failure in &file.document.failures {
+        let is_cured = project
+            .queue
+            .iter()
+            .flat_map(|queue| &queue.what.succeeded)
+            .any(|&own| Some(own) == failure.what.processor);
+        if !is_cured && project.setbacks().next().is_none() {
+            record(&mut project.events, ProjectEvent::Setback(failure.what), failure.at);
+        }
+    }
+}
+
+/// `app_info.xml` decides which GPUs the project can use.
+fn add_own_versions(project: &mut Attachment, file: &ProjectDocument, host: &Host) {
+    let Some(types) = &file.own_gpu_types else { return };
+    project.is_anonymous = true;
+    for gpu in host.coprocs.iter().filter(|gpu| !types.iter().any(|name| gpu.is_of_type(name))) {
+        project.hold(Some(Processor::Gpu(gpu.group)), HoldReason::NoApps, Some(file.document.at));
     }
 }
 

@@ -130,6 +130,7 @@ impl<'a> Collector<'a> {
         if self.is_bound {
             faults.extend(TaskFault::reported(host));
         }
+        faults.extend(tasks::in_slots(attachment, gpu));
         faults.extend(gpu.and_then(|gpu| tasks::reserves_too_many(attachment, gpu)));
         faults.extend(tasks::setbacks(attachment, gpu, exchanges::may_feed(attachment, gpu)));
         if attachment.is_anonymous && !is_fed {

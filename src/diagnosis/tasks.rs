@@ -7,6 +7,7 @@ use crate::host::{
     Actor, Attachment, Batch, Cause, Coproc, Group, Host, HostEvent, Interface, Lack, ProjectEvent,
     Seen, Setback,
 };
+use crate::source::Span;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum TaskFault<'a> {
@@ -50,6 +51,16 @@ pub fn setbacks<'a>(
         attachment.setbacks().filter(|seen| is_own(&seen.what) && seen.what.is_lasting()).collect();
     own.sort_by_key(|setback| setback.what.mishap);
     own.into_iter().map(|setback| setback.map(TaskFault::Setback)).collect()
+}
+
+/// What the slots of this project's tasks for this GPU hold.
+pub fn in_slots<'a>(attachment: &'a Attachment, gpu: Option<&Coproc>) -> Vec<Seen<TaskFault<'a>>> {
+    TaskFault::printed(attachment.events.iter().filter_map(|event| match &event.what {
+        ProjectEvent::TaskPrinted { processor, what } if processor.is(gpu) => {
+            Some((what, event.at))
+        }
+        _ => None,
+    }))
 }
 
 pub fn reserves_too_many<'a>(attachment: &Attachment, gpu: &Coproc) -> Option<Seen<TaskFault<'a>>> {
@@ -150,30 +161,29 @@ impl<'a> TaskFault<'a> {
     /// The faults that the client or a task reports without naming a project, the most exact first.
     pub fn reported(host: &'a Host) -> Vec<Seen<Self>> {
         let mut faults: Vec<_> = missing_interface(host, None).into_iter().collect();
-        let lookups = host.events.iter().filter_map(|event| match &event.what {
-            HostEvent::LookupFailed(gpu_type) => Some((gpu_type, event.at)),
-            _ => None,
-        });
-        if let Some((gpu_type, at)) = lookups.min_by_key(|(gpu_type, _)| gpu_type.is_empty()) {
-            faults.push(Seen { what: Self::LookupFailed { gpu_type }, at });
-        }
-        for event in &host.events {
-            let what = match &event.what {
-                HostEvent::AppRefused(words) => Self::AppRefused { words },
-                &HostEvent::TaskLacked(lack) => Self::Lacked(lack),
-                _ => continue,
-            };
-            faults.push(Seen { what, at: event.at });
-        }
-        if faults.is_empty() {
-            faults.extend(host.events.iter().find_map(|event| match event.what {
-                HostEvent::TaskFailed { exit_code } => {
-                    Some(Seen { what: Self::Failed { exit_code }, at: event.at })
-                }
-                _ => None,
-            }));
-        }
+        faults.extend(Self::printed(host.events.iter().map(|event| (&event.what, event.at))));
         faults
+    }
+
+    /// What tasks' outputs show, the most exact first.
+    pub fn printed(events: impl Iterator<Item = (&'a HostEvent, Option<Span>)>) -> Vec<Seen<Self>> {
+        let fault = |(event, at): (&'a HostEvent, _)| {
+            let (rank, what) = match event {
+                HostEvent::LookupFailed(gpu_type) => {
+                    (u8::from(gpu_type.is_empty()), Self::LookupFailed { gpu_type })
+                }
+                HostEvent::AppRefused(words) => (2, Self::AppRefused { words }),
+                &HostEvent::TaskLacked(lack) => (2, Self::Lacked(lack)),
+                &HostEvent::TaskFailed { exit_code } => (3, Self::Failed { exit_code }),
+                _ => return None,
+            };
+            Some((rank, Seen { what, at }))
+        };
+        let mut faults: Vec<_> = events.filter_map(fault).collect();
+        faults.sort_by_key(|(rank, _)| *rank);
+        // One lookup is enough, and a bare failure adds nothing to any other fault.
+        faults.dedup_by(|(rank, _), _| *rank != 2);
+        faults.into_iter().map(|(_, fault)| fault).collect()
     }
 }
 

@@ -50,6 +50,26 @@ pub fn raise(rule: &Rule, diagnosis: &Diagnosis, out: &mut Findings) {
             point_at_files(finding, case, gpu, problem);
         }
     }
+    despite_tasks(rule, diagnosis, out);
+}
+
+/// Where tasks come for an ungrouped GPU, the usual advice to upgrade could stop them.
+fn despite_tasks(rule: &Rule, diagnosis: &Diagnosis, out: &mut Findings) {
+    let case = diagnosis.case;
+    for (project, fed) in diagnosis.gpus().filter(|(_, gpu)| gpu.first().is_none()) {
+        let (Some(gpu), Some(delivery)) = (fed.gpu, &fed.delivery) else { continue };
+        if case.host.why_ungrouped(gpu).is_some() && rule_for_ungrouped(gpu).code == rule.code {
+            let account = words::account(case, project.attachment, fed, Audience::Report);
+            let finding =
+                out.raise(Severity::Note, Subject::Gpu(gpu.name().to_owned()), account.statement());
+            finding.advice(account.why.step).by(Actor::Nobody).seen(delivery.at, account.why.brief);
+            finding.is_in_verdict = diagnosis.lead().is_some_and(|lead| std::ptr::eq(lead, fed));
+        }
+    }
+}
+
+fn rule_for_ungrouped(gpu: &Coproc) -> &'static Rule {
+    if gpu.is_apple() { &host::apple_model_type::RULE } else { &host::ungrouped_gpu::RULE }
 }
 
 impl Found<'_, '_> {
@@ -184,8 +204,7 @@ fn rule_for_refusal(refusal: Refusal, gpu: &GpuDiagnosis, case: &Case) -> Option
         case.spec.is_some() && decision.is_some_and(|decision| decision.rules.books_gpu_as_cpu());
     Some(match refusal {
         SpecRefused => return None,
-        Ungrouped(_) if gpu.gpu.is_some_and(Coproc::is_apple) => &host::apple_model_type::RULE,
-        Ungrouped(_) => &host::ungrouped_gpu::RULE,
+        Ungrouped(_) => rule_for_ungrouped(gpu.gpu?),
         BookedAsCpu if is_fault_of_spec => return None,
         BookedAsCpu => &spec::booked_as_cpu::RULE,
         ClassRejects(_) => &exchange::class_rejected::RULE,

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Actor, AppLimit, Cause, Coproc, Exchange, Group, History, Queue, Seen, Setback, Supply, record,
+    Actor, AppLimit, Cause, Coproc, Exchange, Group, History, HostEvent, Mishap, Queue, Seen,
+    Setback, Supply, record,
 };
 use crate::source::{Span, prefix};
 
@@ -174,6 +175,11 @@ pub enum ProjectEvent {
     /// `app_config.xml` limits its running tasks.
     ConcurrencyLimit(i64),
     Setback(Setback),
+    /// What one of its GPU tasks has printed.
+    TaskPrinted {
+        processor: Processor,
+        what: HostEvent,
+    },
     /// The project has given notice of a new address.
     Moved,
 }
@@ -225,6 +231,23 @@ impl Attachment {
             ProjectEvent::Setback(what) => Some(Seen { what, at: event.at }),
             _ => None,
         })
+    }
+
+    /// For one more task that waits to be started again.
+    pub fn note_postponed(&mut self, processor: Processor, at: Option<Span>) {
+        let one = Setback { mishap: Mishap::Postponed, processor: Some(processor), in_a_row: 1 };
+        let known = self.events.iter_mut().find_map(|event| match &mut event.what {
+            ProjectEvent::Setback(known)
+                if (known.mishap, known.processor) == (one.mishap, one.processor) =>
+            {
+                Some(known)
+            }
+            _ => None,
+        });
+        match known {
+            Some(known) => known.in_a_row = known.in_a_row.saturating_add(1),
+            None => record(&mut self.events, ProjectEvent::Setback(one), at),
+        }
     }
 
     pub fn supply_for(&self, gpu: Option<&Coproc>) -> Option<&Supply> {

@@ -25,6 +25,8 @@ pub enum Mishap {
     /// It ended without its result, as a failed one does.
     #[default]
     OutputAbsent,
+    /// It ended with an error, going by its exit status.
+    Crashed,
     /// The app ended without a word, and the client started it again.
     Restarted,
     /// The app gave up for now, and asked to be started again later.
@@ -74,6 +76,8 @@ pub struct Queue {
     pub held: Vec<Processor>,
     /// Those of the tasks that came last.
     pub newest: Vec<Processor>,
+    /// Those with a task that has finished well, and is not yet reported.
+    pub succeeded: Vec<Processor>,
     /// A class that is named for a GPU, and whose tasks reserve none.
     pub gpu_class_on_cpu: Option<String>,
     /// The GPU tasks that have yet to finish.

@@ -41,6 +41,7 @@ pub fn client_state(state: Element) -> Result<Document> {
     record_needed_types(state, host);
     record_activity_menu(state, host);
     document.attachments = project_state::projects(state, host)?;
+    document.slots = project_state::slots(state);
     Ok(document)
 }
 

@@ -58,17 +58,22 @@ fn root_of(path: &str) -> Option<&str> {
 }
 
 fn entry(path: &str) -> Option<Entry> {
-    let of_host = |name: &str| Some(Entry { name: name.to_owned(), project: None });
-    let of_project =
-        |name: String, address: &str| Some(Entry { name, project: Some(address.to_owned()) });
+    let of_host = |name: &str| Some(Entry { name: name.to_owned(), project: None, slot: None });
+    let of_project = |name: String, address: &str| {
+        Some(Entry { name, project: Some(address.to_owned()), slot: None })
+    };
     match path.split('/').collect::<Vec<_>>()[..] {
         [name] if OF_HOST.contains(&name) => of_host(name),
         [name] => OF_PROJECT.iter().find_map(|kind| {
             let address = name.strip_prefix(kind)?.strip_prefix('_')?.strip_suffix(".xml")?;
             of_project(format!("{kind}.xml"), address)
         }),
-        ["projects", address, name @ "app_config.xml"] => of_project(name.to_owned(), address),
-        ["slots", _, name @ Entry::TASK_OUTPUT] => of_host(name),
+        ["projects", address, name @ ("app_config.xml" | "app_info.xml")] => {
+            of_project(name.to_owned(), address)
+        }
+        ["slots", slot, name @ (Entry::TASK_OUTPUT | Entry::POSTPONEMENT)] => {
+            Some(Entry { slot: Some(slot.parse().ok()?), ..of_host(name)? })
+        }
         _ => None,
     }
 }

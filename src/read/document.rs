@@ -2,7 +2,7 @@
 
 use super::xml::Element;
 use super::{Computer, Kind, Moment};
-use crate::host::{Attachment, Host};
+use crate::host::{Attachment, Host, Processor, Seen, Setback};
 use crate::source::Span;
 
 #[derive(Debug, Clone)]
@@ -17,10 +17,22 @@ pub struct Document {
     pub last_answer: Option<Moment>,
     /// It tells computers apart, and is never reported.
     pub computer: Computer,
+    /// Of a state file.
+    pub slots: Vec<Slot>,
+    /// Of a request: how the GPU tasks that it reports have ended, where they failed.
+    pub failures: Vec<Seen<Setback>>,
     /// Where the text breaks off, if the document is not whole.
     pub cut_at: Option<Span>,
     /// What was passed over or put right, in words for the user. Never quotes the input.
     pub remarks: Vec<String>,
+}
+
+/// A folder in which a task runs.
+#[derive(Debug, Clone)]
+pub struct Slot {
+    pub number: u32,
+    pub url: String,
+    pub processor: Processor,
 }
 
 impl Document {
@@ -33,6 +45,8 @@ impl Document {
             begins: None,
             last_answer: None,
             computer: Computer::default(),
+            slots: Vec::new(),
+            failures: Vec::new(),
             cut_at: None,
             remarks: Vec::new(),
         }

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Document, Kind, Reading, preferences};
 use crate::error::{ErrorKind, Result};
-use crate::host::{Attachment, Exchange, Host, Preferences};
-use crate::source::SourceId;
+use crate::host::{Attachment, Exchange, Host, Preferences, Processor, ProjectEvent, Seen, record};
+use crate::source::{SourceId, Span};
 
 /// A file's place in a data directory.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -14,10 +14,21 @@ pub struct Entry {
     pub name: String,
     /// The address as file names spell it, if the file is one project's.
     pub project: Option<String>,
+    /// The number of the slot that it lies in.
+    pub slot: Option<u32>,
 }
 
 impl Entry {
     pub const TASK_OUTPUT: &str = "stderr.txt";
+    pub const POSTPONEMENT: &str = "boinc_temporary_exit";
+}
+
+/// What a slot's files show of its task.
+pub struct SlotFile {
+    pub slot: u32,
+    /// `None` for the file that postpones the task.
+    pub output: Option<Document>,
+    pub at: Span,
 }
 
 pub struct ProjectDocument {
@@ -25,6 +36,8 @@ pub struct ProjectDocument {
     pub document: Document,
     /// From an account file without venues.
     pub preferences: Option<Preferences>,
+    /// From a whole `app_info.xml`.
+    pub own_gpu_types: Option<Vec<String>>,
 }
 
 impl ProjectDocument {
@@ -51,15 +64,49 @@ impl Reading {
         self.set_aside.push(format!("{}: {cause}", entry.name));
     }
 
+    /// Once all files are added. What a CPU task prints says nothing of a GPU.
+    pub fn assign_slots(&mut self) {
+        for SlotFile { slot, output, at } in std::mem::take(&mut self.of_slots) {
+            let owner = self.documents.iter_mut().find_map(|state| {
+                let slot = state.slots.iter().find(|known| known.number == slot)?;
+                let is_own = |project: &&mut Attachment| project.url.as_ref() == Some(&slot.url);
+                Some((state.attachments.iter_mut().find(is_own)?, slot.processor))
+            });
+            match (owner, &output) {
+                (Some((_, Processor::Cpu)), _) => continue,
+                (Some((project, processor)), None) => project.note_postponed(processor, Some(at)),
+                (Some((project, processor)), Some(output)) => {
+                    for Seen { what, at } in output.host.events.iter().cloned() {
+                        record(
+                            &mut project.events,
+                            ProjectEvent::TaskPrinted { processor, what },
+                            at,
+                        );
+                    }
+                }
+                (None, _) => {}
+            }
+            self.documents.extend(output);
+        }
+    }
+
     fn try_entry(&mut self, source: SourceId, bytes: &[u8], entry: &Entry) -> Result<()> {
+        let at = Span::new(source, 0..bytes.len());
+        if let Some(slot) = entry.slot.filter(|_| entry.name == Entry::POSTPONEMENT) {
+            self.of_slots.push(SlotFile { slot, output: None, at });
+            return Ok(());
+        }
         let mut own = Self::default();
         own.add(source, bytes)?;
         self.secret = self.secret.or(own.secret);
         self.repairs.extend(own.repairs);
-        self.logs.extend(own.logs);
-        if entry.name == Entry::TASK_OUTPUT {
-            own.documents.retain(|document| document.kind == Kind::TaskOutput);
+        if let Some(slot) = entry.slot {
+            let output =
+                own.documents.into_iter().find(|document| document.kind == Kind::TaskOutput);
+            self.of_slots.extend(output.map(|output| SlotFile { slot, output: Some(output), at }));
+            return Ok(());
         }
+        self.logs.extend(own.logs);
         let Some(address) = &entry.project else {
             self.documents.extend(own.documents.into_iter().filter(|one| one.kind < Kind::Spec));
             return Ok(());
@@ -76,6 +123,10 @@ impl Reading {
             document.attachments =
                 vec![Attachment { exchanges: vec![exchange], ..Attachment::default() }];
         }
+        let own_versions =
+            document.host.work.own_versions.get().filter(|_| document.kind == Kind::AppInfo);
+        let own_gpu_types =
+            own_versions.map(|all| all.iter().filter_map(|one| one.gpu_type.clone()).collect());
         // A request or reply can be weeks older than the host's own files.
         if document.kind == Kind::AppConfig {
             let host = std::mem::take(&mut document.host);
@@ -83,7 +134,12 @@ impl Reading {
         } else {
             document.host = Host::default();
         }
-        self.of_projects.push(ProjectDocument { address: address.clone(), document, preferences });
+        self.of_projects.push(ProjectDocument {
+            address: address.clone(),
+            document,
+            preferences,
+            own_gpu_types,
+        });
         Ok(())
     }
 }

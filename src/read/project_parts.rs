@@ -1,7 +1,7 @@
 //! The elements that `client_state.xml` and a scheduler reply both have of a project.
 
 use super::xml::{Element, unescape};
-use crate::host::{Group, Processor};
+use crate::host::{Group, Mishap, Processor, Seen, Setback};
 use crate::source::{Span, prefix, unwrapped};
 
 const LONGEST_NAME: usize = 80;
@@ -15,13 +15,72 @@ pub struct Version {
 }
 
 pub struct Task {
+    pub name: String,
     class: String,
     version_number: i64,
     pub received: f64,
+    pub completed: f64,
     pub is_suspended: bool,
-    pub is_uploading: bool,
-    pub is_unfinished: bool,
+    pub state: TaskState,
     pub at: Span,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum TaskState {
+    Downloading,
+    Unfinished,
+    /// Only the running client tells these two.
+    Postponed,
+    LacksGpu,
+    Uploading,
+    Succeeded,
+    Failed(Mishap),
+    /// By the volunteer or the project.
+    Aborted,
+}
+
+impl TaskState {
+    fn new(state: Option<&str>, exit_status: i64) -> Self {
+        match (state, exit_status) {
+            (Some("2"), _) => Self::Unfinished,
+            (_, -186) => Self::Failed(Mishap::DownloadFailed),
+            (_, -185) => Self::Failed(Mishap::CannotStart),
+            (_, 196) => Self::Failed(Mishap::OverDiskLimit),
+            (_, 197) => Self::Failed(Mishap::OverTimeLimit),
+            (_, 198) => Self::Failed(Mishap::OverMemoryLimit),
+            (Some("6"), _) | (_, 200..=204) => Self::Aborted,
+            (Some("3"), _) => Self::Failed(Mishap::Crashed),
+            (Some("4"), _) => Self::Uploading,
+            (Some("5"), 0) => Self::Succeeded,
+            (Some("5"), _) => Self::Failed(Mishap::Crashed),
+            _ => Self::Downloading,
+        }
+    }
+
+    pub fn is_success(self) -> bool {
+        matches!(self, Self::Uploading | Self::Succeeded)
+    }
+}
+
+/// For each GPU, the failures with which its finished tasks end. They are in order of completion.
+pub fn last_failures(tasks: &[(&Task, Processor)]) -> Vec<Seen<Setback>> {
+    let mut streaks = Vec::<Seen<Setback>>::new();
+    for &(task, processor) in tasks.iter().filter(|(_, processor)| processor.is(None)) {
+        let is_own = |streak: &Seen<Setback>| streak.what.processor == Some(processor);
+        match task.state {
+            TaskState::Failed(mishap) => {
+                let before = streaks
+                    .iter()
+                    .position(is_own)
+                    .map_or(0, |own| streaks.remove(own).what.in_a_row);
+                let what = Setback { mishap, processor: Some(processor), in_a_row: before + 1 };
+                streaks.push(Seen { what, at: Some(task.at) });
+            }
+            state if state.is_success() => streaks.retain(|streak| !is_own(streak)),
+            _ => {}
+        }
+    }
+    streaks
 }
 
 impl Version {
@@ -51,8 +110,6 @@ impl Version {
 impl Task {
     /// A result is not parsed with the rest, because its stderr can hold anything.
     pub fn read(result: Element) -> Self {
-        const FILES_DOWNLOADED: &str = "2";
-        const FILES_UPLOADING: &str = "4";
         let text = result.value().unwrap_or_default();
         let (before, after) = match text.split_once("<stderr_out>") {
             Some((before, rest)) => {
@@ -65,17 +122,28 @@ impl Task {
             let (_, rest) = before.split_once(&opening).or_else(|| after.split_once(&opening))?;
             rest.split('<').next().map(str::trim)
         };
+        let has = |tag: &str| [before, after].iter().any(|part| part.contains(tag));
+        let number =
+            |tag| field(tag).and_then(|number| number.parse::<f64>().ok()).unwrap_or_default();
         Self {
+            name: field("name").unwrap_or_default().to_owned(),
             class: field("plan_class").unwrap_or_default().to_owned(),
-            version_number: field("version_num")
-                .and_then(|number| number.parse().ok())
-                .unwrap_or_default(),
-            received: field("received_time").and_then(|time| time.parse().ok()).unwrap_or_default(),
-            is_suspended: [before, after].iter().any(|part| part.contains("<suspended_via_gui")),
-            is_uploading: field("state") == Some(FILES_UPLOADING),
-            is_unfinished: field("state") == Some(FILES_DOWNLOADED),
+            version_number: number("version_num") as i64,
+            received: number("received_time"),
+            completed: number("completed_time"),
+            is_suspended: has("<suspended_via_gui"),
+            state: match TaskState::new(field("state"), number("exit_status") as i64) {
+                TaskState::Unfinished if has("<coproc_missing") => TaskState::LacksGpu,
+                TaskState::Unfinished if has("<scheduler_wait") => TaskState::Postponed,
+                state => state,
+            },
             at: result.opening(),
         }
+    }
+
+    /// A request gives only the class of the tasks that it reports.
+    pub fn processor_by_class(&self) -> Option<Processor> {
+        Group::of_class_name(&self.class).map(Processor::Gpu)
     }
 
     pub fn version<'a>(&self, versions: &'a [Version]) -> Option<&'a Version> {

@@ -1,6 +1,9 @@
 //! What `client_state.xml` says of each project and its tasks.
 
-use super::project_parts::{Task, Version, name, versions};
+use std::collections::HashMap;
+
+use super::document::Slot;
+use super::project_parts::{Task, TaskState, Version, last_failures, name, versions};
 use super::xml::Element;
 use crate::error::{Limit, Result};
 use crate::host::{
@@ -38,7 +41,9 @@ fn project(section: &[Element], host: &Host) -> Attachment {
     add_holds(&mut attachment, section);
     let tasks: Vec<_> = all("result").map(Task::read).collect();
     add_task_holds(&mut attachment, &tasks, host);
-    add_queue(&mut attachment, &tasks, &versions(all("app_version")), host);
+    let versions = versions(all("app_version"));
+    add_queue(&mut attachment, &tasks, &versions, host);
+    add_setbacks(&mut attachment, &tasks, &versions);
     attachment
 }
 
@@ -82,7 +87,7 @@ fn add_task_holds(attachment: &mut Attachment, tasks: &[Task], host: &Host) {
     let counts = host.coprocs.iter().map(|gpu| &gpu.count).chain([&host.machine.cpus]);
     let most_uploads =
         counts.filter_map(|count| count.value()).max().map(|most| most.saturating_mul(2));
-    let uploads: Vec<_> = tasks.iter().filter(|task| task.is_uploading).collect();
+    let uploads: Vec<_> = tasks.iter().filter(|task| task.state == TaskState::Uploading).collect();
     if most_uploads.is_some_and(|most| most > 0 && uploads.len() as i64 > most) {
         attachment.hold(None, HoldReason::UploadsStuck, Some(uploads[0].at));
     }
@@ -106,7 +111,10 @@ fn add_queue(attachment: &mut Attachment, tasks: &[Task], versions: &[Version], 
         if is_newest {
             add_once(&mut queue.newest, version.processor());
         }
-        if task.is_unfinished && !task.is_suspended && version.gpu_type.is_some() {
+        if task.state.is_success() {
+            add_once(&mut queue.succeeded, version.processor());
+        }
+        if task.state == TaskState::Unfinished && !task.is_suspended && version.gpu_type.is_some() {
             add_to_batch(&mut queue.batches, version);
         }
         if version.is_gpu_class_on_cpu() {
@@ -114,6 +122,54 @@ fn add_queue(attachment: &mut Attachment, tasks: &[Task], versions: &[Version], 
         }
     }
     attachment.queue = Some(Seen { what: queue, at: Some(newest.at) });
+}
+
+fn add_setbacks(attachment: &mut Attachment, tasks: &[Task], versions: &[Version]) {
+    let mut tasks: Vec<_> =
+        tasks.iter().filter_map(|task| Some((task, task.version(versions)?.processor()))).collect();
+    tasks.sort_by(|(one, _), (other, _)| one.completed.total_cmp(&other.completed));
+    for failure in last_failures(&tasks) {
+        record(&mut attachment.events, ProjectEvent::Setback(failure.what), failure.at);
+    }
+    for (task, processor) in tasks.into_iter().filter(|(_, processor)| processor.is(None)) {
+        match task.state {
+            TaskState::Postponed => attachment.note_postponed(processor, Some(task.at)),
+            TaskState::LacksGpu => {
+                record(&mut attachment.events, ProjectEvent::TasksLackGpu, Some(task.at))
+            }
+            _ => {}
+        }
+    }
+}
+
+/// What runs in each slot, by the slot's number.
+pub fn slots(state: Element) -> Vec<Slot> {
+    const MOST_TASKS: usize = 10_000;
+    let mut tasks = HashMap::new();
+    let (mut slots, mut running) = (Vec::new(), None);
+    let elements: Vec<_> = state.children().collect();
+    for section in elements.chunk_by(|_, next| next.name() != "master_url") {
+        let all = |tag: &'static str| {
+            section.iter().copied().filter(move |element| element.name() == tag)
+        };
+        let (url, versions) = (section[0].value().and_then(site), versions(all("app_version")));
+        for task in all("result").take(MOST_TASKS).map(Task::read) {
+            let owner = url.clone().zip(task.version(&versions).map(Version::processor));
+            tasks.extend(owner.map(|owner| (task.name, owner)));
+        }
+    }
+    for element in elements {
+        match element.name() {
+            "result_name" => running = element.value().and_then(|name| tasks.remove(name.trim())),
+            "slot" => slots.extend(running.take().map(|(url, processor)| Slot {
+                number: number(element) as u32,
+                url,
+                processor,
+            })),
+            _ => {}
+        }
+    }
+    slots
 }
 
 fn add_to_batch(batches: &mut Vec<Batch>, version: &Version) {

@@ -8,7 +8,7 @@ use super::{
     request, saved_probe, scheduler_log, system_profiler, task_output,
 };
 use crate::error::Result;
-use Needs::{OuterText, TaskText, Text, Xml};
+use Needs::{LogText, OuterText, TaskText, Text, Xml};
 
 pub struct Reader {
     pub kinds: &'static [Kind],
@@ -22,6 +22,8 @@ pub enum Needs {
     /// The text outside the files of a host, which can quote anything.
     OuterText,
     Xml,
+    /// The text with the bulk of a long log, which is hidden from all other readers.
+    LogText,
     /// The text with what tasks printed, which is hidden from all other readers.
     TaskText,
 }
@@ -62,7 +64,7 @@ pub const READERS: &[Reader] = &[
     row(Text, &[Kind::SystemProfiler], |paste| system_profiler::read(paste.text).map(Found::from)),
     row(Text, &[Kind::ClientStatus], client_status::read),
     row(Text, &[Kind::CardList], card_list::read),
-    row(Text, &[Kind::EventLog, Kind::HostInfo], |paste| event_log::read(paste.text).map(Found::from)),
+    row(LogText, &[Kind::EventLog, Kind::HostInfo], |paste| event_log::read(paste.text).map(Found::from)),
     row(Text, &[Kind::SchedulerLog], scheduler_log::read),
     row(Text, &[Kind::Reply], error_page::read),
     row(TaskText, &[Kind::TaskOutput], task_output::read),

@@ -1,7 +1,9 @@
 //! Runs the readers over each input, and gathers what they find.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
+use super::entry::SlotFile;
 use super::paste::{Found, Paste};
 use super::readers::{Needs, READERS, Reader};
 use super::xml::Tree;
@@ -19,6 +21,8 @@ pub struct Reading {
     pub documents: Vec<Document>,
     /// The files of a data directory that are one project's.
     pub of_projects: Vec<ProjectDocument>,
+    /// Those that are a task's, until they are assigned.
+    pub of_slots: Vec<SlotFile>,
     /// What was given and does not count, each with the cause.
     pub set_aside: Vec<String>,
     /// The requests of a scheduler log, of which one is analysed.
@@ -55,7 +59,10 @@ impl Reading {
         let cut_short = text.lines_cut_short();
         let computer = Computer::in_file(text.as_str());
         self.hide_secrets(&mut text)?;
-        self.run_readers(&mut text, bytes)?;
+        match text.without(event_log::long_stretches(text.as_str())) {
+            Some(mut rest) => self.run_readers(&mut rest, Some(&mut text), bytes)?,
+            None => self.run_readers(&mut text, None, bytes)?,
+        }
         if self.found_so_far() == before {
             if !cut_short.is_empty() {
                 return Err(Error::damaged(
@@ -111,19 +118,30 @@ impl Reading {
     }
 
     /// Blanks what each reader takes, so that no later one finds a document inside it.
-    fn run_readers(&mut self, text: &mut Text, original: &[u8]) -> Result<()> {
+    /// `with_log` is the whole text, where the other lacks the bulk of a log.
+    fn run_readers<'a>(
+        &mut self,
+        text: &mut Text<'a>,
+        mut with_log: Option<&mut Text<'a>>,
+        original: &[u8],
+    ) -> Result<()> {
         let first = self.documents.len();
+        let blank = |text: &mut Text, with_log: Option<&mut Text>, ranges: &[Range<usize>]| {
+            let in_whole: Vec<_> = ranges.iter().map(|range| text.in_whole(range)).collect();
+            with_log.map_or(Ok(()), |whole| whole.blank(&in_whole)).and(text.blank(ranges))
+        };
         let ranges = enclosed::task_output(text.as_str());
         let mut task_output: Vec<_> = ranges
             .iter()
             .map(|range| (range.clone(), text.as_str()[range.clone()].to_owned()))
             .collect();
-        text.blank(&ranges)?;
+        blank(text, with_log.as_deref_mut(), &ranges)?;
         for readers in READERS.chunk_by(Reader::shares_tree_with) {
             let mut view = Cow::Borrowed(&*text);
             let needs = readers[0].needs;
             match needs {
                 Needs::Text | Needs::Xml => {}
+                Needs::LogText => view = Cow::Borrowed(with_log.as_deref().unwrap_or(text)),
                 Needs::OuterText => {
                     let enclosed = enclosed::in_host_files(text.as_str());
                     if !enclosed.is_empty() {
@@ -157,7 +175,7 @@ impl Reading {
                 is_verbatim |= found.is_verbatim;
                 self.keep(found)?;
             }
-            text.blank(&taken)?;
+            blank(text, with_log.as_deref_mut(), &taken)?;
             if is_verbatim {
                 text.repairs.clear();
             }

@@ -1,6 +1,7 @@
 //! Scheduler requests, whole or in part.
 
 use super::paste::{Found, Paste};
+use super::project_parts::{Task, last_failures};
 use super::xml::Element;
 use super::{Document, Kind, coproc_info, coproc_xml, room};
 use crate::error::Result;
@@ -18,6 +19,10 @@ const MOST_OWN_VERSIONS: usize = 1000;
 pub fn whole(request: Element) -> Result<Document> {
     let mut document = read(request, Kind::Request)?;
     document.host.room = room::read(request);
+    let reported: Vec<_> = request.all("result").map(Task::read).collect();
+    let for_gpus: Vec<_> =
+        reported.iter().filter_map(|task| Some((task, task.processor_by_class()?))).collect();
+    document.failures = last_failures(&for_gpus);
     Ok(document)
 }
 

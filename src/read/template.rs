@@ -5,12 +5,14 @@ use std::sync::OnceLock;
 
 use memchr::memmem::Finder;
 
-/// A format with `{}` where it prints a value, at most four times, and what a message of that format means.
+/// A format with `{}` where it prints a value, and what a message of that format means.
 type Form<T> = (&'static str, fn(&Values) -> Option<T>);
+
+const MOST_VALUES: usize = 6;
 
 /// The values in a message, in order.
 pub struct Values<'a> {
-    texts: [&'a str; 4],
+    texts: [&'a str; MOST_VALUES],
 }
 
 impl Values<'_> {
@@ -77,6 +79,7 @@ impl<T> Forms<T> {
 
 impl Pattern {
     fn new(format: &'static str) -> Self {
+        debug_assert!(format.matches("{}").count() <= MOST_VALUES, "{format}");
         let mut literals = format.split("{}");
         Self {
             opening: literals.next().unwrap_or_default(),
@@ -85,8 +88,12 @@ impl Pattern {
     }
 
     fn values<'a>(&self, message: &'a str) -> Option<Values<'a>> {
+        // Forms that begin alike seldom end their opening alike, and this is the cheaper test.
+        if message.as_bytes().get(..self.opening.len())?.last() != self.opening.as_bytes().last() {
+            return None;
+        }
         let mut rest = message.strip_prefix(self.opening)?;
-        let mut texts = [""; 4];
+        let mut texts = [""; MOST_VALUES];
         for (text, literal) in texts.iter_mut().zip(&self.literals) {
             let length = literal.needle().len();
             let end = if length == 0 { rest.len() } else { literal.find(rest.as_bytes())? };

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::rewrite::{OffsetMap, Rewrite};
 use super::{
@@ -15,7 +16,7 @@ use crate::error::{Error, Result};
 pub struct Text<'a> {
     source: SourceId,
     text: Cow<'a, str>,
-    maps: Vec<OffsetMap>,
+    maps: Vec<Arc<OffsetMap>>,
     /// Why this is no text, in words for the user.
     unreadable: Option<&'static str>,
     /// What was undone, in words for the user.
@@ -43,7 +44,7 @@ impl<'a> Text<'a> {
         Self {
             source,
             text,
-            maps: vec![map],
+            maps: vec![map.into()],
             unreadable,
             repairs: repair.into_iter().collect(),
             is_from_a_message: false,
@@ -101,7 +102,7 @@ impl<'a> Text<'a> {
         pass(&mut rewrite);
         let Some((text, map)) = rewrite.finish() else { return false };
         self.text = text.into();
-        self.maps.push(map);
+        self.maps.push(map.into());
         if !self.repairs.contains(&repair) {
             self.repairs.push(repair);
         }
@@ -164,6 +165,20 @@ impl<'a> Text<'a> {
         self.overwrite(bytes)
     }
 
+    /// A copy that lacks these ranges, unless there are none.
+    pub fn without(&self, ranges: Vec<Range<usize>>) -> Option<Self> {
+        let mut rewrite = Rewrite::new(&self.text);
+        ranges.into_iter().for_each(|range| rewrite.replace(range, "\n"));
+        let (text, map) = rewrite.finish()?;
+        let maps = self.maps.iter().cloned().chain([Arc::new(map)]).collect();
+        Some(Self { text: text.into(), maps, repairs: self.repairs.clone(), ..*self })
+    }
+
+    /// Where a range of such a copy lies in the text that it was made from.
+    pub fn in_whole(&self, range: &Range<usize>) -> Range<usize> {
+        self.maps.last().map_or(range.clone(), |map| map.start(range.start)..map.end(range.end))
+    }
+
     pub fn into_owned(self) -> Text<'static> {
         Text { text: self.text.into_owned().into(), ..self }
     }
@@ -175,7 +190,7 @@ impl<'a> Text<'a> {
     /// Where a range of the cleaned text lies in the original bytes.
     pub fn span(&self, range: Range<usize>) -> Span {
         let back =
-            |range: Range<usize>, map: &OffsetMap| map.start(range.start)..map.end(range.end);
+            |range: Range<usize>, map: &Arc<OffsetMap>| map.start(range.start)..map.end(range.end);
         Span::new(self.source, self.maps.iter().rev().fold(range, back))
     }
 

@@ -62,6 +62,12 @@ fn format_2_loses_nothing_and_its_mishaps_become_setbacks() {
     let mut new: serde_json::Value = serde_json::from_str(&facts.into_json()).unwrap();
     for file in [&mut old, &mut new] {
         file["schedlens_facts"].take();
+        // Format 2 left this default out.
+        for event in file["host"]["events"].as_array_mut().unwrap() {
+            if let Some(pause) = event.get_mut("paused").and_then(|pause| pause.as_object_mut()) {
+                pause.entry("activity").or_insert("computing".into());
+            }
+        }
         file["attachments"][0]["events"].as_array_mut().unwrap().truncate(3);
     }
     assert_eq!(new, old);

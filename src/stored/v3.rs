@@ -74,6 +74,7 @@ record! { Batch = host::Batch {
 record! { Queue = host::Queue {
     "held" held: Vec<Processor>,
     "newest" newest: Vec<Processor>,
+    "succeeded" succeeded: Vec<Processor>,
     "gpu_class_on_cpu" gpu_class_on_cpu: Option<String>,
     "batches" batches: Vec<Batch>,
 } }

@@ -74,6 +74,11 @@ pub fn setback(Setback { mishap, in_a_row, .. }: Setback) -> Why {
             format!("There was no output from {tasks}, which means failure."),
             "Look at the errors on the project's web site, in the computer's list of tasks.",
         ),
+        Mishap::Crashed => Why::new(
+            "tasks end with an error",
+            format!("The app ended with an error in {tasks}."),
+            "Look at the errors on the project's web site, in the computer's list of tasks.",
+        ),
         Mishap::Restarted => Why::new(
             "the task keeps restarting",
             format!("The app ended before its task did{times}, and BOINC started it again."),

@@ -101,7 +101,7 @@ fn no_secret_of_a_directory_reaches_any_format() {
 fn logs_of_two_computers_are_refused_and_those_of_one_are_not() {
     let (status, _, error) =
         run("analyze lifelike/l16/data/stdoutdae.txt lifelike/l18/data/stdoutdae.old");
-    assert!(status == 2 && error.contains("stdoutdae.old that of another"), "{error}");
+    assert!(status == 2 && error.contains("stdoutdae.old is from another"), "{error}");
     assert_eq!(run("analyze lifelike/l18/data/stdoutdae.txt lifelike/l18/data/stdoutdae.old").0, 0);
 }
 
@@ -134,4 +134,66 @@ fn the_later_of_two_logs_counts_in_either_order() {
             );
         }
     }
+}
+
+/// A copy that a test can change, without the log, as a Linux package leaves it.
+fn without_log(scenario: &str) -> tempfile::TempDir {
+    let copy = copy_of(&[&format!("lifelike/{scenario}/data")]);
+    fs::remove_file(copy.path().join("stdoutdae.txt")).unwrap();
+    copy
+}
+
+fn first_cause(folder: &tempfile::TempDir) -> Value {
+    report_of(folder.path().to_str().unwrap())["verdict"]["cause"].clone()
+}
+
+#[test]
+fn without_a_log_the_slots_and_the_last_request_show_what_befalls_the_tasks() {
+    assert_eq!(first_cause(&without_log("l09")), "task_postponed");
+    assert_eq!(first_cause(&without_log("l02")), "download_failed");
+    assert_eq!(first_cause(&without_log("l07")), Value::Null);
+}
+
+#[test]
+fn a_slots_output_counts_for_its_own_project_and_only_for_a_gpu_task() {
+    let with_complaint_in = |slot: u32| {
+        let folder = without_log("l09");
+        let slots = folder.path().join("slots");
+        fs::remove_dir_all(&slots).unwrap();
+        fs::create_dir_all(slots.join(slot.to_string())).unwrap();
+        let complaint =
+            "../../projects/x/app: error while loading shared libraries: libz.so.1: cannot open";
+        fs::write(slots.join(format!("{slot}/stderr.txt")), complaint).unwrap();
+        report_of(folder.path().to_str().unwrap())["verdict"].clone()
+    };
+    let (of_gpu, of_cpu) = (with_complaint_in(0), with_complaint_in(2));
+    assert_eq!((&of_gpu["project"], &of_gpu["cause"]), (&"FoldGrid".into(), &"task_failed".into()));
+    assert_eq!(of_cpu["actor"], "nobody");
+}
+
+#[test]
+fn an_app_info_without_the_gpu_keeps_it_from_that_project() {
+    let folder = without_log("l20");
+    let project = folder.path().join("projects/pulsar.example.org");
+    fs::create_dir_all(&project).unwrap();
+    let own = "<app_info><app_version><app_name>a</app_name></app_version></app_info>";
+    fs::write(project.join("app_info.xml"), own).unwrap();
+    fs::remove_file(folder.path().join("sched_reply_pulsar.example.org.xml")).ok();
+    assert_eq!(first_cause(&folder), "app_info");
+}
+
+#[test]
+fn a_log_is_refused_beside_another_computers_state_or_log() {
+    let (log, state) =
+        (text("lifelike/l11/data/stdoutdae.txt"), text("lifelike/l11/data/client_state.xml"));
+    let name = state.split_once("<domain_name>").unwrap().1.split('<').next().unwrap();
+    let renamed = state.replace(name, "elsewhere");
+    let stranger = renamed.replace("<hostid>", "<hostid>9");
+    assert!(schedlens::analyze(&paste(&*log).document("state", renamed)).is_ok());
+    let refusal = schedlens::analyze(&paste(&*log).document("state", stranger)).unwrap_err();
+    assert!(refusal.to_string().contains("state is from another"), "{refusal}");
+
+    let other = log.replace(name, "elsewhere").replace("Computer ID ", "Computer ID 9");
+    let refusal = schedlens::analyze(&paste(log + &other)).unwrap_err();
+    assert!(refusal.to_string().contains("two computers"), "{refusal}");
 }

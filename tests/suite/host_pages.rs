@@ -162,3 +162,9 @@ fn a_page_or_row_cut_short_does_not_panic() {
         }
     }
 }
+
+#[test]
+fn the_reply_for_a_page_tells_of_every_gpu_and_of_the_strongest_first() {
+    let reply = analyze(&paste(bytes("site/1.6/hosts/27.txt"))).reply.join("\n");
+    assert!(reply.find("GTX 1060").unwrap() < reply.find("UHD Graphics").unwrap(), "{reply}");
+}

@@ -218,3 +218,96 @@ fn lspci_shows_the_card_that_the_client_lacks() {
     let report = analyze(&paste(log).document("lspci", card));
     assert!(report.verdict.sentence.contains("has an NVIDIA GPU"), "{}", report.verdict.sentence);
 }
+
+#[test]
+fn a_log_gives_the_same_problems_wherever_it_is_cut_into_files() {
+    let whole = event_log(&[
+        START,
+        "|Config: don't use coprocessors\nAlpha|work fetch suspended by user\n|Re-reading cc_config.xml",
+        "|Suspending computation - user request",
+        START,
+        "Alpha|URL https://alpha.example/; Computer ID 1; resource share 100",
+    ]);
+    let expected = analyze(&paste(&*whole));
+    assert_eq!(causes(&expected)[0], (Cause::NoNewTasks, Current));
+    for (cut, _) in whole.match_indices('\n').filter(|(cut, _)| cut + 1 < whole.len()) {
+        let (older, newer) = whole.split_at(cut + 1);
+        let in_files = analyze(&paste(older).document("newer", newer).document("again", older));
+        assert_eq!(problems(&in_files), problems(&expected), "{newer}");
+    }
+}
+
+#[test]
+fn logs_whose_dates_give_no_order_are_said_to_count_as_given() {
+    let log = |date: &str, line: &str| format!("{date} 10:00:00 | Alpha | {line}\n");
+    let remarks = |[one, other]: [&str; 2]| {
+        let input = paste(log(one, "work fetch suspended by user"))
+            .document("b", log(other, "work fetch resumed by user"));
+        analyze(&input).inputs.iter().flat_map(|input| input.remarks.clone()).collect::<String>()
+    };
+    assert!(remarks(["01/02/26", "02/01/26"]).contains("given last"));
+    assert!(!remarks(["01.02.26", "02.01.26"]).contains("given last"));
+}
+
+#[test]
+fn the_clients_notices_about_tasks_that_cannot_run_are_problems() {
+    for (line, cause) in [
+        ("Alpha|Some tasks need more memory than allowed by your preferences.", Cause::Memory),
+        ("Alpha|File referenced in app_info.xml does not exist: sieve.exe", Cause::AppInfo),
+        (
+            "|Preference settings don't allow computing (5.00 > 3.00). Please review.",
+            Cause::Suspended,
+        ),
+    ] {
+        assert_eq!(report(&[FED, line]).verdict.cause, Some(cause), "{line}");
+        let later = report(&[FED, line, "|Resuming GPU computation", &task("a_1", true)]);
+        assert_eq!(causes(&later), [(cause, Past)], "{line}");
+    }
+    for line in
+        ["|Docker jobs are present but Docker is missing", "|Podman jobs are present but not"]
+    {
+        assert_eq!(report(&[FED, line]).verdict.actor, Actor::Volunteer);
+    }
+}
+
+#[test]
+fn a_message_that_has_lost_its_letters_is_named_as_such() {
+    assert!(analyze(&paste(bytes("faults/ansi-1251.txt"))).verdict.sentence.contains("UTF-8"));
+}
+
+#[test]
+fn an_old_mac_that_is_sent_a_gpu_class_as_cpu_tasks_is_told_so() {
+    let log = event_log(&["|Starting BOINC client version 7.20.5 for arm64-apple-darwin
+|OpenCL: Apple M2 0: Apple M2 (driver version 1.2 1.0, device version OpenCL 1.2, 10923MB, 10923MB available, 80 GFLOPS peak)
+|Host name: mac
+Alpha|Requesting new tasks for CPU and Apple M2
+Alpha|Scheduler request completed: got 2 new tasks"]);
+    let version = "<version_num>1</version_num><plan_class>apple_gpu_old</plan_class>";
+    let state = format!(
+        "<client_state><project><master_url>https://alpha.example/</master_url>\
+         <project_name>Alpha</project_name></project><app_version>{version}</app_version>\
+         <result>{version}<state>2</state></result></client_state>"
+    );
+    assert_eq!(
+        analyze(&paste(log).document("state", state)).verdict.cause,
+        Some(Cause::BookedAsCpu)
+    );
+}
+
+#[test]
+fn neither_stray_lines_nor_the_bulk_of_a_log_hide_what_follows_them() {
+    let strays = "a\n".repeat(100_000);
+    let bulk = event_log(&[FED]).repeat(2000);
+    let config = "<cc_config><options><no_gpus>1</no_gpus></options></cc_config>\n";
+    let last = event_log(&["Alpha|work fetch suspended by user"]);
+    let text = [&*event_log(&[START]), &bulk, config, &strays, &last].concat();
+    let report = analyze(&paste(text.replace('\n', "\r\n")));
+    assert_eq!(causes(&report), [(Cause::GpuIgnored, Current), (Cause::NoNewTasks, Current)]);
+    let lines = report
+        .findings
+        .iter()
+        .flat_map(|finding| &finding.evidence)
+        .filter_map(|one| one.at.as_ref());
+    let lines: Vec<_> = lines.map(|at| at.line).collect();
+    assert!(lines.contains(&4005) && lines.contains(&104_006), "{lines:?}");
+}

@@ -203,3 +203,16 @@ fn a_page_that_is_cut_does_not_show_that_there_is_no_app() {
     let mac = paste(bytes("site/1.6/hosts/09.txt"));
     assert_eq!(analyze(&mac.app_versions(&page[..1200])).verdict.outcome, Outcome::Unknown);
 }
+
+#[test]
+fn the_pages_of_single_apps_add_up() {
+    let apps = |pages: &[&str]| {
+        let mut input = paste(bytes("site/1.6/hosts/09.txt"));
+        for page in pages {
+            input = input.document(*page, bytes(&format!("site/master/{page}.txt")));
+        }
+        analyze(&input).dispatch.unwrap().rows.len()
+    };
+    assert_eq!(apps(&["apps-1", "apps-2"]), apps(&["apps-1"]) + apps(&["apps-2"]));
+    assert_eq!(apps(&["apps-1", "apps-1"]), apps(&["apps-1"]));
+}

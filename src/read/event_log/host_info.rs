@@ -10,7 +10,9 @@ use crate::source::{Span, prefix, unwrapped};
 
 /// Host info has device lines too, but numbers each vendor's best device 0.
 pub fn take<'a>(messages: &mut Vec<Message<'a>>) -> Vec<Message<'a>> {
-    let Some(start) = messages.iter().position(|message| message.text.starts_with("#CPUS")) else {
+    let is_first =
+        |message: &Message| message.topic == Topic::HostInfo && message.text.starts_with("#CPUS");
+    let Some(start) = messages.iter().position(is_first) else {
         return Vec::new();
     };
     let belongs = |message: &&Message| {

@@ -82,6 +82,8 @@ impl Clock {
 
 /// Running numbers decide, or else times and the fixed order of a client's start and of an exchange.
 pub fn is_newest_first(messages: &[Message]) -> bool {
+    const ENOUGH: usize = 10_000;
+    let messages = &messages[..messages.len().min(ENOUGH)];
     let by_number = descents(messages.iter().filter_map(|message| message.number));
     if by_number != 0 {
         return by_number > 0;

@@ -17,6 +17,7 @@ mod run;
 mod settle;
 mod stamps;
 mod statements;
+mod stretches;
 mod task_line;
 mod tasks;
 #[cfg(test)]
@@ -27,3 +28,4 @@ mod wsl;
 
 pub use join::join;
 pub use run::read;
+pub use stretches::long_stretches;

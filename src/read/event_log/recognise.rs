@@ -9,6 +9,7 @@ use super::message::Message;
 use super::project_line;
 use super::records::{self, Record};
 use super::topics::{PHRASES, Topic};
+use super::wrapping::Rejoined;
 use super::{dates, rpc, task_line, wrapping};
 use crate::read::server_message;
 use crate::source::{Found, Phrases, Text, prefix};
@@ -30,6 +31,8 @@ static PHRASE_FINDER: LazyLock<Phrases<Topic>> = LazyLock::new(|| Phrases::new(&
 /// Of a line without a time. A longer one may be many messages that have lost their line breaks.
 const LONGEST_MESSAGE: usize = 200;
 const LONGEST_REST: usize = 10_000;
+/// In a row.
+const MOST_STRAYS_KEPT: usize = 40;
 
 /// The messages as pasted.
 pub struct Messages<'a> {
@@ -58,16 +61,31 @@ impl<'a> Messages<'a> {
         messages
     }
 
-    fn add_lines(&mut self, lines: &'a str) {
-        let mut remarks = std::mem::take(&mut self.remarks);
-        records::for_each(lines, &PHRASE_FINDER, &mut remarks, |record| {
-            let is_of_scheduler_log = prefix(record.text, 24).contains("[PID=");
-            if !is_of_scheduler_log {
-                let record = record.without_journal_tag();
-                self.add(record, columns::split(&record, &PHRASE_FINDER));
+    fn add_lines(&mut self, text: &'a str) {
+        const STRAYS_BEFORE_SKIPPING: usize = 1000;
+        let (mut lines, mut stamps) = (Rejoined::new(text, &PHRASE_FINDER), Vec::new());
+        let mut has_lost_breaks = false;
+        while let Some(line) = lines.next() {
+            has_lost_breaks |= records::for_each(line, &mut stamps, &PHRASE_FINDER, |record| {
+                let is_of_scheduler_log = prefix(record.text, 24).contains("[PID=");
+                if !is_of_scheduler_log {
+                    let record = record.without_journal_tag();
+                    self.add(record, columns::split(&record, &PHRASE_FINDER));
+                }
+            });
+            if self.strays_in_a_row >= STRAYS_BEFORE_SKIPPING {
+                self.strays_in_a_row = MOST_STRAYS_KEPT;
+                self.dropped += lines.skip_strays();
             }
-        });
-        self.remarks = remarks;
+        }
+        self.remark_if(lines.were_wrapped, "wrapped lines were joined");
+        self.remark_if(has_lost_breaks, "lost line breaks were restored");
+    }
+
+    fn remark_if(&mut self, holds: bool, remark: &str) {
+        if holds && !self.remarks.iter().any(|known| known == remark) {
+            self.remarks.push(remark.to_owned());
+        }
     }
 
     fn add(&mut self, record: Record<'a>, Columns { project, message: text }: Columns<'a>) {
@@ -140,11 +158,10 @@ impl<'a> Messages<'a> {
 
     /// A line that says nothing by itself may do so beside a known one, as a server's message does.
     fn keep_stray(&mut self, message: Message<'a>) {
-        const MOST_IN_A_ROW: usize = 40;
         self.strays_in_a_row += 1;
         let is_new_gap = message.topic == Topic::Gap
             && self.kept.last().is_some_and(|last| last.topic != Topic::Gap);
-        if self.strays_in_a_row <= MOST_IN_A_ROW || is_new_gap {
+        if self.strays_in_a_row <= MOST_STRAYS_KEPT || is_new_gap {
             self.kept.push(message);
         } else {
             self.dropped += 1;

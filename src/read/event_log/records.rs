@@ -2,7 +2,6 @@
 
 use super::stamps::{Stamp, stamps};
 use super::topics::Topic;
-use super::wrapping::Rejoined;
 use crate::host::leading_integer;
 use crate::source::{Phrases, offset_in, prefix};
 
@@ -63,7 +62,7 @@ impl Record<'_> {
 
 fn behind_journal_tag(text: &str) -> Option<&str> {
     let head = prefix(text, 120);
-    if !head.contains("]: ") && !head.contains(SYSLOG_TAG) {
+    if head.starts_with(" [") || !head.contains("]: ") && !head.contains(SYSLOG_TAG) {
         return None;
     }
     let is_process = |(before, _): &(&str, &str)| {
@@ -101,32 +100,21 @@ fn date_length(line: &str, stamps: &[Stamp], index: usize) -> usize {
     length + if is_number { digits } else { 0 }
 }
 
+/// `stamps` is only room to work in. Returns whether the line is several that lost their breaks.
 pub fn for_each<'a>(
-    text: &'a str,
-    phrases: &'a Phrases<Topic>,
-    remarks: &mut Vec<String>,
+    line: &'a str,
+    stamps: &mut Vec<Stamp>,
+    phrases: &Phrases<Topic>,
     mut take: impl FnMut(Record<'a>),
-) {
-    let mut lines = Rejoined::new(text, phrases);
-    let mut stamps = Vec::new();
-    let mut has_lost_breaks = false;
-    for line in &mut lines {
-        stamps.clear();
-        stamps.extend(record_stamps(line));
-        has_lost_breaks |= stamps.len() > 2;
-        let head = &line[..stamps.first().map_or(line.len(), |stamp| stamp.at.start)];
-        if stamps.is_empty() || head.len() > LONGEST_DATE && phrases.find_all(head).next().is_some()
-        {
-            take(Record { text: head, lead: "", second_of_day: None, number: None });
-        }
-        take_timed(line, &stamps, &mut take);
+) -> bool {
+    stamps.clear();
+    stamps.extend(record_stamps(line));
+    let head = &line[..stamps.first().map_or(line.len(), |stamp| stamp.at.start)];
+    if stamps.is_empty() || head.len() > LONGEST_DATE && phrases.find_all(head).next().is_some() {
+        take(Record { text: head, lead: "", second_of_day: None, number: None });
     }
-    if lines.were_wrapped {
-        remark_once(remarks, "wrapped lines were joined");
-    }
-    if has_lost_breaks {
-        remark_once(remarks, "lost line breaks were restored");
-    }
+    take_timed(line, stamps, take);
+    stamps.len() > 2
 }
 
 /// A record for each time in the line. It ends where the next one's date begins.
@@ -144,11 +132,5 @@ fn take_timed<'a>(line: &'a str, stamps: &[Stamp], mut take: impl FnMut(Record<'
             number: running_number(lead),
         });
         start = end;
-    }
-}
-
-fn remark_once(remarks: &mut Vec<String>, remark: &str) {
-    if !remarks.iter().any(|known| known == remark) {
-        remarks.push(remark.to_owned());
     }
 }

@@ -28,6 +28,25 @@ impl<'a> Rejoined<'a> {
     }
 }
 
+impl Rejoined<'_> {
+    /// Passes over text that has neither a time nor a known phrase, and returns its number of lines.
+    pub fn skip_strays(&mut self) -> usize {
+        const BLOCK: usize = 16 << 10;
+        let Some(Line { text: next, .. }) = self.lines.ahead else { return 0 };
+        let all = &self.log.text[offset_in(self.log.text, next)..];
+        let mut rest = all;
+        while let block = prefix(rest, BLOCK)
+            && let Some(end) = block.rfind('\n')
+            && stamps(block).next().is_none()
+            && self.log.phrases.find_all(block).next().is_none()
+        {
+            rest = &rest[end + 1..];
+        }
+        self.lines = Lines::new(rest);
+        memchr::memchr_iter(b'\n', &all.as_bytes()[..all.len() - rest.len()]).count()
+    }
+}
+
 impl<'a> Iterator for Rejoined<'a> {
     type Item = &'a str;
 

@@ -12,11 +12,8 @@ use crate::source::{Span, Text, prefix, range_in};
 
 pub fn read(paste: &Paste) -> Result<Found> {
     let text = paste.text;
-    // A client's log can have such words too, so only the lines around them are looked into.
     let signs = ["Coprocessors", "BOINC version", "MB)", "B RAM", "; Driver: ", "\t---", " ---"];
-    let Some(part) = around_first(text.as_str(), &signs) else {
-        return Ok(Found::default());
-    };
+    let Some(part) = around_first(text.as_str(), &signs) else { return Ok(Found::default()) };
     let mut lines = lines::split(part);
     order::label_translated_rows(&mut lines);
     let mut page = Page::default();
@@ -26,7 +23,7 @@ pub fn read(paste: &Paste) -> Result<Found> {
     Ok(page.into_found(text))
 }
 
-/// From well before the first of the signs to well behind it: far more than any page.
+/// A log's start has some of the signs too, and stray lines without end may follow it.
 fn around_first<'a>(text: &'a str, signs: &[&str]) -> Option<&'a str> {
     const REACH: usize = 256 << 10;
     let bytes = text.as_bytes();

@@ -150,3 +150,20 @@ pub fn assert_same_coprocs(report: &Report, capture: &str, with_flops: bool) {
         assert!(is_close(got.peak_flops, want.2, 1e-6), "{capture}: {got:?}");
     }
 }
+
+/// The folders laid over one another, in a place that a test may change.
+pub fn copy_of(layers: &[&str]) -> tempfile::TempDir {
+    let copy = tempfile::tempdir().unwrap();
+    for root in layers.iter().map(|layer| path(layer)) {
+        for entry in walkdir::WalkDir::new(&root).min_depth(1) {
+            let source = entry.unwrap().into_path();
+            let target = copy.path().join(source.strip_prefix(&root).unwrap());
+            if source.is_dir() {
+                std::fs::create_dir_all(target).unwrap();
+            } else {
+                std::fs::write(target, std::fs::read(source).unwrap()).unwrap();
+            }
+        }
+    }
+    copy
+}
