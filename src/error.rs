@@ -82,6 +82,7 @@ pub(crate) struct Limit {
 impl Limit {
     pub const DOCUMENT: Self = Self { max: 64 << 20, words: "64 MiB for a document" };
     pub const SPEC: Self = Self { max: 4 << 20, words: "4 MiB for a spec" };
+    pub const CONFIG: Self = Self { max: 4 << 20, words: "4 MiB for a configuration file" };
     pub const PREFERENCES: Self = Self { max: 4 << 20, words: "4 MiB for preferences" };
     pub const LINK: Self = Self { max: 4 << 20, words: "4 MiB for an inflated link" };
     pub const CLASSES: Self = Self { max: 10_000, words: "10,000 classes" };

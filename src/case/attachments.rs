@@ -63,7 +63,7 @@ impl Attachments {
         match self.bound().or_else(nameless) {
             Some(index) => self.all[index].absorb(account),
             // An `app_config.xml` alone does not make one more project.
-            None if !account.app_limits.is_empty() && account.exchanges.is_empty() => {}
+            None if !account.app_limits.is_empty() => {}
             None => self.all.push(account.clone()),
         }
     }

@@ -2,7 +2,6 @@
 
 use super::Settings;
 use crate::error::{Error, Result};
-use crate::host::{ConfigFault, HostEvent};
 use crate::read::{Document, Kind, LoggedRequest, Moment, Reading};
 use crate::source::SourceId;
 
@@ -121,17 +120,5 @@ pub fn documents(reading: &Reading, choice: RequestChoice) -> Vec<Document> {
     let mut documents: Vec<_> = request.into_iter().chain(others).cloned().collect();
     documents.extend(choice.logged.map(|index| reading.logged_requests[index].document()));
     documents.sort_by_key(|document| document.kind);
-    void_unfound_config(&mut documents);
     documents
-}
-
-/// A `cc_config.xml` that the client did not find sets nothing.
-fn void_unfound_config(documents: &mut [Document]) {
-    if documents.iter().all(|document| !document.host.saw(&HostEvent::NoConfigFile)) {
-        return;
-    }
-    for config in documents.iter_mut().filter(|document| document.kind == Kind::ClientConfig) {
-        *config = Document::new(config.kind, config.at);
-        config.host.record(HostEvent::ConfigFault(ConfigFault::NotFound), Some(config.at));
-    }
 }

@@ -6,6 +6,7 @@ use super::project::Compiled;
 use super::resolve::resolve;
 use super::{Project, Resolved, Scenario};
 use crate::apps::{self, Apps};
+use crate::client::{self, DeviceLoad};
 use crate::dispatch::{self, Dispatch};
 use crate::error::Result;
 use crate::host::Host;
@@ -27,6 +28,8 @@ pub struct Case<'a> {
     pub dispatch: Option<Dispatch<'a>>,
     has_host: bool,
     apps: OnceCell<Apps>,
+    /// Each physical device, if a state file shows the tasks.
+    pub loads: Vec<DeviceLoad<'a>>,
 }
 
 impl Scenario {
@@ -58,6 +61,7 @@ impl Scenario {
             super::doubts::admit(dispatch, project, &resolved.host);
         }
         look(&Case {
+            loads: client::tasks_at_once(&resolved.host, &self.attachments.all),
             scenario: self,
             project,
             server: project.server,

@@ -1,9 +1,12 @@
 //! Reads an input into a scenario.
 
 use super::choice::{self, RequestChoice};
-use super::{Attachments, HostText, Input, Project, Scenario, Settings, merge};
+use super::{
+    Attachments, Configuration, HostText, Input, Project, Scenario, Settings, Surroundings,
+    configuration, merge,
+};
 use crate::error::{Error, ErrorKind, Limit, Result};
-use crate::host::{Config, Preferences};
+use crate::host::{Config, ConfigFile, Preferences};
 use crate::read::own_files::{self, Saved};
 use crate::read::{self, Deployment, Document, Kind, ProjectFile, Reading};
 use crate::source::{SourceId, Span, inflated};
@@ -16,6 +19,8 @@ const FIXED_REPORT: &str = "a saved report is fixed, so no other document, serve
 pub struct Intake {
     pub reading: Reading,
     pub request: RequestChoice,
+    pub configurations: Vec<Configuration>,
+    pub surroundings: Surroundings,
 }
 
 impl Input {
@@ -54,7 +59,8 @@ impl Input {
                     .to_owned(),
             );
         }
-        let documents = choice::documents(&reading, request);
+        let mut documents = choice::documents(&reading, request);
+        let (configurations, surroundings) = configuration::settle(&mut documents);
         let (host, mut notes) = merge::merge(&documents, reading.secret);
         notes.add_stored(&stored);
         let attachments = match &host {
@@ -68,7 +74,7 @@ impl Input {
         let project = self.read_project(&reading, stored, &settings)?;
 
         let scenario = Scenario { host, attachments, project, notes, settings };
-        Ok((scenario, Intake { reading, request }))
+        Ok((scenario, Intake { reading, request, configurations, surroundings }))
     }
 
     /// The host of a facts file or link joins the reading. The rest of it is returned.
@@ -81,10 +87,19 @@ impl Input {
         let mut reading =
             Reading { wanted_host, set_aside: self.set_aside.clone(), ..Reading::default() };
         let mut stored = Facts::default();
-        for (index, HostText { label, bytes, entry, .. }) in self.documents.iter().enumerate() {
+        for (index, HostText { name, label, bytes, entry, .. }) in self.documents.iter().enumerate()
+        {
             let source = SourceId::Paste(index as u16);
             if let Some(entry) = entry {
                 reading.add_entry(source, bytes, entry);
+                continue;
+            }
+            // Such a file may be empty or rich text, and then only its name tells what it is.
+            if let Some(file) =
+                ConfigFile::ALL.into_iter().find(|file| name.starts_with(&file.to_string()))
+            {
+                let document = read::client_config::file(source, bytes, file, None);
+                reading.documents.push(document.map_err(|error| error.within(label))?);
                 continue;
             }
             let facts =

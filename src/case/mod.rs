@@ -4,10 +4,13 @@
 //! one host of them. `resolve` works out what its client reports, and `decided` puts that to the
 //! scheduler, which gives a [`Case`].
 
+mod app_entries;
 mod attachments;
 mod choice;
+mod configuration;
 mod decided;
 mod doubts;
+mod exclusions;
 pub mod gallery;
 mod input;
 mod intake;
@@ -26,6 +29,7 @@ mod share;
 mod work;
 
 pub use attachments::Attachments;
+pub use configuration::{Configuration, Surroundings};
 pub use decided::Case;
 pub(crate) use input::HostText;
 pub use input::Input;

@@ -11,9 +11,6 @@ pub fn add(project: &mut Attachment, all: &[ProjectDocument], host: &Host) {
     let own: Vec<_> = all.iter().filter(|file| file.belongs_to(project)).collect();
     let account_in =
         |kind| own.iter().find(|file| file.document.kind == kind)?.document.attachments.first();
-    if let Some(config) = account_in(Kind::AppConfig) {
-        project.app_limits.clone_from(&config.app_limits);
-    }
     let exchange_in = |kind| account_in(kind)?.exchanges.first();
     if let Some(reply) = exchange_in(Kind::Reply) {
         let asked = exchange_in(Kind::Request).and_then(|request| request.asked.clone());

@@ -6,7 +6,8 @@ use super::work::{ask_for_work, take_request_from};
 use crate::client::{self, Client};
 use crate::error::Limit;
 use crate::host::{
-    Attachment, Coproc, Fact, Fill, Gpu, Group, Host, HostEvent, Inventory, Use, Version,
+    Attachment, ClientOptions, Coproc, Fact, Fill, Gpu, Group, Host, HostEvent, Inventory, Use,
+    Version,
 };
 
 #[derive(Default)]
@@ -124,7 +125,8 @@ fn detect(merged: &Host, inventory: &Inventory, client: Client) -> Host {
 
 /// Gives the host both its devices and its coprocessors, whichever the input showed.
 fn complete(host: &mut Host, client: Option<Version>) {
-    client::select(host);
+    let options = ClientOptions::shown_by(host);
+    client::select(&mut host.gpus, &options);
     let reported: Vec<_> = host
         .coprocs
         .iter()

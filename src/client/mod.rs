@@ -8,6 +8,7 @@ mod flops;
 mod grouping;
 mod regroup;
 mod request;
+mod schedule;
 mod select;
 
 pub use detect::detect;
@@ -16,4 +17,5 @@ pub use flops::{FALLBACK_FLOPS, is_plausible, nvidia_operations};
 pub use grouping::{Client, group_of_vendor};
 pub use regroup::regroup;
 pub use request::report;
+pub use schedule::{Curb, DeviceLoad, tasks_at_once};
 pub use select::{MOST_COPROCS, select};

@@ -1,6 +1,6 @@
 //! Which devices count.
 
-use crate::host::{Coproc, Fact, Gpu, Group, Host, HostEvent, Use};
+use crate::host::{ClientOptions, Coproc, Fact, Gpu, Group, Use};
 
 /// The client's table has eight slots, and the CPU takes one.
 pub const MOST_COPROCS: usize = 7;
@@ -52,22 +52,18 @@ pub fn best<'a>(gpus: impl Iterator<Item = &'a Gpu>) -> Option<&'a Gpu> {
 }
 
 /// Decides for each device that no log has already decided.
-pub fn select(host: &mut Host) {
-    let counts_all = host.saw(&HostEvent::UseAllGpus);
-    let is_ignored = |gpu: &Gpu| {
-        host.saw(&HostEvent::GpusSwitchedOff)
-            || host.saw(&HostEvent::Ignored { group: gpu.card.group, number: gpu.number })
-    };
+pub fn select(gpus: &mut [Gpu], options: &ClientOptions) {
+    let is_ignored = |gpu: &Gpu| options.leaves_out(gpu.card.group, gpu.number);
     let best_of =
-        |group| best(host.gpus.iter().filter(|gpu| gpu.card.group == group && !is_ignored(gpu)));
+        |group| best(gpus.iter().filter(|gpu| gpu.card.group == group && !is_ignored(gpu)));
     let bests: Vec<_> = Group::NAMED.into_iter().filter_map(best_of).collect();
     let mut room = MOST_COPROCS - bests.len();
     let mut states = Vec::new();
-    for gpu in &host.gpus {
+    for gpu in &*gpus {
         let counts = if is_ignored(gpu) {
             false
         } else if let Some(best) = bests.iter().find(|best| best.card.group == gpu.card.group) {
-            counts_all || merit(&gpu.card).is_on_a_par_with(merit(&best.card))
+            options.uses_all_gpus || merit(&gpu.card).is_on_a_par_with(merit(&best.card))
         } else if room > 0 {
             room -= 1;
             true
@@ -76,7 +72,7 @@ pub fn select(host: &mut Host) {
         };
         states.push(if counts { Use::Used } else { Use::Unused });
     }
-    for (gpu, state) in host.gpus.iter_mut().zip(states) {
+    for (gpu, state) in gpus.iter_mut().zip(states) {
         if gpu.state == Use::Undecided {
             gpu.state = state;
         }

@@ -131,7 +131,7 @@ impl<'a> Collector<'a> {
             faults.extend(TaskFault::reported(host));
         }
         faults.extend(tasks::in_slots(attachment, gpu));
-        faults.extend(gpu.and_then(|gpu| tasks::reserves_too_many(attachment, gpu)));
+        faults.extend(gpu.and_then(|gpu| tasks::kept_waiting(self.case, attachment, gpu)));
         faults.extend(tasks::setbacks(attachment, gpu, exchanges::may_feed(attachment, gpu)));
         if attachment.is_anonymous && !is_fed {
             faults.extend(tasks::missing_type(host, attachment, gpu));

@@ -137,8 +137,12 @@ mod tests {
     fn excluding_one_generic_gpu_leaves_the_other() {
         let coprocs = ["Mali-G610", "V3D"].map(|name| Coproc::new(Group::Other, name)).to_vec();
         let host = Host { coprocs, ..Host::default() };
-        let what =
-            Exclusion { gpu_type: Some("V3D".to_owned()), device: None, is_for_all_apps: true };
+        let what = Exclusion {
+            gpu_type: Some("V3D".to_owned()),
+            device: None,
+            is_for_all_apps: true,
+            app: None,
+        };
         let attachment =
             Attachment { exclusions: vec![Seen { what, at: None }], ..Attachment::default() };
         assert!(total_exclusion(Some(&host.coprocs[0]), &attachment, &host).is_none());

@@ -3,7 +3,8 @@
 use super::exchanges::may_feed;
 use super::holds::exclusions_of;
 use crate::case::Case;
-use crate::host::{Attachment, Batch, Cause, Coproc, Gpu, Host, HostEvent, Seen};
+use crate::client::{Curb, DeviceLoad};
+use crate::host::{Attachment, Cause, Coproc, Gpu, Host, HostEvent, Seen};
 
 #[derive(Clone, Copy)]
 pub enum IdleCard<'a> {
@@ -12,11 +13,8 @@ pub enum IdleCard<'a> {
     Excluded {
         device: i64,
     },
-    /// `app_config.xml` lets too few tasks run, and no other project has any.
-    Limited {
-        max_concurrent: i64,
-        devices: i64,
-    },
+    /// A limit keeps every task off it.
+    Limited(&'a DeviceLoad<'a>),
 }
 
 impl IdleCard<'_> {
@@ -24,20 +22,30 @@ impl IdleCard<'_> {
         match self {
             Self::LeftOut(_) => Cause::LesserGpuUnused,
             Self::Excluded { .. } => Cause::DeviceExcluded,
-            Self::Limited { .. } => Cause::MaxConcurrent,
+            Self::Limited(load) => match load.curb {
+                Some(Curb::Cpus { .. }) => Cause::CpuLimit,
+                Some(Curb::Memory) => Cause::Memory,
+                Some(Curb::ShareTooLarge(_)) => Cause::AppConfigGpuUsage,
+                _ => Cause::MaxConcurrent,
+            },
         }
     }
 }
 
 pub fn find<'a>(
-    case: &Case<'a>,
+    case: &'a Case<'a>,
     attachment: &Attachment,
     gpu: Option<&Coproc>,
 ) -> Vec<Seen<IdleCard<'a>>> {
     let Some(gpu) = gpu.filter(|_| may_feed(attachment, gpu)) else { return Vec::new() };
     let lesser = left_out(case.host).filter(|device| device.card.group == gpu.group);
     let lesser = lesser.map(|device| Seen { what: IdleCard::LeftOut(device), at: device.card.at });
-    lesser.chain(excluded(case, attachment, gpu)).chain(limited(case, attachment, gpu)).collect()
+    let limited = limited(case, attachment, gpu)
+        .map(|load| Seen { what: IdleCard::Limited(load), at: load.at });
+    lesser
+        .chain(excluded(case, attachment, gpu))
+        .chain(limited.filter(|_| has_working_card(case, gpu)))
+        .collect()
 }
 
 /// The devices that the client does not use, though nobody asked for that.
@@ -75,24 +83,30 @@ fn excluded<'a>(case: &Case, attachment: &Attachment, gpu: &Coproc) -> Option<Se
     })
 }
 
-fn batches<'a>(project: &'a Attachment, gpu: &'a Coproc) -> impl Iterator<Item = &'a Batch> {
-    let all = project.queue.iter().flat_map(|queue| &queue.what.batches);
-    all.filter(|batch| batch.processor.is(Some(gpu)))
-}
-
-fn limited<'a>(case: &Case, attachment: &Attachment, gpu: &Coproc) -> Option<Seen<IdleCard<'a>>> {
-    let devices = gpu.count.value()?;
-    let projects = &case.scenario.attachments.all;
-    let on_board: i64 = projects.iter().flat_map(|one| batches(one, gpu)).fold(0, add_tasks);
-    attachment.app_limits.iter().find_map(|limit| {
-        let max_concurrent = limit.what.max_concurrent?;
-        let covered = batches(attachment, gpu).filter(|batch| limit.what.covers(batch));
-        let waiting = covered.fold(0, add_tasks).saturating_sub(max_concurrent);
-        let what = IdleCard::Limited { max_concurrent, devices };
-        (waiting > 0 && on_board - waiting < devices).then_some(Seen { what, at: limit.at })
+/// The devices on which a limit lets none of this project's tasks run.
+pub fn limited<'a>(
+    case: &'a Case<'a>,
+    attachment: &Attachment,
+    gpu: &Coproc,
+) -> impl Iterator<Item = &'a DeviceLoad<'a>> {
+    case.loads.iter().filter(move |load| {
+        let project = load.project.and_then(|number| case.scenario.attachments.all.get(number));
+        load.tasks == 0
+            && load.device.card.group == gpu.group
+            && project.is_some_and(|project| std::ptr::eq(project, attachment))
+            && matches!(
+                load.curb,
+                Some(
+                    Curb::MaxConcurrent(_)
+                        | Curb::Cpus { .. }
+                        | Curb::Memory
+                        | Curb::ShareTooLarge(_)
+                )
+            )
     })
 }
 
-fn add_tasks(sum: i64, batch: &Batch) -> i64 {
-    sum.saturating_add(batch.tasks.max(0))
+/// Whether any card of this kind has a task to run.
+pub fn has_working_card(case: &Case, gpu: &Coproc) -> bool {
+    case.loads.iter().any(|load| load.tasks > 0 && load.device.card.group == gpu.group)
 }

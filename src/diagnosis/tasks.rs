@@ -1,15 +1,17 @@
 //! Tasks that arrive and cannot run.
 
 use super::holds::stranding_exclusion;
+use super::idle_cards::{IdleCard, has_working_card, limited};
 use crate::apps::Lookup;
 use crate::case::Case;
+use crate::client::DeviceLoad;
 use crate::host::{
-    Actor, Attachment, Batch, Cause, Coproc, Group, Host, HostEvent, Interface, Lack, ProjectEvent,
-    Seen, Setback,
+    Actor, Attachment, Cause, Coproc, Group, Host, HostEvent, Interface, Lack, ProjectEvent, Seen,
+    Setback,
 };
 use crate::source::Span;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub enum TaskFault<'a> {
     /// The name is `None` where the input does not give it.
     MissingType {
@@ -33,11 +35,8 @@ pub enum TaskFault<'a> {
     },
     Lacked(Lack),
     Setback(Setback),
-    /// `app_config.xml` makes each task reserve more GPUs than there are.
-    ReservesTooMany {
-        gpu_usage: f64,
-        devices: i64,
-    },
+    /// A limit or a share keeps them off this card, and no other has any.
+    Limited(&'a DeviceLoad<'a>),
 }
 
 /// Tasks whose processor is not told are held against a GPU only if it may have had any.
@@ -63,15 +62,13 @@ pub fn in_slots<'a>(attachment: &'a Attachment, gpu: Option<&Coproc>) -> Vec<See
     }))
 }
 
-pub fn reserves_too_many<'a>(attachment: &Attachment, gpu: &Coproc) -> Option<Seen<TaskFault<'a>>> {
-    let devices = gpu.count.value()?;
-    let batches = &attachment.queue.as_ref()?.what.batches;
-    attachment.app_limits.iter().find_map(|limit| {
-        let gpu_usage = limit.what.gpu_usage.filter(|&usage| usage > devices as f64)?;
-        let is_hit = |batch: &Batch| batch.processor.is(Some(gpu)) && limit.what.covers(batch);
-        let what = TaskFault::ReservesTooMany { gpu_usage, devices };
-        batches.iter().any(is_hit).then_some(Seen { what, at: limit.at })
-    })
+pub fn kept_waiting<'a>(
+    case: &'a Case<'a>,
+    attachment: &Attachment,
+    gpu: &Coproc,
+) -> Option<Seen<TaskFault<'a>>> {
+    let load = limited(case, attachment, gpu).next().filter(|_| !has_working_card(case, gpu))?;
+    Some(Seen { what: TaskFault::Limited(load), at: load.at })
 }
 
 /// The GPU types that tasks or app versions need, and that the client lacks or calls missing.
@@ -149,7 +146,7 @@ impl<'a> TaskFault<'a> {
             | Self::Lacked(_)
             | Self::NoVersion => (Cause::TaskFailed, Actor::Volunteer),
             Self::Setback(setback) => setback.mishap.cause_and_actor(),
-            Self::ReservesTooMany { .. } => (Cause::AppConfigGpuUsage, Actor::Volunteer),
+            Self::Limited(load) => (IdleCard::Limited(load).cause(), Actor::Volunteer),
             Self::MisleadingName(_) => (Cause::ClassName, Actor::Admin),
             Self::AppRefused { .. } => (Cause::TaskFailed, Actor::Admin),
             Self::LookupFailed { .. } | Self::Failed { .. } => {

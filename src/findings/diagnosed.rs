@@ -4,6 +4,7 @@
 use super::finding::{Finding, Findings};
 use super::{Rule, Severity, Subject, app, exchange, host, spec};
 use crate::case::Case;
+use crate::client::DeviceLoad;
 use crate::diagnosis::{
     Diagnosis, GpuDiagnosis, HostStop, IdleCard, Obstacle, Problem, ProjectDiagnosis, Refusal,
     TaskFault, Undetected, UnusableDriver, host_stops,
@@ -143,8 +144,11 @@ impl Found<'_, '_> {
         let project = self.project.number;
         match self.problem.obstacle {
             Obstacle::Host(stop) => subject_of_host_stop(stop),
-            Obstacle::IdleCard(IdleCard::LeftOut(device)) => {
-                Subject::Device { group: device.card.group, number: device.number }
+            Obstacle::IdleCard(
+                IdleCard::LeftOut(device) | IdleCard::Limited(&DeviceLoad { device, .. }),
+            )
+            | Obstacle::Task(TaskFault::Limited(&DeviceLoad { device, .. })) => {
+                Subject::device(device)
             }
             Obstacle::Task(TaskFault::MissingDriver(_))
             | Obstacle::Predicted(Refusal::Ungrouped(_) | Refusal::ClassRejects(_)) => {
@@ -193,7 +197,7 @@ fn rule_for_task_fault(fault: TaskFault) -> &'static Rule {
         TaskFault::Failed { .. } | TaskFault::Lacked(_) | TaskFault::Setback(_) => {
             &app::task_failed::RULE
         }
-        TaskFault::ReservesTooMany { .. } => &host::gpu_idle::RULE,
+        TaskFault::Limited(_) => &host::gpu_idle::RULE,
     }
 }
 

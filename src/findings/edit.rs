@@ -1,4 +1,4 @@
-//! Edits to a spec that leave its comments and layout alone.
+//! Edits to a file that leave its comments and layout alone.
 
 use std::ops::Range;
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Proposal, Rule, app};
-use crate::host::{Actor, Cause, Group};
+use crate::host::{Actor, Cause, Gpu, Group};
 use crate::source::Span;
 use crate::words::Why;
 
@@ -91,6 +91,10 @@ pub enum Subject {
 impl Subject {
     pub fn setting(tag: &str, value: impl ToString) -> Self {
         Self::Setting { tag: tag.to_owned(), value: value.to_string() }
+    }
+
+    pub fn device(device: &Gpu) -> Self {
+        Self::Device { group: device.card.group, number: device.number }
     }
 
     pub fn class(&self) -> Option<&str> {

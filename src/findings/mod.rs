@@ -20,9 +20,7 @@ mod testing;
 mod whole;
 
 pub use allowed::Allowed;
-#[cfg(feature = "workbench")]
-pub use edit::line_end;
-pub use edit::{Edit, Proposal, apply};
+pub use edit::{Edit, Proposal, apply, line_end};
 pub use finding::{Evidence, Finding, Severity, Subject};
 pub use registry::{RULES, check, check_diagnosis, rule};
 pub use relevance::{actor, behind_verdict, is_aside};

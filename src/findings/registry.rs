@@ -16,6 +16,7 @@ pub static RULES: &[&Rule] = &[
     &host::kernel_failed::RULE,
     &host::gpu_suspended::RULE,
     &host::config_error::RULE,
+    &host::config_pending::RULE,
     &host::software_device::RULE,
     &host::apple_model_type::RULE,
     &host::ungrouped_gpu::RULE,

@@ -4,6 +4,7 @@
 mod automatic;
 mod changes;
 pub mod class_text;
+pub mod config;
 mod diff;
 mod flips;
 mod gates;

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Actor, AppLimit, Cause, Coproc, Exchange, Group, History, HostEvent, Mishap, Queue, Seen,
-    Setback, Supply, record,
+    Actor, AppLimit, Batch, Cause, Coproc, Exchange, Group, History, HostEvent, Mishap, Queue,
+    Seen, Setback, Supply, record,
 };
 use crate::source::{Span, prefix};
 
@@ -13,6 +13,8 @@ pub struct Attachment {
     pub name: Option<String>,
     /// As [`site`] shortens it.
     pub url: Option<String>,
+    /// As the client has it, letter for letter.
+    pub master_url: Option<String>,
     /// Only `cc_config.xml` names the project, so the host may not run it at all.
     pub is_hearsay: bool,
     pub is_anonymous: bool,
@@ -155,13 +157,16 @@ impl HoldReason {
 }
 
 /// An `<exclude_gpu>` of `cc_config.xml`.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Exclusion {
     /// `None` for every type.
     pub gpu_type: Option<String>,
     /// `None` for every device.
     pub device: Option<i64>,
     pub is_for_all_apps: bool,
+    /// The app, where it is known.
+    pub app: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -175,6 +180,8 @@ pub enum ProjectEvent {
     /// `app_config.xml` limits its running tasks.
     ConcurrencyLimit(i64),
     Setback(Setback),
+    /// It is in `cc_config.xml` now, whatever the running client has read.
+    ExcludedByFile(Exclusion),
     /// What one of its GPU tasks has printed.
     TaskPrinted {
         processor: Processor,
@@ -192,6 +199,13 @@ pub fn site(url: &str) -> Option<String> {
     let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-._:/~".contains(&byte);
     let is_address = !address.is_empty() && address.bytes().all(is_plain);
     is_address.then(|| prefix(address, 100).to_ascii_lowercase())
+}
+
+/// A project's address that is fit for a link, with its last slash.
+pub fn master_url(url: &str) -> Option<String> {
+    let (scheme, address) = url.trim().trim_end_matches('/').split_once("://")?;
+    let is_plain = ["http", "https"].contains(&scheme) && site(url)?.eq_ignore_ascii_case(address);
+    is_plain.then(|| format!("{scheme}://{address}/"))
 }
 
 impl Attachment {
@@ -250,6 +264,10 @@ impl Attachment {
         }
     }
 
+    pub fn batches(&self) -> impl Iterator<Item = &Batch> {
+        self.queue.iter().flat_map(|queue| &queue.what.batches)
+    }
+
     pub fn supply_for(&self, gpu: Option<&Coproc>) -> Option<&Supply> {
         self.supplies.iter().find(|supply| supply.processor.is(gpu))
     }
@@ -263,12 +281,12 @@ impl Attachment {
 
     /// What still holds, or is worth remembering, once the client has started again.
     pub fn after_restart(self) -> Self {
-        let Self { name, url, mut holds, supplies, history, .. } = self;
+        let Self { name, url, master_url, mut holds, supplies, history, .. } = self;
         holds.retain(|hold| hold.what.reason.is_switch());
         let remembered =
             |old: &Supply| Supply { has_come: old.has_come, ..Supply::new(old.processor) };
         let supplies = supplies.iter().map(remembered).collect();
-        Self { name, url, holds, supplies, history, ..Self::default() }
+        Self { name, url, master_url, holds, supplies, history, ..Self::default() }
     }
 
     /// Of a long log's exchanges, keeps the latest few and the last that asked for each processor.
@@ -290,6 +308,7 @@ impl Attachment {
     pub fn absorb(&mut self, other: &Self) {
         self.name = self.name.take().or_else(|| other.name.clone());
         self.url = self.url.take().or_else(|| other.url.clone());
+        self.master_url = self.master_url.take().or_else(|| other.master_url.clone());
         self.is_hearsay &= other.is_hearsay;
         self.is_anonymous |= other.is_anonymous;
         self.queue = self.queue.take().or_else(|| other.queue.clone());

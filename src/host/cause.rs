@@ -94,6 +94,8 @@ pub enum Cause {
     LesserGpuUnused,
     /// `cc_config.xml` excludes one card, and no other project feeds it. The other works.
     DeviceExcluded,
+    /// The CPUs that BOINC may use do not suffice for one more GPU task.
+    CpuLimit,
     /// Of a report that a later release wrote.
     #[serde(other)]
     #[cfg_attr(feature = "cli", schemars(skip))]

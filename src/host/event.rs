@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Group;
+use super::{ClientOptions, ConfigFault, Group, Packaging};
 use crate::source::Span;
 
 /// Something that the input shows, and where.
@@ -85,12 +85,18 @@ pub enum HostEvent {
     HandWrittenGpu,
     AlternatePlatform(String),
     ConfigFault(ConfigFault),
+    /// What the client will take from `cc_config.xml` at its next start.
+    Configured(ClientOptions),
+    /// The running client has read another `cc_config.xml` than the one that is there now.
+    ConfigPending {
+        needs_restart: bool,
+    },
+    InstalledAs(Packaging),
     /// A type that the client itself refused in an exclusion.
     BadExclusionType(String),
     /// A plan class in `app_config.xml` that the client could not match.
     UnmatchedAppConfig(String),
     AppConfigClass(String),
-    AppConfigZeroGpus,
     /// A type that a stored, sent or hand-written app version needs.
     NeedsType(String),
     MissingType(String),
@@ -189,43 +195,4 @@ pub enum PauseReason {
     Passing,
     #[default]
     Other,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(strum::EnumCount))]
-#[serde(rename_all = "snake_case")]
-pub enum ConfigFault {
-    /// The tag's name, which holds only letters, digits and `_`.
-    UnknownTag {
-        file: ConfigFile,
-        tag: String,
-    },
-    /// An option of `cc_config.xml` that stands outside `<options>`.
-    Misplaced {
-        tag: String,
-    },
-    /// A tag of `app_config.xml` that stands directly in `<app>`.
-    MisplacedInApp {
-        tag: String,
-    },
-    Malformed {
-        file: ConfigFile,
-    },
-    /// A `cc_config.xml` is among the documents, and the client did not find it.
-    NotFound,
-    ExclusionUnreadable,
-    ExclusionUrlUnknown,
-    ExclusionAppUnknown,
-}
-
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::Display, Serialize, Deserialize,
-)]
-#[cfg_attr(test, derive(strum::EnumCount))]
-#[serde(rename_all = "snake_case")]
-pub enum ConfigFile {
-    #[strum(serialize = "cc_config.xml")]
-    Client,
-    #[strum(serialize = "app_config.xml")]
-    Apps,
 }

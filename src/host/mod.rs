@@ -4,6 +4,7 @@
 mod apple;
 mod attachment;
 mod cause;
+mod client_config;
 mod config;
 mod coproc;
 mod event;
@@ -21,14 +22,14 @@ mod version;
 mod whole;
 
 pub use apple::Ungrouped;
-pub use attachment::{Attachment, Exclusion, Hold, HoldReason, Processor, ProjectEvent, site};
+pub use attachment::{
+    Attachment, Exclusion, Hold, HoldReason, Processor, ProjectEvent, master_url, site,
+};
 pub use cause::{Actor, Cause};
+pub use client_config::{ClientOptions, ConfigFault, ConfigFile, Packaging, Rejection};
 pub use config::{Config, LimitScope, TaskLimit};
 pub use coproc::{Cal, Coproc, Cuda, GB, Gpu, Group, MB, Metal, OpenCl, Use};
-pub use event::{
-    Activity, ConfigFault, ConfigFile, Event, HostEvent, Interface, Lack, Pause, PauseReason, Seen,
-    record,
-};
+pub use event::{Activity, Event, HostEvent, Interface, Lack, Pause, PauseReason, Seen, record};
 pub use exchange::{Answer, Detail, Exchange, Failure, LOW_QUOTA, ServerMessage};
 pub use fact::{Fact, Fill, Origin, Rough, all, any};
 pub use folder::{FolderFault, FolderProblem};

@@ -84,26 +84,36 @@ pub struct Queue {
     pub batches: Vec<Batch>,
 }
 
-/// One app's tasks for one kind of GPU.
-#[derive(Debug, Clone, PartialEq)]
+/// The tasks of one app version.
+#[derive(Debug, Clone, PartialEq, Default)]
 pub struct Batch {
     pub app: String,
+    pub class: String,
     pub processor: Processor,
     pub tasks: i64,
+    pub running: i64,
+    /// What each task is booked for.
+    pub gpus: f64,
+    pub cpus: f64,
+    pub memory: f64,
 }
 
-/// An entry of `app_config.xml`.
+/// What the client takes from an entry of `app_config.xml`.
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct AppLimit {
     /// `None` for the whole project.
     pub app: Option<String>,
+    /// `None` for all GPU versions.
+    pub class: Option<String>,
     pub max_concurrent: Option<i64>,
-    /// The GPUs that each task reserves.
+    /// What each task is booked for.
     pub gpu_usage: Option<f64>,
+    pub cpu_usage: Option<f64>,
 }
 
 impl AppLimit {
     pub fn covers(&self, batch: &Batch) -> bool {
         self.app.as_ref().is_none_or(|app| *app == batch.app)
+            && self.class.as_ref().is_none_or(|class| *class == batch.class)
     }
 }

@@ -3,7 +3,7 @@
 use super::xml::{Element, stated};
 use super::{Document, Kind, project_state, request};
 use crate::error::Result;
-use crate::host::{Activity, Fact, Host, HostEvent, Pause, PauseReason, Task};
+use crate::host::{Activity, Fact, Host, HostEvent, Machine, Pause, PauseReason, Task};
 
 /// The GPU types that the app versions ask for.
 pub fn record_needed_types(parent: Element, host: &mut Host) {
@@ -40,9 +40,27 @@ pub fn client_state(state: Element) -> Result<Document> {
     }
     record_needed_types(state, host);
     record_activity_menu(state, host);
-    document.attachments = project_state::projects(state, host)?;
-    document.slots = project_state::slots(state);
+    // Only the running client gives its preferences with its state.
+    if let Some(preferences) = state.child("global_preferences") {
+        read_limits(preferences, &mut host.machine);
+    }
+    project_state::add_projects(state, &mut document)?;
     Ok(document)
+}
+
+/// `global_prefs.xml` or its override. Which venue of the former applies is not known.
+pub fn computing_preferences(preferences: Element) -> Result<Document> {
+    let mut document = Document::of_element(Kind::ComputingPreferences, preferences);
+    if preferences.child("venue").is_none() {
+        read_limits(preferences, &mut document.host.machine);
+    }
+    Ok(document)
+}
+
+fn read_limits(preferences: Element, machine: &mut Machine) {
+    machine.max_cpus_percent = stated(preferences.real("max_ncpus_pct"));
+    machine.ram_busy_percent = stated(preferences.real("ram_max_used_busy_pct"));
+    machine.ram_idle_percent = stated(preferences.real("ram_max_used_idle_pct"));
 }
 
 fn record_activity_menu(state: Element, host: &mut Host) {

@@ -9,9 +9,16 @@ use crate::error::{Error, Limit, Result};
 
 /// Either one makes a folder a data directory. A Linux package's has no log.
 const MARKS: [&str; 2] = ["client_state.xml", "stdoutdae.txt"];
-/// In the order in which they are read, the older log first.
-const OF_HOST: [&str; 5] =
-    ["stdoutdae.old", "stdoutdae.txt", "client_state.xml", "cc_config.xml", "coproc_info.xml"];
+/// In the order in which they are read, so that the later of two counts.
+const OF_HOST: [&str; 7] = [
+    "stdoutdae.old",
+    "stdoutdae.txt",
+    "client_state.xml",
+    "cc_config.xml",
+    "coproc_info.xml",
+    "global_prefs.xml",
+    "global_prefs_override.xml",
+];
 /// The rest of each name is the project's address.
 const OF_PROJECT: [&str; 3] = ["account", "sched_request", "sched_reply"];
 

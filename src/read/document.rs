@@ -1,5 +1,7 @@
 //! One recognised document and what it says.
 
+use super::client_config::ConfigText;
+use super::project_parts::Version;
 use super::xml::Element;
 use super::{Computer, Kind, Moment};
 use crate::host::{Attachment, Host, Processor, Seen, Setback};
@@ -19,6 +21,11 @@ pub struct Document {
     pub computer: Computer,
     /// Of a state file.
     pub slots: Vec<Slot>,
+    pub apps: Vec<ProjectApps>,
+    /// Of the client's two configuration files.
+    pub config: Option<ConfigText>,
+    /// It lies in the data directory, or the client has handed it out.
+    pub is_in_place: bool,
     /// Of a request: how the GPU tasks that it reports have ended, where they failed.
     pub failures: Vec<Seen<Setback>>,
     /// Where the text breaks off, if the document is not whole.
@@ -35,6 +42,30 @@ pub struct Slot {
     pub processor: Processor,
 }
 
+/// What a project has sent so far.
+#[derive(Debug, Clone)]
+pub struct ProjectApps {
+    pub url: String,
+    /// Each app's short name, and the one that people see.
+    pub names: Vec<(String, String)>,
+    pub versions: Vec<Version>,
+}
+
+impl ProjectApps {
+    pub fn has(&self, app: &str) -> bool {
+        self.names.iter().any(|(name, _)| name == app)
+    }
+
+    /// The short name of the app that people know by this one.
+    pub fn meant(&self, written: &str) -> Option<&str> {
+        let is_it = |name: &String| name.eq_ignore_ascii_case(written);
+        self.names
+            .iter()
+            .find(|(short, long)| is_it(short) || is_it(long))
+            .map(|(short, _)| &**short)
+    }
+}
+
 impl Document {
     pub fn new(kind: Kind, at: Span) -> Self {
         Self {
@@ -46,6 +77,9 @@ impl Document {
             last_answer: None,
             computer: Computer::default(),
             slots: Vec::new(),
+            apps: Vec::new(),
+            config: None,
+            is_in_place: false,
             failures: Vec::new(),
             cut_at: None,
             remarks: Vec::new(),

@@ -2,9 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Document, Kind, Reading, preferences};
+use super::{Document, Kind, Reading, client_config, preferences};
 use crate::error::{ErrorKind, Result};
-use crate::host::{Attachment, Exchange, Host, Preferences, Processor, ProjectEvent, Seen, record};
+use crate::host::{
+    Attachment, ConfigFile, Exchange, Host, Preferences, Processor, ProjectEvent, Seen, record,
+};
 use crate::source::{SourceId, Span};
 
 /// A file's place in a data directory.
@@ -41,12 +43,15 @@ pub struct ProjectDocument {
 }
 
 impl ProjectDocument {
-    /// A file's name has `_` for each character that is no letter, digit, `.` or `-`.
     pub fn belongs_to(&self, project: &Attachment) -> bool {
-        let is_kept = |c: char| c.is_ascii_alphanumeric() || ".-".contains(c);
-        let spelt = project.url.as_ref().map(|url| url.replace(|c| !is_kept(c), "_"));
-        spelt.is_some_and(|url| url.eq_ignore_ascii_case(&self.address))
+        project.url.as_ref().is_some_and(|url| folder_name(url).eq_ignore_ascii_case(&self.address))
     }
+}
+
+/// A project's address as file names spell it: with `_` for all but letters, digits, `.` and `-`.
+pub fn folder_name(url: &str) -> String {
+    let address = url.split_once("://").map_or(url, |(_, address)| address).trim_end_matches('/');
+    address.replace(|c: char| !c.is_ascii_alphanumeric() && !".-".contains(c), "_")
 }
 
 impl Reading {
@@ -96,6 +101,12 @@ impl Reading {
             self.of_slots.push(SlotFile { slot, output: None, at });
             return Ok(());
         }
+        if let Some(file) = ConfigFile::ALL.into_iter().find(|file| entry.name == file.to_string())
+        {
+            let document = client_config::file(source, bytes, file, entry.project.clone())?;
+            self.documents.push(Document { is_in_place: true, ..document });
+            return Ok(());
+        }
         let mut own = Self::default();
         own.add(source, bytes)?;
         self.secret = self.secret.or(own.secret);
@@ -108,7 +119,9 @@ impl Reading {
         }
         self.logs.extend(own.logs);
         let Some(address) = &entry.project else {
-            self.documents.extend(own.documents.into_iter().filter(|one| one.kind < Kind::Spec));
+            let of_host = own.documents.into_iter().filter(|one| one.kind < Kind::Spec);
+            self.documents
+                .extend(of_host.map(|document| Document { is_in_place: true, ..document }));
             return Ok(());
         };
         let has_venues = memchr::memmem::find(bytes, b"<venue").is_some();
@@ -128,12 +141,7 @@ impl Reading {
         let own_gpu_types =
             own_versions.map(|all| all.iter().filter_map(|one| one.gpu_type.clone()).collect());
         // A request or reply can be weeks older than the host's own files.
-        if document.kind == Kind::AppConfig {
-            let host = std::mem::take(&mut document.host);
-            self.documents.push(Document { host, ..Document::new(document.kind, document.at) });
-        } else {
-            document.host = Host::default();
-        }
+        document.host = Host::default();
         self.of_projects.push(ProjectDocument {
             address: address.clone(),
             document,

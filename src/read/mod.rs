@@ -1,9 +1,8 @@
 //! Recognises the documents in a paste and reads each into facts.
 
-mod app_config;
 pub mod app_versions;
 mod card_list;
-mod client_config;
+pub mod client_config;
 mod client_files;
 mod client_status;
 mod clinfo;
@@ -47,6 +46,7 @@ mod saved_request;
 mod scheduler_log;
 pub mod secrets;
 mod server_message;
+mod state_tasks;
 pub mod system_profiler;
 mod task_output;
 mod template;
@@ -55,12 +55,13 @@ mod testing;
 mod xml;
 
 pub use computer::Computer;
-pub use document::Document;
-pub use entry::{Entry, ProjectDocument};
+pub use document::{Document, ProjectApps};
+pub use entry::{Entry, ProjectDocument, folder_name};
 pub use folder::{Deployment, Folder};
 pub use kind::Kind;
 pub use moment::Moment;
 pub use project_file::ProjectFile;
+pub use project_parts::app_name;
 pub use reading::Reading;
 pub use saved_request::saved_request;
 #[cfg(feature = "shell")]

@@ -5,10 +5,9 @@ use crate::error::{Error, Result};
 use crate::source::{SourceId, Text};
 
 /// Files that have no reader, by a tag that only they have.
-const UNREAD: [(&str, &str); 4] = [
+const UNREAD: [(&str, &str); 3] = [
     ("<boinc>", "a project's config.xml"),
     ("<config>", "a project's config.xml"),
-    ("<global_preferences>", "computing preferences"),
     ("<html", "a web page"),
 ];
 

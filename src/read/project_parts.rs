@@ -7,15 +7,21 @@ use crate::source::{Span, prefix, unwrapped};
 const LONGEST_NAME: usize = 80;
 const MOST_VERSIONS: usize = 1000;
 
+#[derive(Debug, Clone)]
 pub struct Version {
     pub app: String,
-    class: String,
+    pub class: String,
     number: i64,
     pub gpu_type: Option<String>,
+    pub gpus: f64,
+    pub cpus: f64,
 }
 
 pub struct Task {
     pub name: String,
+    pub workunit: String,
+    /// Only the running client tells these with the task.
+    pub activity: Option<TaskActivity>,
     class: String,
     version_number: i64,
     pub received: f64,
@@ -23,6 +29,14 @@ pub struct Task {
     pub is_suspended: bool,
     pub state: TaskState,
     pub at: Span,
+}
+
+/// Of a task that has been started.
+#[derive(Clone, Copy, Default)]
+pub struct TaskActivity {
+    pub slot: u32,
+    pub is_running: bool,
+    pub memory: f64,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -55,6 +69,10 @@ impl TaskState {
             (Some("5"), _) => Self::Failed(Mishap::Crashed),
             _ => Self::Downloading,
         }
+    }
+
+    pub fn is_unfinished(self) -> bool {
+        matches!(self, Self::Unfinished | Self::Postponed | Self::LacksGpu)
     }
 
     pub fn is_success(self) -> bool {
@@ -90,6 +108,11 @@ impl Version {
             class: version.string("plan_class").unwrap_or_default(),
             number: version.integer("version_num").value().unwrap_or_default(),
             gpu_type: version.child("coproc").and_then(|need| need.string("type")),
+            gpus: version
+                .child("coproc")
+                .and_then(|need| need.real("count").value())
+                .unwrap_or_default(),
+            cpus: version.real("avg_ncpus").value().unwrap_or_default(),
         }
     }
 
@@ -127,6 +150,12 @@ impl Task {
             |tag| field(tag).and_then(|number| number.parse::<f64>().ok()).unwrap_or_default();
         Self {
             name: field("name").unwrap_or_default().to_owned(),
+            workunit: field("wu_name").unwrap_or_default().to_owned(),
+            activity: has("<active_task>").then(|| TaskActivity {
+                slot: number("slot") as u32,
+                is_running: number("active_task_state") == 1.0,
+                memory: number("working_set_size_smoothed"),
+            }),
             class: field("plan_class").unwrap_or_default().to_owned(),
             version_number: number("version_num") as i64,
             received: number("received_time"),
@@ -146,10 +175,12 @@ impl Task {
         Group::of_class_name(&self.class).map(Processor::Gpu)
     }
 
-    pub fn version<'a>(&self, versions: &'a [Version]) -> Option<&'a Version> {
-        versions
-            .iter()
-            .find(|version| version.class == self.class && version.number == self.version_number)
+    /// Two apps of a project can have the same version number and class. Only the workunit tells the app.
+    pub fn version<'a>(&self, app: Option<&str>, versions: &'a [Version]) -> Option<&'a Version> {
+        versions.iter().find(|version| {
+            (&version.class, version.number) == (&self.class, self.version_number)
+                && app.is_none_or(|app| app == version.app)
+        })
     }
 }
 

@@ -2,49 +2,71 @@
 
 use std::collections::HashMap;
 
-use super::document::Slot;
-use super::project_parts::{Task, TaskState, Version, last_failures, name, versions};
+use super::Document;
+use super::document::{ProjectApps, Slot};
+use super::project_parts::{Task, TaskActivity, TaskState, last_failures, name, versions};
+use super::state_tasks::{self, HeldTask};
 use super::xml::Element;
 use crate::error::{Limit, Result};
 use crate::host::{
-    Attachment, Batch, HoldReason, Host, Processor, ProjectEvent, Queue, Seen, record, site,
+    Attachment, Batch, HoldReason, Host, Processor, ProjectEvent, Queue, Seen, master_url, record,
+    site,
 };
 
 /// Tasks of one reply are stamped within this many seconds.
 const SAME_REPLY: f64 = 1.0;
 
 /// The state file lists each project, and behind it that project's files, versions and tasks.
-pub fn projects(state: Element, host: &Host) -> Result<Vec<Attachment>> {
+pub fn add_projects(state: Element, document: &mut Document) -> Result<()> {
     let elements: Vec<_> = state.children().collect();
+    let activities = state_tasks::activities(&elements);
     let sections = elements.chunk_by(|_, next| next.name() != "master_url");
-    let attachments: Vec<_> = sections
-        .filter(|section| section[0].name() == "master_url")
-        .map(|section| project(section, host))
-        .collect();
-    Limit::PROJECTS.check(attachments.len())?;
-    Ok(attachments)
+    for section in sections.filter(|section| section[0].name() == "master_url") {
+        add_project(section, &activities, document);
+        Limit::PROJECTS.check(document.attachments.len())?;
+    }
+    Ok(())
 }
 
 fn number(element: Element) -> f64 {
     element.value().and_then(|value| value.parse().ok()).unwrap_or_default()
 }
 
-fn project(section: &[Element], host: &Host) -> Attachment {
+fn add_project(
+    section: &[Element],
+    activities: &HashMap<&str, TaskActivity>,
+    document: &mut Document,
+) {
     let all =
         |tag: &'static str| section.iter().copied().filter(move |element| element.name() == tag);
     let mut attachment = Attachment {
         name: name(all("project_name").next()),
         url: section[0].value().and_then(site),
+        master_url: section[0].value().and_then(master_url),
         is_anonymous: all("anonymous_platform").next().is_some(),
         ..Attachment::default()
     };
     add_holds(&mut attachment, section);
     let tasks: Vec<_> = all("result").map(Task::read).collect();
-    add_task_holds(&mut attachment, &tasks, host);
+    add_task_holds(&mut attachment, &tasks, &document.host);
     let versions = versions(all("app_version"));
-    add_queue(&mut attachment, &tasks, &versions, host);
-    add_setbacks(&mut attachment, &tasks, &versions);
-    attachment
+    let mut tasks = state_tasks::held(tasks, all("workunit"), &versions, activities);
+    add_queue(&mut attachment, &tasks, &document.host);
+    add_setbacks(&mut attachment, &mut tasks);
+    if let Some(url) = &attachment.url {
+        let slot = |held: &HeldTask| {
+            Some(Slot {
+                number: held.task.activity?.slot,
+                url: url.clone(),
+                processor: held.version.processor(),
+            })
+        };
+        document.slots.extend(tasks.iter().filter_map(slot));
+        let names = |app: Element| app.string("name").zip(app.string("user_friendly_name"));
+        let names = all("app").filter_map(names).collect();
+        document.apps.push(ProjectApps { url: url.clone(), names, versions: versions.clone() });
+    }
+    document.attachments.push(attachment);
 }
 
 fn add_holds(attachment: &mut Attachment, section: &[Element]) {
@@ -93,13 +115,14 @@ fn add_task_holds(attachment: &mut Attachment, tasks: &[Task], host: &Host) {
     }
 }
 
-fn add_queue(attachment: &mut Attachment, tasks: &[Task], versions: &[Version], host: &Host) {
-    let Some(newest) = tasks.iter().max_by(|a, b| a.received.total_cmp(&b.received)) else {
+fn add_queue(attachment: &mut Attachment, tasks: &[HeldTask], host: &Host) {
+    let Some(newest) =
+        tasks.iter().map(|held| &held.task).max_by(|a, b| a.received.total_cmp(&b.received))
+    else {
         return;
     };
-    let mut queue = Queue::default();
-    for task in tasks {
-        let Some(version) = task.version(versions) else { continue };
+    let mut queue = Queue { batches: batches(tasks), ..Queue::default() };
+    for HeldTask { task, version, .. } in tasks {
         let is_newest = newest.received - task.received <= SAME_REPLY;
         if version.gpu_type.as_deref().is_some_and(|name| host.has_type(name) == Some(false)) {
             if is_newest {
@@ -114,9 +137,6 @@ fn add_queue(attachment: &mut Attachment, tasks: &[Task], versions: &[Version], 
         if task.state.is_success() {
             add_once(&mut queue.succeeded, version.processor());
         }
-        if task.state == TaskState::Unfinished && !task.is_suspended && version.gpu_type.is_some() {
-            add_to_batch(&mut queue.batches, version);
-        }
         if version.is_gpu_class_on_cpu() {
             queue.gpu_class_on_cpu = Some(version.class_name());
         }
@@ -124,10 +144,39 @@ fn add_queue(attachment: &mut Attachment, tasks: &[Task], versions: &[Version], 
     attachment.queue = Some(Seen { what: queue, at: Some(newest.at) });
 }
 
-fn add_setbacks(attachment: &mut Attachment, tasks: &[Task], versions: &[Version]) {
-    let mut tasks: Vec<_> =
-        tasks.iter().filter_map(|task| Some((task, task.version(versions)?.processor()))).collect();
-    tasks.sort_by(|(one, _), (other, _)| one.completed.total_cmp(&other.completed));
+fn batches(tasks: &[HeldTask]) -> Vec<Batch> {
+    let mut waiting: Vec<_> = tasks
+        .iter()
+        .filter(|held| {
+            held.task.state.is_unfinished()
+                && !held.task.is_suspended
+                && held.version.gpu_type.is_some()
+        })
+        .collect();
+    waiting.sort_by_key(|held| std::ptr::from_ref(held.version));
+    let batch = |own: &[&HeldTask]| {
+        let activities = own.iter().filter_map(|held| held.task.activity);
+        let measured = activities.clone().map(|activity| activity.memory).fold(0.0, f64::max);
+        let version = own[0].version;
+        Batch {
+            app: version.app.clone(),
+            class: version.class_name(),
+            processor: version.processor(),
+            tasks: own.len() as i64,
+            running: activities.filter(|activity| activity.is_running).count() as i64,
+            gpus: version.gpus,
+            cpus: version.cpus,
+            memory: Some(if measured > 0.0 { measured } else { own[0].memory_bound })
+                .filter(|bytes| bytes.is_finite())
+                .unwrap_or_default(),
+        }
+    };
+    waiting.chunk_by(|one, next| std::ptr::eq(one.version, next.version)).map(batch).collect()
+}
+
+fn add_setbacks(attachment: &mut Attachment, tasks: &mut [HeldTask]) {
+    tasks.sort_by(|one, other| one.task.completed.total_cmp(&other.task.completed));
+    let tasks: Vec<_> = tasks.iter().map(|held| (&held.task, held.version.processor())).collect();
     for failure in last_failures(&tasks) {
         record(&mut attachment.events, ProjectEvent::Setback(failure.what), failure.at);
     }
@@ -139,44 +188,6 @@ fn add_setbacks(attachment: &mut Attachment, tasks: &[Task], versions: &[Version
             }
             _ => {}
         }
-    }
-}
-
-/// What runs in each slot, by the slot's number.
-pub fn slots(state: Element) -> Vec<Slot> {
-    const MOST_TASKS: usize = 10_000;
-    let mut tasks = HashMap::new();
-    let (mut slots, mut running) = (Vec::new(), None);
-    let elements: Vec<_> = state.children().collect();
-    for section in elements.chunk_by(|_, next| next.name() != "master_url") {
-        let all = |tag: &'static str| {
-            section.iter().copied().filter(move |element| element.name() == tag)
-        };
-        let (url, versions) = (section[0].value().and_then(site), versions(all("app_version")));
-        for task in all("result").take(MOST_TASKS).map(Task::read) {
-            let owner = url.clone().zip(task.version(&versions).map(Version::processor));
-            tasks.extend(owner.map(|owner| (task.name, owner)));
-        }
-    }
-    for element in elements {
-        match element.name() {
-            "result_name" => running = element.value().and_then(|name| tasks.remove(name.trim())),
-            "slot" => slots.extend(running.take().map(|(url, processor)| Slot {
-                number: number(element) as u32,
-                url,
-                processor,
-            })),
-            _ => {}
-        }
-    }
-    slots
-}
-
-fn add_to_batch(batches: &mut Vec<Batch>, version: &Version) {
-    let (app, processor) = (version.app.clone(), version.processor());
-    match batches.iter_mut().find(|batch| batch.app == app && batch.processor == processor) {
-        Some(batch) => batch.tasks += 1,
-        None => batches.push(Batch { app, processor, tasks: 1 }),
     }
 }
 

@@ -3,9 +3,9 @@
 
 use super::paste::{Found, Paste};
 use super::{
-    Kind, app_config, card_list, client_config, client_files, client_status, clinfo, clinfo_list,
-    config, coproc_info, error_page, event_log, host_page, host_table, project_file, reply,
-    request, saved_probe, scheduler_log, system_profiler, task_output,
+    Kind, card_list, client_config, client_files, client_status, clinfo, clinfo_list, config,
+    coproc_info, error_page, event_log, host_page, host_table, project_file, reply, request,
+    saved_probe, scheduler_log, system_profiler, task_output,
 };
 use crate::error::Result;
 use Needs::{LogText, OuterText, TaskText, Text, Xml};
@@ -46,14 +46,14 @@ pub const READERS: &[Reader] = &[
     row(OuterText, &[Kind::AppVersions], project_file::public_versions),
     row(OuterText, &[Kind::AppVersions], project_file::app_versions),
     row(OuterText, &[Kind::ServerConfig], config::in_paste),
+    row(OuterText, &[Kind::ClientConfig, Kind::AppConfig], client_config::in_paste),
     row(OuterText, &[Kind::HostRow], host_table::read),
     row(Xml, &[Kind::Request], |paste| paste.read_roots("scheduler_request", request::whole)),
     row(Xml, &[Kind::ClientState], |paste| paste.read_roots("client_state", client_files::client_state)),
     row(Xml, &[Kind::InitData], |paste| paste.read_roots("app_init_data", client_files::init_data)),
     row(Xml, &[Kind::Reply], |paste| paste.read_roots("scheduler_reply", reply::read)),
     row(Xml, &[Kind::AppInfo], |paste| paste.read_roots("app_info", client_files::app_info)),
-    row(Xml, &[Kind::AppConfig], |paste| paste.read_roots("app_config", app_config::read)),
-    row(Xml, &[Kind::ClientConfig], |paste| paste.read_roots("cc_config", client_config::read)),
+    row(Xml, &[Kind::ComputingPreferences], |paste| paste.read_roots("global_preferences", client_files::computing_preferences)),
     row(Xml, &[Kind::CoprocInfo], coproc_info::read),
     row(Xml, &[Kind::Preferences], project_file::preferences),
     row(Xml, &[Kind::RequestFragment], request::fragment),

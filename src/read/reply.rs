@@ -49,7 +49,7 @@ fn exchange(reply: Element) -> Exchange {
         );
     }
     for task in &tasks {
-        let Some(version) = task.version(&versions) else { continue };
+        let Some(version) = task.version(None, &versions) else { continue };
         exchange.note(Detail::TasksFor(version.processor()), Some(task.at));
         if version.is_gpu_class_on_cpu() {
             let class = version.class_name();

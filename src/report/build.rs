@@ -1,9 +1,10 @@
 //! Puts a report together from a decided case.
 
 use super::places::Places;
-use super::{Change, LastResort, Part, Remedy, Report, SCHEMA, Served, Severity};
+use super::{Actor, Change, LastResort, Part, Remedy, Report, SCHEMA, Served, Severity};
 use super::{
-    classes, dispatch, findings, host, inputs, path, probed, projects, reply, served, verdict,
+    classes, configuration, dispatch, findings, host, inputs, path, probed, projects, reply,
+    served, verdict,
 };
 use crate::case::{Case, HostText, Input, Intake, Prospect, Route, Scenario};
 use crate::diagnosis::Diagnosis;
@@ -68,6 +69,8 @@ pub fn describe(
             finding.is_accepted = allowed.accepts(finding);
         }
         let remedies = remedies(&diagnosis, depth);
+        let has_files = !intake.configurations.is_empty()
+            || input.documents.iter().any(|text| text.entry.is_some());
         let kernel_runs = probed::kernel_runs(case);
         let mut report = Report {
             schema: SCHEMA,
@@ -76,6 +79,13 @@ pub fn describe(
             what_ifs,
             verdict: verdict::describe(&diagnosis, &found),
             projects: projects::describe(&diagnosis, &found),
+            tasks_at_once: configuration::tasks_at_once(case),
+            config_fixes: if depth == Depth::Full && has_config_trouble(&found) && has_files {
+                configuration::fixes(input, case)
+            } else {
+                Vec::new()
+            },
+            checklist: Vec::new(),
             path: path::describe(&diagnosis),
             highlights: probed::highlights(case, &kernel_runs),
             kernel_runs,
@@ -105,6 +115,13 @@ pub fn describe(
         report.aside = aside(case, &report, &found);
         report
     })
+}
+
+/// Mending reads all documents again, so it is tried only where it may help.
+fn has_config_trouble(found: &[crate::findings::Finding]) -> bool {
+    found
+        .iter()
+        .any(|finding| finding.severity > Severity::Note && finding.actor == Actor::Volunteer)
 }
 
 /// The way through the project's files, where those are what stops the GPU.

@@ -19,7 +19,6 @@ pub fn documents(input: &Input, intake: &Intake, places: &Places) -> Vec<Reading
     let mut documents: Vec<_> =
         reading.documents.iter().chain(of_projects).chain(&logged).collect();
     documents.sort_by_key(|document| (document.at.source, document.at.start));
-    documents.dedup_by_key(|document| (document.kind, document.at));
     let mut described = Vec::new();
     for of_source in documents.chunk_by(|one, next| one.at.source == next.at.source) {
         let source = of_source[0].at.source;

@@ -5,6 +5,7 @@
 pub(crate) mod blocks;
 mod build;
 mod classes;
+pub(crate) mod configuration;
 mod dispatch;
 mod escape;
 mod findings;

@@ -40,6 +40,15 @@ records! {
         /// Each project that a log or state file names, in order of appearance.
         #[serde(default)]
         pub projects: Vec<Project>,
+        /// With a state file: each physical device, after a restart with these configuration files.
+        #[serde(default)]
+        pub tasks_at_once: Vec<DeviceTasks>,
+        /// The changes to those files that `doctor --fix` and the page can make.
+        #[serde(default)]
+        pub config_fixes: Vec<ConfigFix>,
+        /// What `doctor` has checked, in order. Empty for the other commands.
+        #[serde(default)]
+        pub checklist: Vec<Checked>,
         /// The five stages, for the GPU that the verdict is about; empty without a host.
         pub path: Vec<Step>,
         /// What a probe or `clinfo` tells an app's developer, in sentences.
@@ -84,6 +93,59 @@ records! {
         /// The JSON that it was opened from, if that holds something which this release cannot.
         #[serde(skip)]
         pub(crate) as_saved: Option<serde_json::Value>,
+    }
+
+    /// How many tasks run on one device.
+    pub struct DeviceTasks {
+        /// Its vendor's group.
+        pub group: Group,
+        /// Its number within that group.
+        pub device: i64,
+        /// Its model.
+        pub name: String,
+        /// The tasks at once.
+        pub tasks: u32,
+        /// What keeps it from running more, in a few words.
+        pub limit: Option<String>,
+    }
+
+    /// A change to `cc_config.xml` or `app_config.xml`. The file's own text is not in the report.
+    pub struct ConfigFix {
+        /// The file's name.
+        pub file: String,
+        /// The project of an `app_config.xml`.
+        pub project: Option<String>,
+        /// Each fault that it mends and each setting that it makes.
+        pub changes: Vec<String>,
+        /// Otherwise "Read config files" applies it.
+        pub needs_restart: bool,
+        /// What will run then, in a sentence. Empty without a state file.
+        pub effect: String,
+    }
+
+    /// One line of `doctor`'s checklist.
+    pub struct Checked {
+        /// What was looked at, in a word.
+        pub topic: String,
+        /// How it stands.
+        pub mark: Mark,
+        /// What was found.
+        pub text: String,
+        /// What to do, or nothing.
+        pub step: String,
+    }
+
+    /// How a line of the checklist stands.
+    #[derive(Copy, Eq)]
+    #[serde(rename_all = "snake_case")]
+    pub enum Mark {
+        /// It is well.
+        Ok,
+        /// Somebody must act.
+        Fault,
+        /// It is worth knowing, or could not be checked.
+        #[serde(other)]
+        Note,
     }
 
     /// The probe's test kernel on one OpenCL device.

@@ -3,6 +3,7 @@
 mod characters;
 mod decode;
 mod gzip;
+pub mod items;
 mod lines;
 mod markdown;
 mod markup;

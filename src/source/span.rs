@@ -32,6 +32,11 @@ impl Span {
         self.start as usize..self.end as usize
     }
 
+    /// The empty span at its end.
+    pub fn behind(self) -> Span {
+        Span { start: self.end, ..self }
+    }
+
     /// The smallest span that holds both.
     pub fn with(self, other: Span) -> Span {
         Span { start: self.start.min(other.start), end: self.end.max(other.end), ..self }

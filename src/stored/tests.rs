@@ -62,9 +62,13 @@ fn format_2_loses_nothing_and_its_mishaps_become_setbacks() {
     let mut new: serde_json::Value = serde_json::from_str(&facts.into_json()).unwrap();
     for file in [&mut old, &mut new] {
         file["schedlens_facts"].take();
-        // Format 2 left this default out.
+        // Format 2 had another name for the one, and left a default of the other out.
         for event in file["host"]["events"].as_array_mut().unwrap() {
-            if let Some(pause) = event.get_mut("paused").and_then(|pause| pause.as_object_mut()) {
+            if event == "app_config_zero_gpus" {
+                *event = serde_json::json!(super::v2::zero_gpus());
+            } else if let Some(pause) =
+                event.get_mut("paused").and_then(|pause| pause.as_object_mut())
+            {
                 pause.entry("activity").or_insert("computing".into());
             }
         }
@@ -140,7 +144,7 @@ fn format_1s_events_about_the_host_keep_their_meaning() {
         ("use_all_gpus", UseAllGpus),
         ("gpus_switched_off", GpusSwitchedOff),
         ("open_cl_switched_off", OpenClSwitchedOff),
-        ("app_config_zero_gpus", AppConfigZeroGpus),
+        ("app_config_zero_gpus", super::v2::zero_gpus()),
     ];
     for (name, event) in plain {
         assert_eq!(migrated(&[&format!(r#""{name}""#)]), (vec![event], Vec::new()));
@@ -196,7 +200,12 @@ fn format_1s_reasons_for_not_asking_become_holds() {
     assert_eq!(held(r#"{"project_lacks_apps": "Apple GPU"}"#), (apple, HoldReason::NoApps));
     assert_eq!(
         migrated_project(&[r#"{"excluded": ["ATI", 0, true]}"#]).exclusions[0].what,
-        Exclusion { gpu_type: Some("ATI".to_owned()), device: Some(0), is_for_all_apps: true }
+        Exclusion {
+            gpu_type: Some("ATI".to_owned()),
+            device: Some(0),
+            is_for_all_apps: true,
+            app: None
+        }
     );
 }
 

@@ -4,6 +4,7 @@ use serde::Deserialize;
 
 use super::hardware::{self, Group};
 use super::mirror::Mirror;
+use super::v2;
 use crate::host::{
     self, Answer, Attachment, Detail, Exchange, Exclusion, HoldReason, Host, HostEvent, Processor,
     ServerMessage, record,
@@ -123,7 +124,7 @@ impl Migration {
             EventKind::UseAllGpus => self.record(HostEvent::UseAllGpus),
             EventKind::GpusSwitchedOff => self.record(HostEvent::GpusSwitchedOff),
             EventKind::OpenClSwitchedOff => self.record(HostEvent::OpenClSwitchedOff),
-            EventKind::AppConfigZeroGpus => self.record(HostEvent::AppConfigZeroGpus),
+            EventKind::AppConfigZeroGpus => self.record(v2::zero_gpus()),
             EventKind::DriverCrashed(text) => self.record(HostEvent::DriverCrashed(text)),
             EventKind::DriverHung(text) => self.record(HostEvent::DriverHung(text)),
             EventKind::BadExclusionType(text) => self.record(HostEvent::BadExclusionType(text)),
@@ -143,7 +144,7 @@ impl Migration {
                 }
             }
             EventKind::Excluded(gpu_type, device, is_for_all_apps) => {
-                let exclusion = Exclusion { gpu_type, device, is_for_all_apps };
+                let exclusion = Exclusion { gpu_type, device, is_for_all_apps, app: None };
                 record(&mut self.attachment.exclusions, exclusion, None);
             }
             EventKind::NotAsking(name, reason) => self.hold(&name, reason.into()),

@@ -13,6 +13,7 @@ unchanged!(Answer, Detail, HoldReason, HostEvent, Processor, ProjectEvent, Troub
 record! { Attachment = host::Attachment {
     "name" name: Option<String>,
     "url" url: Option<String>,
+    "master_url" master_url: Option<String>,
     "is_hearsay" is_hearsay: bool,
     "is_anonymous" is_anonymous: bool,
     "holds" holds: Vec<Unplaced<Hold>>,
@@ -27,6 +28,8 @@ record! { Attachment = host::Attachment {
 
 record! { AppLimit = host::AppLimit {
     "app" app: Option<String>,
+    "class" class: Option<String>,
+    "cpu_usage" cpu_usage: Option<f64>,
     "max_concurrent" max_concurrent: Option<i64>,
     "gpu_usage" gpu_usage: Option<f64>,
 } }
@@ -63,12 +66,18 @@ record! { Exclusion = host::Exclusion {
     "gpu_type" gpu_type: Option<String>,
     "device" device: Option<i64>,
     "is_for_all_apps" is_for_all_apps: bool,
+    "app" app: Option<String>,
 } }
 
 record! { Batch = host::Batch {
     "app" app: String,
     "processor" processor: Processor,
+    "class" class: String,
     "tasks" tasks: i64,
+    "running" running: i64,
+    "gpus" gpus: f64,
+    "cpus" cpus: f64,
+    "memory" memory: f64,
 } }
 
 record! { Queue = host::Queue {

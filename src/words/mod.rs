@@ -3,6 +3,7 @@
 
 mod account;
 mod checks;
+mod config_faults;
 mod deliveries;
 mod figures;
 mod gates;
@@ -17,6 +18,7 @@ mod redundancy;
 mod refusals;
 mod server_messages;
 mod setbacks;
+mod setup;
 mod sharing;
 mod steps;
 mod tasks;
@@ -27,21 +29,24 @@ mod versions;
 
 pub use account::{Account, Why, account, problem};
 pub use checks::{actual, check_passed, check_title, requirement, short_reason, what_settles};
+pub use config_faults::config_fault;
 pub use figures::{
     duration, figure, flops, gigabytes, megabytes, nvidia_driver, three_parts, two_parts,
 };
 pub use gates::{aborted, gate, version};
 pub use host_stops::{host_stop, no_opencl_gpu};
-pub use idle_cards::idle_card;
+pub use idle_cards::{curbed, idle_card, share_for};
 pub use pauses::edit_exclusive_apps;
 pub use phrases::{and_list, capitalised, count, decapitalised, list, sentences};
 pub use predictions::{class_rejects, library_misses, ungrouped};
 pub use redundancy::Redundancy;
 pub use refusals::{logged_rejection, reserves_no_gpu};
 pub use setbacks::setback;
+pub use setup::Setup;
 pub use sharing::left_out;
 pub use steps::{
     CHOOSE_PROJECT, REREAD_DB, in_advanced_view, in_database, in_spec, look_for_reason_not_to_ask,
+    read_config_files, remove_exclusion,
 };
 pub use tasks::task_fault;
 pub use terms::{Audience, Terms, Voice};

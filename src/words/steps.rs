@@ -2,6 +2,7 @@
 //!
 //! The gentlest step comes first, and one that loses work or overrides a preference says so.
 
+use super::Setup;
 use crate::case::Case;
 use crate::host::Version;
 
@@ -52,6 +53,11 @@ pub fn leave_remote_desktop(client: Option<Version>) -> String {
         "{step} Or try <no_rdp_check>1</no_rdp_check> inside <options> in cc_config.xml, \
          from BOINC {FIRST_WITH_OPTION} on. Tasks then fail if the driver hides the GPU."
     )
+}
+
+/// `opening` ends with the verb. Tasks that an exclusion has stranded wait for a restart.
+pub fn remove_exclusion(opening: &str, setup: Setup) -> String {
+    setup.then_restart(&format!("{opening} that <exclude_gpu> entry from {}.", setup.cc_config()))
 }
 
 pub fn read_config_files() -> String {

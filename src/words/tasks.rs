@@ -46,15 +46,7 @@ pub fn task_fault(fault: TaskFault, host: &Host) -> Why {
         TaskFault::MisleadingName(interface) => misleading_name(&interface.to_string()),
         TaskFault::Lacked(lack) => lacked(lack),
         TaskFault::Setback(setback) => super::setback(setback),
-        TaskFault::ReservesTooMany { gpu_usage, devices } => Why::new(
-            "gpu_usage is too high",
-            format!(
-                "The project's app_config.xml sets gpu_usage to {gpu_usage}, \
-                 so each task waits for more GPUs than the {devices} that BOINC has."
-            ),
-            "gpu_usage is the share of a GPU that one task takes: write 0.5 to run two at once. \
-             Then restart BOINC.",
-        ),
+        TaskFault::Limited(load) => super::curbed(load, host),
         TaskFault::NoVersion => Why::new(
             "no usable app version",
             "BOINC has no app version that fits them, and throws them away.",

@@ -119,12 +119,6 @@ fn other_setting(case: &Case, what: &HostEvent, at: Option<Span>, out: &mut Find
             ),
             use_class,
         ),
-        HostEvent::AppConfigZeroGpus => warn(
-            "gpu_usage",
-            "0",
-            "A gpu_usage of 0 in app_config.xml is no share of a GPU.",
-            "Write a fraction such as 0.5, or 1, beside a cpu_usage above 0. Then restart BOINC.",
-        ),
         _ => {}
     }
 }

@@ -1,17 +1,17 @@
 use crate::findings::prelude::*;
-use crate::host::{ConfigFault, ConfigFile};
+use crate::host::ConfigFault;
 
 pub static RULE: Rule = Rule {
     code: "config-error",
     actor: Actor::Volunteer,
-    title: "The client skips part of a configuration file",
+    title: "The client does not take a configuration file as it is written",
     explanation: "\
-        The client skips a tag that it does not know, and one that stands in the wrong place. \
-        Every option of cc_config.xml belongs inside <options>. It drops an exclusion whose URL \
-        is not exactly that of an attached project, and it stops reading app_config.xml at a syntax \
-        error.\n\n\
-        Correct the file and restart BOINC. The start of the event log lists the settings that \
-        took effect, each behind \"Config:\".",
+        The client reads cc_config.xml and app_config.xml one tag at a time, and is no XML parser. \
+        A byte order mark makes it reject a file. It skips a tag that it does not know, that stands \
+        in the wrong place, or whose value is no plain number, and often logs nothing. A missing end \
+        tag can cost the rest of cc_config.xml, and all of app_config.xml.\n\n\
+        Beside client_state.xml, each URL, type, app and plan class is checked too. \
+        \"schedlens doctor --fix\" and the page mend what was plainly meant.",
     example: Example {
         wrong: "\
             <cc_config>\n\
@@ -33,82 +33,26 @@ fn check(case: &Case, out: &mut Findings) {
             faults.push((fault, at));
         }
     }
-    // The log calls a misplaced tag unrecognised, and the file tells why.
-    faults.sort_by_key(|(fault, _)| !matches!(fault, ConfigFault::Misplaced { .. }));
+    // The log has two vague words for many faults, and the file tells which it is.
+    faults.sort_by_key(|(fault, _)| {
+        matches!(fault, ConfigFault::UnknownTag { .. } | ConfigFault::Malformed { .. })
+    });
+    let setup = words::Setup::of(case.host);
     for (fault, at) in faults {
-        out.raise(Warning, subject(fault), message(fault))
-            .seen(at, "skipped by the client")
-            .advice(advice(fault));
+        out.explain(Warning, subject(fault), words::config_fault(fault, setup), at);
     }
 }
 
 fn subject(fault: &ConfigFault) -> Subject {
+    use ConfigFault::*;
+    let file = fault.file().to_string();
     match fault {
-        ConfigFault::Misplaced { tag }
-        | ConfigFault::MisplacedInApp { tag }
-        | ConfigFault::UnknownTag { tag, .. } => Subject::setting(tag, ""),
-        ConfigFault::Malformed { file } => Subject::setting(&file.to_string(), ""),
-        ConfigFault::NotFound => Subject::setting("cc_config", ""),
-        ConfigFault::ExclusionUnreadable => Subject::setting("exclude_gpu", ""),
-        ConfigFault::ExclusionUrlUnknown => Subject::setting("url", ""),
-        ConfigFault::ExclusionAppUnknown => Subject::setting("app", ""),
-    }
-}
-
-fn message(fault: &ConfigFault) -> String {
-    match fault {
-        ConfigFault::Misplaced { tag } => {
-            format!("BOINC skips <{tag}> in cc_config.xml, because it stands outside <options>.")
-        }
-        ConfigFault::MisplacedInApp { tag } => {
-            format!("BOINC skips <{tag}> in app_config.xml, because it stands directly in <app>.")
-        }
-        ConfigFault::UnknownTag { file, tag } => format!("BOINC skips <{tag}> in {file}."),
-        ConfigFault::NotFound => {
-            "BOINC has not found cc_config.xml, so that file has no effect.".to_owned()
-        }
-        ConfigFault::Malformed { file } => format!("BOINC cannot read all of {file}."),
-        ConfigFault::ExclusionUnreadable => {
-            "BOINC drops an <exclude_gpu> entry of cc_config.xml that it cannot read.".to_owned()
-        }
-        ConfigFault::ExclusionUrlUnknown => "An exclusion in cc_config.xml has no effect, \
-             because its URL is not that of an attached project."
-            .to_owned(),
-        ConfigFault::ExclusionAppUnknown => {
-            "An exclusion in cc_config.xml has no effect, because the project has no such app."
-                .to_owned()
-        }
-    }
-}
-
-fn advice(fault: &ConfigFault) -> &'static str {
-    match fault {
-        ConfigFault::Misplaced { .. } => "Move it inside <options>, then restart BOINC.",
-        ConfigFault::MisplacedInApp { .. } => {
-            "Put gpu_usage and cpu_usage inside <gpu_versions>, and the other tags inside \
-             <app_version>. Then restart BOINC."
-        }
-        ConfigFault::UnknownTag { file: ConfigFile::Client, .. } => {
-            "Check its spelling, and that it stands inside <options> or <log_flags>. \
-             Then restart BOINC."
-        }
-        ConfigFault::UnknownTag { .. } => "Check its spelling and its place, then restart BOINC.",
-        ConfigFault::Malformed { .. } => {
-            "Correct the XML, save it as plain text, and restart BOINC."
-        }
-        ConfigFault::ExclusionUnreadable => {
-            "Give the entry a <url>, close all its tags, and restart BOINC."
-        }
-        ConfigFault::NotFound => {
-            "Put it into the data directory that the event log names, \
-             see that its name does not end in .txt, and restart BOINC."
-        }
-        ConfigFault::ExclusionUrlUnknown => {
-            "Copy the URL from the start of the event log, then restart BOINC."
-        }
-        ConfigFault::ExclusionAppUnknown => {
-            "Use one of the short names that the event log lists, then restart BOINC."
-        }
+        Misplaced { tag }
+        | MisplacedInApp { tag }
+        | UnknownTag { tag, .. }
+        | Unreadable { tag, .. } => Subject::setting(tag, file),
+        Rejected { .. } | Malformed { .. } | Unclosed { .. } => Subject::setting(&file, ""),
+        other => Subject::setting(&file, format!("{other:?}")),
     }
 }
 

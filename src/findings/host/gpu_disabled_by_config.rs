@@ -36,21 +36,27 @@ fn check(case: &Case, out: &mut Findings) {
             }
             _ => continue,
         };
-        // Ignoring the CPU's built-in GPU beside a real card is a common choice.
+        // Ignoring the CPU's built-in GPU, or one card while another has tasks, is a choice.
         let is_built_in = matches!(stop, HostStop::Ignored { group: Group::IntelGpu, .. });
         let has_other = host.coprocs.iter().any(|gpu| gpu.group != Group::IntelGpu);
-        out.host_stop(if is_built_in && has_other { Note } else { Warning }, case, stop, at);
+        let is_choice = is_built_in && has_other || case.loads.iter().any(|load| load.tasks > 0);
+        out.host_stop(if is_choice { Note } else { Warning }, case, stop, at);
     }
     for (project, exclusion) in exclusions(case) {
         if is_in_effect(&exclusion.what, host) {
-            excluded(project, exclusion, out);
+            excluded(project, exclusion, words::Setup::of(host), out);
         }
     }
 }
 
 /// Only a note, as it holds for one project. Where it stops that project, the diagnosis says so.
-fn excluded(project: &Attachment, exclusion: &Seen<Exclusion>, out: &mut Findings) {
-    let Exclusion { gpu_type, device, is_for_all_apps } = &exclusion.what;
+fn excluded(
+    project: &Attachment,
+    exclusion: &Seen<Exclusion>,
+    setup: words::Setup,
+    out: &mut Findings,
+) {
+    let Exclusion { gpu_type, device, is_for_all_apps, .. } = &exclusion.what;
     let which = device.map_or("Every GPU".to_owned(), |number| format!("GPU {number}"));
     let of_type = gpu_type.as_ref().map_or(String::new(), |name| format!(" of type {name}"));
     let name = project.label().unwrap_or("a project");
@@ -58,7 +64,7 @@ fn excluded(project: &Attachment, exclusion: &Seen<Exclusion>, out: &mut Finding
     let subject = Subject::setting("exclude_gpu", format!("{name} {gpu_type:?} {device:?}"));
     out.raise(Note, subject, format!("{which}{of_type} is excluded for {scope} in cc_config.xml."))
         .seen(exclusion.at, "<exclude_gpu>")
-        .advice("If that is not intended, remove the <exclude_gpu> entry and restart BOINC.");
+        .advice(words::remove_exclusion("If that is not intended, remove", setup));
 }
 
 #[test]

@@ -23,7 +23,7 @@ pub static RULE: Rule = Rule {
 
 fn check(case: &Case, out: &mut Findings) {
     for gpu in left_out(case.host) {
-        let subject = Subject::Device { group: gpu.card.group, number: gpu.number };
+        let subject = Subject::device(gpu);
         out.explain(
             Warning,
             subject,

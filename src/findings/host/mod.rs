@@ -5,6 +5,7 @@ pub mod apple_model_type;
 pub mod bad_config_type;
 pub mod client_differs;
 pub mod config_error;
+pub mod config_pending;
 pub mod cuda_memory_cap;
 pub mod detection_failed;
 pub mod driver_unusable;

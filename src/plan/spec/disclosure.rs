@@ -6,8 +6,8 @@
 use strsim::damerau_levenshtein;
 
 use super::Tag;
-use super::items::{self, Form, Item};
 use super::parse::{COMMENT_MARKS, LONGEST_VALUE, STRAY, is_class_like, is_root_like};
+use crate::source::items::{Form, Item};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
@@ -26,7 +26,7 @@ enum Role {
 pub fn quotable(bytes: &[u8]) -> Vec<u8> {
     let hidden = |&byte: &u8| if byte.is_ascii_whitespace() { byte } else { b'*' };
     let mut shown: Vec<_> = bytes.iter().map(hidden).collect();
-    let (items, open_comment) = items::scan(bytes);
+    let (items, open_comment) = super::scan(bytes);
     let recognised = items.iter().zip(roles(&items, bytes)).filter(|(_, role)| *role == Role::Spec);
     for (item, _) in recognised {
         shown[item.at.range()].copy_from_slice(&without_attributes(item, &bytes[item.at.range()]));
@@ -42,7 +42,7 @@ pub fn quotable(bytes: &[u8]) -> Vec<u8> {
 
 /// A file that a server reads as it does this one. A mark stands for each run of stray text.
 pub fn shareable(bytes: &[u8]) -> String {
-    let (items, open_comment) = items::scan(bytes);
+    let (items, open_comment) = super::scan(bytes);
     let mut shared = String::new();
     let (mut end, mut last_role) = (0, Role::Spec);
     for (item, role) in items.iter().zip(roles(&items, bytes)) {

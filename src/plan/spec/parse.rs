@@ -1,12 +1,12 @@
 //! Reads classes from the item stream, erring as `PLAN_CLASS_SPECS::parse_specs` does.
 
 use super::class::MetalLimit;
-use super::items::{self, Form, Item};
 use super::{Class, Fault, FaultKind, Field, Kind, Refusal, Spec, Tag};
 use crate::error::{Limit, Result};
 use crate::plan::Server;
 use crate::plan::regex::Pattern;
 use crate::read::unescape;
+use crate::source::items::{Form, Item};
 use crate::source::{SourceId, Span, c_integer, c_real, prefix};
 
 pub const LONGEST_VALUE: usize = 255;
@@ -26,7 +26,7 @@ struct Parser<'a> {
 impl Spec {
     pub fn parse(bytes: &[u8], server: Server) -> Result<Self> {
         Limit::SPEC.check(bytes.len())?;
-        let (items, open_comment) = items::scan(bytes);
+        let (items, open_comment) = super::scan(bytes);
         let mut parser =
             Parser { items: &items, next: 0, server, spec: Spec::default(), class: None };
         if bytes.starts_with(&[0xff, 0xfe]) || bytes.starts_with(&[0xfe, 0xff]) {

@@ -5,6 +5,7 @@ use super::task_line::{self, TaskLine};
 use crate::host::{
     Exclusion, Failure, HoldReason, Processor, ProjectEvent, ServerMessage, leading_integer, site,
 };
+use crate::read::project_parts::app_name;
 use crate::read::server_message;
 use crate::read::template::{Forms, Values};
 use crate::source::prefix;
@@ -13,8 +14,8 @@ use crate::source::prefix;
 pub enum ProjectLine {
     Url(String),
     Anonymous,
-    Excluded(Exclusion),
-    Event(ProjectEvent),
+    Excluded(Box<Exclusion>),
+    Event(Box<ProjectEvent>),
     Task(TaskLine),
     Sending,
     /// `None` where an old client does not say for what. A generic GPU goes by its model.
@@ -80,22 +81,22 @@ const MOST_PROCESSORS: usize = 16;
 
 #[rustfmt::skip]
 pub static FORMS: Forms<ProjectLine> = Forms::new(&[
-    ("URL {}; Computer ID", |values| site(values.text(0)).map(Url)),
+    ("URL {}; Computer ID", |values| site(values.text(0)).map(|_| Url(values.text(0).to_owned()))),
     ("Found app_info.xml", |_| Some(Anonymous)),
     ("Config: excluded GPU. Type: {}. App: {}. Device: {}", exclusion),
     ("Max {} concurrent jobs", concurrency_limit),
-    ("{}: Max {} concurrent jobs", |values| Some(Event(ProjectEvent::ConcurrencyLimit(values.integer(1)?)))),
-    ("Missing coprocessor for task", |_| Some(Event(ProjectEvent::TasksLackGpu))),
-    ("WU refers to missing GPU type", |_| Some(Event(ProjectEvent::TasksLackGpu))),
-    ("GPU missing, Ready to start", |_| Some(Event(ProjectEvent::TasksLackGpu))),
-    ("GPU missing, Waiting to run", |_| Some(Event(ProjectEvent::TasksLackGpu))),
-    ("Can't handle task {} in scheduler reply", |_| Some(Event(ProjectEvent::TasksLackVersion))),
-    ("This project seems to have changed its URL", |_| Some(Event(ProjectEvent::Moved))),
-    ("This project is using an old URL", |_| Some(Event(ProjectEvent::Moved))),
+    ("{}: Max {} concurrent jobs", |values| event(ProjectEvent::ConcurrencyLimit(values.integer(1)?))),
+    ("Missing coprocessor for task", |_| event(ProjectEvent::TasksLackGpu)),
+    ("WU refers to missing GPU type", |_| event(ProjectEvent::TasksLackGpu)),
+    ("GPU missing, Ready to start", |_| event(ProjectEvent::TasksLackGpu)),
+    ("GPU missing, Waiting to run", |_| event(ProjectEvent::TasksLackGpu)),
+    ("Can't handle task {} in scheduler reply", |_| event(ProjectEvent::TasksLackVersion)),
+    ("This project seems to have changed its URL", |_| event(ProjectEvent::Moved)),
+    ("This project is using an old URL", |_| event(ProjectEvent::Moved)),
     ("Project has ended - OK to detach", |_| Some(held("", HoldReason::ProjectEnded))),
     ("App version has unsupported platform {}; changing to", |_| Some(Routine)),
-    ("App version has unsupported platform", |_| Some(Event(ProjectEvent::TasksLackVersion))),
-    ("No app version found for app {}; discarding", |_| Some(Event(ProjectEvent::TasksLackVersion))),
+    ("App version has unsupported platform", |_| event(ProjectEvent::TasksLackVersion)),
+    ("No app version found for app {}; discarding", |_| event(ProjectEvent::TasksLackVersion)),
 
     ("Sending scheduler request:", |_| Some(Sending)),
     ("Requesting new tasks for {}", |values| Some(requesting(values.text(0)))),
@@ -279,21 +280,26 @@ fn exact_request(list: &str) -> ProjectLine {
     }
 }
 
+fn event(event: ProjectEvent) -> Option<ProjectLine> {
+    Some(Event(event.into()))
+}
+
 fn completed(values: &Values) -> Option<ProjectLine> {
     Some(Completed { tasks: Some(values.integer(0)?) })
 }
 
 fn concurrency_limit(values: &Values) -> Option<ProjectLine> {
-    Some(Event(ProjectEvent::ConcurrencyLimit(values.integer(0)?)))
+    event(ProjectEvent::ConcurrencyLimit(values.integer(0)?))
 }
 
 fn exclusion(values: &Values) -> Option<ProjectLine> {
     let gpu_type = Some(prefix(values.text(0), 80).to_owned()).filter(|name| name != "all");
-    Some(Excluded(Exclusion {
+    Some(Excluded(Box::new(Exclusion {
         gpu_type,
         device: values.integer(2),
         is_for_all_apps: values.text(1) == "all",
-    }))
+        app: app_name(Some(values.text(1).to_owned())).filter(|app| app != "all"),
+    })))
 }
 
 /// The words are libcurl's or BOINC's, and differ between releases.

@@ -10,7 +10,7 @@ use super::topics::Topic;
 use crate::error::{Limit, Result};
 use crate::host::{
     Answer, Attachment, Detail, Exchange, Failure, HoldReason, Processor, ProjectEvent,
-    ServerMessage, Time, Trouble, record, site,
+    ServerMessage, Time, Trouble, master_url, record, site,
 };
 use crate::read::{server_message, unescape};
 use crate::source::{Span, unwrapped};
@@ -97,7 +97,7 @@ impl<'a> Projects<'a> {
         let (at, time) = (|| Some(message.at()), || clock.time(message));
         let line = match (&message.line, message.topic) {
             (Some(line), _) => line,
-            (None, Topic::Discarded) => &ProjectLine::Event(ProjectEvent::TasksLackGpu),
+            (None, Topic::Discarded) => &ProjectLine::Event(ProjectEvent::TasksLackGpu.into()),
             (None, Topic::Other) if self.is_among_server_messages(name, message) => {
                 &ProjectLine::Server(server_message::translated(message.text))
             }
@@ -198,7 +198,7 @@ impl<'a> Projects<'a> {
     fn find_or_add(&mut self, name: Option<&str>, line: &ProjectLine) -> Result<usize> {
         let mut sought = name.map(named).unwrap_or_default();
         if let ProjectLine::Url(url) = line {
-            sought.url = Some(url.clone());
+            (sought.url, sought.master_url) = (site(url), master_url(url));
         }
         let known = match name {
             Some(_) => self.attachments.iter().position(|known| known.is_same_project(&sought)),
@@ -238,8 +238,8 @@ impl<'a> Projects<'a> {
         let project = &mut self.attachments[index];
         match line {
             Line::Anonymous => project.is_anonymous = true,
-            Line::Excluded(exclusion) => record(&mut project.exclusions, exclusion, at),
-            Line::Event(event) => record(&mut project.events, event, at),
+            Line::Excluded(exclusion) => record(&mut project.exclusions, *exclusion, at),
+            Line::Event(event) => record(&mut project.events, *event, at),
             Line::Sending => {
                 under_way(project, at);
             }

@@ -5,8 +5,8 @@ use super::message::Message;
 use super::project_line::{ProjectLine, apple_model};
 use super::topics::Topic;
 use crate::host::{
-    Activity, ConfigFault, ConfigFile, Fact, Group, Host, HostEvent, Interface, Machine, Os, Pause,
-    PauseReason, Version, leading_integer,
+    Activity, ConfigFault, ConfigFile, Fact, Group, Host, HostEvent, Interface, Machine, Os,
+    Packaging, Pause, PauseReason, Version, leading_integer,
 };
 use crate::read::pause_reason::pause_reason;
 use crate::read::server_message::is_platform;
@@ -165,6 +165,7 @@ fn event(message: &Message, rest: &str) -> Option<HostEvent> {
     Some(match message.topic {
         Topic::NoGpus => HostEvent::NoUsableGpus,
         Topic::DataDirectory if rest.contains("/snap/") => HostEvent::InSnap,
+        Topic::DataDirectory => HostEvent::InstalledAs(Packaging::of_directory(rest)?),
         Topic::DetectionFailed => HostEvent::DetectionFailed,
         Topic::NoDriver => HostEvent::NoOpenClDriver,
         Topic::NoDevices => HostEvent::NoOpenClDevices,

@@ -35,22 +35,16 @@ const ROOT: u8 = 1;
 /// which must have been cut off. The children of other elements count as their parent's.
 fn depth_of(name: &str) -> Option<u8> {
     Some(match name {
-        "scheduler_request" | "scheduler_reply" | "client_state" | "app_init_data" | "app_info"
-        | "app_config" | "cc_config" => ROOT,
+        "scheduler_request" | "scheduler_reply" | "client_state" | "app_init_data" | "app_info" => {
+            ROOT
+        }
         "host_info"
         | "working_global_preferences"
         | "app_versions"
         | "alt_platform"
-        | "options"
         | "app"
         | "project_preferences" => 2,
-        "coprocs"
-        | "global_preferences"
-        | "wsl"
-        | "app_version"
-        | "exclude_gpu"
-        | "gpu_versions"
-        | "rsc_backoff_interval" => 3,
+        "coprocs" | "global_preferences" | "wsl" | "app_version" | "rsc_backoff_interval" => 3,
         "coproc" | "coproc_cuda" | "coproc_ati" | "coproc_intel_gpu" | "coproc_apple_gpu"
         | "nvidia_opencl" | "ati_opencl" | "intel_gpu_opencl" | "apple_gpu_opencl"
         | "other_opencl" | "distro" | "venue" | "opencl_cpu_prop" => 4,

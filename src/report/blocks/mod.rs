@@ -2,6 +2,7 @@
 
 mod block;
 mod classes;
+mod configuration;
 mod dispatch;
 mod findings;
 mod host;
@@ -18,6 +19,10 @@ pub use whole::report;
 pub use {block::Excerpt, whole::report_with_excerpts};
 pub use {dispatch::dispatch, findings::findings};
 // The page draws the parts one by one.
+#[cfg(feature = "shell")]
+pub use configuration::config_fix;
+#[cfg(feature = "workbench")]
+pub use configuration::tasks_at_once;
 #[cfg(feature = "web")]
 pub use {
     classes::{results, usage},

@@ -1,6 +1,8 @@
 //! The sections of a report, in order.
 
-use super::{Block, Excerpts, Extent, classes, dispatch, findings, host, place, projects};
+use super::{
+    Block, Excerpts, Extent, classes, configuration, dispatch, findings, host, place, projects,
+};
 use crate::report::StepStatus;
 use crate::report::{Part, Report};
 use crate::words::{and_list, count};
@@ -17,6 +19,8 @@ pub fn report_with_excerpts(report: &Report, extent: Extent, excerpts: Excerpts)
         ("Projects", projects::projects(report)),
         ("Problems", projects::problems(report)),
         ("Findings", findings::findings(report, extent, excerpts)),
+        ("Tasks at once", configuration::tasks_at_once(report, extent)),
+        ("What doctor --fix would mend", configuration::config_fixes(report)),
         ("What would make it eligible", findings::remedies(report)),
         ("GPUs", host::gpus(report)),
         ("Plan classes", classes::classes(report, extent)),

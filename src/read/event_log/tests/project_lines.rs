@@ -386,8 +386,12 @@ fn a_projects_own_configuration_is_read() {
         "Found app_info.xml; using anonymous platform",
         "Config: excluded GPU.  Type: ATI.  App: all.  Device: 0",
     ]);
-    let exclusion =
-        Exclusion { gpu_type: Some("ATI".to_owned()), device: Some(0), is_for_all_apps: true };
+    let exclusion = Exclusion {
+        gpu_type: Some("ATI".to_owned()),
+        device: Some(0),
+        is_for_all_apps: true,
+        app: None,
+    };
     assert_eq!((attachment.is_anonymous, &attachment.exclusions[0].what), (true, &exclusion));
 }
 

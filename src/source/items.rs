@@ -1,8 +1,10 @@
 //! The flat stream of tags and texts that BOINC's `XML_PARSER` sees in place of XML.
 
+use std::ops::Range;
+
 use memchr::memmem;
 
-use crate::source::{SourceId, Span};
+use super::Span;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Form {
@@ -53,8 +55,7 @@ fn is_space(byte: &u8) -> bool {
 }
 
 /// The items, and the start of a comment that never ends.
-pub fn scan(bytes: &[u8]) -> (Vec<Item>, Option<Span>) {
-    let span = |range| Span::new(SourceId::Spec, range);
+pub fn scan(bytes: &[u8], span: impl Fn(Range<usize>) -> Span) -> (Vec<Item>, Option<Span>) {
     let mut items = Vec::new();
     let mut at = 0;
     loop {
@@ -93,7 +94,7 @@ fn first_item(rest: &[u8]) -> Option<(Form, String, usize)> {
     }
 }
 
-/// The server drops all that follows the first space, except that each `/` joins the name.
+/// BOINC drops all that follows the first space, except that each `/` joins the name.
 fn tag_name(inside: &[u8]) -> String {
     let (name, dropped) = inside.split_at(inside.iter().position(is_space).unwrap_or(inside.len()));
     lossy(name) + &"/".repeat(memchr::memchr_iter(b'/', dropped).count())
