@@ -27,6 +27,8 @@ mod classifier;
 mod client;
 mod diagnosis;
 mod dispatch;
+#[cfg(feature = "cli")]
+mod doctor;
 mod error;
 mod findings;
 mod fixes;
@@ -45,6 +47,8 @@ mod words;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+#[cfg(feature = "cli")]
+mod os;
 #[cfg(feature = "opencl")]
 mod probe;
 #[cfg(feature = "web")]

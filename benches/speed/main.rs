@@ -213,6 +213,19 @@ fn hostile_regex(request: &str) {
     );
 }
 
+/// With the `opencl` feature this includes the probe's listing.
+fn doctor(data: &Path) {
+    let directory = data.join("lifelike/l03/data");
+    let directory = directory.to_str().unwrap();
+    let analyze = || _ = run(&["analyze", directory], false);
+    let doctor = || _ = run(&["doctor", "--offline", "--data-dir", directory], false);
+    let [analyzed, examined] = race(10, [&analyze, &doctor]);
+    println!(
+        "doctor {examined:.3} s: {:.1} times analyze of the same directory",
+        examined / analyzed
+    );
+}
+
 fn main() {
     let data = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data");
     let files = fs::read_dir(data.join("plan-classes/hosts")).unwrap();
@@ -228,6 +241,9 @@ fn main() {
         growth(&data, scratch.path());
         long_log(&data, scratch.path());
         hostile_regex(&requests[0]);
+    }
+    if is_wanted("doctor") {
+        doctor(&data);
     }
     if is_wanted("fix") {
         fixing(scratch.path());

@@ -82,6 +82,26 @@ need_opencl_test_tools() {
     install_debian_packages gcc clinfo ocl-icd-opencl-dev pocl-opencl-icd
 }
 
+# Debian's client is only unpacked, so that no service is installed.
+need_boinc_client() {
+  [ "$(uname)" = Linux ] || return 0
+  export SCHEDLENS_BOINC=$tools/boinc
+  local needed=(iproute2 libcurl4 libx11-6 libxss1)
+  dpkg -s "${needed[@]}" >/dev/null 2>&1 || install_debian_packages "${needed[@]}"
+  if [ ! -x "$SCHEDLENS_BOINC/usr/bin/boinc" ]; then
+    local packages
+    packages=$(mktemp -d)
+    # This also fetches the lists of packages.
+    install_debian_packages "${needed[@]}"
+    (cd "$packages" && apt-get download -qq libboinc7 boinc-client 2>/dev/null) ||
+      fail "could not download Debian's boinc-client"
+    mkdir -p "$SCHEDLENS_BOINC"
+    dpkg -x "$packages"/libboinc7_*.deb "$SCHEDLENS_BOINC"
+    dpkg -x "$packages"/boinc-client_*.deb "$SCHEDLENS_BOINC"
+    rm -r "$packages"
+  fi
+}
+
 need_node_packages() {
   { have node && have npm; } || install_packages "nodejs npm" node
   [ tests/browser/node_modules/.package-lock.json -nt tests/browser/package-lock.json ] ||

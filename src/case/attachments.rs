@@ -53,6 +53,11 @@ impl Attachments {
         }
     }
 
+    #[cfg(feature = "shell")]
+    pub fn position(&self, wanted: &str) -> Result<usize> {
+        find(&self.all, wanted)
+    }
+
     /// The project that the spec, the app versions and a request belong to, if that is clear.
     pub fn bound(&self) -> Option<usize> {
         self.chosen.or((self.all.len() == 1).then_some(0))

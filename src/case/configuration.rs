@@ -28,7 +28,7 @@ pub struct Configuration {
 }
 
 /// The documents are in order of authority, so that a later file replaces an earlier one.
-pub fn settle(documents: &mut [Document]) -> (Vec<Configuration>, Surroundings) {
+pub fn settle(documents: &mut [Document]) -> Vec<Configuration> {
     let around = Surroundings::of(documents);
     let log = documents
         .iter()
@@ -79,7 +79,7 @@ pub fn settle(documents: &mut [Document]) -> (Vec<Configuration>, Surroundings) 
         }
         settled.push(Configuration { text, url });
     }
-    (settled, around)
+    settled
 }
 
 impl Surroundings {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::error::{Error, Result};
-use crate::host::ProjectFiles;
+use crate::host::{HostEvent, ProjectFiles};
 use crate::plan::Server;
 use crate::read::{Entry, Folder};
 use crate::source::{Offset, inflated};
@@ -27,6 +27,8 @@ pub struct Input {
     pub(crate) allowed: Vec<String>,
     /// What a shell could not fetch of a data directory.
     pub(crate) set_aside: Vec<String>,
+    /// What a shell saw of the machine itself.
+    pub(crate) observed: Vec<HostEvent>,
     /// The first that building the input met. The analysis gives it.
     pub(crate) error: Option<Error>,
 }
@@ -141,6 +143,21 @@ impl Input {
             self.configs = folder.configs().cloned().collect();
         }
         Self { folder: Some(folder), ..self }
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn add_directory(&mut self, directory: crate::read::data_directory::DataDirectory) {
+        for (entry, bytes) in directory.files {
+            let (name, label) = (self.free_name(&entry.name), entry.name.clone());
+            self.documents.push(HostText { name, label, bytes, offset: None, entry: Some(entry) });
+        }
+        self.set_aside.extend(directory.set_aside);
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn free_name(&self, name: &str) -> String {
+        let is_taken = self.documents.iter().any(|other| other.name == name);
+        if is_taken { format!("{name} ({})", self.documents.len() + 1) } else { name.to_owned() }
     }
 
     /// The project as it will be once it is deployed over the old one.

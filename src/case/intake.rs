@@ -2,8 +2,7 @@
 
 use super::choice::{self, RequestChoice};
 use super::{
-    Attachments, Configuration, HostText, Input, Project, Scenario, Settings, Surroundings,
-    configuration, merge,
+    Attachments, Configuration, HostText, Input, Project, Scenario, Settings, configuration, merge,
 };
 use crate::error::{Error, ErrorKind, Limit, Result};
 use crate::host::{Config, ConfigFile, Preferences};
@@ -20,7 +19,6 @@ pub struct Intake {
     pub reading: Reading,
     pub request: RequestChoice,
     pub configurations: Vec<Configuration>,
-    pub surroundings: Surroundings,
 }
 
 impl Input {
@@ -60,8 +58,11 @@ impl Input {
             );
         }
         let mut documents = choice::documents(&reading, request);
-        let (configurations, surroundings) = configuration::settle(&mut documents);
-        let (host, mut notes) = merge::merge(&documents, reading.secret);
+        let configurations = configuration::settle(&mut documents);
+        let (mut host, mut notes) = merge::merge(&documents, reading.secret);
+        if let Some(host) = &mut host {
+            self.observed.iter().for_each(|event| host.record(event.clone(), None));
+        }
         notes.add_stored(&stored);
         let attachments = match &host {
             Some(host) => {
@@ -74,7 +75,7 @@ impl Input {
         let project = self.read_project(&reading, stored, &settings)?;
 
         let scenario = Scenario { host, attachments, project, notes, settings };
-        Ok((scenario, Intake { reading, request, configurations, surroundings }))
+        Ok((scenario, Intake { reading, request, configurations }))
     }
 
     /// The host of a facts file or link joins the reading. The rest of it is returned.

@@ -29,7 +29,7 @@ mod share;
 mod work;
 
 pub use attachments::Attachments;
-pub use configuration::{Configuration, Surroundings};
+pub use configuration::Configuration;
 pub use decided::Case;
 pub(crate) use input::HostText;
 pub use input::Input;

@@ -5,9 +5,12 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::Server;
+use crate::host::Group;
+use crate::report::offers::Request;
 
 const EXAMPLES: &str = "\
 Examples:
+  schedlens doctor
   schedlens analyze sched_request.xml --spec plan_class_spec.xml
   schedlens analyze event_log.txt --set project=Einstein --reply --format bbcode
   schedlens lint plan_class_spec.xml --app-versions versions.tsv --fix
@@ -18,6 +21,16 @@ Examples:
 
 Exit status: 0 nothing worse than a note, 1 a warning or error, 2 could not run,
 3 no finding but the verdict is unknown.";
+
+const DOCTOR_EXAMPLES: &str = "\
+Examples:
+  schedlens doctor
+  schedlens doctor --fix
+  schedlens doctor --tasks-per-gpu Einstein=2 --fix
+  schedlens doctor --exclude Einstein=nvidia:1 --fix
+  schedlens doctor --host rig.example.org --password-file gui_rpc_auth.cfg
+
+Exit status: 0 no fault, 1 a fault, 2 could not run, 3 no fault but too little was seen.";
 
 /// Explains what a BOINC scheduler will do with a host's GPU, and why.
 #[derive(Parser)]
@@ -49,6 +62,9 @@ fn hosts_help() -> String {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Find out why this computer's GPU runs no BOINC task, and mend it
+    #[command(after_help = DOCTOR_EXAMPLES)]
+    Doctor(Doctor),
     /// Follow one host through the scheduler
     #[command(after_help = EXAMPLES, after_long_help = settings_help())]
     Analyze {
@@ -153,6 +169,58 @@ pub struct Output {
 }
 
 #[derive(Args)]
+pub struct Doctor {
+    /// BOINC's data directory [default: the running client's, or the usual place]
+    #[arg(long, value_name = "DIR")]
+    pub data_dir: Option<PathBuf>,
+    /// Ask the client on that computer, and look at nothing on this one
+    #[arg(long, value_name = "HOST[:PORT]", conflicts_with_all = ["data_dir", "offline"])]
+    pub host: Option<String>,
+    /// The client's gui_rpc_auth.cfg [default: the one in the data directory]
+    #[arg(long, value_name = "FILE", conflicts_with = "offline")]
+    pub password_file: Option<PathBuf>,
+    /// Connect to nothing, not even to the running client
+    #[arg(long)]
+    pub offline: bool,
+    /// Show each cure that it can apply, and ask
+    #[arg(long)]
+    pub fix: bool,
+    /// Apply them without asking
+    #[arg(long, requires = "fix")]
+    pub yes: bool,
+    /// Have BOINC use the lesser cards too
+    #[arg(long)]
+    pub use_all_gpus: bool,
+    /// Keep a card from a project, as in Einstein=nvidia:1 (repeatable)
+    #[arg(long, value_name = "PROJECT=MAKER:NUMBER", value_parser = exclusion)]
+    pub exclude: Vec<Request>,
+    /// Run so many of a project's tasks on each card, as in Einstein=2 (repeatable)
+    #[arg(long, value_name = "PROJECT=N", value_parser = tasks_per_gpu)]
+    pub tasks_per_gpu: Vec<Request>,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+fn exclusion(text: &str) -> Result<Request, &'static str> {
+    let parse = || {
+        let (project, card) = text.rsplit_once('=')?;
+        let (maker, device) = card.split_once(':')?;
+        let group =
+            Group::NAMED.into_iter().find(|group| group.vendor().eq_ignore_ascii_case(maker))?;
+        Some(Request::Exclude { project: project.to_owned(), group, device: device.parse().ok()? })
+    };
+    parse().ok_or("write the project, nvidia, amd, intel or apple, and the card's number, as in Einstein=nvidia:1")
+}
+
+fn tasks_per_gpu(text: &str) -> Result<Request, &'static str> {
+    let parse = || {
+        let (project, tasks) = text.rsplit_once('=')?;
+        Some(Request::TasksPerGpu { project: project.to_owned(), tasks: tasks.parse().ok()? })
+    };
+    parse().ok_or("write the project and the number of tasks, as in Einstein=2")
+}
+
+#[derive(Args)]
 pub struct Probe {
     /// Add to what the probe finds: init_data.xml, system_profiler output, a log
     pub files: Vec<PathBuf>,
@@ -162,7 +230,7 @@ pub struct Probe {
     /// Save the probe as text that is safe to post; - prints it in place of the report
     #[arg(long, value_name = "FILE")]
     pub save: Option<PathBuf>,
-    /// The BOINC data directory to compare with [default: the usual place, if there is one]
+    /// The BOINC data directory to read beside it [default: the usual place, if there is one]
     #[arg(long, value_name = "DIR")]
     pub data_dir: Option<PathBuf>,
     /// How long the drivers may take

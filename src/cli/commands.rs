@@ -10,7 +10,7 @@ use clap_complete::Shell;
 
 use super::args::{Arguments, Command, Output, Project};
 use super::output::report;
-use super::{check, documents, explain, files, fleet, lint, project};
+use super::{check, doctor, documents, explain, files, fleet, lint, project};
 use crate::Report;
 use crate::report::render;
 
@@ -30,6 +30,7 @@ pub fn main() -> ExitCode {
 
 fn run(command: Command) -> Result<u8> {
     match command {
+        Command::Doctor(arguments) => doctor::run(&arguments),
         Command::Analyze { files, project, output } => analyze(files, &project, &output),
         Command::Lint { file, fix, project, output } => {
             lint::run(Project { spec: file.or(project.spec), ..project }, fix, &output)
@@ -61,7 +62,8 @@ fn analyze(mut files: Vec<PathBuf>, options: &Project, output: &Output) -> Resul
     if files.is_empty() {
         if std::io::stdin().is_terminal() {
             return Err(anyhow!(
-                "name a request or log file, or pipe one in; see schedlens analyze --help",
+                "name a request or log file, or pipe one in; see schedlens analyze --help. \
+                 For this computer, run schedlens doctor",
             ));
         }
         files.push(PathBuf::from("-"));

@@ -18,7 +18,7 @@ pub fn add(mut input: Input, paths: &[impl AsRef<Path>]) -> Result<Input> {
     let mut huge_logs = Vec::new();
     for path in paths.iter().map(AsRef::as_ref) {
         if path.is_dir() {
-            add_directory(&mut input, data_directory::read(path)?);
+            input.add_directory(data_directory::read(path)?);
             continue;
         }
         let failure = |error| files::failure(path, error);
@@ -27,18 +27,18 @@ pub fn add(mut input: Input, paths: &[impl AsRef<Path>]) -> Result<Input> {
         let mut bytes = files::read_past(&mut file, Limit::DOCUMENT).map_err(failure)?;
         let label = files::label(path);
         if DataDirectory::is_zip(&bytes) {
-            add_directory(
-                &mut input,
+            input.add_directory(
                 data_directory::unzip(bytes, file).map_err(|error| files::failure(path, error))?,
             );
             continue;
         }
         let file_name = path.file_name().unwrap_or_default().to_string_lossy();
         let is_piped = files::is_standard_input(path);
-        let name = free_name(
-            &input,
-            if is_piped { &label } else { glance::public_name(&file_name, &bytes) },
-        );
+        let name = input.free_name(if is_piped {
+            &label
+        } else {
+            glance::public_name(&file_name, &bytes)
+        });
         if let Err(error) = Limit::DOCUMENT.check(bytes.len()) {
             // Requests are numbered from the log's start, so a part of it cannot tell which is meant.
             if !excerpt::is_scheduler_log(&bytes) || settings.request.is_some() {
@@ -70,17 +70,4 @@ struct HugeLog<'a> {
 
 fn host_id_in(input: &Input) -> Option<i64> {
     input.documents.iter().find_map(|text| secrets::host_id(&String::from_utf8_lossy(&text.bytes)))
-}
-
-fn add_directory(input: &mut Input, directory: DataDirectory) {
-    for (entry, bytes) in directory.files {
-        let (name, label) = (free_name(input, &entry.name), entry.name.clone());
-        input.documents.push(HostText { name, label, bytes, offset: None, entry: Some(entry) });
-    }
-    input.set_aside.extend(directory.set_aside);
-}
-
-fn free_name(input: &Input, name: &str) -> String {
-    let is_taken = input.documents.iter().any(|other| other.name == name);
-    if is_taken { format!("{name} ({})", input.documents.len() + 1) } else { name.to_owned() }
 }

@@ -5,6 +5,7 @@ mod carets;
 mod check;
 mod commands;
 mod data_directory;
+mod doctor;
 mod documents;
 mod explain;
 mod files;

@@ -2,18 +2,19 @@
 
 use std::fs::File;
 use std::io::ErrorKind;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 
 use super::args::Probe;
-use super::files;
 use super::save::Destination;
+use super::{data_directory, files};
 use crate::Input;
 use crate::error::Limit;
 use crate::host::Host;
+use crate::os::{ThisMachine, data_directories};
 use crate::probe::ClientState;
 
 const STATE_FILE: &str = "client_state.xml";
@@ -24,35 +25,42 @@ pub fn run(arguments: &Probe) -> Result<u8> {
     // Checked first, since the drivers may take long to answer.
     let file = arguments.save.as_deref().filter(|path| path.as_os_str() != "-");
     let destination = file.map(Destination::check).transpose()?;
-    let program = std::env::current_exe().context("cannot start the probe")?;
-    let mut child = Command::new(program);
-    child.arg("query-drivers").args(arguments.run.then_some("--run"));
-    let saved =
-        crate::probe::run(child, Duration::from_secs(arguments.timeout), &client_state(arguments)?);
+    let (state, directory) = client_state(arguments)?;
+    let saved = ask_drivers(arguments.run, Duration::from_secs(arguments.timeout), &state)?;
     if let Some(destination) = destination {
         destination.save(&saved)?;
     } else if arguments.save.is_some() {
         return files::print(&saved).map(|()| 0);
     }
+    if let Some(directory) = directory {
+        input.add_directory(data_directory::read(&directory)?);
+    }
     input = input.document("probe", saved);
     super::output::report(&input, &arguments.output)
 }
 
-/// A directory that was named must be readable; one that was only looked for need not exist.
-fn client_state(arguments: &Probe) -> Result<ClientState> {
+/// The saved probe.
+pub fn ask_drivers(runs_kernel: bool, time_limit: Duration, state: &ClientState) -> Result<String> {
+    let mut child = Command::new(std::env::current_exe().context("cannot start the probe")?);
+    child.arg("query-drivers").args(runs_kernel.then_some("--run"));
+    Ok(crate::probe::run(child, time_limit, state))
+}
+
+/// With its directory. One that was named must be readable; one that was only looked for need not exist.
+fn client_state(arguments: &Probe) -> Result<(ClientState, Option<PathBuf>)> {
     if let Some(directory) = &arguments.data_dir {
-        return read_state(&directory.join(STATE_FILE));
+        return Ok((read_state(&directory.join(STATE_FILE))?, Some(directory.clone())));
     }
     let mut state = ClientState::NotFound;
-    for directory in crate::probe::data_directories() {
+    for directory in data_directories(&ThisMachine) {
         let file = directory.join(STATE_FILE);
         if directory.is_dir() && is_forbidden(&file) {
             state = ClientState::Forbidden;
         } else if let Ok(found @ ClientState::Read(_)) = read_state(&file) {
-            return Ok(found);
+            return Ok((found, Some(directory)));
         }
     }
-    Ok(state)
+    Ok((state, None))
 }
 
 fn is_forbidden(file: &Path) -> bool {

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 #[cfg(unix)]
@@ -14,7 +14,25 @@ use super::files::failure;
 /// Puts `new` in the place of a file that still holds `old`, in one step. Whoever could read the
 /// old file can read the new one, and a symbolic link is followed.
 pub fn replace(path: &Path, old: &[u8], new: &[u8]) -> Result<()> {
-    swap(path, old, new).map_err(|error| failure(path, format!("not changed: {error}")))
+    swap(path, old, new, |_| Ok(())).map_err(|error| failure(path, format!("not changed: {error}")))
+}
+
+/// The same, and the old file stays beside the new under the name that is returned.
+pub fn replace_and_keep(path: &Path, old: &[u8], new: &[u8]) -> Result<PathBuf> {
+    swap(path, old, new, keep).map_err(|error| failure(path, format!("not changed: {error}")))
+}
+
+/// Under a second name, so that it is the very file, with its owner and mode.
+fn keep(target: &Path) -> io::Result<PathBuf> {
+    let mut number = 1;
+    loop {
+        let kept = target.with_added_extension(format!("old{number}"));
+        match fs::hard_link(target, &kept) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,
+            Err(error) => return Err(because("the old file cannot be kept beside it", &error)),
+            Ok(()) => return Ok(kept),
+        }
+    }
 }
 
 /// Holds signals back until `work` is done, so that Ctrl-C leaves no draft behind.
@@ -28,7 +46,6 @@ pub fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
 }
 
 /// Makes a file where there is none, in one step.
-#[cfg(feature = "opencl")]
 pub fn create(path: &Path, bytes: &[u8]) -> Result<()> {
     let write = || -> io::Result<()> {
         // Unlike a temporary file, it gets the permissions of any new file.
@@ -42,7 +59,23 @@ pub fn create(path: &Path, bytes: &[u8]) -> Result<()> {
     write().map_err(|error| failure(path, format!("not written: {error}")))
 }
 
-fn swap(path: &Path, old: &[u8], new: &[u8]) -> io::Result<()> {
+/// The same, for whoever owns the folder, so that root leaves no file that the client cannot read.
+pub fn create_for_owner(path: &Path, bytes: &[u8]) -> Result<()> {
+    create(path, bytes)?;
+    #[cfg(unix)]
+    if let (Ok(folder), Ok(file)) = (fs::metadata(folder_of(path)), File::open(path)) {
+        // Only root may give a file away. Anybody else's is readable as any new file of theirs.
+        _ = unix::copy_owner(&folder, &file);
+    }
+    Ok(())
+}
+
+fn swap<T>(
+    path: &Path,
+    old: &[u8],
+    new: &[u8],
+    just_before: impl FnOnce(&Path) -> io::Result<T>,
+) -> io::Result<T> {
     let target = fs::canonicalize(path)?;
     let metadata = fs::metadata(&target)?;
     check_replaceable(&target, &metadata)?;
@@ -66,8 +99,9 @@ fn swap(path: &Path, old: &[u8], new: &[u8]) -> io::Result<()> {
     if !holds(&target, old)? {
         return Err(io::Error::other("it was edited during this run. Run the command again"));
     }
+    let outcome = just_before(&target)?;
     draft.persist(target)?;
-    Ok(())
+    Ok(outcome)
 }
 
 fn check_replaceable(target: &Path, metadata: &Metadata) -> io::Result<()> {

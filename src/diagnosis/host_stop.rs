@@ -43,6 +43,7 @@ pub enum Undetected<'a> {
     Unusable(UnusableDriver),
     NoOpenClLibrary,
     NoOpenClDriver,
+    DriverFindsNothing,
     InSnap,
     NoOpenClDevices,
     Unexplained,
@@ -161,13 +162,16 @@ fn why_undetected<'a>(case: &Case<'a>) -> Undetected<'a> {
     let inventory = host.inventory.as_ref().filter(|_| case.resolved.is_predicted);
     let has_no_platform =
         |inventory: &Inventory| inventory.platforms.as_ref().is_some_and(Vec::is_empty);
+    let unusable = UnusableDriver::all_on(host).first().copied();
     if let Some(dropped) = Undetected::dropped_devices(host).first() {
         dropped.what
+    } else if let Some(barrier @ UnusableDriver::Barred(..)) = unusable {
+        Undetected::Unusable(barrier)
     } else if let Some(gpu) = present {
         Undetected::NotReported { device: gpu.name() }
     } else if let Some(group) = first_group(host, HostEvent::DriverSeesCard) {
         Undetected::SeenByDriver(group)
-    } else if let Some(&driver) = UnusableDriver::all_on(host).first() {
+    } else if let Some(driver) = unusable {
         Undetected::Unusable(driver)
     } else if let Some(group) = lost_group(host).filter(|_| inventory.is_none()) {
         Undetected::Lost(group)
@@ -176,7 +180,8 @@ fn why_undetected<'a>(case: &Case<'a>) -> Undetected<'a> {
     {
         Undetected::NoOpenClLibrary
     } else if host.saw(&HostEvent::NoOpenClDriver) || inventory.is_some_and(has_no_platform) {
-        Undetected::NoOpenClDriver
+        let is_registered = host.saw(&HostEvent::DriverRegistered);
+        if is_registered { Undetected::DriverFindsNothing } else { Undetected::NoOpenClDriver }
     } else if host.saw(&HostEvent::InSnap) {
         Undetected::InSnap
     } else if host.saw(&HostEvent::NoOpenClDevices) || inventory.is_some() {

@@ -16,7 +16,7 @@ pub fn element(name: &str, tags: &[String]) -> String {
 
 /// On server 1.4 no Mac's GPU can be reserved, so there it has no client limit.
 pub fn old_mac_class(server: Server) -> String {
-    let mut tags = vec!["<cpu_model_regex>^Apple M</cpu_model_regex>".to_owned()];
+    let mut tags = vec!["<cpu_model_regex>^Apple [AM]</cpu_model_regex>".to_owned()];
     if server.traits().knows_apple_gpu {
         tags.push("<max_core_client_version>79999</max_core_client_version>".to_owned());
     }

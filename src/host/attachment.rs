@@ -189,6 +189,8 @@ pub enum ProjectEvent {
     },
     /// The project has given notice of a new address.
     Moved,
+    /// It was added through an account manager.
+    Managed,
 }
 
 /// A URL without what may be personal or may differ between two spellings: `example.org/alpha`.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{ClientOptions, ConfigFault, Group, Packaging};
+use super::{Barrier, ClientOptions, ConfigFault, Group, Packaging};
 use crate::source::Span;
 
 /// Something that the input shows, and where.
@@ -39,11 +39,14 @@ pub enum HostEvent {
     NoOpenClLoader,
     NoOpenClDriver,
     NoOpenClDevices,
+    /// An ICD file names a driver, whether or not that finds a device.
+    DriverRegistered,
     NoCudaDevices,
     /// The maker's own tool lists a card.
     DriverSeesCard(Group),
     /// `lspci` lists a card of this make.
     CardOnBus(Group),
+    Barred(Group, Barrier),
     /// NVIDIA's driver is installed, and gave the client no GPU.
     CudaWithoutCard,
     DeviceQueryFailed,
@@ -55,6 +58,7 @@ pub enum HostEvent {
     DriverHung(String),
     InSnap,
     NoProjects,
+    HasAccountManager,
     /// Tasks on board need Docker or Podman, which the client lacks.
     TasksLackDocker,
     /// The preferences want the computer both idle and recently used.

@@ -1,6 +1,7 @@
 //! What is known of a host and of its attachments to projects. These types are the allow-list: a
 //! field that is not here is never read, so no secret or personal value can reach a report or link.
 
+mod access;
 mod apple;
 mod attachment;
 mod cause;
@@ -21,6 +22,9 @@ mod trial;
 mod version;
 mod whole;
 
+pub use access::Barrier;
+#[cfg(feature = "cli")]
+pub use access::DeviceGroup;
 pub use apple::Ungrouped;
 pub use attachment::{
     Attachment, Exclusion, Hold, HoldReason, Processor, ProjectEvent, master_url, site,

@@ -1,11 +1,11 @@
 //! The child process, in which a driver may crash or hang.
 
-use super::protocol::end_stage;
-use super::{cuda_listing, ffi, opencl_listing, process, registration, trial};
+use super::protocol::{self, end_stage};
+use super::{cuda_listing, ffi, opencl_listing, registration, trial};
 
 /// Prints what this machine's drivers answer, for [`super::run`] to read, and ends the process.
 pub fn query_drivers(runs_kernel: bool) -> ! {
-    process::end_with_parent();
+    protocol::end_with_parent();
     let listing = opencl_listing::list();
     end_stage();
     // No Mac that is still supported has CUDA.
@@ -14,7 +14,7 @@ pub fn query_drivers(runs_kernel: bool) -> ! {
         end_stage();
     }
     if std::env::consts::OS == "linux" {
-        registration::list_unregistered();
+        registration::list();
     }
     if let Some(listing) = listing.filter(|_| runs_kernel) {
         trial::try_each(&listing);

@@ -6,15 +6,13 @@ mod ffi;
 mod format;
 mod machine;
 mod opencl_listing;
-mod process;
 mod protocol;
 mod registration;
 mod saved;
-mod system;
 #[cfg(test)]
 mod tests;
 mod trial;
 
 pub use child::query_drivers;
 pub use format::is_only_a_probe;
-pub use saved::{ClientState, data_directories, run};
+pub use saved::{ClientState, run};

@@ -1,6 +1,7 @@
 //! How the child process talks to the probe: it says what it is about to ask before each call.
 
 use std::io::Write;
+use std::time::Duration;
 
 use super::format::Writer;
 
@@ -27,6 +28,19 @@ pub fn say(write: impl FnOnce(&mut Writer)) {
 
 pub fn end_stage() {
     print(DONE, "");
+}
+
+/// Ends this process once nobody reads its output. Waiting on standard input would be simpler,
+/// but on Windows a driver that queries that handle then hangs.
+pub fn end_with_parent() {
+    const PULSE: Duration = Duration::from_millis(200);
+    // Without a thread the probe still works, and only loses this guard.
+    _ = std::thread::Builder::new().spawn(|| {
+        while std::io::stdout().write_all(b"\n").is_ok() {
+            std::thread::sleep(PULSE);
+        }
+        super::ffi::exit_at_once(1);
+    });
 }
 
 /// One write on a line of its own, in case a driver left its last line open.

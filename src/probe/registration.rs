@@ -1,4 +1,4 @@
-//! Finds OpenCL drivers that are installed on Linux, but that the loader has not been told of.
+//! Whether Linux's OpenCL loader has been told of any driver, and of each that is installed.
 
 use std::path::Path;
 
@@ -8,8 +8,15 @@ use crate::host::Group;
 
 const VENDORS: &str = "/etc/OpenCL/vendors";
 
-pub fn list_unregistered() {
+pub fn list() {
     let registered = registered_libraries();
+    // A driver that finds no device may list no platform either, and would pass for missing.
+    if registered.contains(".so") {
+        say(|out| {
+            out.section("registered");
+            out.pair("driver", "present");
+        });
+    }
     for group in Group::NAMED {
         let Some(library) = group.opencl_library() else { continue };
         let stem = library.split('.').next().unwrap_or(library);

@@ -1,15 +1,13 @@
 //! Puts the machine's description and the drivers' answers into one saved probe.
 
-use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 
 use super::format::Writer;
 use super::machine;
-use super::process::{Finished, capture};
 use super::protocol::{ASKS, DONE, LOADING, SAYS};
-use super::system::{self, System, ThisMachine};
 use crate::host::Host;
+use crate::os::{Finished, System, ThisMachine, capture};
 
 /// What this machine's BOINC client has written down.
 pub enum ClientState {
@@ -22,11 +20,6 @@ pub enum ClientState {
 /// The whole saved probe. `child` is a command that runs [`super::query_drivers`].
 pub fn run(child: Command, time_limit: Duration, state: &ClientState) -> String {
     write(&ThisMachine, capture(child, time_limit).ok(), state)
-}
-
-/// Where BOINC usually keeps its data on this system, the likeliest first.
-pub fn data_directories() -> Vec<PathBuf> {
-    system::data_directories(&ThisMachine)
 }
 
 pub(super) fn write(system: &dyn System, child: Option<Finished>, state: &ClientState) -> String {

@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use super::protocol::{ASKS, DONE, SAYS};
 use super::saved::{ClientState, run, write};
-use super::system::{self, Reply, System};
 use crate::host::{Coproc, Fact, Group, Host, HostEvent, Machine, Os, Rough, Version};
+use crate::os::{self, Reply, System};
 use crate::read::Document;
 use crate::read::saved_probe;
 use crate::source::{SourceId, Text};
@@ -176,9 +176,19 @@ fn windows_in_the_words_of_the_client() {
     );
     assert!(machine.memory.is_unknown() && machine.cpu_features.is_unknown());
     assert_eq!(
-        system::data_directories(&system),
+        os::data_directories(&system),
         [r"D:\BOINC data\", r"C:\ProgramData\BOINC"].map(PathBuf::from)
     );
+}
+
+#[test]
+fn windows_on_arm_emulates_x64_from_windows_11() {
+    for (report, count) in [("build=19045", 1), ("build=26100", 2)] {
+        let answers = vec![("powershell", report)];
+        let host = host(&Recorded { os: "windows", arch: "aarch64", answers });
+        let emulated = ["windows_intelx86", "windows_x86_64"];
+        assert_eq!(host.machine.alt_platforms.get().unwrap(), &emulated[..count]);
+    }
 }
 
 #[test]

@@ -111,6 +111,9 @@ fn add_to_project(project: &mut Attachment, section: Section, label: &str, value
         (Section::Projects, "nrpc_failures", _) if let Ok(count @ 1..) = value.parse() => {
             HoldReason::RequestsFailing { count }
         }
+        (Section::Projects, "attached via Account Manager", "yes") => {
+            return record(&mut project.events, ProjectEvent::Managed, Some(at));
+        }
         (Section::Tasks, "suspended via GUI", "yes") => HoldReason::TaskSuspended,
         (Section::Tasks, "resources", _) => return add_task(project, value, at),
         _ => return,

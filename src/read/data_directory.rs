@@ -102,6 +102,19 @@ impl DataDirectory {
         }
     }
 
+    /// Whether it holds a file of that name and project.
+    #[cfg(feature = "cli")]
+    pub fn has(&self, entry: &Entry) -> bool {
+        self.files.iter().any(|(known, _)| known == entry)
+    }
+
+    /// Forgets these files of the host, read or not, for something fresher.
+    #[cfg(feature = "cli")]
+    pub fn forget(&mut self, names: &[&str]) {
+        self.files.retain(|(entry, _)| !names.contains(&&*entry.name));
+        self.set_aside.retain(|cause| !names.iter().any(|name| cause.starts_with(name)));
+    }
+
     pub fn is_zip(bytes: &[u8]) -> bool {
         bytes.starts_with(b"PK\x03\x04")
     }

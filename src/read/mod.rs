@@ -41,6 +41,7 @@ mod reading;
 mod reply;
 mod request;
 mod room;
+mod rpc_status;
 pub mod saved_probe;
 mod saved_request;
 mod scheduler_log;

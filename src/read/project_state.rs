@@ -46,6 +46,9 @@ fn add_project(
         is_anonymous: all("anonymous_platform").next().is_some(),
         ..Attachment::default()
     };
+    if let Some(managed) = all("attached_via_acct_mgr").next() {
+        record(&mut attachment.events, ProjectEvent::Managed, Some(managed.span()));
+    }
     add_holds(&mut attachment, section);
     let tasks: Vec<_> = all("result").map(Task::read).collect();
     add_task_holds(&mut attachment, &tasks, &document.host);

@@ -5,7 +5,7 @@ use super::paste::{Found, Paste};
 use super::{
     Kind, card_list, client_config, client_files, client_status, clinfo, clinfo_list, config,
     coproc_info, error_page, event_log, host_page, host_table, project_file, reply, request,
-    saved_probe, scheduler_log, system_profiler, task_output,
+    rpc_status, saved_probe, scheduler_log, system_profiler, task_output,
 };
 use crate::error::Result;
 use Needs::{LogText, OuterText, TaskText, Text, Xml};
@@ -63,6 +63,7 @@ pub const READERS: &[Reader] = &[
     row(Text, &[Kind::HostPage], host_page::read),
     row(Text, &[Kind::SystemProfiler], |paste| system_profiler::read(paste.text).map(Found::from)),
     row(Text, &[Kind::ClientStatus], client_status::read),
+    row(Text, &[Kind::ClientStatus], rpc_status::read),
     row(Text, &[Kind::CardList], card_list::read),
     row(LogText, &[Kind::EventLog, Kind::HostInfo], |paste| event_log::read(paste.text).map(Found::from)),
     row(Text, &[Kind::SchedulerLog], scheduler_log::read),

@@ -1,7 +1,7 @@
 //! What a program can do with a report: show it, and act on it.
 
-use super::blocks::{self, Block, Extent};
-use super::{Finding, Fix, Replacement, Report, Severity, Voice, render};
+use super::blocks::{self, Extent};
+use super::{Finding, Fix, Mark, Replacement, Report, Severity, Voice, render};
 use crate::diagnosis::Outcome;
 use crate::findings::{self, Edit};
 use crate::source::{SourceId, Span};
@@ -41,12 +41,7 @@ impl Report {
 
     /// The short reply for the volunteer.
     pub fn render_reply_as(&self, voice: Voice, format: Format) -> String {
-        let reply = self.reply_as(voice);
-        if format == Format::Json {
-            return render::json(&reply);
-        }
-        let blocks: Vec<_> = reply.iter().cloned().map(Block::Paragraph).collect();
-        render::blocks(&blocks, format, false)
+        render::paragraphs(self.reply_as(voice), format)
     }
 
     /// A report of the first release has only an admin's.
@@ -65,7 +60,8 @@ impl Report {
 
     /// 0: nothing worse than a note. 1: a warning or error. 3: neither, but the verdict is unknown.
     pub fn exit_status(&self) -> u8 {
-        if self.findings.iter().any(Finding::counts) {
+        let has_fault = self.checklist.iter().any(|line| line.mark == Mark::Fault);
+        if has_fault || self.findings.iter().any(Finding::counts) {
             1
         } else if self.verdict.outcome == Outcome::Unknown {
             3

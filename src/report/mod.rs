@@ -5,7 +5,7 @@
 pub(crate) mod blocks;
 mod build;
 mod classes;
-pub(crate) mod configuration;
+mod configuration;
 mod dispatch;
 mod escape;
 mod findings;
@@ -14,6 +14,8 @@ mod host;
 mod inputs;
 mod labels;
 mod model;
+#[cfg(feature = "shell")]
+pub(crate) mod offers;
 mod path;
 mod places;
 mod probed;
@@ -28,10 +30,12 @@ mod tone;
 mod unseen;
 mod verdict;
 
+#[cfg(any(feature = "cli", feature = "workbench"))]
+pub(crate) use build::describe;
 pub(crate) use build::{Depth, analyze};
 pub use forms::Format;
 pub use model::*;
 #[cfg(feature = "workbench")]
-pub(crate) use {build::describe, build::saved_report, classes::class_without_places, tone::Tone};
+pub(crate) use {build::saved_report, classes::class_without_places, tone::Tone};
 
 pub(crate) const SCHEMA: u32 = 1;

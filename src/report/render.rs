@@ -6,7 +6,7 @@ use unicode_width::UnicodeWidthStr;
 use super::blocks::Block;
 pub use super::escape::printable;
 use super::escape::{bbcode, bbcode_in_code, is_unsafe, markdown};
-use super::{Format, Severity};
+use super::{Checked, Format, Mark, Severity};
 
 /// A longer cell pushes the rest of its own row to the right, and no other row.
 const WIDEST_COLUMN: usize = 60;
@@ -53,6 +53,24 @@ fn each_line<T: AsRef<str>>(
     lines.into_iter().map(|line| format!("{start}{}\n", escape(line.as_ref()))).collect()
 }
 
+pub fn checklist(lines: &[Checked], has_colour: bool) -> String {
+    let draw = |line: &Checked| {
+        let (mark, colour) = match line.mark {
+            Mark::Ok => ("[ok]", AnsiColor::Green),
+            Mark::Fault => ("[!!]", AnsiColor::Red),
+            Mark::Note => ("[--]", AnsiColor::Yellow),
+        };
+        let style = if has_colour { colour.on_default().bold() } else { Style::new() };
+        let first = format!(
+            "{style}{mark}{style:#} {:9} {}\n",
+            printable(&line.topic),
+            printable(&line.text)
+        );
+        first + &each_line(line.step.lines(), &" ".repeat(15), printable)
+    };
+    lines.iter().map(draw).collect()
+}
+
 fn as_text(block: &Block, has_colour: bool) -> String {
     let bold = |style: Style, text: &str| {
         let style = if has_colour { style.bold() } else { Style::new() };
@@ -67,6 +85,7 @@ fn as_text(block: &Block, has_colour: bool) -> String {
         Block::List(lines) => each_line(lines, "  - ", printable),
         Block::Table { header, rows } => aligned(header, rows, printable),
         Block::Code(text) => each_line(text.lines(), "    ", printable),
+        Block::Checklist(lines) => checklist(lines, has_colour),
     }
 }
 
@@ -76,6 +95,7 @@ fn as_markdown(block: &Block) -> String {
         Block::Heading(text) | Block::Lead(_, text) => format!("**{}**\n", markdown(text.trim())),
         Block::Paragraph(text) => markdown(text) + "\n",
         Block::List(lines) => each_line(lines, "- ", markdown),
+        Block::Checklist(lines) => as_markdown(&Block::Code(checklist(lines, false))),
         Block::Table { header, rows } => {
             let rule = "|---".repeat(header.len());
             let body: String = rows.iter().map(|cells| markdown_row(cells)).collect();
@@ -104,6 +124,7 @@ fn as_bbcode(block: &Block) -> String {
         Block::Heading(text) => format!("[b][u]{}[/u][/b]\n", bbcode(text)),
         Block::Lead(_, text) => format!("[b]{}[/b]\n", bbcode(text)),
         Block::Paragraph(text) => bbcode(text) + "\n",
+        Block::Checklist(lines) => as_bbcode(&Block::Code(checklist(lines, false))),
         Block::List(lines) => format!("[list]\n{}[/list]\n", each_line(lines, "[*]", bbcode)),
         Block::Table { header, rows } => {
             format!("[pre]\n{}[/pre]\n", aligned(header, rows, bbcode))
@@ -122,6 +143,14 @@ fn belong_together(first: &Block, second: &Block) -> bool {
             | (Block::Lead(..) | Block::Code(_), Block::List(_))
             | (Block::List(_), Block::Code(_))
     )
+}
+
+pub fn paragraphs(texts: &[impl AsRef<str>], format: Format) -> String {
+    let texts: Vec<_> = texts.iter().map(|text| text.as_ref().to_owned()).collect();
+    if format == Format::Json {
+        return json(&texts);
+    }
+    blocks(&texts.into_iter().map(Block::Paragraph).collect::<Vec<_>>(), format, false)
 }
 
 pub fn blocks(blocks: &[Block], format: Format, has_colour: bool) -> String {

@@ -3,7 +3,7 @@
 use super::verdict::is_host_stopped;
 use super::{Actor, Remedy, Replies, Voice};
 use crate::case::Case;
-use crate::diagnosis::{Diagnosis, GpuDiagnosis, ProjectDiagnosis};
+use crate::diagnosis::{Diagnosis, GpuDiagnosis, Outcome, Problem, ProjectDiagnosis};
 use crate::findings::{self, Finding, Subject, behind_verdict};
 use crate::words::{self, Account, Audience, sentences};
 
@@ -18,7 +18,10 @@ pub fn describe(
     let mut admin = about_lead(case, lead, findings, remedies, Voice::Admin);
     admin[0].insert_str(0, "Thank you for the report. ");
     let mut helper = about_lead(case, lead, findings, remedies, Voice::Helper);
-    helper.extend(about_others(case, &other_projects(diagnosis, lead), findings));
+    let others = other_projects(diagnosis, lead);
+    helper.extend(about_others(case, &others, findings));
+    admin.extend(success([lead]));
+    helper.extend(success([lead].into_iter().chain(others)));
     Some(Replies { admin, helper, usual: usual_voice(diagnosis) })
 }
 
@@ -30,14 +33,9 @@ fn about_lead(
     remedies: &[Remedy],
     voice: Voice,
 ) -> Vec<String> {
-    let mut paragraphs = vec![paragraph(case, project, findings, voice)];
+    let mut paragraphs = all_problems(case, project, findings, voice);
     if findings::actor(project, findings) == Actor::Volunteer && needs_admin_too(remedies) {
         paragraphs.push(also_on_project_side(voice).to_owned());
-    }
-    for (gpu, problem) in project.further() {
-        let account =
-            words::problem(case, project.attachment, gpu, problem, Audience::Volunteer(voice));
-        paragraphs.push(with_step(project, &account, problem.actor, voice));
     }
     // Where all is prediction, one GPU says nothing of the next.
     let is_predicted = |gpu: &&GpuDiagnosis| !gpu.is_seen() && gpu.prediction.is_some();
@@ -51,8 +49,60 @@ fn about_lead(
             .push(words::account(case, project.attachment, gpu, Audience::Volunteer(voice)).answer);
     }
     let warning = behind_verdict(project, findings).filter(|_| !project.lead().is_stopped());
-    paragraphs.extend(warning.filter(|warning| !warning.is_further).and_then(for_volunteer));
-    paragraphs
+    match warning.filter(|warning| !warning.is_further).and_then(for_volunteer) {
+        None => paragraphs,
+        Some(warning) if project.lead().is_seen() => [paragraphs, vec![warning]].concat(),
+        // That built-in classes would accept the GPU is no good news beside a fault.
+        Some(warning)
+            if project.lead().outcome() == Outcome::Eligible && !case.project.names_classes() =>
+        {
+            vec![warning]
+        }
+        Some(warning) => [vec![warning], paragraphs].concat(),
+    }
+}
+
+/// One paragraph, or else the answer and a numbered one for each thing that is in the way.
+fn all_problems(
+    case: &Case,
+    project: &ProjectDiagnosis,
+    findings: &[Finding],
+    voice: Voice,
+) -> Vec<String> {
+    let (lead, answer) = (project.lead(), answer(case, project, voice));
+    let mut said = vec![answer.clone()];
+    let mut tell = |(gpu, problem): (&GpuDiagnosis, &Problem)| {
+        let mut account =
+            words::problem(case, project.attachment, gpu, problem, Audience::Volunteer(voice));
+        if said.contains(&account.answer) {
+            account.answer.clear();
+        }
+        said.push(account.answer.clone());
+        with_step(project, &account, problem.actor, voice)
+    };
+    let is_list = lead.is_stopped()
+        && project.further().next().is_some()
+        && behind_verdict(project, findings).is_none();
+    let first = lead.first().filter(|_| is_list).map(|first| (lead, first));
+    let steps: Vec<_> = first.into_iter().chain(project.further()).map(&mut tell).collect();
+    if first.is_none() {
+        return [vec![paragraph(case, project, findings, voice)], steps].concat();
+    }
+    let opening = format!("{answer} {} things are in the way.", steps.len());
+    let numbered = steps.iter().zip(1..).map(|(step, number)| format!("{number}. {step}"));
+    [opening].into_iter().chain(numbered).collect()
+}
+
+/// So that the volunteer knows when to stop. A guess ends with its question instead.
+fn success<'a>(projects: impl IntoIterator<Item = &'a ProjectDiagnosis<'a>>) -> Option<String> {
+    let wrong = projects.into_iter().filter(|project| !project.is_excused);
+    let mut problems = wrong.flat_map(|project| {
+        let first = project.lead().first().filter(|_| project.lead().is_stopped());
+        first.into_iter().chain(project.further().map(|(_, problem)| problem))
+    });
+    let first =
+        problems.find(|problem| problem.actor == Actor::Volunteer && problem.needs_mending())?;
+    Some(words::success(first.obstacle).to_owned())
 }
 
 /// A helper's paragraph for each project at which the GPU is stopped, and one for all the rest.
@@ -61,7 +111,7 @@ fn about_others(case: &Case, projects: &[&ProjectDiagnosis], findings: &[Finding
     let mut in_brief = Vec::new();
     for &project in projects {
         if project.lead().is_stopped() {
-            paragraphs.push(paragraph(case, project, findings, Voice::Helper));
+            paragraphs.extend(all_problems(case, project, findings, Voice::Helper));
         } else {
             in_brief.push(answer(case, project, Voice::Helper));
         }
@@ -150,7 +200,7 @@ fn needs_admin_too(remedies: &[Remedy]) -> bool {
 fn on_project_side(voice: Voice) -> &'static str {
     match voice {
         Voice::Admin => "That is on our side, so there is nothing for you to change.",
-        Voice::Helper => "Only the project can change that, so please tell its admins.",
+        Voice::Helper => words::TELL_THE_ADMINS,
     }
 }
 

@@ -24,7 +24,9 @@ pub use gzip::inflating;
 pub use lines::Lines;
 pub use numbers::{c_integer, c_real};
 pub use phrases::{Found, Phrases};
-pub use slices::{end_in, may_be_wrapped, mentions, offset_in, prefix, range_in, unwrapped};
+pub use slices::{
+    between, end_in, may_be_wrapped, mentions, offset_in, prefix, range_in, unwrapped,
+};
 pub use span::{Offset, SourceId, Span};
 #[cfg(feature = "shell")]
 pub use stream::TextStream;

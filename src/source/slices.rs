@@ -47,3 +47,8 @@ pub fn unwrapped(text: &str) -> String {
 pub fn may_be_wrapped(needed_width: usize, longest_line: usize) -> bool {
     needed_width * 4 > longest_line * 3
 }
+
+/// What stands between the first `opening` and the next `closing`.
+pub fn between<'a>(text: &'a str, opening: &str, closing: &str) -> Option<&'a str> {
+    Some(text.split_once(opening)?.1.split_once(closing)?.0)
+}

@@ -6,8 +6,8 @@ use strum::EnumCount;
 use super::mirror::Mirror;
 use super::{Facts, file, from_fragment, to_fragment, v3};
 use crate::host::{
-    Answer, Attachment, Detail, Exchange, Exclusion, Group, HoldReason, Host, HostEvent, Interface,
-    Mishap, Processor, ProjectEvent, ServerMessage,
+    Answer, Attachment, ConfigFault, Detail, Exchange, Exclusion, Group, HoldReason, Host,
+    HostEvent, Interface, Mishap, Processor, ProjectEvent, ServerMessage,
 };
 
 /// A host without its places in the input, for comparing what two texts say.
@@ -99,6 +99,11 @@ fn the_stored_example_holds_every_variant() {
     assert_has_every(each!(events, HostEvent::PausesGpu(reason) => reason));
     assert_has_every(each!(events, HostEvent::TaskLacked(lack) => lack));
     assert_has_every(each!(events, HostEvent::ConfigFault(fault) => fault));
+    assert_has_every(
+        each!(events, HostEvent::ConfigFault(ConfigFault::Rejected { why, .. }) => why),
+    );
+    assert_has_every(each!(events, HostEvent::Barred(_, barrier) => barrier));
+    assert_has_every(each!(events, HostEvent::InstalledAs(packaging) => packaging));
 
     let Attachment { holds, events, exchanges, .. } = &attachments[0];
     assert_has_every(holds.iter().map(|hold| &hold.what.reason));

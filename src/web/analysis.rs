@@ -12,6 +12,7 @@ use super::worker;
 use crate::report::Depth;
 use crate::workbench::Document;
 use crate::workbench::analysis::Computed;
+use crate::{Error, ErrorKind};
 
 const FIXES_AFTER_MS: u32 = 120;
 
@@ -22,7 +23,18 @@ pub enum Analysis {
     /// In the worker. No earlier result stands in for it.
     Reading,
     Failed(String),
+    /// The same, for a text in which nothing is known. It is most likely a volunteer's post.
+    Unrecognised(String),
     Done(Arc<Computed>),
+}
+
+impl Analysis {
+    fn of_error(error: Error) -> Self {
+        match error.kind() {
+            ErrorKind::Unrecognised => Self::Unrecognised(error.to_string()),
+            _ => Self::Failed(error.to_string()),
+        }
+    }
 }
 
 /// The verdict is painted at once, and the fixes follow when typing pauses.
@@ -32,14 +44,12 @@ pub fn analyse_on_change(store: Store) {
     Effect::new(move |_: Option<Option<Timeout>>| {
         let desk = store.desk.get();
         let run = latest.start();
-        let finish = move |result: Result<Computed, String>| {
+        let finish = move |analysis| {
             if run.is_latest() {
-                store.analysis.set(match result {
-                    Ok(computed) => Analysis::Done(Arc::new(computed)),
-                    Err(cause) => Analysis::Failed(cause),
-                });
+                store.analysis.set(analysis);
             }
         };
+        let done = |computed| Analysis::Done(Arc::new(computed));
         store.marked.set(Vec::new());
         if desk.is_blank() {
             store.analysis.set(Analysis::Empty);
@@ -47,12 +57,14 @@ pub fn analyse_on_change(store: Store) {
         }
         if desk.documents.iter().any(Document::is_large) {
             store.analysis.set(Analysis::Reading);
-            spawn_local(async move { finish(worker::analyse(&desk).await) });
+            spawn_local(async move {
+                finish(worker::analyse(&desk).await.map_or_else(Analysis::Failed, done))
+            });
             return None;
         }
         let input = desk.input();
         let compute =
-            move |depth| finish(Computed::of(&input, depth).map_err(|error| error.to_string()));
+            move |depth| finish(Computed::of(&input, depth).map_or_else(Analysis::of_error, done));
         compute(Depth::Quick);
         Some(Timeout::new(FIXES_AFTER_MS, move || compute(Depth::Full)))
     });

@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 
 use crate::report::blocks::Block;
+use crate::report::render;
 
 #[component]
 pub fn Blocks(blocks: Vec<Block>) -> impl IntoView {
@@ -25,6 +26,9 @@ fn draw(block: Block) -> AnyView {
             let cell = |words| view! { <td>{words}</td> };
             let row = move |cells: Vec<String>| view! { <tr>{cells.into_iter().map(cell).collect_view()}</tr> };
             view! { <Table header>{rows.into_iter().map(row).collect_view()}</Table> }.into_any()
+        }
+        Block::Checklist(lines) => {
+            view! { <Code text=render::checklist(&lines, false)/> }.into_any()
         }
         Block::Code(text) => view! { <Code text/> }.into_any(),
     }

@@ -6,7 +6,9 @@ use super::server_messages::server_message;
 use super::steps::{CHOOSE_PROJECT, POST_THE_LOG};
 use super::{Audience, Terms, holds, host_stops, predictions, refusals, sentences, tasks};
 use crate::case::Case;
-use crate::diagnosis::{GpuDiagnosis, Obstacle, Prediction, Problem, Silence, has_unbound_files};
+use crate::diagnosis::{
+    GpuDiagnosis, Obstacle, Prediction, Problem, Silence, Stage, TaskFault, has_unbound_files,
+};
 use crate::host::Attachment;
 
 pub struct Account {
@@ -153,5 +155,20 @@ fn nothing_seen(case: &Case, Terms { project, tasks, .. }: &Terms) -> Account {
         answer: format!("The text does not show whether {project} sends {tasks}."),
         why: Why::new("no request seen", "It holds no request to this project.", step)
             .for_volunteer(POST_THE_LOG),
+    }
+}
+
+/// How a volunteer sees that the obstacle is gone.
+pub fn success(obstacle: Obstacle) -> &'static str {
+    match obstacle {
+        Obstacle::Host(stop) if stop.stage() == Stage::Detected => {
+            "It has worked when the first lines of the event log list the GPU as used, \
+             and a GPU task is running."
+        }
+        Obstacle::IdleCard(_) => "It has worked when a task is running on each card.",
+        Obstacle::Task(TaskFault::Setback(_) | TaskFault::Lacked(_)) => {
+            "It has worked when a GPU task runs to its end without an error."
+        }
+        _ => "It has worked when a GPU task is running.",
     }
 }

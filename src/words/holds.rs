@@ -2,18 +2,21 @@
 
 use super::steps::{
     ANOTHER_PROJECT, in_advanced_view, leave_remote_desktop, log_work_fetch, mend_app_info,
-    read_config_files,
+    read_config_files, remove_exclusion,
 };
 use super::{Terms, Why, count, duration};
 use crate::host::{Attachment, HoldReason, ProjectEvent};
 
 const UPDATE: &str = "Update the project in BOINC Manager, and read its answer in the event log.";
+const MANAGED: &str = "An account manager can set this anew at each synchronization, \
+    so change it on the account manager's web site too.";
 
 pub fn hold(reason: HoldReason, attachment: &Attachment, terms: &Terms) -> Why {
     use HoldReason::*;
     let Terms { project, gpu, .. } = terms;
     let on_projects_tab = |button: &str| {
-        in_advanced_view(&format!("select it on the Projects tab, and click {button}."))
+        let step = in_advanced_view(&format!("select it on the Projects tab, and click {button}."));
+        if terms.is_managed { format!("{step} {MANAGED}") } else { step }
     };
     match reason {
         ProjectSuspended => Why::new(
@@ -37,7 +40,7 @@ pub fn hold(reason: HoldReason, attachment: &Attachment, terms: &Terms) -> Why {
         Excluded => Why::new(
             "GPU excluded",
             format!("{} is excluded for this project in cc_config.xml.", gpu.start),
-            "Remove that <exclude_gpu> entry, then restart BOINC.",
+            remove_exclusion("Remove", terms.setup),
         ),
         Preferences => switched_off(terms),
         AccountManager => Why::new(
@@ -145,8 +148,7 @@ pub(super) fn switched_off(terms: &Terms) -> Why {
     Why::new(
         "off in the project preferences",
         format!("The project preferences are set not to use {}.", terms.gpu),
-        "Allow it on the project's web site under Project preferences, \
-         for this computer's location. Then update the project.",
+        terms.in_preferences("For this computer's location, allow it"),
     )
 }
 

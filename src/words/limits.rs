@@ -2,7 +2,7 @@
 
 use super::server_messages::server_message;
 use super::steps::{
-    ALLOW_BETA, FINISH_TASKS, INSTALL_BOINC, in_computing_preferences, in_database, mend_app_info,
+    FINISH_TASKS, INSTALL_BOINC, in_computing_preferences, in_database, mend_app_info,
 };
 use super::{Redundancy, Terms, Why, count, duration, figure, gates, megabytes, three_parts};
 use crate::case::Case;
@@ -102,13 +102,11 @@ pub fn cause_and_step(
             FINISH_TASKS.to_owned(),
         ),
         Gate::BetaApp => {
-            (format!("Its app for this GPU, {app}, is in beta test."), ALLOW_BETA.to_owned())
+            (format!("Its app for this GPU, {app}, is in beta test."), terms.allow_beta())
         }
         Gate::AppNotSelected => (
             format!("The project preferences do not select {app}, its app for this GPU."),
-            "Select it on the project's web site under Project preferences, \
-             then update the project."
-                .to_owned(),
+            terms.in_preferences("Select it"),
         ),
         Gate::Redundancy => (
             format!(

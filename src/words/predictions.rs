@@ -3,8 +3,8 @@
 use super::steps::{ANOTHER_PROJECT, INSTALL_BOINC, POST_THE_LOG, in_spec, mend_app_info};
 use super::versions::{gate_clause, stopped};
 use super::{
-    Account, Audience, Terms, Why, actual, checks, gates, holds, host_stops, limits, requirement,
-    sentences, tasks, unseen,
+    Account, Audience, Terms, Why, actual, checks, gates, holds, limits, requirement, sentences,
+    tasks, unseen,
 };
 use crate::apps::Lookup;
 use crate::case::Case;
@@ -24,7 +24,7 @@ pub fn doubt(case: &Case, doubt: Doubt, terms: &Terms) -> Account {
     };
     let why = match doubt {
         Doubt::Unseen(what) => return unseen::account(what, terms),
-        Doubt::NoOpenClGpu(undetected) => host_stops::no_opencl_gpu(undetected),
+        Doubt::NoOpenClGpu(undetected) => super::no_opencl_gpu(undetected),
         Doubt::GpusUnlisted => Why::new(
             "GPUs not listed",
             "",
@@ -152,6 +152,8 @@ pub fn eligible(case: &Case, diagnosis: &GpuDiagnosis, terms: &Terms) -> Account
     let has_requirements = case.project.names_classes() || case.host.is_anonymous();
     let answer = if has_requirements {
         format!("{} is eligible for GPU tasks from {}.", terms.gpu.start, terms.project)
+    } else if case.host.inventory.is_some() && case.resolved.is_predicted {
+        format!("By what its driver reports, {} is eligible for GPU tasks.", terms.gpu)
     } else {
         format!("{} is eligible for GPU tasks, as far as this text shows.", terms.gpu.start)
     };
@@ -245,15 +247,20 @@ pub fn class_rejects(case: &Case, decision: &Decision, terms: &Terms) -> Why {
         let step = "Relax the class if the app can run on this GPU, or add a class for it.";
         return Why::new(brief, cause, in_spec(case, step));
     }
+    let setup = terms.setup;
     let step = match test {
-        Test::Limit(Limit { quantity: Quantity::Client, .. }) => "Upgrade BOINC.",
-        Test::Limit(Limit { quantity: Quantity::OsVersion, .. }) => "Update the operating system.",
-        Test::Limit(Limit { quantity: Quantity::CudaDriver | Quantity::CudaVersion, .. }) => {
-            "Update the NVIDIA driver, then restart BOINC."
+        Test::Limit(Limit { quantity: Quantity::Client, .. }) => "Upgrade BOINC.".to_owned(),
+        Test::Limit(Limit { quantity: Quantity::OsVersion, .. }) => {
+            "Update the operating system.".to_owned()
         }
-        Test::Holds(Condition::HasOpenCl) => "Install the GPU's OpenCL driver, then restart BOINC.",
-        Test::Preference { .. } => "Change that setting in the project preferences.",
-        _ => "Install or update that software, then restart BOINC.",
+        Test::Limit(Limit { quantity: Quantity::CudaDriver | Quantity::CudaVersion, .. }) => {
+            setup.then_restart("Update the NVIDIA driver.")
+        }
+        Test::Holds(Condition::HasOpenCl) => {
+            setup.then_restart(&setup.install_opencl_for(decision.device.found()))
+        }
+        Test::Preference { .. } => terms.in_preferences("Change that setting"),
+        _ => setup.then_restart("Install or update that software."),
     };
     Why::new(brief, cause, step)
 }

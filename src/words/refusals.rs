@@ -1,7 +1,7 @@
 //! Why a request brought no GPU tasks.
 
 use super::steps::{SET_GPU_TYPE, TRIES_AGAIN, in_advanced_view};
-use super::{Audience, Terms, Why};
+use super::{Audience, Terms, Why, sentences};
 use crate::diagnosis::Silence;
 use crate::host::{Coproc, Failure, Group};
 
@@ -72,79 +72,69 @@ pub fn lacks_interface(gpu: &Coproc, terms: &Terms) -> Option<Why> {
              which many apps need.",
             terms.gpu
         ),
-        format!(
-            "Install the GPU maker's own driver with its {interface} part, then restart BOINC."
-        ),
+        terms.setup.then_restart(&match interface {
+            "OpenCL" => terms.setup.install_opencl_for(Some(gpu)),
+            _ => terms.setup.install_cuda(),
+        }),
     ))
 }
 
 pub fn silence(silence: Silence, had_tasks: bool, terms: &Terms) -> Why {
-    let usual = if had_tasks {
-        "The usual causes are an empty queue, a limit on tasks in progress, or the daily quota."
-    } else {
-        "The usual causes are an empty queue, a limit or quota, the project preferences, \
-         or a plan class that rejects the GPU."
+    let seen = match silence {
+        Silence::DespiteFiles => return despite_files(),
+        // An admin need not be told of the server's habits.
+        Silence::GpuOnlyRequest | Silence::CpuTasksCame if terms.is_from_admin() => {
+            "It gave no reason."
+        }
+        Silence::GpuOnlyRequest => {
+            "A server gives its reasons only when BOINC asks for CPU tasks too."
+        }
+        Silence::CpuTasksCame => {
+            "Other tasks came, and a server gives no reasons once it sends anything."
+        }
+        Silence::OnlyContainer => {
+            "It only said that Docker or VirtualBox is missing, \
+             which may concern an app that is not for the GPU."
+        }
+        Silence::Drought { requests } => &format!(
+            "{requests} requests for them in a row brought nothing, and no reason, \
+             while other tasks came."
+        ),
+        Silence::Unexplained => "It gave no reason.",
     };
-    let ask_server = match terms.audience {
-        Audience::Report => "the project's scheduler.log has the reason.".to_owned(),
+    let (likeliest, step, question, otherwise) = if had_tasks {
+        (
+            "Most often its queue is empty for now, or this computer has all that it may hold.",
+            String::new(),
+            "Do more come once these are reported?",
+            "If no more come once these are reported",
+        )
+    } else {
+        (
+            "Most often the GPU app is not selected, or is a test app.",
+            format!("Check both {} and update the project.", terms.preferences),
+            "Do GPU tasks come then?",
+            "If that does not help",
+        )
+    };
+    let ending = match terms.audience {
+        Audience::Report => format!("{otherwise}, the project's scheduler.log has the reason."),
         Audience::Volunteer(_) => format!(
-            "tell {} the time of the last update, as the server's log has the reason.",
+            "{question} If not, tell {} the time of the last update, as the server's log has the reason.",
             terms.admins()
         ),
     };
-    let check_preferences = if had_tasks {
-        format!("If no more come once these are reported, {ask_server}")
-    } else {
-        format!(
-            "Check that the project preferences allow this GPU and its applications. \
-             If they do, {ask_server}"
-        )
-    };
-    let (cause, step) = match silence {
-        // An admin has the server's log, and need not guess at the server's habits or its apps.
-        Silence::GpuOnlyRequest | Silence::CpuTasksCame if terms.is_from_admin() => {
-            (format!("It gave no reason. {usual}"), check_preferences)
-        }
-        Silence::GpuOnlyRequest => (
-            format!(
-                "A stock server gives its reasons only when BOINC asks for CPU tasks too. {usual}"
-            ),
-            "If the project has CPU tasks, allow them for one update, \
-             and read its answer in the event log. That may bring CPU tasks."
-                .to_owned(),
-        ),
-        Silence::CpuTasksCame => (
-            format!(
-                "Other tasks came. A stock server gives no reasons once it sends anything. {usual}"
-            ),
-            check_preferences,
-        ),
-        Silence::OnlyContainer => (
-            format!(
-                "It only said that Docker or VirtualBox is missing, \
-                 which may concern an app that is not for the GPU. {usual}"
-            ),
-            format!(
-                "See on the project's web site whether its GPU app needs either. {check_preferences}"
-            ),
-        ),
-        Silence::Drought { requests } => (
-            format!(
-                "{requests} requests for them in a row brought nothing, and no reason, \
-                 while other tasks came. {usual}"
-            ),
-            check_preferences,
-        ),
-        Silence::DespiteFiles => (
-            "It gave no reason, and its plan classes accept the GPU. That leaves an empty queue, \
-             a limit or quota, a task's size, or the project preferences."
-                .to_owned(),
-            "Turn on debug_send and debug_version_select in config.xml, and read scheduler.log."
-                .to_owned(),
-        ),
-        Silence::Unexplained => (format!("It gave no reason. {usual}"), check_preferences),
-    };
-    Why::new("no reason given", cause, step).for_volunteer(
+    Why::new("no reason given", format!("{seen} {likeliest}"), sentences(&[step, ending]))
+}
+
+fn despite_files() -> Why {
+    Why::new(
+        "no reason given",
+        "It gave no reason, and its plan classes accept the GPU. That leaves an empty queue, \
+         a limit or quota, a task's size, or the project preferences.",
+        "Turn on debug_send and debug_version_select in config.xml, and read scheduler.log.",
+    )
+    .for_volunteer(
         "Only the server's log can tell. \
          Please update the project once more, and post the time at which you did.",
     )

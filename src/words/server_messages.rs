@@ -193,7 +193,7 @@ pub fn server_message(
             Why::new(
                 "driver too old",
                 format!("{driver} is too old for its app."),
-                "Update the GPU driver, then restart BOINC.",
+                terms.setup.then_restart("Update the GPU driver."),
             )
         }
         RuledOutByKeywords => Why::new(
@@ -216,8 +216,11 @@ pub fn server_message(
                 "It had none for {computer} in the applications that the project preferences \
                  select."
             ),
-            "See under Project preferences on the project's web site that a GPU application is \
-             selected. If one is, its tasks may have run out, or it may not suit this GPU.",
+            format!(
+                "See {} that a GPU application is selected. \
+                 If one is, its tasks may have run out, or it may not suit this GPU.",
+                terms.preferences
+            ),
         ),
         ClassNeedsNewerClient => Why::new(
             "a newer BOINC may be needed",
@@ -227,7 +230,7 @@ pub fn server_message(
         ClassNeedsContainer => Why::new(
             "needs VirtualBox or Docker",
             "Some of its tasks need VirtualBox, Docker or WSL.",
-            "Install what its message names, then restart BOINC.",
+            terms.setup.then_restart("Install what its message names."),
         ),
         SpecUnreadable => Why::new(
             "spec unreadable",
@@ -264,13 +267,12 @@ pub fn server_message(
             "test applications not allowed",
             "The application is a test application, \
              and the project preferences do not allow those.",
-            "Switch on \"Run test applications?\" under Project preferences on the project's web \
-             site.",
+            terms.allow_beta(),
         ),
         AppNotSelected => Why::new(
             "application not selected",
             "It has tasks for an application that the project preferences do not select.",
-            "Select the GPU application under Project preferences on the project's web site.",
+            terms.in_preferences("Select the GPU application"),
         ),
         ClientTooNew => Why::new(
             "BOINC too new",

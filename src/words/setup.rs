@@ -2,7 +2,7 @@
 //!
 //! What no source confirms for a system is said in general words, never as a command.
 
-use crate::host::{ConfigFile, Group, Host, HostEvent, Os, Packaging};
+use crate::host::{ConfigFile, Coproc, Group, Host, HostEvent, Os, Packaging};
 
 #[derive(Clone, Copy)]
 pub struct Setup {
@@ -79,6 +79,14 @@ impl Setup {
         format!("restart BOINC{how}")
     }
 
+    #[cfg(feature = "cli")]
+    pub fn start(self) -> String {
+        match self.service() {
+            Some(unit) => format!("Start it with \"sudo systemctl start {unit}\"."),
+            None => "Start it, for example by opening BOINC Manager.".to_owned(),
+        }
+    }
+
     /// `change` is one or more whole sentences.
     pub fn then_restart(self, change: &str) -> String {
         format!("{change} Then {}.", self.restart())
@@ -112,14 +120,26 @@ impl Setup {
         Some(format!("Run \"sudo {command} {package}\"."))
     }
 
-    pub fn install_loader(self) -> String {
-        let package = match self.distro {
+    fn loader(self) -> &'static str {
+        match self.distro {
             Some(Distro::Debian | Distro::Ubuntu) => "ocl-icd-libopencl1",
             Some(Distro::Suse) => "libOpenCL1",
             _ => "ocl-icd",
-        };
-        self.install(package)
-            .unwrap_or_else(|| "Install the GPU's driver with its OpenCL support.".to_owned())
+        }
+    }
+
+    pub fn install_loader(self) -> String {
+        self.install(self.loader()).unwrap_or_else(|| self.install_driver(None))
+    }
+
+    pub fn install_with_loader(self, group: Option<Group>) -> String {
+        let loader = self.install(self.loader()).unwrap_or_default();
+        super::sentences(&[loader, self.install_opencl(group, None)])
+    }
+
+    pub fn install_opencl_for(self, gpu: Option<&Coproc>) -> String {
+        let driver = gpu.and_then(|gpu| gpu.cuda.driver.value());
+        self.install_opencl(gpu.map(|gpu| gpu.group), driver)
     }
 
     /// `driver` is the version of NVIDIA's that is installed, whose branch its packages must match.
@@ -151,6 +171,16 @@ impl Setup {
             .filter(|_| is_safe)
             .and_then(|package| self.install(package))
             .unwrap_or_else(|| self.install_driver(group))
+    }
+
+    pub fn install_cuda(self) -> String {
+        match self.os {
+            Some(Os::Windows) => self.install_driver(Some(Group::Nvidia)),
+            _ => {
+                "Install NVIDIA's own driver with its CUDA part. On Linux, BOINC needs libcuda.so."
+                    .to_owned()
+            }
+        }
     }
 
     pub fn install_driver(self, group: Option<Group>) -> String {

@@ -11,15 +11,23 @@ pub const POST_THE_LOG: &str = "Please restart BOINC, update the project, \
     and post the event log (BOINC Manager: Tools, Event Log). \
     It holds your computer's name, and may hold your user name and an account manager's login, \
     so delete those lines first.";
+/// For a post that holds nothing to go by.
+#[cfg(feature = "shell")]
+pub const PLEASE_SEND: [&str; 5] = [
+    "BOINC's event log most often shows why a GPU gets no tasks. Please send it:",
+    "1. Restart BOINC, and wait two minutes.",
+    "2. In BOINC Manager, select the project and click Update. Wait one more minute.",
+    "3. Choose Tools, Event Log, click Copy All, and paste it here. \
+     Without the Manager, run \"boinccmd --get_messages\".",
+    "The log holds your computer's name, and may hold your user name and an account manager's \
+     login, so delete those lines first. Do not post other files of BOINC's: some hold your account key.",
+];
 pub const ANOTHER_PROJECT: &str =
     "No setting of yours changes that. Another project may have work for this GPU.";
+pub const TELL_THE_ADMINS: &str = "Only the project can change that, so please tell its admins.";
 pub const TRIES_AGAIN: &str = "BOINC will try again by itself.";
 pub const FINISH_TASKS: &str = "More will come as tasks are finished and reported.";
 pub const INSTALL_BOINC: &str = "Install the current BOINC from boinc.berkeley.edu.";
-pub const RESTART_THEN_DRIVER: &str = "Restart BOINC, which may have started before the driver. \
-    If that does not help, reinstall the GPU's driver.";
-pub const ALLOW_BETA: &str =
-    "Tick \"Run test applications?\" in the project preferences, then update the project.";
 
 pub const SET_GPU_TYPE: &str =
     "In that class, set gpu_type to nvidia, amd, intel_gpu or apple_gpu.";
@@ -29,6 +37,14 @@ pub const REREAD_DB: &str = "run \"touch reread_db\" in the project's folder";
 
 pub const CHOOSE_PROJECT: &str = "The text names several projects, so the project files are tied to none. \
     Choose the one that they belong to, by its row in the page or with --set project=NAME.";
+
+pub fn restart_then_driver(setup: Setup) -> String {
+    format!(
+        "BOINC may have started before the driver, so {}. \
+         If that does not help, reinstall the GPU's driver.",
+        setup.restart()
+    )
+}
 
 /// For a tab or menu that Simple View, the Manager's default, lacks. `step` starts in lower case.
 pub fn in_advanced_view(step: &str) -> String {

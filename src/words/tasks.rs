@@ -1,9 +1,9 @@
 //! Why tasks that arrive cannot run.
 
-use super::steps::RESTART_THEN_DRIVER;
-use super::{Terms, Why, capitalised, in_advanced_view, list};
+use super::steps::restart_then_driver;
+use super::{Setup, Terms, Why, capitalised, in_advanced_view, list};
 use crate::diagnosis::TaskFault;
-use crate::host::{Host, Interface, Lack, Setback, Version};
+use crate::host::{Group, Host, Interface, Lack, Setback, Version};
 
 pub(super) fn answer(fault: TaskFault, terms: &Terms) -> String {
     match fault {
@@ -27,6 +27,7 @@ pub(super) fn answer(fault: TaskFault, terms: &Terms) -> String {
 }
 
 pub fn task_fault(fault: TaskFault, host: &Host) -> Why {
+    let setup = Setup::of(host);
     match fault {
         TaskFault::MissingType { name, is_in_app_info } => missing_type(name, is_in_app_info, host),
         TaskFault::MissingDriver(interface) => Why::new(
@@ -34,17 +35,15 @@ pub fn task_fault(fault: TaskFault, host: &Host) -> Why {
             format!(
                 "The app needs {interface}, and BOINC found no {interface} driver for the GPU."
             ),
-            match interface {
-                Interface::OpenCl => {
-                    "Install the OpenCL part of the GPU maker's driver, then restart BOINC."
-                }
-                Interface::Cuda | Interface::Cal => {
-                    "Install the GPU maker's own driver, then restart BOINC."
-                }
-            },
+            setup.then_restart(&match interface {
+                Interface::OpenCl => setup
+                    .install_opencl_for(host.coprocs.iter().find(|gpu| gpu.has_opencl.is_false())),
+                Interface::Cuda => setup.install_cuda(),
+                Interface::Cal => setup.install_driver(Some(Group::Amd)),
+            }),
         ),
         TaskFault::MisleadingName(interface) => misleading_name(&interface.to_string()),
-        TaskFault::Lacked(lack) => lacked(lack),
+        TaskFault::Lacked(lack) => lacked(lack, setup),
         TaskFault::Setback(setback) => super::setback(setback),
         TaskFault::Limited(load) => super::curbed(load, host),
         TaskFault::NoVersion => Why::new(
@@ -83,12 +82,12 @@ pub fn task_fault(fault: TaskFault, host: &Host) -> Why {
     }
 }
 
-fn lacked(lack: Lack) -> Why {
+fn lacked(lack: Lack, setup: Setup) -> Why {
     match lack {
         Lack::OpenClLibrary => Why::new(
             "the OpenCL library is missing",
             "The app could not load the OpenCL library.",
-            "Install an OpenCL loader such as ocl-icd, and the GPU maker's OpenCL driver.",
+            setup.install_loader(),
         ),
         Lack::OtherLibrary => Why::new(
             "a library is missing",
@@ -137,12 +136,14 @@ fn missing_type(name: Option<&str>, is_in_app_info: bool, host: &Host) -> Why {
     } else if is_in_app_info && own.is_empty() && is_outdated_apple_type {
         "In app_info.xml, write the type apple_gpu. Then restart BOINC.".to_owned()
     } else if own.is_empty() || !is_in_app_info && name.is_some_and(|name| !is_renamed_type(name)) {
-        format!("The tasks will run once BOINC finds the GPU again. {RESTART_THEN_DRIVER}")
+        let restart = restart_then_driver(Setup::of(host));
+        format!("The tasks will run once BOINC finds the GPU again. {restart}")
     } else if is_in_app_info {
         format!("In app_info.xml, write a type that BOINC has: {}. Then restart BOINC.", list(&own))
     } else if name.is_none() {
         // Tasks stay marked after an exclusion or `no_gpus` is undone, until a restart.
-        "Restart BOINC. If the tasks still wait, check the GPU's driver.".to_owned()
+        let restart = capitalised(&Setup::of(host).restart());
+        format!("{restart}. If the tasks still wait, check the GPU's driver.")
     } else {
         format!(
             "Update the project, which reports finished tasks. Those that need this type cannot \

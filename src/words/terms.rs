@@ -4,8 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::capitalised;
-use crate::host::{Attachment, Coproc, Group, Host};
+use super::{Setup, capitalised};
+use crate::host::{Attachment, Coproc, Group, Host, HostEvent, ProjectEvent};
 
 /// Who writes a reply to a volunteer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,6 +60,12 @@ pub struct Terms {
     pub gpu: Noun,
     /// "GPU tasks", or "tasks for ..." on a host with several kinds of GPU.
     pub tasks: String,
+    pub setup: Setup,
+    /// Where the project preferences are, with its preposition. Words must follow it, since a forum
+    /// takes a stop or comma into a link.
+    pub preferences: String,
+    /// An account manager overwrites what is set for this project in BOINC Manager.
+    pub is_managed: bool,
 }
 
 impl Terms {
@@ -96,7 +102,24 @@ impl Terms {
                 "GPU tasks".to_owned()
             },
             gpu: gpu_noun,
+            setup: Setup::of(host),
+            preferences: match attachment.and_then(|project| project.master_url.as_ref()) {
+                Some(url) => format!("at {url}prefs.php?subset=project"),
+                None => "under Project preferences on the project's web site".to_owned(),
+            },
+            is_managed: host.saw(&HostEvent::HasAccountManager)
+                || attachment
+                    .is_some_and(|project| project.event(&ProjectEvent::Managed).is_some()),
         }
+    }
+
+    /// `change` is an order without its stop.
+    pub fn in_preferences(&self, change: &str) -> String {
+        format!("{change} {} and then update the project.", self.preferences)
+    }
+
+    pub fn allow_beta(&self) -> String {
+        self.in_preferences("Tick \"Run test applications?\"")
     }
 
     /// Whom a volunteer tells.

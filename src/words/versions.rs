@@ -1,9 +1,7 @@
 //! Why the app version for a GPU is not sent, and what to do about it.
 
 use super::server_messages::platform_unsupported;
-use super::steps::{
-    ALLOW_BETA, RAISE_CLIENT_LIMIT, SET_GPU_TYPE, in_database, look_for_reason_not_to_ask,
-};
+use super::steps::{RAISE_CLIENT_LIMIT, SET_GPU_TYPE, in_database, look_for_reason_not_to_ask};
 use super::{Terms, Why, gates, holds, limits, three_parts};
 use crate::case::Case;
 use crate::dispatch::{Gate, Row};
@@ -36,7 +34,7 @@ pub fn stopped(case: &Case, row: &Row, gate: Gate, diagnosed: Cause, terms: &Ter
         ),
         Gate::Beta => (
             format!("Its app version for this GPU, {version}, is a beta version."),
-            ALLOW_BETA.to_owned(),
+            terms.allow_beta(),
         ),
         Gate::NotRequested => {
             ("This request does not ask for GPU tasks.".to_owned(), look_for_reason_not_to_ask())

@@ -301,3 +301,26 @@ test("a data directory gives the command's problems, and its link keeps their ti
   const printed = JSON.parse(command(["analyze", dataPath("lifelike/l03/data")], {}));
   assert.deepEqual(JSON.parse(await clipboard(page)).projects, printed.projects);
 });
+
+test("a data directory's configuration is mended, and a wish is granted, as files to download", async () => {
+  const page = await open();
+  await dropPaths(page, "#host", [dataPath("lifelike/l38/data")]);
+  await button(page, "Mend the files").click();
+  await says(page, "Keep a copy of the old file");
+  const old = data("lifelike/l38/data/projects/pulsar.example.org/app_config.xml");
+  const mended = (await download(page, "Download app_config.xml")).toString();
+  assert.equal(mended, old.replace("<gpu_usage>2<", "<gpu_usage>0.5<"));
+  await page.getByText("Change what runs").click();
+  await page.getByLabel("Tasks on each card").selectOption({ label: "3" });
+  await page.getByLabel("Project", { exact: true }).selectOption({ label: "Pulsar Survey" });
+  await button(page, "Run that many").click();
+  await says(page, "BOINC will then run 3 tasks on NVIDIA GPU 0");
+});
+
+test("a post in prose gets a reply that asks for the log", async () => {
+  const page = await open();
+  await paste(page, "#host", "My new card gets no work since Tuesday. Any ideas?");
+  await verdictSays(page, "Nothing in the input was recognised");
+  await button(page, "Copy reply").click();
+  assert.match(await clipboard(page), /3\. Choose Tools, Event Log/);
+});

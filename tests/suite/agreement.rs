@@ -148,7 +148,8 @@ impl Wordings {
         let first = &replies.admin[0];
         // The first sentence thanks the volunteer.
         let opening = first.split(". ").nth(1).unwrap().split(": ").next().unwrap();
-        let closing = first.rsplit(". ").next().unwrap();
+        let first_problem = replies.admin.get(1).filter(|next| next.starts_with("1. "));
+        let closing = first_problem.unwrap_or(first).rsplit(". ").next().unwrap();
         let actor = report.verdict.actor;
         let all = [&replies.admin[..], &replies.helper].concat().join(" ");
         if !keeps_meaning(&mut self.tells_of_stop, opening, is_stopped(report)) {

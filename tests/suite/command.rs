@@ -230,3 +230,16 @@ fn generated_docs_are_current() {
         );
     }
 }
+
+#[test]
+fn a_post_in_prose_gets_a_reply_that_asks_for_the_log() {
+    let post = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&post, "My new card gets no work since Tuesday. Any ideas?").unwrap();
+    let (status, reply, error) =
+        split(command("analyze --reply").arg(post.path()).output().unwrap());
+    assert!(status == 2 && error.contains("nothing in the input was recognised"), "{error}");
+    assert!(
+        reply.contains("3. Choose Tools, Event Log") && reply.contains("account key"),
+        "{reply}"
+    );
+}

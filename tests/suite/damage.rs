@@ -206,6 +206,7 @@ fn a_log_reads_the_same_behind_any_prefix_and_in_either_order() {
         let report = analyze(&paste(lines.concat()));
         // Where no line carries the project's name, it goes by its address.
         let named = substance(&report).to_string().replace("127.0.0.1/demo", "Demo Project");
+        let named = named.replace("http://Demo Project", "http://127.0.0.1/demo");
         assert_eq!(
             difference(&serde_json::from_str(&named).unwrap(), &substance(&clean)),
             None,

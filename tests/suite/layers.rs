@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use proc_macro2::{TokenStream, TokenTree};
 
 /// `lib` stands for what the crate's root defines or re-exports.
-const LAYERS: [&str; 24] = [
+const LAYERS: [&str; 26] = [
     "fixtures",
     "error",
     "source",
@@ -24,14 +24,16 @@ const LAYERS: [&str; 24] = [
     "report",
     "classifier",
     "fleet",
+    "doctor",
     "workbench",
     "lib",
+    "os",
     "probe",
     "cli",
     "web",
     "bin",
 ];
-const SHELLS: [&str; 5] = ["fixtures", "probe", "cli", "web", "bin"];
+const SHELLS: [&str; 6] = ["fixtures", "os", "probe", "cli", "web", "bin"];
 const IMPURE_STD: [&str; 6] = ["fs", "time", "env", "process", "net", "thread"];
 const IMPURE_CRATES: [&str; 5] = ["web_sys", "js_sys", "gloo", "leptos", "libloading"];
 

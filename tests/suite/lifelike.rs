@@ -16,7 +16,7 @@ fn report_of(scenario: &str, view: &str) -> Value {
     serde_json::from_str(&run(&format!("analyze {files} --format json")).1).unwrap()
 }
 
-fn items(list: &Value) -> impl Iterator<Item = &Value> {
+pub fn items(list: &Value) -> impl Iterator<Item = &Value> {
     list.as_array().unwrap().iter()
 }
 
@@ -27,7 +27,7 @@ fn name_of(row: &Row) -> String {
     own.split_once("<project_name>").unwrap().1.split('<').next().unwrap().to_owned()
 }
 
-fn assert_gpu(report: &Value, view: &str, rows: &[Row]) {
+pub fn assert_gpu(report: &Value, view: &str, rows: &[Row]) {
     let context = format!("{view}: {:?}", rows[0]);
     let project = items(&report["projects"]).find(|one| one["name"] == name_of(&rows[0])).unwrap();
     let is_own = |gpu: &&Value| gpu["group"].is_null() || gpu["group"] == rows[0]["gpu"];

@@ -5,10 +5,12 @@
 mod advice;
 mod agreement;
 mod carets;
+mod client_config;
 mod command;
 mod common;
 mod damage;
 mod data_directory;
+mod doctor;
 mod encodings;
 mod fleet;
 mod gates;

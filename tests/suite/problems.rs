@@ -49,7 +49,8 @@ fn each_reason_of_one_reply_is_a_problem_in_every_view() {
         causes(&report),
         [Cause::Disk, Cause::Memory, Cause::PlanClass].map(|cause| (cause, Current))
     );
-    assert_eq!((report.findings.len(), report.reply.len()), (3, 3));
+    let numbered = report.reply.iter().filter(|part| part.starts_with(char::is_numeric));
+    assert_eq!((report.findings.len(), numbered.count()), (3, 3));
     assert!(
         ["disk", "memory", "too old"].iter().all(|word| report.verdict.sentence.contains(word))
     );

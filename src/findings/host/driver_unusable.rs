@@ -8,8 +8,10 @@ pub static RULE: Rule = Rule {
     explanation: "\
         On Linux the client loads CUDA as libcuda.so, where other programs are content with \
         libcuda.so.1, and it sees an OpenCL driver only if a file in /etc/OpenCL/vendors names it. \
-        Containers and hand-installed drivers often lack one or both. Only a probe shows this.\n\n\
-        Add the link or the ICD file, and restart BOINC.",
+        Containers and hand-installed drivers often lack one or both. Only a probe shows this. \
+        schedlens doctor also sees a card without its kernel driver, and a device file that the \
+        account which runs BOINC may not open.\n\n\
+        Add the link, the ICD file, the driver or the group, and restart BOINC.",
     example: Example {
         wrong: "\
             schedlens probe 1\n\

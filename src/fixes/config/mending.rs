@@ -13,6 +13,8 @@ use crate::words::{self, Setup};
 /// A fault can hide the next, as a byte order mark hides all.
 const MOST_ROUNDS: usize = 6;
 
+/// The library reports the changes, and only a shell hands out the files.
+#[cfg_attr(not(feature = "shell"), expect(dead_code))]
 pub struct MendedFile {
     pub file: ConfigFile,
     /// The project of an `app_config.xml`, by its place among the host's, and its folder.

@@ -13,6 +13,7 @@ use crate::words::{count, share_for};
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Wish {
     UseAllGpus,
+    #[cfg_attr(not(feature = "shell"), expect(dead_code))]
     Exclude {
         project: usize,
         group: Group,

@@ -1,8 +1,8 @@
 //! Chooses by the operating system.
 
 use super::{linux, macos, windows};
+use crate::os::System;
 use crate::probe::format::Writer;
-use crate::probe::system::System;
 
 pub fn describe(system: &dyn System, out: &mut Writer) {
     out.section("machine");

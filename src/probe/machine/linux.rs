@@ -2,8 +2,8 @@
 
 use super::wording::{value, x86_model};
 use crate::host::leading_integer;
+use crate::os::System;
 use crate::probe::format::Writer;
-use crate::probe::system::System;
 
 pub fn describe(system: &dyn System, out: &mut Writer) {
     let release = system.file("/etc/os-release").unwrap_or_default();

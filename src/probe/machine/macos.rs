@@ -1,8 +1,8 @@
 //! A Mac, from `sysctl` and `system_profiler`.
 
 use super::wording::x86_model;
+use crate::os::{Reply, System};
 use crate::probe::format::Writer;
-use crate::probe::system::{Reply, System};
 use crate::read::system_profiler;
 use crate::source::{SourceId, Text};
 

@@ -1,8 +1,8 @@
 //! A Windows machine, from the registry through PowerShell.
 
 use super::wording::{value, x86_model};
+use crate::os::System;
 use crate::probe::format::Writer;
-use crate::probe::system::System;
 
 const FIRST_BUILD_OF_10: u32 = 10_240;
 const FIRST_BUILD_OF_11: u32 = 22_000;
@@ -46,6 +46,11 @@ pub fn describe(system: &dyn System, out: &mut Writer) {
     }
     if is_arm {
         out.pair("platform", "windows_arm64");
+        let emulated = |build| match build {
+            FIRST_BUILD_OF_11.. => "windows_intelx86 windows_x86_64",
+            _ => "windows_intelx86",
+        };
+        out.known("alt_platforms", build.map(emulated));
     } else if is_x64 {
         out.pair("platform", "windows_x86_64");
         out.pair("alt_platforms", "windows_intelx86");

@@ -50,7 +50,11 @@ impl Day {
             }
             day_first
         };
-        Some(Self { day_first, month_first: day_first })
+        Some(Self::certain(day_first))
+    }
+
+    pub fn certain(date: Option<Date>) -> Self {
+        Self { day_first: date, month_first: date }
     }
 
     pub fn depends_on_order(self) -> bool {

@@ -51,12 +51,16 @@ impl<'a> Messages<'a> {
         let (kept, remarks, date) = Default::default();
         let mut messages = Self { log, kept, dropped: 0, remarks, strays_in_a_row: 0, date };
         let (text, mut next) = (log.as_str(), 0);
-        for rpc::Entry { range, project, number, message, second_of_day } in rpc::entries(text) {
+        for rpc::Entry { range, project, number, message, second_of_day, date } in
+            rpc::entries(text)
+        {
             messages.add_lines(&text[next..range.start]);
             let record = Record { text: message, lead: "", second_of_day, number };
+            messages.date = (record.lead, Day::certain(date));
             messages.add(record, Columns::new(project, message));
             next = range.end;
         }
+        messages.date = Default::default();
         messages.add_lines(&text[next..]);
         messages
     }

@@ -176,6 +176,7 @@ fn event(message: &Message, rest: &str) -> Option<HostEvent> {
         Topic::NoRosetta => HostEvent::RosettaCheckFailed,
         Topic::NoLoader => HostEvent::NoOpenClLoader,
         Topic::CudaWithoutCard => HostEvent::CudaWithoutCard,
+        Topic::AccountManager => HostEvent::HasAccountManager,
         Topic::NoProjects => HostEvent::NoProjects,
         Topic::TasksLackDocker => HostEvent::TasksLackDocker,
         Topic::NeverIdleEnough => HostEvent::NeverIdleEnough,

@@ -168,6 +168,7 @@ impl Sections {
             ("machine", _) => tell_machine(&mut self.probe.host, key, value, at),
             ("opencl", "library") => self.inventory.has_no_library = value == "missing",
             ("outcome", _) => self.tell_outcome(key, value, at),
+            ("registered", _) => self.probe.host.record(HostEvent::DriverRegistered, Some(at)),
             ("unregistered", "vendor") => {
                 if let Some(group) = vendor_group(&value)
                     && !self.inventory.unregistered.contains(&group)

@@ -171,11 +171,6 @@ impl<'a> Element<'a> {
     pub fn flag(self, name: &str) -> Fact<bool> {
         self.fact(name, read_flag)
     }
-
-    /// Whether this element is itself a [flag](Self::flag) that is set.
-    pub fn is_set(self) -> bool {
-        self.value().and_then(read_flag).unwrap_or_default()
-    }
 }
 
 /// Only what the text spells out, for a file that does not settle what it leaves out.

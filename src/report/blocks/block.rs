@@ -1,6 +1,6 @@
 //! The pieces that a report is laid out in.
 
-use crate::report::{Evidence, Place, Severity};
+use crate::report::{Checked, Evidence, Place, Severity};
 
 #[derive(Clone, PartialEq)]
 pub enum Block {
@@ -14,6 +14,7 @@ pub enum Block {
         rows: Vec<Vec<String>>,
     },
     Code(String),
+    Checklist(Vec<Checked>),
 }
 
 /// How much of a report is shown.

@@ -1,6 +1,5 @@
 //! Each class's answer, check by check.
 
-use super::block::or_unknown;
 use super::{Block, Extent};
 use crate::report::{Check, PlanClass, Report, Usage};
 use crate::report::{CheckResult, ClassAnswer};
@@ -60,29 +59,29 @@ pub fn results(class: &PlanClass) -> Vec<(&Check, &'static str)> {
     results
 }
 
+/// What is not known is left out.
 pub fn usage(usage: &Usage) -> String {
-    let amount = |value: Option<f64>| figure(value.unwrap_or(f64::NAN), 3);
+    let share = |amount: Option<f64>, of: &str| Some(format!("{} x {of}", figure(amount?, 3)));
+    let memory = |bytes: Option<f64>, label: &str| {
+        Some(format!("{} of {label}", words::megabytes(bytes.filter(|&bytes| bytes != 0.0)?)))
+    };
     let gpu = match usage.resource.as_str() {
         "cpu" => "no GPU".to_owned(),
-        resource => format!("{} x {resource}", amount(usage.gpu_usage)),
+        resource => share(usage.gpu_usage, resource).unwrap_or_else(|| resource.to_owned()),
     };
-    let mut reserved = vec![gpu, format!("{} x CPU", amount(usage.avg_ncpus))];
-    for (label, bytes) in [("GPU memory", usage.gpu_ram), ("memory", usage.mem_usage)] {
-        match bytes {
-            Some(0.0) => {}
-            Some(bytes) => reserved.push(format!("{} of {label}", words::megabytes(bytes))),
-            None => reserved.push(format!("an unknown amount of {label}")),
-        }
+    let reserved = [
+        Some(gpu),
+        share(usage.avg_ncpus, "CPU"),
+        memory(usage.gpu_ram, "GPU memory"),
+        memory(usage.mem_usage, "memory"),
+    ];
+    let reserved: Vec<_> = reserved.into_iter().flatten().collect();
+    let mut line = format!("A task reserves {}.", words::and_list(&reserved));
+    for (label, flops) in [("Projected speed", usage.projected_flops), ("Peak", usage.peak_flops)] {
+        line.extend(flops.map(|flops| format!(" {label}: {}.", words::flops(flops))));
     }
-    let speed = |flops: Option<f64>| or_unknown(flops.map(words::flops));
-    let mut line = format!(
-        "A task reserves {}. Projected speed: {}. Peak: {}.",
-        words::and_list(&reserved),
-        speed(usage.projected_flops),
-        speed(usage.peak_flops)
-    );
-    if usage.cmdline.as_deref() != Some("") {
-        line += &format!(" Command line: {}", or_unknown(usage.cmdline.clone()).trim());
+    if let Some(cmdline) = usage.cmdline.as_deref().filter(|cmdline| !cmdline.is_empty()) {
+        line += &format!(" Command line: {}", cmdline.trim());
     }
     line
 }

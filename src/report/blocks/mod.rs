@@ -1,6 +1,7 @@
 //! A report as headings, paragraphs and tables, which every format and the page then draw.
 
 mod block;
+mod checklist;
 mod classes;
 mod configuration;
 mod dispatch;
@@ -13,19 +14,18 @@ mod whole;
 
 pub use block::{Block, Excerpts, Extent, place, table};
 #[cfg(feature = "shell")]
+pub use configuration::config_fix;
+#[cfg(feature = "shell")]
 pub use rule::rule_page;
 pub use whole::report;
 #[cfg(feature = "cli")]
-pub use {block::Excerpt, whole::report_with_excerpts};
+pub use {block::Excerpt, checklist::checklist, whole::report_with_excerpts};
 pub use {dispatch::dispatch, findings::findings};
 // The page draws the parts one by one.
-#[cfg(feature = "shell")]
-pub use configuration::config_fix;
-#[cfg(feature = "workbench")]
-pub use configuration::tasks_at_once;
 #[cfg(feature = "web")]
 pub use {
     classes::{results, usage},
+    configuration::tasks_at_once,
     dispatch::servers,
     findings::{effects, remedies},
     host::{GROUPING_COLUMNS, apps, devices, grouping_cell, reading},

@@ -1,7 +1,8 @@
 //! The sections of a report, in order.
 
 use super::{
-    Block, Excerpts, Extent, classes, configuration, dispatch, findings, host, place, projects,
+    Block, Excerpts, Extent, checklist, classes, configuration, dispatch, findings, host, place,
+    projects,
 };
 use crate::report::StepStatus;
 use crate::report::{Part, Report};
@@ -31,6 +32,7 @@ pub fn report_with_excerpts(report: &Report, extent: Extent, excerpts: Excerpts)
         ("Assumed", part(Part::Assumptions, vec![Block::List(report.assumptions.clone())])),
     ];
     let mut blocks: Vec<_> = report.supposition().map(Block::Paragraph).into_iter().collect();
+    blocks.extend(checklist::checklist(report));
     blocks.push(Block::Lead(None, report.verdict.sentence.clone()));
     blocks.extend(report.verdict.who_acts().map(Block::Paragraph));
     blocks.extend(path(report));

@@ -1,5 +1,6 @@
 //! The verdict, and all that stands under it.
 
+mod configuration;
 mod evidence;
 mod findings;
 mod gpus;

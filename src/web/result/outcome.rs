@@ -5,6 +5,7 @@ use std::sync::Arc;
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 
+use super::configuration::Configuration;
 use super::findings::Findings;
 use super::gpus::Gpus;
 use super::matrix::MatrixView;
@@ -33,6 +34,7 @@ pub fn Outcome() -> impl IntoView {
             <Projects/>
             <Section title="Problems over time" is_open=true content=blocks::problems/>
             <Findings/>
+            <Configuration/>
             <Section title="What would make it eligible" is_open=true content=blocks::remedies/>
             <Gpus/>
             <PlanClasses/>

@@ -2,8 +2,11 @@
 
 use leptos::prelude::*;
 
+use crate::report::render;
+use crate::web::analysis::Analysis;
 use crate::web::controls::OneOf;
 use crate::web::store::use_store;
+use crate::words::PLEASE_SEND;
 use crate::{Format, Voice};
 
 const VOICES: [(Voice, &str, &str); 2] =
@@ -24,17 +27,18 @@ pub fn Reply() -> impl IntoView {
         let usual = || Some(store.computed()?.report.usual_voice());
         chosen_voice.get().or_else(usual).unwrap_or(Voice::Admin)
     });
-    let paragraphs = Memo::new(move |_| match store.computed() {
-        Some(computed) => computed.report.reply_as(voice.get()).to_vec(),
-        None => Vec::new(),
+    let paragraphs = Memo::new(move |_| {
+        store.analysis.with(|analysis| match analysis {
+            Analysis::Done(computed) => computed.report.reply_as(voice.get()).to_vec(),
+            Analysis::Unrecognised(_) => PLEASE_SEND.map(str::to_owned).to_vec(),
+            _ => Vec::new(),
+        })
     });
     let has_what_ifs =
         move || store.computed().is_some_and(|computed| !computed.report.what_ifs.is_empty());
     let copy = move |_| {
-        if let Some(computed) = store.computed() {
-            store.copy("the reply", computed.report.render_reply_as(voice.get(), format.get()));
-            is_open.set(true);
-        }
+        store.copy("the reply", render::paragraphs(&paragraphs.get(), format.get()));
+        is_open.set(true);
     };
     view! {
         <div id="reply" hidden=move || paragraphs.with(Vec::is_empty)>

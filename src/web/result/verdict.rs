@@ -31,7 +31,7 @@ impl Answer {
         match analysis {
             Analysis::Empty => plain(Tone::Note, "", String::new()),
             Analysis::Reading => plain(Tone::Note, "Reading", String::new()),
-            Analysis::Failed(cause) => plain(
+            Analysis::Failed(cause) | Analysis::Unrecognised(cause) => plain(
                 Tone::Error,
                 "This could not be analysed",
                 capitalised(cause.trim_start_matches("paste: ")),
@@ -59,8 +59,11 @@ pub fn VerdictCard() -> impl IntoView {
     let answer = Memo::new(move |_| store.analysis.with(Answer::of));
     let highlights = store.part(|report| report.highlights.clone());
     let is_reading = move || store.analysis.with(|analysis| matches!(analysis, Analysis::Reading));
-    let has_failed =
-        move || store.analysis.with(|analysis| matches!(analysis, Analysis::Failed(_)));
+    let has_failed = move || {
+        store
+            .analysis
+            .with(|analysis| matches!(analysis, Analysis::Failed(_) | Analysis::Unrecognised(_)))
+    };
     view! {
         <section class="verdict-card" data-tone=move || answer.get().tone.name()>
             <WhatIfs/>

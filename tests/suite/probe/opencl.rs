@@ -116,7 +116,7 @@ fn no_driver_and_no_gpu_are_ordinary_answers() {
             .unwrap()
             .message
     };
-    assert!(message(nothing.path()).contains("No OpenCL driver is registered"));
+    assert!(message(nothing.path()).contains("OpenCL has no driver that finds a device"));
     assert!(message(Path::new(POCL)).contains("lists no GPU"));
     let without_library = analyze(&paste(
         "schedlens probe 1\n[opencl]\nlibrary = \"missing\"\n[cuda]\n[outcome]\nlisting = \"whole\"\n[end]",
@@ -171,12 +171,30 @@ fn a_saved_probe_gives_the_same_report_and_holds_nothing_personal() {
             && !saved.contains(&format!("\"{}", host_name.trim()))
             && !saved.contains("cccccccc")
     );
-    assert_eq!(
-        substance(&analyze(&paste(format!("Here:\n[code]{saved}[/code]")))),
-        substance(&live)
-    );
+    let differs = |report: &schedlens::Report| -> Vec<_> {
+        let own = report.findings.iter().filter(|finding| finding.code == "client-differs");
+        own.map(|finding| finding.message.clone()).collect()
+    };
+    let posted = |saved: &str| analyze(&paste(format!("Here:\n[code]{saved}[/code]")));
+    assert_eq!(differs(&posted(&saved)), differences);
+    // The rest of a data directory is not saved, so the whole is compared without one.
+    let alone = mock("intel-igpu-arc", &["--save", file.to_str().unwrap()]);
+    assert_eq!(substance(&posted(&std::fs::read_to_string(&file).unwrap())), substance(&alone));
     assert!(
         !codes(&mock("two-others", &["--data-dir", "client/captures/8.2.15/two-others"]))
             .contains(&"client-differs")
     );
+}
+
+#[test]
+fn a_data_directory_tells_its_own_cause_beside_the_probe() {
+    let report = mock("nvidia-opencl", &["--data-dir", "lifelike/l38/data"]);
+    assert!(report.verdict.sentence.contains("gpu_usage"), "{}", report.verdict.sentence);
+}
+
+#[test]
+fn a_registered_driver_without_a_device_is_not_called_missing() {
+    let no_devices = tempfile::NamedTempFile::new().unwrap();
+    let sentence = probe(&MOCK_OPENCL, no_devices.path(), &[]).verdict.sentence;
+    assert!(sentence.contains("is registered, and finds no device"), "{sentence}");
 }

@@ -17,20 +17,9 @@ pub struct Finished {
     pub succeeded: Option<bool>,
 }
 
-/// Ends this process when the one that runs it through [`capture`] ends, even by a kill.
-pub fn end_with_parent() {
-    // Without a thread the probe still works, and only loses this guard.
-    _ = std::thread::Builder::new().spawn(|| {
-        _ = io::copy(&mut io::stdin(), &mut io::sink());
-        super::ffi::exit_at_once(1);
-    });
-}
-
 pub fn capture(mut command: Command, time_limit: Duration) -> io::Result<Finished> {
     let mut child =
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
-    // The system closes this pipe however we end. It is taken because waiting would close it too.
-    let _lifeline = child.stdin.take();
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
     let (sender, chunks) = mpsc::channel();
     if let Some(stdout) = child.stdout.take() {
         // Read while waiting, or a full pipe would stop the child.

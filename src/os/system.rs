@@ -1,4 +1,4 @@
-//! All that the probe asks of the operating system, so that tests can stand in for any of them.
+//! All that the probe and the doctor ask of the operating system, so that tests can stand in for any of them.
 
 use std::io::ErrorKind;
 use std::path::PathBuf;
@@ -20,8 +20,10 @@ pub enum Reply {
 pub trait System {
     /// As `std::env::consts` words them.
     fn os(&self) -> &str;
+    #[cfg(feature = "opencl")]
     fn arch(&self) -> &str;
     fn variable(&self, name: &str) -> Option<String>;
+    #[cfg(feature = "opencl")]
     fn file(&self, path: &str) -> Option<String>;
     fn run(&self, program: &str, arguments: &[&str]) -> Reply;
 
@@ -40,6 +42,7 @@ impl System for ThisMachine {
         std::env::consts::OS
     }
 
+    #[cfg(feature = "opencl")]
     fn arch(&self) -> &str {
         std::env::consts::ARCH
     }
@@ -48,6 +51,7 @@ impl System for ThisMachine {
         std::env::var(name).ok().filter(|value| !value.is_empty())
     }
 
+    #[cfg(feature = "opencl")]
     fn file(&self, path: &str) -> Option<String> {
         std::fs::read_to_string(path).ok()
     }
@@ -65,6 +69,7 @@ impl System for ThisMachine {
     }
 }
 
+/// Where BOINC usually keeps its data on this system, the likeliest first.
 pub fn data_directories(system: &dyn System) -> Vec<PathBuf> {
     let under =
         |variable: &str, path: &str| system.variable(variable).map(|root| format!("{root}{path}"));
@@ -78,6 +83,7 @@ pub fn data_directories(system: &dyn System) -> Vec<PathBuf> {
             Some("/var/lib/boinc-client".to_owned()),
             Some("/var/lib/boinc".to_owned()),
             Some("/var/snap/boinc/common".to_owned()),
+            under("HOME", "/snap/boinc/current"),
             under("HOME", "/.var/app/edu.berkeley.BOINC"),
             under("HOME", "/BOINC"),
         ],

@@ -1,0 +1,172 @@
+//! The checklist, from the card to the running task. Its faults are the report's findings.
+
+use super::{Gap, Visit, catalog};
+use crate::case::Case;
+use crate::diagnosis::{Diagnosis, GpuWork, Obstacle, ProjectDiagnosis};
+use crate::findings::{Finding, Severity, Subject, check_diagnosis};
+use crate::host::{Actor, Barrier, DeviceKind, Group, Inventory};
+use crate::report::{Checked, Mark, Report};
+use crate::words::{self, Audience, Setup, and_list, count};
+
+const CARD: &str = "Card";
+const OPENCL: &str = "OpenCL";
+const BOINC: &str = "BOINC";
+const SETTINGS: &str = "Settings";
+const PROJECTS: &str = "Projects";
+const TASKS: &str = "Tasks";
+const TOPICS: [&str; 6] = [CARD, OPENCL, BOINC, SETTINGS, PROJECTS, TASKS];
+
+fn line(topic: &str, mark: Mark, text: impl Into<String>) -> Checked {
+    Checked { topic: topic.to_owned(), mark, text: text.into(), step: String::new() }
+}
+
+pub fn of(visit: &Visit, diagnosis: &Diagnosis, report: &Report) -> Vec<Checked> {
+    let case = diagnosis.case;
+    let mut faults = check_diagnosis(diagnosis);
+    faults.retain(|finding| finding.severity > Severity::Note);
+    let mut lines = cards(visit, case);
+    lines.extend(case.host.inventory.as_ref().and_then(opencl));
+    lines.extend(client(visit, case));
+    lines.extend(faults.iter().map(fault));
+    lines
+        .extend(diagnosis.projects.iter().filter_map(|project| other_news(case, project, &faults)));
+    lines.extend(other_projects(visit, diagnosis));
+    lines.extend(tasks(visit, case, report));
+    lines.sort_by_key(|line| TOPICS.iter().position(|topic| *topic == line.topic));
+    lines
+}
+
+/// By the client's names for them, and those on the bus that it does not have.
+fn cards(visit: &Visit, case: &Case) -> Vec<Checked> {
+    let with_driver = |name: &str, group: Group| {
+        let own = visit.cards.iter().find(|card| card.group == group);
+        match own.and_then(|card| card.kernel_driver.as_ref()) {
+            Some(driver) => format!("{name}, driver {driver}"),
+            None => name.to_owned(),
+        }
+    };
+    let known = case.host.gpus.iter().map(|gpu| {
+        let name = format!("{} {}: {}", gpu.card.group.log_name(), gpu.number, gpu.card.name());
+        line(CARD, Mark::Ok, with_driver(&name, gpu.card.group))
+    });
+    let unknown =
+        visit.cards.iter().filter(|card| case.host.all_cards().all(|own| own.group != card.group));
+    let unknown = unknown.map(|card| {
+        let name = with_driver(card.group.log_name(), card.group);
+        match card.barrier {
+            Some(Barrier::Closed { .. } | Barrier::JoinedLate) => line(CARD, Mark::Ok, name),
+            _ => line(CARD, Mark::Note, format!("{name}. BOINC does not have it.")),
+        }
+    });
+    known.chain(unknown).collect()
+}
+
+fn opencl(inventory: &Inventory) -> Option<Checked> {
+    let gpus = inventory.devices().filter(|(_, device)| device.kind != DeviceKind::Cpu);
+    let names: Vec<_> = gpus.map(|(_, device)| device.name()).collect();
+    (!names.is_empty()).then(|| line(OPENCL, Mark::Ok, format!("It lists {}.", and_list(&names))))
+}
+
+fn client(visit: &Visit, case: &Case) -> Vec<Checked> {
+    let version = case.resolved.stated_client.filter(|_| visit.running.state.is_some());
+    let runs =
+        version.map(|version| line(BOINC, Mark::Ok, format!("Version {version} is running.")));
+    let gaps = visit.gaps.iter().map(|gap| {
+        let (text, step) = gap.words(Setup::of(case.host));
+        let mark = if *gap == Gap::NotRunning { Mark::Fault } else { Mark::Note };
+        Checked { step, ..line(BOINC, mark, text) }
+    });
+    runs.into_iter().chain(gaps).collect()
+}
+
+fn fault(finding: &Finding) -> Checked {
+    let topic = match finding.subject {
+        Subject::Setting { .. } | Subject::Device { .. } => SETTINGS,
+        Subject::Project(_)
+        | Subject::GpuAtProject { .. }
+        | Subject::Problem { .. }
+        | Subject::Class(_) => PROJECTS,
+        _ => BOINC,
+    };
+    let step = match finding.actor {
+        Actor::Admin | Actor::Developer => words::TELL_THE_ADMINS,
+        _ => &finding.advice,
+    };
+    Checked { step: step.to_owned(), ..line(topic, Mark::Fault, &finding.message) }
+}
+
+/// One line for a project of which no fault tells.
+fn other_news(case: &Case, project: &ProjectDiagnosis, faults: &[Finding]) -> Option<Checked> {
+    let (name, lead) = (project.attachment.label()?, project.lead());
+    if faults.iter().any(|fault| fault.subject == Subject::Project(project.number)) {
+        return None;
+    }
+    if lead.supply() == GpuWork::GotWork {
+        return Some(line(PROJECTS, Mark::Ok, format!("{name} has sent GPU tasks.")));
+    }
+    if matches!(lead.obstacle(), Some(Obstacle::Host(_) | Obstacle::Task(_))) {
+        return None;
+    }
+    let account = words::account(case, project.attachment, lead, Audience::Report);
+    Some(line(PROJECTS, Mark::Note, account.statement()))
+}
+
+/// For each GPU that no project feeds.
+fn other_projects(visit: &Visit, diagnosis: &Diagnosis) -> Vec<Checked> {
+    let case = diagnosis.case;
+    let Some(list) = visit.catalog.as_ref().or(visit.running.catalog.as_ref()) else {
+        return Vec::new();
+    };
+    let mut lines = Vec::new();
+    for card in &case.host.coprocs {
+        let is_fed = diagnosis
+            .gpus()
+            .any(|(_, gpu)| gpu.had_tasks && gpu.gpu.is_some_and(|gpu| gpu.group == card.group));
+        let names =
+            catalog::projects_for(card.group, list, case.host, &case.scenario.attachments.all);
+        if !is_fed && !names.is_empty() {
+            let verb = if names.len() == 1 { "has" } else { "have" };
+            let text = format!(
+                "By BOINC's list, {} {verb} an app for the {}.",
+                and_list(&names),
+                card.name()
+            );
+            lines.push(Checked {
+                step: "To add one, choose Tools, Add project in BOINC Manager.".to_owned(),
+                ..line(PROJECTS, Mark::Note, text)
+            });
+        }
+    }
+    lines
+}
+
+/// Only the running client can tell. The state file lags.
+fn tasks(visit: &Visit, case: &Case, report: &Report) -> Vec<Checked> {
+    if visit.running.state.is_none() {
+        return Vec::new();
+    }
+    let mut lines = Vec::new();
+    for project in &case.scenario.attachments.all {
+        let running: i64 = project.batches().map(|batch| batch.running).sum();
+        if let (Some(name), 1..) = (project.label(), running) {
+            let verb = if running == 1 { "is" } else { "are" };
+            lines.push(line(
+                TASKS,
+                Mark::Ok,
+                format!("{} of {name} {verb} running.", count(running as usize, "GPU task")),
+            ));
+        }
+    }
+    if lines.is_empty() {
+        let step = if report.exit_status() == 1 {
+            ""
+        } else {
+            "Nothing that was checked is in the way. Run this again in a minute."
+        };
+        lines.push(Checked {
+            step: step.to_owned(),
+            ..line(TASKS, Mark::Note, "No GPU task is running.")
+        });
+    }
+    lines
+}
