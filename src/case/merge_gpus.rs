@@ -2,7 +2,7 @@
 
 use super::notes::{Account, Disagreement};
 use crate::client::MOST_COPROCS;
-use crate::host::{Coproc, Fill, Gpu, Group, Host, Use};
+use crate::host::{ClientOptions, Coproc, Fill, Gpu, Group, Host, Use};
 use crate::read::{Document, Kind};
 
 /// That there are none is an account too.
@@ -22,9 +22,10 @@ pub fn merge_gpus(documents: &[&Document], host: &mut Host, disagreements: &mut 
         && matches!(first.kind, Kind::ClientState | Kind::InitData | Kind::CoprocInfo);
     host.prefers_inventory = first.host.prefers_inventory || has_probe && may_be_old;
 
+    let options = ClientOptions::shown_by(host);
     for document in accounts {
         let other = &document.host;
-        if is_contradicted(host, other) || is_contradicted(other, host) {
+        if is_contradicted(host, other, &options) || is_contradicted(other, host, &options) {
             disagreements.push(Disagreement {
                 about: "the GPUs",
                 accounts: [account(first), account(document)],
@@ -55,7 +56,12 @@ fn is_same_card(a: &Coproc, b: &Coproc) -> bool {
 }
 
 /// Whether `one` has a card that `other` would have to show, and does not.
-fn is_contradicted(one: &Host, other: &Host) -> bool {
+fn is_contradicted(one: &Host, other: &Host, options: &ClientOptions) -> bool {
+    // `coproc_info.xml` is written before the client heeds its options.
+    let is_left_out = |group: Group| {
+        let mut own = one.gpus.iter().filter(|gpu| gpu.card.group == group).peekable();
+        own.peek().is_some() && own.all(|gpu| options.leaves_out(group, gpu.number))
+    };
     let is_shown = |card: &Coproc| cards(other).any(|shown| is_same_card(shown, card));
     let is_full = other.coprocs.len().max(other.gpus.len()) >= MOST_COPROCS;
     let is_missing = |card: &Coproc| match card.group {
@@ -64,7 +70,9 @@ fn is_contradicted(one: &Host, other: &Host) -> bool {
         // A request describes only the best card of a group.
         group => !cards(one).filter(|own| own.group == group).any(is_shown),
     };
-    cards(one).any(|card| other.listed.contains(&card.group) && is_missing(card))
+    cards(one).any(|card| {
+        other.listed.contains(&card.group) && is_missing(card) && !is_left_out(card.group)
+    })
 }
 
 fn account(document: &Document) -> Account {

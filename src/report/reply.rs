@@ -45,8 +45,11 @@ fn about_lead(
         .filter(is_predicted)
         .filter(|gpu| is_predicted(&project.lead()) && !std::ptr::eq(*gpu, project.lead()))
     {
-        paragraphs
-            .push(words::account(case, project.attachment, gpu, Audience::Volunteer(voice)).answer);
+        let answer =
+            words::account(case, project.attachment, gpu, Audience::Volunteer(voice)).answer;
+        if !paragraphs.iter().any(|said| said.starts_with(&answer)) {
+            paragraphs.push(answer);
+        }
     }
     let warning = behind_verdict(project, findings).filter(|_| !project.lead().is_stopped());
     match warning.filter(|warning| !warning.is_further).and_then(for_volunteer) {

@@ -152,6 +152,8 @@ pub fn eligible(case: &Case, diagnosis: &GpuDiagnosis, terms: &Terms) -> Account
     let has_requirements = case.project.names_classes() || case.host.is_anonymous();
     let answer = if has_requirements {
         format!("{} is eligible for GPU tasks from {}.", terms.gpu.start, terms.project)
+    } else if terms.audience != Audience::Report {
+        format!("BOINC has found {}, and nothing here keeps it from GPU tasks.", terms.gpu)
     } else if case.host.inventory.is_some() && case.resolved.is_predicted {
         format!("By what its driver reports, {} is eligible for GPU tasks.", terms.gpu)
     } else {
@@ -160,6 +162,7 @@ pub fn eligible(case: &Case, diagnosis: &GpuDiagnosis, terms: &Terms) -> Account
     let cause = match &version {
         Some(version) => format!("It would be sent {version}."),
         None if has_requirements => format!("Plan class {class} accepts it."),
+        None if terms.audience != Audience::Report => "A project may ask for more.".to_owned(),
         None => format!(
             "BOINC's built-in class {class} accepts it, \
              but a project's own classes may ask for more."

@@ -42,6 +42,7 @@ fn as_many_tasks_run_as_with_the_real_client_and_its_complaints_are_told() {
         let mut measured: Vec<_> = row["running"].split(' ').collect();
         measured.sort();
         assert_eq!(running(&report), measured, "{row:?}");
+        assert!(!codes(&report).contains(&"documents-disagree"), "{row:?}");
         let is_silent = row["note"].starts_with("clean");
         if is_silent == (row["as_meant"] == "1") {
             assert_eq!(codes(&report).contains(&"config-error"), !is_silent, "{row:?}");

@@ -182,6 +182,7 @@ impl Computer {
         let is_fault =
             checklist.lines().any(|line| line.starts_with("[!!]") && line.contains(words));
         assert!(status == 1 && is_fault && !checklist.contains(RUNS), "{checklist}");
+        assert!(!checklist.contains("disagree"), "{checklist}");
     }
 
     fn fix(&self) -> String {
