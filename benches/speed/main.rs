@@ -88,7 +88,7 @@ fn fleet(requests: &[String], spec: &Path, scratch: &Path) {
     });
     let spec = spec.to_str().unwrap();
     let survey = |folder: &str, threads: &str| {
-        _ = run(&["fleet", folder, "--spec", spec, "--threads", threads], false)
+        _ = run(&["fleet", folder, "--spec", spec, "--no-advice", "--threads", threads], false)
     };
     let [ten, hundred, two_threads] =
         race(4, [&|| survey(&small, "1"), &|| survey(&large, "1"), &|| survey(&large, "2")]);
@@ -253,6 +253,9 @@ fn main() {
     }
     if is_wanted("log") {
         streams::scheduler_log(&data, scratch.path());
+    }
+    if is_wanted("records") {
+        streams::records(&data, scratch.path());
     }
     if is_wanted("fleet") {
         fleet(&requests, &spec, scratch.path());

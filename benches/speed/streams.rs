@@ -140,11 +140,13 @@ fn write_export(hosts: u32, scratch: &Path) -> String {
 pub fn export(spec: &Path, scratch: &Path) {
     let [small, large] = [100_000, 1_000_000].map(|hosts| write_export(hosts, scratch));
     let spec = spec.to_str().unwrap();
-    let survey =
-        |file: &str, watches| run(&["fleet", file, "--spec", spec, "--threads", "1"], watches);
-    let [gzip, tenth, million] = race(
+    let survey = |file: &str, watches| {
+        run(&["fleet", file, "--spec", spec, "--threads", "1", "--no-advice"], watches)
+    };
+    let advise = || _ = run(&["fleet", &small, "--spec", spec, "--threads", "1"], false);
+    let [advised, gzip, tenth, million] = race(
         2,
-        [&|| tool("gzip", &["-t", &large]), &|| _ = survey(&small, false), &|| {
+        [&advise, &|| tool("gzip", &["-t", &large]), &|| _ = survey(&small, false), &|| {
             _ = survey(&large, false)
         }],
     );
@@ -153,6 +155,66 @@ pub fn export(spec: &Path, scratch: &Path) {
         million / gzip,
         million / tenth,
         survey(&large, true)
+    );
+    println!("advice for 100,000 hosts {advised:.2} s: {:.1} times a plain run", advised / tenth);
+}
+
+/// A real day's debug log, so many times over with other hosts.
+fn write_days(data: &Path, days: u32, scratch: &Path) -> String {
+    let packed = File::open(data.join("day/debug/scheduler.log.gz")).unwrap();
+    let day = std::io::read_to_string(flate2::read::GzDecoder::new(packed)).unwrap();
+    let path = scratch.join(format!("days-{days}.log"));
+    let mut file = File::create(&path).unwrap();
+    for number in 1..=days {
+        file.write_all(day.replace("[HOST#", &format!("[HOST#{number}")).as_bytes()).unwrap();
+    }
+    path.to_str().unwrap().to_owned()
+}
+
+/// Two results for each workunit, of which one in twenty fails, from one host for each hundred.
+fn write_results(rows: u64, scratch: &Path) -> String {
+    let path = scratch.join(format!("results-{rows}.tsv"));
+    let (mut file, mut dice) = (BufWriter::new(File::create(&path).unwrap()), Dice(2));
+    writeln!(file, "hostid\tworkunitid\tapp\tplatform\tversion_num\tplan_class\toutcome\tvalidate_state\texit_status\treceived_time").unwrap();
+    for row in 0..rows {
+        let (host, class) =
+            (1 + dice.below(rows / 100), ["cuda120", "opencl_amd", ""][dice.below(3) as usize]);
+        let ending = if dice.below(20) == 0 { "3\t2\t193" } else { "1\t1\t0" };
+        writeln!(
+            file,
+            "{host}\t{}\tfold\twindows_x86_64\t214\t{class}\t{ending}\t{}",
+            row / 2,
+            1_790_000_000 + row / 10
+        )
+        .unwrap();
+    }
+    file.flush().unwrap();
+    path.to_str().unwrap().to_owned()
+}
+
+pub fn records(data: &Path, scratch: &Path) {
+    let fleet = |files: &[&str], watches| run(&[&["fleet"], files].concat(), watches);
+    let [small, large] = [2, 20].map(|days| write_days(data, days, scratch));
+    let [gzip, tenth, whole] = race(
+        3,
+        [&|| tool("gzip", &["-1", "-c", &large]), &|| _ = fleet(&[&small], false), &|| {
+            _ = fleet(&[&large], false)
+        }],
+    );
+    println!(
+        "whole log: gzip -1 {gzip:.2} s, 280 MB {whole:.2} s: {:.2} times; {:.1} times a tenth; peak {:.0} MB",
+        whole / gzip,
+        whole / tenth,
+        fleet(&[&large], true)
+    );
+    let [small, large] = [1_000_000, 10_000_000]
+        .map(|rows| [write_results(rows, scratch), write_export(rows as u32 / 100, scratch)]);
+    let both = |[results, hosts]: &[String; 2], watches| fleet(&[results, hosts], watches);
+    let [tenth, whole] = race(2, [&|| _ = both(&small, false), &|| _ = both(&large, false)]);
+    println!(
+        "results: ten million of 100,000 hosts {whole:.2} s: {:.1} times a tenth; peak {:.0} MB",
+        whole / tenth,
+        both(&large, true)
     );
 }
 

@@ -121,7 +121,7 @@ impl<'a> Case<'a> {
     }
 
     /// Among equals the first wins, and among failures the one that got furthest.
-    fn route(&'a self, gpu: &'a Coproc) -> Route<'a> {
+    pub fn route(&'a self, gpu: &'a Coproc) -> Route<'a> {
         let candidates: Vec<_> = if self.dispatch.is_some() {
             self.rows_for(gpu).map(|row| self.route_by_version(gpu, row)).collect()
         } else {

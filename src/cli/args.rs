@@ -15,7 +15,7 @@ Examples:
   schedlens analyze event_log.txt --set project=Einstein --reply --format bbcode
   schedlens lint plan_class_spec.xml --app-versions versions.tsv --fix
   schedlens check ~/projects/mine --against /tmp/deployed --hosts hosts.tsv
-  schedlens fleet host.gz --spec plan_class_spec.xml
+  schedlens fleet scheduler.log hosts.tsv results.tsv --project ~/projects/mine
   schedlens probe --save probe.txt
   schedlens explain booked-as-cpu
 
@@ -54,9 +54,11 @@ fn settings_help() -> String {
 fn hosts_help() -> String {
     format!(
         "The host table comes from this query, without misc on server 1.4:\n{}\n\n\
+        The result table comes from:\n{}\n\n\
         With --against or --against-server, the exit status is 1 if a host loses work or may lose it,\n\
         if what a task reserves changes, if lint finds an error, or if too little was seen to tell.\n\n{EXAMPLES}",
-        crate::read::host_table::QUERY
+        crate::read::host_table::QUERY,
+        crate::read::result_table::QUERY
     )
 }
 
@@ -95,7 +97,7 @@ pub enum Command {
     /// Check a project's folder before it is deployed
     #[command(after_help = hosts_help())]
     Check(Check),
-    /// Try a project on its host table, its export or many saved requests
+    /// Find who gets no work and why, which cards fail, and what to change first
     #[command(after_help = hosts_help())]
     Fleet(Fleet),
     /// Explain a finding's code, or list them all
@@ -262,7 +264,7 @@ pub struct Check {
 
 #[derive(Args)]
 pub struct Fleet {
-    /// Host tables, exports or requests, plain or gzipped, or folders of requests; - for standard input
+    /// Scheduler logs, host and result tables, exports or requests, in any order, plain or gzipped, or folders of requests; - for standard input
     #[arg(required = true)]
     pub paths: Vec<PathBuf>,
     #[command(flatten)]
@@ -271,6 +273,12 @@ pub struct Fleet {
     pub counting: Counting,
     #[arg(long, value_enum, default_value_t)]
     pub format: FleetFormat,
+    /// Make the edit of the spec that has this number in the advice
+    #[arg(long, value_name = "N", conflicts_with_all = ["no_advice", "against", "against_server", "format"], value_parser = clap::value_parser!(u8).range(1..))]
+    pub apply: Option<u8>,
+    /// Leave out the advice, which reads the hosts a second time
+    #[arg(long)]
+    pub no_advice: bool,
     #[command(flatten)]
     pub project: Project,
 }
@@ -342,4 +350,6 @@ pub enum FleetFormat {
     Text,
     Json,
     Csv,
+    /// One file with charts, which loads nothing
+    Html,
 }

@@ -24,7 +24,7 @@ pub fn run(arguments: Check) -> Result<u8> {
         Project { folder: arguments.dir.or(arguments.project.folder), ..arguments.project };
     let now = Input { is_whole_project: true, ..project::input(&options)? };
     let before = project::before(&options, &now, &arguments.against)?;
-    let survey = Survey::new(&now, before.as_ref())?;
+    let mut survey = Survey::new(&now, before.as_ref())?;
     let now = match &before {
         Some(old) => now.deployed_over(old),
         None => now,
@@ -33,7 +33,7 @@ pub fn run(arguments: Check) -> Result<u8> {
     let summary = if arguments.hosts.is_empty() {
         Summary::new(&survey, Tally::of_simulated_hosts(&survey), false)
     } else {
-        hosts::summarise(&survey, &arguments.hosts, &arguments.counting)?
+        hosts::summarise(&mut survey, &arguments.hosts, &arguments.counting)?
     };
     let format = arguments.format.into();
     files::print(&match format {

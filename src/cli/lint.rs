@@ -1,14 +1,11 @@
 //! `schedlens lint`, which may rewrite the spec first.
 
-use std::path::PathBuf;
-
 use anyhow::{Result, anyhow};
 
 use super::args::{Output, Project};
 use super::output::{report, show};
 use super::{files, project, write};
 use crate::fixes;
-use crate::read::Folder;
 use crate::report::blocks::Block;
 use crate::report::render;
 use crate::words::count;
@@ -18,7 +15,8 @@ pub fn run(options: Project, should_fix: bool, output: &Output) -> Result<u8> {
     if !should_fix {
         return report(&input, output);
     }
-    let path = spec_file(options).ok_or_else(|| anyhow!("--fix needs a spec file to rewrite"))?;
+    let path = project::spec_file(&options)
+        .ok_or_else(|| anyhow!("--fix needs a spec file to rewrite"))?;
     let (scenario, _) = input.read()?;
     let (fixed, edits) = fixes::fix_automatically(&scenario)?;
     if !edits.is_empty() {
@@ -34,11 +32,4 @@ pub fn run(options: Project, should_fix: bool, output: &Output) -> Result<u8> {
         preface.extend([Block::List(vec![edit.title]), Block::Code(edit.diff)]);
     }
     show(&input.spec(fixed), preface, output)
-}
-
-fn spec_file(options: Project) -> Option<PathBuf> {
-    match options.spec {
-        Some(path) => (!files::is_standard_input(&path)).then_some(path),
-        None => Some(options.folder?.join(Folder::SPEC)).filter(|path| path.exists()),
-    }
 }

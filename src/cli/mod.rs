@@ -20,6 +20,7 @@ mod project;
 mod requests;
 #[cfg(feature = "opencl")]
 mod save;
+mod sources;
 mod write;
 
 pub use commands::main;

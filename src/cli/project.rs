@@ -75,3 +75,12 @@ pub fn before(project: &Project, now: &Input, against: &Against) -> Result<Optio
     }
     Ok(Some(before))
 }
+
+/// The file that a fix would rewrite.
+pub fn spec_file(options: &Project) -> Option<std::path::PathBuf> {
+    match &options.spec {
+        Some(path) => (!files::is_standard_input(path)).then(|| path.clone()),
+        None => Some(options.folder.as_ref()?.join(crate::read::Folder::SPEC))
+            .filter(|path| path.exists()),
+    }
+}

@@ -37,10 +37,11 @@ enum Examined {
     Unreadable { name: String, cause: String },
 }
 
-pub fn count(survey: &Survey, paths: &[&Path], tally: &mut Tally) {
-    let progress = progress_bar(paths);
+/// The files in `taken` are counted elsewhere.
+pub fn count(survey: &Survey, paths: &[PathBuf], taken: &[PathBuf], tally: &mut Tally) {
+    let (progress, wants_traits) = (progress_bar(paths), tally.wants_traits());
     let tally = Mutex::new(tally);
-    let mut found = walk(paths);
+    let mut found = walk(paths, taken);
     let batches = std::iter::from_fn(|| {
         let batch: Vec<_> = found.by_ref().take(BATCH).collect();
         (!batch.is_empty()).then_some(batch)
@@ -48,8 +49,10 @@ pub fn count(survey: &Survey, paths: &[&Path], tally: &mut Tally) {
     batches.par_bridge().for_each(|batch| {
         let size = batch.len();
         let mut buffer = Vec::with_capacity(USUAL_SIZE);
-        let examined: Vec<_> =
-            batch.into_iter().filter_map(|found| examine(survey, found, &mut buffer)).collect();
+        let examined: Vec<_> = batch
+            .into_iter()
+            .filter_map(|found| examine(survey, found, wants_traits, &mut buffer))
+            .collect();
         let mut tally = tally.lock().unwrap_or_else(PoisonError::into_inner);
         tally.skipped += size - examined.len();
         for one in examined {
@@ -65,9 +68,11 @@ pub fn count(survey: &Survey, paths: &[&Path], tally: &mut Tally) {
     progress.finish_and_clear();
 }
 
-fn walk(paths: &[&Path]) -> impl Iterator<Item = Found> + Send {
-    paths.iter().flat_map(|root| {
-        WalkDir::new(root).follow_links(true).into_iter().filter_map(|entry| sort(root, entry))
+fn walk(paths: &[PathBuf], taken: &[PathBuf]) -> impl Iterator<Item = Found> + Send {
+    paths.iter().flat_map(move |root| {
+        let is_free = move |entry: &DirEntry| taken.iter().all(|path| path != entry.path());
+        let entries = WalkDir::new(root).follow_links(true).into_iter().filter_entry(is_free);
+        entries.filter_map(|entry| sort(root, entry))
     })
 }
 
@@ -99,14 +104,21 @@ fn is_request(entry: &DirEntry) -> bool {
         || entry.file_type().is_file() && may_be_request(&entry.file_name().to_string_lossy())
 }
 
-fn examine(survey: &Survey, found: Found, buffer: &mut Vec<u8>) -> Option<Examined> {
+fn examine(
+    survey: &Survey,
+    found: Found,
+    wants_traits: bool,
+    buffer: &mut Vec<u8>,
+) -> Option<Examined> {
     let (path, name) = match found {
         Found::Request { path, name } => (path, name),
         Found::OtherFile => return None,
         Found::Inaccessible { name, cause } => return Some(Examined::Unreadable { name, cause }),
     };
     Some(match read(&path, buffer) {
-        Ok(modified) => Examined::Read { name, modified, outcome: survey.examine_request(buffer) },
+        Ok(modified) => {
+            Examined::Read { name, modified, outcome: survey.examine_request(buffer, wants_traits) }
+        }
         Err(error) => Examined::Unreadable { name, cause: error.to_string() },
     })
 }
@@ -127,10 +139,10 @@ pub fn modified(metadata: &Metadata) -> u64 {
 }
 
 /// Only a terminal gets a bar, and only then are the files counted first.
-fn progress_bar(paths: &[&Path]) -> ProgressBar {
+fn progress_bar(paths: &[PathBuf]) -> ProgressBar {
     let bar = ProgressBar::no_length();
     if !bar.is_hidden() {
-        bar.set_length(walk(paths).count() as u64);
+        bar.set_length(walk(paths, &[]).count() as u64);
     }
     bar
 }

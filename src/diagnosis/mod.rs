@@ -3,6 +3,8 @@
 //! `host_stop`, `tasks`, `holds`, `exchanges`, `idle_cards` and `prediction` each find obstacles of one
 //! kind. `collect` gathers them all, `ranking` puts them in order, and `history` dates them.
 
+#[cfg(feature = "shell")]
+pub mod at_server;
 mod collect;
 mod exchanges;
 mod gpu;

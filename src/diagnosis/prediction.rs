@@ -149,7 +149,9 @@ fn obstacle_in_class<'a>(case: &Case, route: &Route<'a>) -> Option<Prediction<'a
 
 /// Where only CPU classes were asked about, an undecided one is the answer.
 fn undecided_cpu_class<'a>(case: &'a Case<'a>) -> Option<Prediction<'a>> {
-    let has_answer = case.decisions.iter().any(|decision| decision.verdict == Verdict::Accepted);
+    let has_answer = case.decisions.iter().any(|decision| {
+        decision.verdict == Verdict::Accepted || decision.rules.booking.resource() != Resource::Cpu
+    });
     if !case.project.names_classes()
         || case.project.is_spec_unknown()
         || has_answer

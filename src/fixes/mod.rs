@@ -18,5 +18,7 @@ pub use automatic::fix_automatically;
 pub use diff::diff;
 pub use flips::{Flip, flips};
 pub use last_resort::last_resort;
+#[cfg(feature = "shell")]
+pub use publish::first_class;
 pub use remedies::{Remedy, Step, remedies};
 pub use verify::{budget, changed, verify};

@@ -15,12 +15,7 @@ const MOST_APPS: usize = 4;
 /// gates of its app, so there is a change for each app.
 pub fn add_class(case: &Case, gpu: &Coproc) -> Vec<Change> {
     let gpu_type = Resource::of(gpu.group).key();
-    let name = match (case.spec, gpu.group) {
-        // The built-in check looks for "ati" in the name, and the guess at the resource for "amd".
-        (None, Group::Amd) => "opencl_ati_amd".to_owned(),
-        _ => format!("opencl_{gpu_type}"),
-    };
-    let definition = definition(case, &name, gpu_type);
+    let (name, definition) = first_class(case, gpu.group);
     let publish = |version: Option<AppVersion>| {
         let of_app = version.as_ref().map_or(String::new(), |own| format!(" for app {}", own.app));
         let words = match definition {
@@ -46,6 +41,18 @@ pub fn add_class(case: &Case, gpu: &Coproc) -> Vec<Change> {
         return vec![publish(None)];
     }
     new_versions(case, &name).into_iter().map(Some).map(publish).collect()
+}
+
+/// The name of a plain OpenCL class for this vendor, and the edit that defines it.
+pub fn first_class(case: &Case, group: Group) -> (String, Option<Proposal>) {
+    let gpu_type = Resource::of(group).key();
+    let name = match (case.spec, group) {
+        // The built-in check looks for "ati" in the name, and the guess at the resource for "amd".
+        (None, Group::Amd) => "opencl_ati_amd".to_owned(),
+        _ => format!("opencl_{gpu_type}"),
+    };
+    let definition = definition(case, &name, gpu_type);
+    (name, definition)
 }
 
 /// `None` where the class is built in, or in the spec already.

@@ -12,13 +12,16 @@ const VERSION_IS_REMOVED: &str = "of the old folder taken as deprecated. \
     Removing a folder does not do that: deprecate it in the database, and touch reread_db.";
 const OTHERS_MAY: &str =
     "The database or a BUDA app may. Give the database's versions with --app-versions.";
-const ROWS_TELL_LESS: &str = "The platform is inferred from OS and CPU. \
-    CPU features, CUDA version, compute capability and double precision are unknown.";
+const ROWS_TELL_LESS: &str = "The platform is inferred from OS and CPU. Compute capability, double \
+    precision and CUDA version are inferred from the card's name and driver. CPU features are unknown.";
 const SPEC_IS_UNKNOWN: &str = "The project's spec is not known. \
     Each class is taken to be for the GPU that its name suggests.";
 
 impl Summary {
     pub(super) fn basis(&self) -> Vec<String> {
+        if self.hosts == 0 {
+            return self.exceptions();
+        }
         [vec![self.sources()], self.exceptions(), self.assumptions()].concat()
     }
 
@@ -55,6 +58,16 @@ impl Summary {
         }
         add(self.undated_rows, "row", "without rpc_time counted as active.");
         add(self.damaged_rows, "damaged row", "left out.");
+        add(
+            self.observed.as_ref().map_or(0, |log| log.torn_lines),
+            "line",
+            "of the log left out, torn by another process.",
+        );
+        add(
+            self.result_rows_without_version,
+            "result",
+            "of a volunteer's own program or a deleted version left out.",
+        );
         add(self.skipped, "other file", "skipped.");
         add(self.hosts_with_inferred_gpu, "Mac", GPU_IS_INFERRED);
         add(self.hosts_with_unknown_gpus, "host", "whose GPUs the data does not tell.");
@@ -85,6 +98,9 @@ impl Summary {
         } else if !self.has_spec {
             lines.push("No spec is given, so the built-in classes apply.".to_owned());
         }
+        if !self.advice.is_empty() {
+            lines.push("Each piece of advice is counted by itself, so their hosts can overlap. Speeds are rough, by the cards' names.".to_owned());
+        }
         if self.has_app_versions {
             lines
                 .push("Each host is taken to be idle and to ask for all kinds of work.".to_owned());
@@ -100,7 +116,7 @@ fn the_classes_of_a_public_page_are_not_said_to_be_built_in() {
     let basis = |versions: &str| {
         let input = crate::case::Input::new().app_versions(crate::fixtures::data(versions));
         let survey = Survey::new(&input, None).unwrap();
-        Summary::new(&survey, Tally::default(), false).basis().join(" ")
+        Summary::new(&survey, Tally::of_simulated_hosts(&survey), false).basis().join(" ")
     };
     assert!(basis("site/app-versions.tsv").contains("the built-in classes apply"));
     let of_page = basis("site/1.6/apps.html");

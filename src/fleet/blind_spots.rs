@@ -55,6 +55,29 @@ impl BlindSpot {
     }
 }
 
+/// What makes figures less exact, and hides no loss.
+pub fn cautions(tally: &Tally) -> Vec<String> {
+    let of_column = |(name, &rows): (&&str, &usize)| {
+        format!("The column {name} could not be read in {}.", count(rows, "row"))
+    };
+    let mut cautions: Vec<_> = tally.unreadable_cells.iter().map(of_column).collect();
+    if let Some(results) = &tally.results {
+        if results.damaged_rows > 0 {
+            cautions.push(format!(
+                "{} of {} could not be read.",
+                results.damaged_rows,
+                count(results.rows, "result")
+            ));
+        }
+        let unlisted =
+            results.scores.iter().filter(|score| !tally.traits.contains_key(&score.host)).count();
+        if 10 * unlisted > results.scores.len() {
+            cautions.push("Many results are from hosts that no host table lists, so failing groups may be missed.".to_owned());
+        }
+    }
+    cautions
+}
+
 fn of_hosts(tally: &Tally) -> Option<BlindSpot> {
     if tally.is_partial {
         return Some(BlindSpot::MissingHosts);
@@ -71,7 +94,7 @@ fn lost_beyond_simulation(survey: &Survey, before: &Side, tally: &Tally) -> BTre
         let losses = survey.deciding(outcome).iter().filter(|change| change.shift.may_be_loss());
         losses.map(|change| change.class.clone())
     };
-    let any_host = survey.examine(Host::default()).outcome;
+    let any_host = survey.examine(Host::default(), false).outcome;
     let mut classes: BTreeSet<_> = lost_in(&any_host).collect();
     for shown in tally.outcomes.keys().flat_map(lost_in) {
         classes.remove(&shown);

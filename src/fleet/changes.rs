@@ -19,6 +19,13 @@ pub struct Change {
 }
 
 impl Change {
+    pub fn is_loss(&self) -> bool {
+        match self.shift {
+            Shift::Moves { from } => from != Resource::Cpu,
+            shift => shift == Shift::Loses,
+        }
+    }
+
     pub fn may_be_gain(&self) -> bool {
         matches!(self.shift, Shift::Gains | Shift::MayGain | Shift::Moves { .. })
     }
@@ -42,26 +49,22 @@ impl Shift {
     }
 }
 
-/// Rounded, so that hosts fall into few groups. `None` is unknown.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Amounts {
-    pub gpu_percent: Option<i64>,
-    pub cpu_percent: Option<i64>,
-    pub gpu_megabytes: Option<i64>,
-    pub megabytes: Option<i64>,
-}
+/// Hundredths of a GPU and of a CPU, and megabytes of the GPU's and the host's memory. They are
+/// rounded, so that hosts fall into few groups. `None` is unknown, or the same on both sides.
+pub type Amounts = [Option<i64>; 4];
 
 fn exact_amounts(usage: &Usage) -> [Option<f64>; 4] {
     let amounts = [usage.gpus * 100.0, usage.cpus * 100.0, usage.gpu_ram / MB, usage.memory / MB];
     amounts.map(|amount| (!amount.is_nan()).then_some(amount))
 }
 
-impl From<&Usage> for Amounts {
-    fn from(usage: &Usage) -> Self {
-        let [gpu_percent, cpu_percent, gpu_megabytes, megabytes] =
-            exact_amounts(usage).map(|amount| Some(amount?.round() as i64));
-        Self { gpu_percent, cpu_percent, gpu_megabytes, megabytes }
+fn resizing(before: &Usage, after: &Usage) -> Shift {
+    let rounded = |usage| exact_amounts(usage).map(|amount| Some(amount?.round() as i64));
+    let (mut before, mut after) = (rounded(before), rounded(after));
+    for (was, is) in before.iter_mut().zip(&mut after).filter(|(was, is)| was == is) {
+        (*was, *is) = (None, None);
     }
+    Shift::Resizes { before, after }
 }
 
 /// A class's answer on one side. It has none where that side lacks it, or a version has no class.
@@ -106,7 +109,7 @@ impl Offer<'_> {
         let is_same = exact_amounts(&before) == amounts
             && before.command_line == after.command_line
             && (!amounts.contains(&None) || self.reserves_like(new));
-        (!is_same).then(|| Shift::Resizes { before: (&before).into(), after: (&after).into() })
+        (!is_same).then(|| resizing(&before, &after))
     }
 
     fn reserves_like(self, other: Self) -> bool {
@@ -306,9 +309,12 @@ fn shift_of_tasks<'a>(
 fn without_moves_to_a_gpu(changes: Vec<Change>) -> Vec<Change> {
     let has_moved = |lost: &Change| {
         let is_its_gain = |other: &Change| {
-            other.shift == Shift::Gains && other.app == lost.app && other.class == lost.class
+            (other.shift == Shift::Gains
+                || other.shift == Shift::MayGain && lost.shift == Shift::MayLose)
+                && other.app == lost.app
+                && other.class == lost.class
         };
-        lost.shift == Shift::Loses
+        lost.shift.may_be_loss()
             && lost.resource == Resource::Cpu
             && changes.iter().any(is_its_gain)
     };

@@ -5,12 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use super::Survey;
-use super::changes::{Amounts, Change, Shift};
+use super::changes::{Change, Shift};
 use super::counts::{Cohort, Counter, Population, Weight};
 use super::profile::Outcome;
 use crate::findings::Allowed;
 use crate::findings::allowed::{LOSES, REBOOKS};
-use crate::plan::Resource;
 use crate::words::{self, figure};
 
 const MOST_EXAMPLES: usize = 3;
@@ -122,12 +121,14 @@ impl Comparison {
 
 impl Changes {
     fn new(all: &Population, allowed: &Allowed, changes_of: fn(&Outcome) -> &[Change]) -> Self {
-        let mut by_change = BTreeMap::<&Change, Vec<&Cohort>>::new();
+        let mut by_kind = BTreeMap::<_, (Vec<&Change>, Vec<&Cohort>)>::new();
         let mut by_changes = BTreeMap::<&[Change], Vec<&Cohort>>::new();
         for cohort in &all.cohorts {
             let changes = changes_of(cohort.outcome);
             for change in changes {
-                by_change.entry(change).or_default().push(cohort);
+                let (alike, cohorts) = by_kind.entry(kind_of(change)).or_default();
+                alike.push(change);
+                cohorts.push(cohort);
             }
             if !changes.is_empty() {
                 by_changes.entry(changes).or_default().push(cohort);
@@ -140,15 +141,15 @@ impl Changes {
         };
         let is_harm = |change: &Change| harm(change).is_some() && !is_accepted(change, allowed);
         let group = |(changes, cohorts): (&[Change], Vec<&Cohort>)| Group {
-            changes: changes.iter().map(|change| describe(change, allowed)).collect(),
+            changes: changes.iter().map(|change| describe(&[change], allowed)).collect(),
             count: weight(&cohorts).hosts,
             hosts: names(&cohorts).into_iter().map(str::to_owned).collect(),
         };
-        let total = |(change, cohorts): (&Change, Vec<&Cohort>)| Total {
-            change: describe(change, allowed),
+        let total = |(alike, cohorts): (Vec<&Change>, Vec<&Cohort>)| Total {
+            change: describe(&alike, allowed),
             hosts: weight(&cohorts).hosts,
             credit_share: all.share(weight(&cohorts)),
-            examples: examples(all, change, &cohorts),
+            examples: examples(all, alike[0], &cohorts),
         };
         Self {
             hosts_changed: all.hosts_with(|cohort| !changes_of(cohort.outcome).is_empty()),
@@ -156,7 +157,7 @@ impl Changes {
             hosts_losing: with_worst(Harm::Loss),
             hosts_perhaps_losing: with_worst(Harm::PossibleLoss),
             hosts_rebooked: with_worst(Harm::Rebooking),
-            totals: by_change.into_iter().map(total).collect(),
+            totals: by_kind.into_values().map(total).collect(),
             groups: by_changes.into_iter().map(group).collect(),
         }
     }
@@ -197,24 +198,47 @@ fn examples(all: &Population, change: &Change, cohorts: &[&Cohort]) -> Vec<Strin
 
 fn harm(change: &Change) -> Option<Harm> {
     match change.shift {
-        Shift::Loses => Some(Harm::Loss),
-        Shift::Moves { from } if from != Resource::Cpu => Some(Harm::Loss),
-        Shift::MayLose => Some(Harm::PossibleLoss),
+        _ if change.is_loss() => Some(Harm::Loss),
+        Shift::Loses | Shift::MayLose => Some(Harm::PossibleLoss),
+        _ if only_frees_gpu_memory(change) => None,
         Shift::Moves { .. } | Shift::Resizes { .. } => Some(Harm::Rebooking),
         Shift::Gains | Shift::MayGain => None,
     }
 }
 
+/// As lowering `min_gpu_ram_mb` does, which also stands for what a task uses.
+fn only_frees_gpu_memory(change: &Change) -> bool {
+    matches!(
+        change.shift,
+        Shift::Resizes { before: [None, None, Some(was), None], after: [None, None, Some(is), None] } if is < was
+    )
+}
+
+/// The same for all hosts on which the same amounts change, by however much.
+fn kind_of(change: &Change) -> (Change, bool) {
+    let shift = match change.shift {
+        Shift::Resizes { before, after } => {
+            let changed = std::array::from_fn(|place| before[place].or(after[place]).and(Some(0)));
+            Shift::Resizes { before: changed, after: changed }
+        }
+        shift => shift,
+    };
+    (Change { shift, ..change.clone() }, only_frees_gpu_memory(change))
+}
+
 fn is_accepted(change: &Change, allowed: &Allowed) -> bool {
     let code = match change.shift {
         Shift::Loses | Shift::MayLose => LOSES,
+        _ if only_frees_gpu_memory(change) => return true,
         Shift::Moves { .. } | Shift::Resizes { .. } => REBOOKS,
         Shift::Gains | Shift::MayGain => return false,
     };
     allowed.covers(code, Some(&change.class))
 }
 
-fn describe(change: &Change, allowed: &Allowed) -> Described {
+/// The changes are of one kind.
+fn describe(alike: &[&Change], allowed: &Allowed) -> Described {
+    let change = alike[0];
     let resource = change.resource.key();
     let (word, effect) = match change.shift {
         Shift::Loses => (LOSES, LOSES),
@@ -225,7 +249,7 @@ fn describe(change: &Change, allowed: &Allowed) -> Described {
     };
     let detail = match change.shift {
         Shift::Moves { from } => format!("from {} to {resource}", from.key()),
-        Shift::Resizes { before, after } => resizing(before, after),
+        Shift::Resizes { .. } => resizing(alike),
         _ => format!("on {resource}"),
     };
     Described {
@@ -238,20 +262,24 @@ fn describe(change: &Change, allowed: &Allowed) -> Described {
     }
 }
 
-fn resizing(before: Amounts, after: Amounts) -> String {
-    let amounts = [
-        (before.gpu_percent, after.gpu_percent, 100.0, "GPUs"),
-        (before.cpu_percent, after.cpu_percent, 100.0, "CPUs"),
-        (before.gpu_megabytes, after.gpu_megabytes, 1.0, "MB of GPU memory"),
-        (before.megabytes, after.megabytes, 1.0, "MB of memory"),
-    ];
+fn resizing(alike: &[&Change]) -> String {
+    const UNITS: [(f64, &str); 4] =
+        [(100.0, "GPUs"), (100.0, "CPUs"), (1.0, "MB of GPU memory"), (1.0, "MB of memory")];
+    let sides = |change: &&Change| match change.shift {
+        Shift::Resizes { before, after } => Some([before, after]),
+        _ => None,
+    };
     let mut parts = Vec::new();
-    for (was, is, scale, unit) in amounts {
-        let shown = |amount: Option<i64>| {
-            figure(amount.map_or(f64::NAN, |amount| amount as f64 / scale), 2)
-        };
-        if was != is {
-            parts.push(format!("from {} to {} {unit}", shown(was), shown(is)));
+    for (place, (scale, unit)) in UNITS.into_iter().enumerate() {
+        let [was, is] = [0, 1].map(|side| {
+            let amounts = || alike.iter().filter_map(sides).filter_map(|both| both[side][place]);
+            let [least, most] =
+                [amounts().min()?, amounts().max()?].map(|amount| figure(amount as f64 / scale, 2));
+            Some(if least == most { least } else { format!("{least}-{most}") })
+        });
+        if was.is_some() || is.is_some() {
+            let [was, is] = [was, is].map(|amount| amount.unwrap_or_else(|| "unknown".to_owned()));
+            parts.push(format!("from {was} to {is} {unit}"));
         }
     }
     if parts.is_empty() {

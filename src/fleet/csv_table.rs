@@ -4,6 +4,7 @@ use std::io;
 
 use super::Summary;
 use super::comparison::Changes;
+use super::observed::name_of;
 use crate::report::render::printable;
 
 struct Table<W: io::Write>(csv::Writer<W>);
@@ -16,6 +17,27 @@ impl<W: io::Write> Table<W> {
 
     fn credit(&mut self, section: &str, name: &str, share: Option<f64>) -> io::Result<()> {
         share.map_or(Ok(()), |share| self.row(["credit_share", name, section, ""], share))
+    }
+
+    /// What a log and the results show, and the advice.
+    fn records(&mut self, summary: &Summary) -> io::Result<()> {
+        for entry in summary.observed.iter().flat_map(|log| &log.outcomes) {
+            let section = if entry.predicted { "predicted" } else { "observed" };
+            self.row(
+                [section, &name_of(entry.outcome), &name_of(entry.cause), ""],
+                entry.who.hosts,
+            )?;
+        }
+        for failure in summary.failures.iter().flatten() {
+            let name = format!("{}:{}:{}", failure.app, failure.version_num, failure.plan_class);
+            let group = failure.group.as_deref().unwrap_or_default();
+            self.row([&name_of(failure.kind), &name, group, ""], failure.tasks.failed)?;
+        }
+        for advice in &summary.advice {
+            self.row(["advice", &advice.title, "gains", ""], advice.gains)?;
+            self.row(["advice", &advice.title, "loses", ""], advice.loses)?;
+        }
+        Ok(())
     }
 
     /// Hosts without a name stand in one row.
@@ -85,7 +107,8 @@ impl Summary {
                 table.changes(tasks, "task_")?;
             }
         }
-        for spot in &self.blind_spots {
+        table.records(self)?;
+        for spot in self.blind_spots.iter().chain(&self.cautions) {
             table.row(["blind_spot", "", spot, ""], 1)?;
         }
         for error in &self.errors {

@@ -8,7 +8,11 @@ pub fn may_be_request(file_name: &str) -> bool {
         || name.ends_with(".xml") && !name.contains("reply") && !name.contains("plan_class_spec")
 }
 
-/// Whether a file that the user picked is worth a look as a host table or an export.
-pub fn may_be_list(file_name: &str) -> bool {
-    !file_name.contains("sched_request")
+/// Whether a file is worth a look as a table, an export or a log. In a folder, the many files of a
+/// server's debug folder and hidden ones are not.
+pub fn may_be_list(file_name: &str, is_in_folder: bool) -> bool {
+    let is_of_debugging = file_name.contains("sched_") || file_name.starts_with('.');
+    let is_plain_xml =
+        may_be_request(file_name) && !file_name.to_ascii_lowercase().starts_with("host");
+    !file_name.contains("sched_request") && !(is_in_folder && (is_of_debugging || is_plain_xml))
 }

@@ -2,6 +2,8 @@
 
 use super::Summary;
 use super::comparison::Comparison;
+use super::failures::Kind;
+use super::observed::Observed;
 use crate::words::{count, figure, sentences};
 
 /// `3 hosts gain` and `1 host gains`.
@@ -31,20 +33,41 @@ impl Summary {
         if self.spec_refused {
             return "The server refuses this spec, so no host gets a task of any class.".to_owned();
         }
-        if self.hosts == 0 {
+        if self.hosts == 0 && (self.comparison.is_some() || !self.has_records()) {
             return "No host could be read.".to_owned();
         }
+        let doubts = [&self.blind_spots[..], &self.cautions].concat();
         let Some(comparison) = &self.comparison else {
-            return sentences(&[sentences(&self.blind_spots), self.standing()]);
+            let logged = self.observed.as_ref().map(Observed::headline);
+            let standing = (self.hosts > 0).then(|| self.standing());
+            return sentences(
+                &doubts
+                    .into_iter()
+                    .chain(logged)
+                    .chain(standing)
+                    .chain(self.failing())
+                    .collect::<Vec<_>>(),
+            );
         };
         if comparison.against_spec_refused {
             return "The server refuses the old spec, or it is no spec at all, \
                 so there is nothing to compare with."
                 .to_owned();
         }
-        sentences(
-            &[self.blind_spots.clone(), self.gains(comparison), self.harms(comparison)].concat(),
-        )
+        sentences(&[doubts, self.gains(comparison), self.harms(comparison)].concat())
+    }
+
+    fn failing(&self) -> Option<String> {
+        let clusters =
+            self.failures.as_ref()?.iter().filter(|failure| failure.kind == Kind::Cluster);
+        let results = count(self.result_rows, "result");
+        Some(match clusters.count() {
+            0 => format!("Among {results}, no group of hosts fails."),
+            groups => format!(
+                "Among {results}, {} a version.",
+                with_verb(groups, "group", "of hosts fail", "of hosts fails")
+            ),
+        })
     }
 
     fn standing(&self) -> String {

@@ -1,14 +1,18 @@
 //! A summary as blocks.
 
-use super::Summary;
+#[cfg(feature = "cli")]
+use super::advice;
 use super::comparison::Total;
+use super::counts::Count;
 use super::headline::percent;
-use super::summary::ClassCount;
+use super::observed::Observed;
+use super::summary::{Breakdown, ClassCount};
+use super::{Summary, failures};
 use crate::report::Severity;
-use crate::report::blocks::{Block, table};
+use crate::report::blocks::{Block, Chart, ChartRow, table};
 
 /// The JSON and the CSV hold all.
-pub const MOST_LISTED: usize = 20;
+const MOST_LISTED: usize = 20;
 const MOST_CHANGES: usize = 40;
 const MOST_REASONS: usize = 3;
 
@@ -24,20 +28,29 @@ impl Summary {
 
     #[cfg(feature = "cli")]
     pub fn blocks(&self) -> Vec<Block> {
-        let mut blocks = vec![self.lead()];
-        blocks.extend(self.lint());
-        blocks.extend(self.changes());
-        blocks.push(Block::Heading("Classes".to_owned()));
-        blocks.push(self.class_table());
-        blocks.push(Block::Heading("Hosts".to_owned()));
+        [vec![self.lead()], advice::blocks(&self.advice), self.details()].concat()
+    }
+
+    /// All that stands below the advice.
+    pub fn details(&self) -> Vec<Block> {
+        let mut blocks = [self.lint(), self.changes()].concat();
+        blocks.extend(self.observed.iter().flat_map(Observed::blocks));
+        blocks.extend(self.failures.as_deref().map(failures::blocks).unwrap_or_default());
+        if self.hosts > 0 {
+            blocks.extend([
+                Block::Heading("Classes".to_owned()),
+                self.class_table(),
+                Block::Heading("Hosts".to_owned()),
+            ]);
+        }
         for breakdown in self.breakdowns().iter().filter(|breakdown| !breakdown.counts.is_empty()) {
-            blocks.extend(self.breakdown_table(breakdown));
+            blocks.extend(self.breakdown_chart(breakdown));
         }
         blocks.extend(self.footnotes());
         blocks
     }
 
-    pub fn lint(&self) -> Vec<Block> {
+    fn lint(&self) -> Vec<Block> {
         let mut blocks = Vec::new();
         for error in self.errors.iter().take(MOST_LISTED) {
             let line = format!("error[{}]: {}", error.code, error.message);
@@ -82,7 +95,7 @@ impl Summary {
     pub fn class_table(&self) -> Block {
         let row = |class: &ClassCount| {
             let reasons = class
-                .reasons
+                .reasons_with_gpu
                 .iter()
                 .take(MOST_REASONS)
                 .map(|reason| format!("{} ({})", reason.name, reason.hosts));
@@ -96,17 +109,23 @@ impl Summary {
         };
         let accepted = if self.has_credit() { "Accepted (credit)" } else { "Accepted" };
         table(
-            &["Class", accepted, "Rejected", "Unknown", "Commonest reasons against"],
+            &["Class", accepted, "Rejected", "Unknown", "Commonest reasons, on hosts with its GPU"],
             self.classes.iter().map(row).collect(),
         )
     }
 
-    #[cfg(feature = "cli")]
-    fn breakdown_table(&self, breakdown: &super::summary::Breakdown) -> Vec<Block> {
-        let listed = breakdown.counts.iter().take(MOST_LISTED);
-        let rows =
-            listed.map(|count| vec![count.name.clone(), weight(count.hosts, count.credit_share)]);
-        let mut blocks = vec![table(&[breakdown.title, self.hosts_title()], rows.collect())];
+    fn breakdown_chart(&self, breakdown: &Breakdown) -> Vec<Block> {
+        let row = |count: &Count| ChartRow {
+            label: count.name.clone(),
+            cells: vec![weight(count.hosts, count.credit_share)],
+            values: vec![count.hosts],
+        };
+        let rows = breakdown.counts.iter().take(MOST_LISTED).map(row).collect();
+        let mut blocks = vec![Block::Chart(Chart::bars(
+            &[breakdown.title, self.hosts_title()],
+            &["accent"],
+            rows,
+        ))];
         blocks.extend(more_than_listed(breakdown.counts.len()));
         blocks
     }
@@ -122,7 +141,10 @@ impl Summary {
             ));
             blocks.extend(more_than_listed(self.unreadable));
         }
-        blocks.extend([Block::Heading("Counted".to_owned()), Block::List(self.basis())]);
+        let basis = self.basis();
+        if !basis.is_empty() {
+            blocks.extend([Block::Heading("Counted".to_owned()), Block::List(basis)]);
+        }
         blocks
     }
 
@@ -130,12 +152,12 @@ impl Summary {
         self.gpu_tasks.eligible_credit_share.is_some()
     }
 
-    pub fn hosts_title(&self) -> &'static str {
+    fn hosts_title(&self) -> &'static str {
         if self.has_credit() { "Hosts (credit)" } else { "Hosts" }
     }
 }
 
-pub fn weight(hosts: usize, credit_share: Option<f64>) -> String {
+fn weight(hosts: usize, credit_share: Option<f64>) -> String {
     match credit_share.filter(|_| hosts > 0) {
         Some(share) => format!("{hosts} ({})", percent(share)),
         None => hosts.to_string(),

@@ -1,12 +1,15 @@
 //! What is kept of one host. Many hosts share each half of it.
 
+use super::advice::{Effect, Lead};
 use super::changes::Change;
+use super::traits::Traits;
 use crate::host::{Group, Version};
-use crate::plan::Verdict;
+use crate::plan::{Decision, Device, Selector, Verdict, models};
 
 pub struct Profile {
     pub(super) hardware: Hardware,
     pub(super) outcome: Outcome,
+    pub(super) traits: Option<Traits>,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -26,6 +29,14 @@ pub struct ProfiledGpu {
     pub model: Box<str>,
     /// Some task may reserve it.
     pub is_served: bool,
+    pub count: u8,
+    pub leads: Vec<Lead>,
+}
+
+impl ProfiledGpu {
+    pub fn teraflops(&self) -> f64 {
+        models::teraflops(self.group, &self.model) * f64::from(self.count)
+    }
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord, Default)]
@@ -39,6 +50,7 @@ pub struct Outcome {
     pub gains_gpu_tasks: Option<bool>,
     pub class_changes: Vec<Change>,
     pub task_changes: Vec<Change>,
+    pub effects: Vec<Effect>,
 }
 
 /// A [`Verdict`] in few bytes, since a fleet has very many.
@@ -46,17 +58,23 @@ pub struct Outcome {
 pub enum ClassAnswer {
     Accepted,
     Unknown,
-    Rejected { check: u16 },
+    Rejected {
+        check: u16,
+        /// The host has no GPU that the class is for, so no other reason matters.
+        lacks_gpu: bool,
+    },
 }
 
-impl From<Verdict> for ClassAnswer {
-    fn from(verdict: Verdict) -> Self {
-        match verdict {
+impl From<&Decision<'_>> for ClassAnswer {
+    fn from(class: &Decision) -> Self {
+        match class.verdict {
             Verdict::Accepted => Self::Accepted,
             Verdict::Unknown(_) => Self::Unknown,
-            Verdict::Rejected(check) => {
-                Self::Rejected { check: u16::try_from(check).unwrap_or(u16::MAX) }
-            }
+            Verdict::Rejected(check) => Self::Rejected {
+                check: u16::try_from(check).unwrap_or(u16::MAX),
+                lacks_gpu: matches!(class.device, Device::Absent)
+                    && !matches!(class.rules.selector, Selector::None),
+            },
         }
     }
 }

@@ -4,9 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::advice::{self, Advice, Lead};
 use super::blind_spots::BlindSpot;
 use super::comparison::Comparison;
 use super::counts::{Count, Counter, Population, Weight};
+use super::failures::{self, Failure};
+use super::observed::Observed;
 use super::profile::{ClassAnswer, Hardware, Outcome};
 use super::{Survey, Tally};
 use crate::error::{Error, Result};
@@ -61,6 +64,19 @@ pub struct Summary {
     pub classes: Vec<ClassCount>,
     pub(super) comparison: Option<Comparison>,
     pub(super) unreadable_files: Vec<BadFile>,
+    /// What else of the data could not be used, in sentences.
+    pub(super) cautions: Vec<String>,
+    /// From a scheduler's log.
+    pub(super) observed: Option<Observed>,
+    pub(super) result_rows: usize,
+    /// Of a volunteer's own program, or of a version that was deleted.
+    pub(super) result_rows_without_version: usize,
+    /// From the result table.
+    pub(super) failures: Option<Vec<Failure>>,
+    /// The best first.
+    pub advice: Vec<Advice>,
+    #[serde(skip)]
+    pub(super) leads: Vec<Lead>,
 }
 
 #[derive(Clone, PartialEq, Serialize)]
@@ -88,6 +104,8 @@ pub struct ClassCount {
     pub accepted_credit_share: Option<f64>,
     /// By `stopped_at`, commonest first.
     pub(super) reasons: Vec<Count>,
+    /// The same among the hosts that have the class's kind of GPU.
+    pub(super) reasons_with_gpu: Vec<Count>,
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -121,6 +139,11 @@ impl Summary {
         let without_effect = findings.iter().filter(|finding| {
             finding.severity == Severity::Note && matches!(finding.subject, Subject::Folder { .. })
         });
+        let results = tally.results.as_ref();
+        let failures = results.map(|results| {
+            failures::failures(results, &tally.traits, |class| now.group_of(class), shows_ids)
+        });
+        let has_files = now.scenario.project.names_classes();
         Self {
             schema: SCHEMA,
             server: now.scenario.project.server.to_string(),
@@ -157,15 +180,41 @@ impl Summary {
             classes: class_counts(now.classes(), &all),
             comparison: Comparison::new(survey, &all),
             unreadable_files: tally.unreadable.clone(),
+            cautions: super::blind_spots::cautions(&tally),
+            observed: tally
+                .log
+                .as_ref()
+                .map(|log| Observed::new(log, &tally.traits, has_files, shows_ids)),
+            result_rows: results.map_or(0, |results| results.rows),
+            result_rows_without_version: results.map_or(0, |results| results.rows_without_version),
+            advice: advice::ranked(
+                &[],
+                None,
+                failures.as_deref().filter(|_| survey.seeks_advice).unwrap_or_default(),
+            ),
+            failures,
+            leads: advice::strongest(&all, |class, check| now.is_minimum(class, check)),
         }
+    }
+
+    /// `tried` has counted the hosts once more, after [`Survey::prepare_trials`].
+    pub fn add_advice(&mut self, survey: &Survey, mut tried: Tally) {
+        tried.close();
+        let failures = self.failures.as_deref().unwrap_or_default();
+        self.advice =
+            advice::ranked(&survey.trials, Some(&Population::of(&tried, false)), failures);
+    }
+
+    pub(super) fn has_records(&self) -> bool {
+        self.observed.as_ref().is_some_and(|log| log.requests > 0) || self.result_rows > 0
     }
 
     /// Refuses a summary of nothing.
     pub fn if_any_input(self) -> Result<Self> {
-        if self.hosts + self.unreadable + self.damaged_rows == 0 {
+        if self.hosts + self.unreadable + self.damaged_rows == 0 && !self.has_records() {
             return Err(Error::wrong_kind(
                 "no request was found, and no host in a table. Expected the host table, the export host.gz, \
-                or files such as 4711_1_sched_request.xml",
+                a scheduler.log, or files such as 4711_1_sched_request.xml",
             ));
         }
         Ok(self)
@@ -177,7 +226,8 @@ impl Summary {
         let fails = |comparison: &Comparison| {
             has_error || self.saw_too_little() || comparison.blocks_deployment()
         };
-        self.spec_refused || self.hosts == 0 || self.comparison.as_ref().is_some_and(fails)
+        let has_nothing = self.hosts == 0 && (self.comparison.is_some() || !self.has_records());
+        self.spec_refused || has_nothing || self.comparison.as_ref().is_some_and(fails)
     }
 
     pub fn saw_too_little(&self) -> bool {
@@ -259,14 +309,17 @@ fn class_counts(classes: &[Rules], all: &Population) -> Vec<ClassCount> {
     for (index, rules) in classes.iter().enumerate() {
         let mut accepted = Weight::default();
         let mut unknown = Weight::default();
-        let mut reasons = Counter::default();
+        let (mut reasons, mut reasons_with_gpu) = (Counter::default(), Counter::default());
         for (outcome, &weight) in &by_outcome {
             match outcome.answers[index] {
                 ClassAnswer::Accepted => accepted += weight,
                 ClassAnswer::Unknown => unknown += weight,
-                ClassAnswer::Rejected { check } => {
+                ClassAnswer::Rejected { check, lacks_gpu } => {
                     let id = rules.checks.get(usize::from(check)).map_or("", |check| check.id);
                     reasons.add(id, weight);
+                    if !lacks_gpu {
+                        reasons_with_gpu.add(id, weight);
+                    }
                 }
             }
         }
@@ -277,6 +330,7 @@ fn class_counts(classes: &[Rules], all: &Population) -> Vec<ClassCount> {
             unknown: unknown.hosts,
             accepted_credit_share: all.share(accepted),
             reasons: all.commonest_first(reasons),
+            reasons_with_gpu: all.commonest_first(reasons_with_gpu),
         });
     }
     counts

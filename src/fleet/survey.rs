@@ -2,9 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use super::advice::{self, Trial};
 use super::changes::{self, Change, ComparedClass};
 use super::hidden_gpu;
 use super::profile::{Hardware, Outcome, Profile, ProfiledGpu};
+use super::summary::Summary;
+use super::traits::Traits;
 use crate::case::{self, Case, Compiled, Input, Resolved, Scenario, Settings};
 use crate::error::{Error, ErrorKind, Result};
 use crate::findings::{self, Allowed, Finding};
@@ -36,7 +39,7 @@ impl Side {
         Self::of(self.scenario)
     }
 
-    fn of(scenario: Scenario) -> Result<Self> {
+    pub fn of(scenario: Scenario) -> Result<Self> {
         Ok(Self { compiled: scenario.project.compile()?, context: scenario.context(), scenario })
     }
 
@@ -44,7 +47,7 @@ impl Side {
         &self.compiled.rules[..self.compiled.shown]
     }
 
-    fn class_names(&self) -> impl Iterator<Item = &str> {
+    pub fn class_names(&self) -> impl Iterator<Item = &str> {
         self.classes().iter().map(|rules| rules.name.as_str())
     }
 
@@ -67,7 +70,21 @@ impl Side {
     }
 
     pub fn lint(&self) -> Vec<Finding> {
-        self.scenario.decide_for(None, &self.compiled, &self.context, findings::check)
+        self.without_host(findings::check)
+    }
+
+    pub fn without_host<T>(&self, look: impl FnOnce(&Case) -> T) -> T {
+        self.scenario.decide_for(None, &self.compiled, &self.context, look)
+    }
+
+    /// The GPU that a class is for. Its name must do for one that the project no longer has.
+    pub fn group_of(&self, class: &str) -> Option<Group> {
+        let rules = self.compiled.rules.iter().find(|rules| rules.name == class);
+        rules.and_then(|rules| rules.booking.resource().group()).or(Group::of_class_name(class))
+    }
+
+    pub fn is_minimum(&self, class: usize, check: usize) -> bool {
+        self.compiled.rules[class].checks[check].id.starts_with("min_")
     }
 
     /// Those that no known version names, where there may be other versions.
@@ -81,7 +98,7 @@ impl Side {
         self.class_names().filter(|name| !used.contains(name)).map(str::to_owned).collect()
     }
 
-    fn decide<T>(&self, host: &Resolved, look: impl FnOnce(&Case) -> T) -> T {
+    pub fn decide<T>(&self, host: &Resolved, look: impl FnOnce(&Case) -> T) -> T {
         self.scenario.decide_for(Some(host), &self.compiled, &self.context, look)
     }
 }
@@ -94,6 +111,9 @@ pub struct Survey {
     /// Of the old side. A change to one of them counts even where tasks are compared.
     classes_of_unseen_versions: BTreeSet<String>,
     compared: Vec<ComparedClass>,
+    pub(super) seeks_advice: bool,
+    /// Empty in the first pass.
+    pub(super) trials: Vec<Trial>,
 }
 
 impl Survey {
@@ -129,7 +149,37 @@ impl Survey {
             allowed: Allowed::parse(&now_input.allowed)?,
             hides_change_of_config,
             compared,
+            seeks_advice: false,
+            trials: Vec::new(),
         })
+    }
+
+    /// A comparison judges a change that is brought, and a public page shows no class to change.
+    pub fn with_advice(self) -> Self {
+        let project = &self.now.scenario.project;
+        Self {
+            seeks_advice: self.before.is_none()
+                && project.names_classes()
+                && !project.is_spec_unknown(),
+            ..self
+        }
+    }
+
+    /// Whether there is advice to try. If so, count the hosts again, and give that to [`Summary::add_advice`].
+    pub fn prepare_trials(&mut self, summary: &Summary) -> bool {
+        if std::mem::take(&mut self.seeks_advice) && summary.hosts > 0 && !summary.simulated {
+            self.trials = advice::propose(
+                &self.now,
+                &summary.leads,
+                summary.failures.as_deref().unwrap_or_default(),
+            );
+        }
+        !self.trials.is_empty()
+    }
+
+    #[cfg(feature = "web")]
+    pub fn spec(&self) -> &[u8] {
+        self.now.scenario.project.spec.as_deref().unwrap_or_default()
     }
 
     pub(super) fn compares_tasks(&self) -> bool {
@@ -141,27 +191,31 @@ impl Survey {
         if self.compares_tasks() { &outcome.task_changes } else { &outcome.class_changes }
     }
 
-    pub fn examine_request(&self, request: &[u8]) -> Result<(Identity, Profile)> {
+    pub fn examine_request(
+        &self,
+        request: &[u8],
+        wants_traits: bool,
+    ) -> Result<(Identity, Profile)> {
         let (host, identity) =
             saved_request(&inflated(request)?).map_err(|error| match error.kind() {
                 ErrorKind::WrongKind(_) => Error::wrong_kind(
-                    "not a scheduler request, a host table with its header row, or an export",
+                    "not a scheduler request or log, a host or result table with its header row, or an export",
                 ),
                 _ => error,
             })?;
-        Ok((identity, self.examine(host)))
+        Ok((identity, self.examine(host, wants_traits)))
     }
 
-    pub(super) fn examine_row(&self, row: &Row) -> Result<Profile> {
+    pub(super) fn examine_row(&self, row: &Row, wants_traits: bool) -> Result<Profile> {
         let mut host = row.host()?;
         let has_inferred_gpu = hidden_gpu::infer(&mut host);
-        let mut profile = self.examine(host);
+        let mut profile = self.examine(host, wants_traits);
         profile.hardware.has_inferred_gpu = has_inferred_gpu;
         Ok(profile)
     }
 
     /// What a host asks for and holds changes by the minute, so each is taken to be idle.
-    pub(super) fn examine(&self, mut host: Host) -> Profile {
+    pub(super) fn examine(&self, mut host: Host, wants_traits: bool) -> Profile {
         case::make_idle(&mut host);
         let settings = &self.now.scenario.settings;
         // Resolving copies the host, which is worth it only if a setting may change something.
@@ -173,18 +227,25 @@ impl Survey {
         self.now.decide(&resolved, |case| {
             let gets_gpu_tasks = gets_gpu_tasks(case);
             let mut outcome = Outcome {
-                answers: case.decisions[..case.shown]
-                    .iter()
-                    .map(|class| class.verdict.into())
-                    .collect(),
+                answers: case.decisions[..case.shown].iter().map(Into::into).collect(),
                 gets_gpu_tasks,
                 needs_upgrade: gets_gpu_tasks == Some(false) && self.gains_by_upgrade(case.host),
+                effects: self
+                    .trials
+                    .iter()
+                    .enumerate()
+                    .filter_map(|(number, trial)| trial.effect(number, case, &resolved))
+                    .collect(),
                 ..Outcome::default()
             };
             if let Some(before) = &self.before {
                 before.decide(&resolved, |old| self.compare(old, case, &mut outcome));
             }
-            Profile { hardware: hardware(case), outcome }
+            Profile {
+                hardware: hardware(case, self.seeks_advice),
+                outcome,
+                traits: wants_traits.then(|| Traits::of(case)),
+            }
         })
     }
 
@@ -223,12 +284,21 @@ fn gets_gpu_tasks(case: &Case) -> Option<bool> {
     any(Group::NAMED.into_iter().map(|group| case.sends_task_for(group)))
 }
 
-fn hardware(case: &Case) -> Hardware {
+fn hardware<'a>(case: &'a Case<'a>, seeks_advice: bool) -> Hardware {
     let host = case.host;
-    let profiled = |gpu: &Coproc| ProfiledGpu {
-        group: gpu.group,
-        model: prefix(gpu.name(), LONGEST_MODEL).into(),
-        is_served: case.sends_task_for(gpu.group) != Some(false),
+    let profiled = |gpu: &'a Coproc| {
+        let is_served = case.sends_task_for(gpu.group) != Some(false);
+        ProfiledGpu {
+            group: gpu.group,
+            model: prefix(gpu.name(), LONGEST_MODEL).into(),
+            is_served,
+            count: gpu.count.value().unwrap_or(1).clamp(1, u8::MAX.into()) as u8,
+            leads: if seeks_advice && !is_served {
+                advice::leads_for(case, gpu)
+            } else {
+                Vec::new()
+            },
+        }
     };
     Hardware {
         client: host.machine.client.value(),
@@ -252,7 +322,7 @@ fn a_mac_with_a_new_client_needs_no_upgrade_whatever_it_calls_its_gpu() {
             </scheduler_request>"
         );
         let survey = Survey::new(&Input::default(), None).unwrap();
-        survey.examine_request(request.as_bytes()).unwrap().1.hardware.is_old_mac
+        survey.examine_request(request.as_bytes(), false).unwrap().1.hardware.is_old_mac
     };
     assert_eq!([7, 8].map(is_old_mac), [true, false]);
 }

@@ -5,8 +5,11 @@ use std::collections::BTreeMap;
 
 use super::Survey;
 use super::contacts::{Contacts, DAY};
+use super::failures::Results;
+use super::observed::Log;
 use super::profile::{Hardware, Outcome, Profile};
 use super::summary::BadFile;
+use super::traits::Traits;
 use crate::case::gallery::gallery;
 use crate::error::Result;
 use crate::read::host_table::Row;
@@ -70,6 +73,12 @@ pub struct Tally {
     /// A folder, file or table could not be read, so hosts are missing in unknown numbers.
     pub(super) is_partial: bool,
     pub skipped: usize,
+    /// How many rows hold something else in each column.
+    pub(super) unreadable_cells: BTreeMap<&'static str, usize>,
+    pub(super) log: Option<Log>,
+    pub(super) results: Option<Results>,
+    /// Of the hosts that those two name, active or not.
+    pub(super) traits: BTreeMap<i64, Traits>,
 }
 
 impl Tally {
@@ -81,11 +90,21 @@ impl Tally {
     pub fn of_simulated_hosts(survey: &Survey) -> Self {
         let mut tally = Self { is_simulated: true, ..Self::default() };
         for simulated in gallery() {
-            let kind = tally.kind_of(survey.examine(simulated.host.clone()));
+            let kind = tally.kind_of(survey.examine(simulated.host.clone(), false));
             let name = simulated.name.as_str().into();
             tally.without_id.push(Request { recency: Recency::default(), modified: 0, name, kind });
         }
         tally
+    }
+
+    /// Whether there is a log or a result table to join the hosts to.
+    pub fn wants_traits(&self) -> bool {
+        self.log.is_some() || self.results.is_some()
+    }
+
+    fn is_named(&self, id: i64) -> bool {
+        self.log.as_ref().is_some_and(|log| log.hosts.contains_key(&id))
+            || self.results.as_ref().is_some_and(|results| results.hosts.contains(id))
     }
 
     /// `modified` breaks a tie between requests that do not tell which is newer.
@@ -95,7 +114,7 @@ impl Tally {
         modified: u64,
         examined: Result<(Identity, Profile)>,
     ) {
-        let (identity, profile) = match examined {
+        let (identity, mut profile) = match examined {
             Ok(found) => found,
             Err(error) => {
                 self.unreadable.push(BadFile { file: file.to_owned(), cause: error.to_string() });
@@ -103,12 +122,14 @@ impl Tally {
             }
         };
         self.requests += 1;
+        let traits = profile.traits.take();
         let kind = self.kind_of(profile);
         let request = Request { recency: identity.recency, modified, name: file.into(), kind };
         match identity.host_id {
             Some(id) => {
                 if self.by_id.get(&id).is_none_or(|known| *known <= request) {
                     self.by_id.insert(id, request);
+                    self.traits.extend(traits.filter(|_| self.is_named(id)).map(|own| (id, own)));
                 }
             }
             None => self.without_id.push(request),
@@ -121,19 +142,29 @@ impl Tally {
             self.damaged_rows += 1;
             return;
         };
+        if !row.is_of_host() {
+            return;
+        }
         self.rows += 1;
+        row.unreadable_columns()
+            .for_each(|name| *self.unreadable_cells.entry(name).or_default() += 1);
+        let named = row.id().filter(|&id| self.is_named(id));
         match row.last_contact() {
             Some(time) => self.contacts.add(time),
             None => self.undated_rows += 1,
         }
         let last_contact = row.last_contact().unwrap_or(u32::MAX);
         // A row that is too old already will stay so, and need not be examined.
-        if last_contact < self.earliest_active(self.contacts.earliest_present()) {
+        if named.is_none() && last_contact < self.earliest_active(self.contacts.earliest_present())
+        {
             self.inactive_rows += 1;
             return;
         }
-        match survey.examine_row(row) {
-            Ok(profile) => {
+        match survey.examine_row(row, named.is_some()) {
+            Ok(mut profile) => {
+                if let Some((id, traits)) = named.zip(profile.traits.take()) {
+                    self.traits.entry(id).or_insert(traits);
+                }
                 let listed = Listed {
                     id: row.id().unwrap_or_default(),
                     last_contact,

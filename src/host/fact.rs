@@ -12,6 +12,8 @@ pub enum Origin {
     /// It follows from other facts.
     #[default]
     Inferred,
+    /// It is what cards of this model and driver have.
+    ByModel,
     /// The user set it.
     Assumed,
 }
@@ -70,6 +72,10 @@ impl<T> Fact<T> {
             Origin::Seen(span) | Origin::Default(span) if self.value.is_some() => Some(span),
             _ => None,
         }
+    }
+
+    pub fn or_else(self, other: impl FnOnce() -> Self) -> Self {
+        if self.is_unknown() { other() } else { self }
     }
 
     /// A fact worked out from this one, which keeps its place in the input.

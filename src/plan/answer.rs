@@ -44,6 +44,10 @@ impl<'a> Answer<'a> {
         }
     }
 
+    pub fn is_by_model(&self) -> bool {
+        self.origin == Origin::ByModel && self.actual != Actual::Unknown
+    }
+
     pub(super) fn unknown() -> Self {
         Self::plain(Fact::default())
     }

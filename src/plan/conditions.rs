@@ -64,7 +64,9 @@ impl<'a> ServerView<'a> {
             C::HasOpenCl => of_gpu(has_opencl),
             C::LacksOpenCl => of_gpu(|gpu| gpu.has_opencl.map(|has| !has)),
             C::OpenClVersionReadable => Answer::plain(is_nonzero(Quantity::OpenClVersion)),
-            C::DoublePrecision => of_gpu(|gpu| gpu.opencl.double_precision.clone()),
+            C::DoublePrecision => Answer::plain(
+                device.found().map(|gpu| self.double_precision(gpu)).unwrap_or_default(),
+            ),
         }
     }
 

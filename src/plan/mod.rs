@@ -14,6 +14,8 @@ mod context;
 mod decision;
 mod gpu_speed;
 mod host_summary;
+mod inference;
+pub mod models;
 pub mod regex;
 mod server;
 mod server_view;

@@ -18,6 +18,12 @@ pub struct Interval {
     pub high: f64,
 }
 
+impl Interval {
+    pub(super) fn times(self, factor: f64) -> Self {
+        Self { low: self.low * factor, value: self.value * factor, high: self.high * factor }
+    }
+}
+
 impl From<f64> for Interval {
     fn from(value: f64) -> Self {
         Self { low: value, value, high: value }
@@ -62,11 +68,12 @@ pub struct ServerView<'a> {
     pub server: Server,
     pub context: &'a Context,
     features: OnceCell<Option<String>>,
+    pub(super) capability: OnceCell<Option<Interval>>,
 }
 
 impl<'a> ServerView<'a> {
     pub fn new(host: &'a Host, server: Server, context: &'a Context) -> Self {
-        Self { host, server, context, features: OnceCell::new() }
+        Self { host, server, context, features: OnceCell::new(), capability: OnceCell::new() }
     }
 
     /// In request order, under the types that this server gives them.
@@ -144,12 +151,7 @@ impl<'a> ServerView<'a> {
             let all = if memory.value > 0.0 { Interval::from(memory) } else { 64e6.into() };
             match machine.ram_busy_percent.value().zip(machine.ram_idle_percent.value()) {
                 Some((busy, idle)) if busy > 0.0 && idle > 0.0 => {
-                    let share = (busy.max(idle) / 100.0).min(1.0);
-                    Interval {
-                        low: all.low * share,
-                        value: all.value * share,
-                        high: all.high * share,
-                    }
+                    all.times((busy.max(idle) / 100.0).min(1.0))
                 }
                 Some(_) => all,
                 None => Interval { low: 0.0, value: f64::NAN, high: all.high },
@@ -216,16 +218,24 @@ impl<'a> ServerView<'a> {
             (_, None) => Fact::default(),
             (Quantity::CalTarget, Some(gpu)) => exactly(&gpu.cal.target),
             (Quantity::CalVersion, Some(gpu)) => read_or_zero(&gpu.cal.version, cal_version),
-            (Quantity::Capability, Some(gpu)) => gpu.cuda.major.and_then(|&major| {
-                Some((major as f64 * 100.0 + gpu.cuda.minor.value()? as f64).into())
-            }),
-            (Quantity::CudaVersion, Some(gpu)) => exactly(&gpu.cuda.version),
+            (Quantity::Capability, Some(gpu)) => gpu
+                .cuda
+                .major
+                .and_then(|&major| {
+                    Some((major as f64 * 100.0 + gpu.cuda.minor.value()? as f64).into())
+                })
+                .or_else(|| self.inferred_capability(gpu)),
+            (Quantity::CudaVersion, Some(gpu)) => {
+                exactly(&gpu.cuda.version).or_else(|| self.inferred_cuda_version(gpu))
+            }
             (Quantity::CudaDriver, Some(gpu)) => exactly(&gpu.cuda.driver),
             (Quantity::Metal, Some(gpu)) => exactly(&gpu.metal.level),
             (Quantity::OpenClVersion | Quantity::OpenClRevision, Some(gpu)) => {
                 measure_opencl(quantity, &gpu.opencl)
             }
-            (Quantity::Memory(kind), Some(gpu)) => memory(kind, gpu),
+            (Quantity::Memory(kind), Some(gpu)) => {
+                memory(kind, gpu).or_else(|| self.inferred_memory(kind, gpu))
+            }
             (Quantity::GpuFlops, Some(gpu)) => self.gpu_flops(gpu).map(|&flops| {
                 // A log rounds a slow GPU down to 0, which the request does not.
                 let is_kept = is_plausible(flops.value) || flops.value == 0.0 && flops.margin > 0.0;

@@ -38,8 +38,12 @@ mod project_state;
 mod public_versions;
 mod readers;
 mod reading;
+#[cfg(feature = "shell")]
+mod records;
 mod reply;
 mod request;
+#[cfg(feature = "shell")]
+pub mod result_table;
 mod room;
 mod rpc_status;
 pub mod saved_probe;
@@ -68,6 +72,8 @@ pub use saved_request::saved_request;
 #[cfg(feature = "shell")]
 pub use saved_request::{Identity, Recency};
 pub use scheduler_log::LoggedRequest;
+#[cfg(feature = "shell")]
+pub use scheduler_log::WholeLog;
 #[cfg(feature = "cli")]
 pub use scheduler_log::excerpt;
 pub use xml::unescape;

@@ -81,10 +81,14 @@ impl Finding {
 impl Fix {
     /// The spec with this fix made. `spec` must be the one that was analysed.
     pub fn apply(&self, spec: &[u8]) -> Vec<u8> {
-        let edit = |edit: &Replacement| {
-            let range = edit.start as usize..edit.end as usize;
-            Edit::replace(Span::new(SourceId::Spec, range), &edit.text)
-        };
-        findings::apply(spec, &self.edits.iter().map(edit).collect::<Vec<_>>())
+        apply_replacements(spec, &self.edits)
     }
+}
+
+pub fn apply_replacements(spec: &[u8], edits: &[Replacement]) -> Vec<u8> {
+    let edit = |edit: &Replacement| {
+        let range = edit.start as usize..edit.end as usize;
+        Edit::replace(Span::new(SourceId::Spec, range), &edit.text)
+    };
+    findings::apply(spec, &edits.iter().map(edit).collect::<Vec<_>>())
 }

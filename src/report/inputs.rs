@@ -107,6 +107,13 @@ pub fn assumptions(case: &Case) -> Vec<String> {
     if case.has_host() && case.view.context.top_flops.is_none() {
         assumed.push("CPU speed is not capped, as fpops_p95 is not set.".to_owned());
     }
+    let mut classes = case.decisions.iter().filter(|class| class.device.found().is_some());
+    if classes.any(|class| class.trace(case.view).iter().any(crate::plan::Answer::is_by_model)) {
+        assumed.push(
+            "What is marked as inferred is taken from the card's name, driver and total memory."
+                .to_owned(),
+        );
+    }
     assumed.extend(case.resolved.assumptions.iter().cloned());
     for (key, value) in case.scenario.settings.shown() {
         assumed.push(format!("Set: {key} = {value}"));

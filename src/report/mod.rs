@@ -11,6 +11,8 @@ mod escape;
 mod findings;
 mod forms;
 mod host;
+#[cfg(feature = "cli")]
+pub(crate) mod html;
 mod inputs;
 mod labels;
 mod model;
@@ -34,6 +36,8 @@ mod verdict;
 pub(crate) use build::describe;
 pub(crate) use build::{Depth, analyze};
 pub use forms::Format;
+#[cfg(feature = "shell")]
+pub(crate) use forms::apply_replacements;
 pub use model::*;
 #[cfg(feature = "workbench")]
 pub(crate) use {build::saved_report, classes::class_without_places, tone::Tone};

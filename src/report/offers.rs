@@ -61,7 +61,7 @@ pub fn offers(input: &Input, requests: &[Request]) -> Result<Vec<Offer>> {
 }
 
 /// Without their neighbours or a proxy's password, since this may get posted.
-fn changed_lines(old: &[u8], new: &[u8]) -> String {
+pub fn changed_lines(old: &[u8], new: &[u8]) -> String {
     let [old, new] = [old, new].map(|bytes| encoding_rs::UTF_8.decode(bytes).0);
     let [old, new] = [&old, &new].map(|text| text.lines().map(str::trim_end).collect::<Vec<_>>());
     let operations = capture_diff_slices(Algorithm::Myers, &old, &new);

@@ -86,6 +86,8 @@ fn as_text(block: &Block, has_colour: bool) -> String {
         Block::Table { header, rows } => aligned(header, rows, printable),
         Block::Code(text) => each_line(text.lines(), "    ", printable),
         Block::Checklist(lines) => checklist(lines, has_colour),
+        #[cfg(feature = "shell")]
+        Block::Chart(chart) => as_text(&chart.table(), has_colour),
     }
 }
 
@@ -95,6 +97,8 @@ fn as_markdown(block: &Block) -> String {
         Block::Heading(text) | Block::Lead(_, text) => format!("**{}**\n", markdown(text.trim())),
         Block::Paragraph(text) => markdown(text) + "\n",
         Block::List(lines) => each_line(lines, "- ", markdown),
+        #[cfg(feature = "shell")]
+        Block::Chart(chart) => as_markdown(&chart.table()),
         Block::Checklist(lines) => as_markdown(&Block::Code(checklist(lines, false))),
         Block::Table { header, rows } => {
             let rule = "|---".repeat(header.len());
@@ -124,6 +128,8 @@ fn as_bbcode(block: &Block) -> String {
         Block::Heading(text) => format!("[b][u]{}[/u][/b]\n", bbcode(text)),
         Block::Lead(_, text) => format!("[b]{}[/b]\n", bbcode(text)),
         Block::Paragraph(text) => bbcode(text) + "\n",
+        #[cfg(feature = "shell")]
+        Block::Chart(chart) => as_bbcode(&chart.table()),
         Block::Checklist(lines) => as_bbcode(&Block::Code(checklist(lines, false))),
         Block::List(lines) => format!("[list]\n{}[/list]\n", each_line(lines, "[*]", bbcode)),
         Block::Table { header, rows } => {

@@ -29,6 +29,17 @@ impl TextStream {
         Self { inflater, decoder: UTF_8.new_decoder(), pending: String::new(), next_offer: 0 }
     }
 
+    /// The text with which a file begins, to tell what it is.
+    pub fn preview(head: &[u8], length: usize) -> String {
+        let mut trial = Self::new(head);
+        for piece in head.chunks(1024) {
+            if trial.pending.len() >= length || trial.push(piece, &mut |_| Ok(0)).is_err() {
+                break;
+            }
+        }
+        super::prefix(&trial.pending, length).to_owned()
+    }
+
     pub fn push(&mut self, bytes: &[u8], consume: Consumer) -> Result<()> {
         for piece in bytes.chunks(PIECE) {
             let plain = match &mut self.inflater {

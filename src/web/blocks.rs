@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use super::charts::{bars, columns};
 use crate::report::blocks::Block;
 use crate::report::render;
 
@@ -30,6 +31,8 @@ fn draw(block: Block) -> AnyView {
         Block::Checklist(lines) => {
             view! { <Code text=render::checklist(&lines, false)/> }.into_any()
         }
+        Block::Chart(chart) if chart.is_over_time => columns(&chart),
+        Block::Chart(chart) => bars(&chart),
         Block::Code(text) => view! { <Code text/> }.into_any(),
     }
 }

@@ -10,9 +10,9 @@ use super::browser::{self, Picked};
 use super::navigation;
 use super::store::{Store, Tab, use_store};
 use crate::error::Result;
+use crate::fleet::Source;
 use crate::read::Folder;
 use crate::read::data_directory::DataDirectory;
-use crate::read::host_table::HostList;
 use crate::words::{count, list};
 use crate::workbench::picked::{self, Selection};
 use crate::workbench::{Role, Side, Step};
@@ -98,7 +98,7 @@ pub async fn take(store: Store, files: Vec<Picked>, side: Side) {
             let wanted = wanted.into_iter().map(|index| files[index].clone()).collect();
             add_documents(store, wanted, side).await;
         }
-        _ => add_to_fleet(store, files),
+        _ => offer_to_fleet(store, files).await,
     }
 }
 
@@ -117,7 +117,27 @@ pub async fn read_folder(files: &[Picked], root: &str) -> Result<Folder> {
     Ok(folder)
 }
 
-pub fn add_to_fleet(store: Store, files: Vec<Picked>) {
+/// A spec among a few files is the project's, and no host.
+pub async fn offer_to_fleet(store: Store, files: Vec<Picked>) {
+    let (mut specs, mut others, are_few) =
+        (Vec::new(), Vec::new(), files.len() <= picked::MOST_DOCUMENTS);
+    for picked in files {
+        let is_spec = are_few && Source::is_spec(&head_of(&picked).await);
+        if is_spec { &mut specs } else { &mut others }.push(picked);
+    }
+    if specs.is_empty() || !others.is_empty() {
+        add_to_fleet(store, others);
+    }
+    if !specs.is_empty() {
+        add_documents(store, specs, Side::Project).await;
+    }
+}
+
+async fn head_of(picked: &Picked) -> Vec<u8> {
+    picked.read_part(0, Source::HEAD as u64).await.unwrap_or_default()
+}
+
+fn add_to_fleet(store: Store, files: Vec<Picked>) {
     let name = match files.as_slice() {
         [] => return store.tell("That folder is empty."),
         [only] => only.path.clone(),
@@ -132,8 +152,8 @@ pub fn add_to_fleet(store: Store, files: Vec<Picked>) {
 
 /// A table of one host is a document like any other.
 async fn lists_many_hosts(picked: &Picked) -> bool {
-    let head = picked.read_part(0, HostList::HEAD as u64).await.unwrap_or_default();
-    let is_list = !matches!(HostList::starting_with(&head), Ok(None));
+    let head = head_of(picked).await;
+    let is_list = !matches!(Source::starting_with(&head), Ok(None | Some(Source::Log(_))));
     is_list && Role::of(&head).is_none()
 }
 

@@ -5,6 +5,7 @@ mod app;
 mod blocks;
 mod browser;
 mod builder;
+mod charts;
 mod controls;
 mod examples;
 mod files;

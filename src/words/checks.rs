@@ -157,6 +157,11 @@ pub fn requirement(check: &Check, selector: &Selector) -> String {
 }
 
 pub fn actual(check: &Check, answer: &Answer, device: Device) -> String {
+    let shown = shown(check, answer, device);
+    if answer.is_by_model() { format!("{shown}, as inferred") } else { shown }
+}
+
+fn shown(check: &Check, answer: &Answer, device: Device) -> String {
     let is_generic = matches!(device, Device::Found(gpu) if gpu.group == Group::Other);
     match (&answer.actual, inner(&check.test)) {
         (Actual::Skipped, _) => "does not apply".to_owned(),
@@ -169,6 +174,10 @@ pub fn actual(check: &Check, answer: &Answer, device: Device) -> String {
             "0 MB, as it is not looked up without <opencl/>".to_owned()
         }
         (Actual::Number(range), Test::Limit(Limit { quantity, .. })) => match range.value {
+            _ if range.high.is_infinite() => format!("at least {}", amount(*quantity, range.low)),
+            value if value.is_nan() && answer.is_by_model() => {
+                format!("{} to {}", amount(*quantity, range.low), amount(*quantity, range.high))
+            }
             value if value.is_nan() => format!("at most {}", amount(*quantity, range.high)),
             value if range.low < range.high => format!("about {}", amount(*quantity, value)),
             value => amount(*quantity, value),

@@ -9,7 +9,7 @@ use crate::read::app_versions;
 use crate::report::{self, Depth, Fix, PlanClass, Renaming, Report};
 use crate::stored::LeftOut;
 
-const APPLIED: &str = "Applied to the spec. Undo takes it back; Download saves the file.";
+pub const APPLIED: &str = "Applied to the spec. Undo takes it back; Download saves the file.";
 const MOST_OTHER_REQUESTS: usize = 6;
 /// Each other request costs a reading of the whole input.
 const LARGEST_TO_READ_AGAIN: usize = 1 << 20;

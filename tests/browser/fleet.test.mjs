@@ -17,7 +17,7 @@ test("a folder of requests gives the command's summary and comparison", async ()
   await page.getByLabel("Compare with an old spec").setInputFiles(dataPath(old));
   await page.getByLabel("Choose a folder").setInputFiles(dataPath("plan-classes/hosts"));
   await says(page, "requests, on server 1.6");
-  assert.ok((await page.locator("meter").count()) > 10);
+  assert.ok((await page.locator(".bar svg").count()) > 10);
   assert.deepEqual(await shownSummary(page), printed(dataPath("plan-classes"), ["fleet", "hosts", "--spec", dataPath(now), "--against", dataPath(old)]));
 });
 
@@ -148,4 +148,20 @@ test("the link of a folder tells its sender and its reader what it lacks", async
   await says(page, "The link lacks the checks of the project's folder");
   const reader = await open({ url: await page.inputValue("#link") });
   await says(reader, "The link lacks the checks of the project's folder");
+});
+
+test("a log, a table and a spec that are dropped on Fleet give the command's advice, which can be applied and undone", async () => {
+  const page = await open();
+  await dropPaths(page, "header", [dataPath("day/app-versions.tsv")]);
+  await button(page, "Fleet").click();
+  const [spec, ...sources] = ["day/plan_class_spec.xml", "day/hosts.tsv", "day/debug/scheduler.log.gz"].map(dataPath);
+  await page.getByLabel("Choose files").setInputFiles([spec, ...sources]);
+  await says(page, "set gpu_type to apple_gpu");
+  assert.deepEqual(await shownSummary(page), printed(root, ["fleet", ...sources, "--spec", spec, "--app-versions", dataPath("day/app-versions.tsv")]));
+  assert.ok((await page.locator(".columns rect").count()) > 48);
+  await page.getByText("Preview the edit").first().click();
+  await button(page, "Apply").click();
+  await says(page, "104 of 158 active hosts are eligible");
+  await button(page, "Undo").click();
+  await says(page, "95 of 158 active hosts are eligible");
 });

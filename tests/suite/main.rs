@@ -18,6 +18,7 @@ mod histories;
 mod host_pages;
 mod layers;
 mod lifelike;
+mod models;
 mod own_files;
 mod pastes;
 mod plan_corners;

@@ -1,14 +1,9 @@
 //! The host table as `mysql -B` prints it, or as CSV.
 
-use csv_core::{ReadRecordResult, Reader, ReaderBuilder};
-
 use super::layouts::{header, row};
 use super::list::Rows;
 use super::row::Column;
-
-const DELIMITERS: [u8; 3] = [b'\t', b',', b';'];
-/// How far down the header is looked for.
-const MOST_LINES_ABOVE: usize = 50;
+use crate::read::records::{Records, find_header};
 
 pub struct Delimited {
     delimiter: u8,
@@ -19,17 +14,8 @@ pub struct Delimited {
 
 impl Delimited {
     pub fn find(head: &str) -> Option<Self> {
-        for line in head.lines().take(MOST_LINES_ABOVE) {
-            for delimiter in DELIMITERS {
-                let names = line.split(char::from(delimiter)).map(|name| name.trim_matches('"'));
-                // The query names the columns too, but with spaces between them.
-                let is_names = names.clone().all(|name| !name.contains(' '));
-                if let Some(header) = header(names).filter(|_| is_names) {
-                    return Some(Self { delimiter, header, has_begun: false });
-                }
-            }
-        }
-        None
+        let (delimiter, header) = find_header(head, |names| header(names.iter().copied()))?;
+        Some(Self { delimiter, header, has_begun: false })
     }
 
     /// Says how many bytes it is done with.
@@ -63,54 +49,5 @@ impl Delimited {
         } else if self.has_begun && cells.len() > 1 {
             rows(row(&self.header, cells.iter().copied()).as_ref());
         }
-    }
-}
-
-/// The records of a piece of text, which may end inside one.
-struct Records<'a> {
-    text: &'a [u8],
-    reader: Reader,
-    /// The bytes of the text up to the end of the last whole record.
-    done: usize,
-    cells: Vec<u8>,
-    cell_ends: Vec<usize>,
-}
-
-impl<'a> Records<'a> {
-    fn new(text: &'a str, delimiter: u8) -> Self {
-        Self {
-            text: text.as_bytes(),
-            reader: ReaderBuilder::new().delimiter(delimiter).build(),
-            done: 0,
-            cells: vec![0; text.len()],
-            cell_ends: vec![0; memchr::memchr_iter(delimiter, text.as_bytes()).count() + 2],
-        }
-    }
-
-    fn next_whole(&mut self) -> Option<Vec<&str>> {
-        // To the reader, no input means the end of the file.
-        let rest = self.text.get(self.done..).filter(|rest| !rest.is_empty())?;
-        let (result, read, _, count) =
-            self.reader.read_record(rest, &mut self.cells, &mut self.cell_ends);
-        if result != ReadRecordResult::Record {
-            return None;
-        }
-        self.done += read;
-        Some(self.first_cells(count))
-    }
-
-    /// For a text that holds no whole record.
-    fn unended(&mut self) -> Option<Vec<&str>> {
-        let (_, _, _, count) =
-            self.reader.read_record(self.text, &mut self.cells, &mut self.cell_ends);
-        let (_, _, _, last) =
-            self.reader.read_record(&[], &mut self.cells, &mut self.cell_ends[count..]);
-        (last > 0).then(|| self.first_cells(count + last))
-    }
-
-    fn first_cells(&self, count: usize) -> Vec<&str> {
-        let starts = std::iter::once(&0).chain(&self.cell_ends);
-        let cell = |(&start, &end)| str::from_utf8(&self.cells[start..end]).unwrap_or_default();
-        starts.zip(&self.cell_ends[..count]).map(cell).collect()
     }
 }

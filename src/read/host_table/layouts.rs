@@ -15,7 +15,7 @@ pub struct Table<'a> {
 const BAR: &str = " | ";
 
 pub fn find(text: &str) -> Result<Option<Table<'_>>> {
-    if !mentions(text, &["misc", "serialnum", "os_name", "p_model"]) {
+    if !mentions(text, &["misc", "serialnum", "os_name", "p_model", "OS_NAME"]) {
         return Ok(None);
     }
     let first_mark = text.lines().find(|line| is_row_mark(line));

@@ -3,7 +3,7 @@
 use super::delimited::Delimited;
 use super::{Row, export, layouts};
 use crate::error::{Error, Result};
-use crate::source::{TextStream, prefix};
+use crate::source::TextStream;
 
 /// It holds no name, address or account. Server 1.4 has no column `misc`.
 pub const QUERY: &str = "\
@@ -27,19 +27,9 @@ pub struct HostList {
 }
 
 impl HostList {
-    /// How much of a file [`HostList::starting_with`] wants to see.
-    pub const HEAD: usize = 64 << 10;
-
-    /// `None` if the file is something else. `head` is only looked at, and must still be pushed.
-    pub fn starting_with(head: &[u8]) -> Result<Option<Self>> {
-        let mut trial = TextStream::new(head);
-        for piece in head.chunks(1024) {
-            if trial.pending().len() >= Self::HEAD || trial.push(piece, &mut |_| Ok(0)).is_err() {
-                break;
-            }
-        }
-        let layout = Layout::of(prefix(trial.pending(), Self::HEAD))?;
-        Ok(layout.map(|layout| Self { text: TextStream::new(head), layout }))
+    /// `None` if the file is something else. `start` is the text of `head`, which must still be pushed.
+    pub fn starting_with(head: &[u8], start: &str) -> Result<Option<Self>> {
+        Ok(Layout::of(start)?.map(|layout| Self { text: TextStream::new(head), layout }))
     }
 
     pub fn push(&mut self, bytes: &[u8], rows: Rows) -> Result<()> {

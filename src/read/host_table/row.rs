@@ -11,7 +11,7 @@ use crate::read::{Document, Kind};
 use crate::source::{Span, Text, prefix};
 
 #[derive(Clone, Copy, PartialEq, EnumCount, EnumIter, EnumString)]
-#[strum(serialize_all = "snake_case")]
+#[strum(serialize_all = "snake_case", ascii_case_insensitive)]
 pub enum Column {
     Id,
     #[strum(serialize = "rpc_time")]
@@ -77,13 +77,34 @@ impl<'a> Row<'a> {
     /// In seconds since 1970.
     #[cfg(feature = "shell")]
     pub fn last_contact(&self) -> Option<u32> {
-        self.get(Column::LastContact)?.parse().ok()
+        let cell = self.get(Column::LastContact)?;
+        let date = || jiff::tz::Offset::UTC.to_timestamp(cell.parse().ok()?).ok();
+        let seconds =
+            number(cell).map(|seconds| seconds as i64).or_else(|| Some(date()?.as_second()));
+        // A spreadsheet's count of days is no time since 1970.
+        seconds?.try_into().ok().filter(|&seconds| seconds == 0 || seconds > 1_000_000)
     }
 
     #[cfg(feature = "shell")]
     pub fn recent_credit(&self) -> Option<f32> {
-        let credit: f32 = self.get(Column::RecentCredit)?.parse().ok()?;
+        let credit = number(self.get(Column::RecentCredit)?)? as f32;
         (credit.is_finite() && credit >= 0.0).then_some(credit)
+    }
+
+    /// A spreadsheet adds empty rows and totals.
+    #[cfg(feature = "shell")]
+    pub fn is_of_host(&self) -> bool {
+        use Column::{CpuModel, Misc, OsName, Serialnum};
+        self.id().is_some()
+            || [OsName, CpuModel, Serialnum, Misc].into_iter().any(|text| self.get(text).is_some())
+    }
+
+    /// The names of the columns that hold something other than a time or a credit.
+    #[cfg(feature = "shell")]
+    pub fn unreadable_columns(&self) -> impl Iterator<Item = &'static str> {
+        let time = self.get(Column::LastContact).filter(|_| self.last_contact().is_none());
+        let credit = self.get(Column::RecentCredit).filter(|_| self.recent_credit().is_none());
+        time.and(Some("rpc_time")).into_iter().chain(credit.and(Some("expavg_credit")))
     }
 
     /// `misc` and `serialnum` are in brackets, so they show when their end is missing.
@@ -121,9 +142,7 @@ impl<'a> Row<'a> {
             _ => Fact::default(),
         };
         let text = |column| cell(column).map(|&cell: &&str| cell.to_owned());
-        let number = |column| {
-            cell(column).and_then(|cell| cell.parse::<f64>().ok().filter(|n| n.is_finite()))
-        };
+        let number = |column| cell(column).and_then(|cell| number(cell));
         let mut host = Host::default();
         host.machine.os_name = text(Column::OsName);
         host.machine.os_version = text(Column::OsVersion);
@@ -146,6 +165,12 @@ impl<'a> Row<'a> {
         Limit::DEVICES.check(devices)?;
         Ok(host)
     }
+}
+
+/// A spreadsheet may write a decimal comma.
+fn number(cell: &str) -> Option<f64> {
+    let number = cell.parse().or_else(|_| cell.replacen(',', ".", 1).parse());
+    number.ok().filter(|number: &f64| number.is_finite())
 }
 
 /// `mysql -B` writes a line break as `\n`.

@@ -10,6 +10,10 @@ mod request;
 #[cfg(test)]
 mod tests;
 mod versions;
+#[cfg(feature = "shell")]
+mod whole_log;
 
 pub use processes::read;
 pub use request::LoggedRequest;
+#[cfg(feature = "shell")]
+pub use whole_log::WholeLog;

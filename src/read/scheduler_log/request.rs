@@ -25,6 +25,8 @@ pub struct LoggedRequest {
     pub at: Span,
     /// By the server's clock.
     pub time: Option<Time>,
+    /// Those that it has, asked for or not. Only a debug log tells.
+    pub processors: Vec<Processor>,
     request_line: Option<Span>,
     exchange: Exchange,
     versions: Versions,
@@ -55,6 +57,7 @@ impl LoggedRequest {
             client: None,
             at,
             time,
+            processors: Vec::new(),
             request_line: None,
             exchange: Exchange { at: Some(at), ..Exchange::default() },
             versions: Versions::default(),
@@ -66,6 +69,12 @@ impl LoggedRequest {
 
     pub(super) fn add(&mut self, line: &str, at: Span) {
         self.at = self.at.to(at);
+        // Most lines of a debug log come again for each job in the cache.
+        if let Some(words) =
+            line.strip_prefix("[version] ").filter(|words| Versions::is_routine(words))
+        {
+            return self.versions.add_routine(words, at, &mut self.exchange);
+        }
         self.host_id = self.host_id.or_else(|| id_after(line, "[HOST#"));
         let exchange = &mut self.exchange;
         if line.starts_with("Request:") {
@@ -85,8 +94,9 @@ impl LoggedRequest {
             exchange.note(Detail::Withheld { processor, reason }, Some(at));
         } else if let Some((processor, is_asked)) = amount_asked(line) {
             let asked = exchange.asked.get_or_insert_default();
-            if is_asked && asked.len() < MOST_PROCESSORS {
-                asked.push(processor);
+            if self.processors.len() < MOST_PROCESSORS {
+                self.processors.push(processor);
+                asked.extend(is_asked.then_some(processor));
             }
         } else if let Some(words) = line.strip_prefix("[send] Sending app_version ") {
             self.add_task(words, at);
@@ -131,12 +141,16 @@ impl LoggedRequest {
         {
             document.host.record(HostEvent::MissingType(model.clone()), Some(*at));
         }
-        document.attachments.push(Attachment {
+        document.attachments.push(self.attachment());
+        document
+    }
+
+    pub fn attachment(&self) -> Attachment {
+        Attachment {
             exchanges: vec![self.finished_exchange()],
             is_anonymous: self.is_anonymous,
             ..Attachment::default()
-        });
-        document
+        }
     }
 
     fn has_apple_gpu_type(&self) -> Option<bool> {
@@ -145,7 +159,7 @@ impl LoggedRequest {
 
     fn finished_exchange(&self) -> Exchange {
         let mut exchange = self.exchange.clone();
-        self.versions.clone().end_class(&mut exchange);
+        self.versions.note_rejection(&mut exchange);
         if exchange.tasks().is_some_and(|count| (1..=self.tasks_placed).contains(&count)) {
             note_unserved(&mut exchange);
         }

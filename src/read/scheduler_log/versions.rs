@@ -13,7 +13,7 @@ const MOST_VERSIONS: usize = 500;
 const AFTER_CLASS: &[&str] =
     &["Best ", "returning", "get_app_version", "looking for", "Comparing", "Not selected"];
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Versions {
     /// The class that is being checked. A version without one is for the CPU.
     checking: Option<String>,
@@ -67,8 +67,7 @@ impl Versions {
         } else if words.starts_with("job needs 64-bit app version") {
             self.wants_64_bits = Some(at);
         } else if AFTER_CLASS.iter().any(|start| words.starts_with(start)) {
-            self.end_class(exchange);
-            self.add_outcome(words, at, exchange);
+            self.add_routine(words, at, exchange);
         } else if let Some(reason) = class_reason::recognise(words) {
             self.reason = Some((reason, at));
             let group = self.checking.as_deref().and_then(Group::of_class_name);
@@ -85,11 +84,26 @@ impl Versions {
         }
     }
 
-    pub fn end_class(&mut self, exchange: &mut Exchange) {
-        let class = self.checking.take().unwrap_or_default();
-        if let Some((reason, at)) = self.reason.take() {
+    pub fn is_routine(words: &str) -> bool {
+        words.starts_with("get_app_version") || words.starts_with("returning cached")
+    }
+
+    pub fn add_routine(&mut self, words: &str, at: Span, exchange: &mut Exchange) {
+        self.end_class(exchange);
+        self.add_outcome(words, at, exchange);
+    }
+
+    /// Of the class that is being checked.
+    pub fn note_rejection(&self, exchange: &mut Exchange) {
+        if let Some((reason, at)) = self.reason.clone() {
+            let class = self.checking.clone().unwrap_or_default();
             exchange.note(Detail::ClassRejected { class, reason }, Some(at));
         }
+    }
+
+    fn end_class(&mut self, exchange: &mut Exchange) {
+        self.note_rejection(exchange);
+        (self.checking, self.reason) = (None, None);
     }
 
     /// What became of one version. Any word but a rejection shows that its class passed.
@@ -128,7 +142,12 @@ impl Versions {
             }
         } else if words.starts_with("Best version of") || words.starts_with("returning cached") {
             self.wants_64_bits = None;
-            self.chosen = id_after(words, "[AV#").and_then(|id| self.classes.get(&id).cloned());
+            let id = words.rsplit_once('#').and_then(|(_, id)| leading_integer(id));
+            let chosen = id.and_then(|(id, _)| self.classes.get(&id));
+            if chosen == self.chosen.as_ref() {
+                return;
+            }
+            self.chosen = chosen.cloned();
             if let Some(processor) = self.chosen.as_ref().and_then(|own| self.processor_of(own)) {
                 exchange.note(Detail::VersionFor(processor), Some(at));
             }

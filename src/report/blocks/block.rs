@@ -15,6 +15,8 @@ pub enum Block {
     },
     Code(String),
     Checklist(Vec<Checked>),
+    #[cfg(feature = "shell")]
+    Chart(super::Chart),
 }
 
 /// How much of a report is shown.

@@ -1,6 +1,8 @@
 //! A report as headings, paragraphs and tables, which every format and the page then draw.
 
 mod block;
+#[cfg(feature = "shell")]
+mod chart;
 mod checklist;
 mod classes;
 mod configuration;
@@ -15,11 +17,14 @@ mod whole;
 pub use block::{Block, Excerpts, Extent, place, table};
 #[cfg(feature = "shell")]
 pub use configuration::config_fix;
-#[cfg(feature = "shell")]
-pub use rule::rule_page;
 pub use whole::report;
 #[cfg(feature = "cli")]
 pub use {block::Excerpt, checklist::checklist, whole::report_with_excerpts};
+#[cfg(feature = "shell")]
+pub use {
+    chart::{Chart, ChartRow},
+    rule::rule_page,
+};
 pub use {dispatch::dispatch, findings::findings};
 // The page draws the parts one by one.
 #[cfg(feature = "web")]

@@ -11,6 +11,7 @@ use crate::Server;
 use crate::error::Result;
 use crate::fleet::{ACTIVE_DAYS, Summary, Survey};
 use crate::read::host_table::QUERY;
+use crate::read::result_table;
 use crate::web::blocks::Code;
 use crate::web::browser::{self, Picked};
 use crate::web::controls::{Chip, Choice, FileButton, Fold, Select};
@@ -24,7 +25,8 @@ use crate::workbench::{Desk, Document, Origin, Role};
 #[derive(Clone)]
 enum State {
     Reading(f64),
-    Done(Result<Arc<Summary>>),
+    /// With the spec that it is about.
+    Done(Result<(Arc<Summary>, Arc<[u8]>)>),
 }
 
 /// The project as it was: a spec alone, or a whole folder.
@@ -56,7 +58,7 @@ pub fn Fleet() -> impl IntoView {
             view! { <progress aria-label="Reading the hosts" value=share.to_string()></progress> }
                 .into_any()
         }
-        State::Done(Ok(summary)) => view! { <SummaryView summary/> }.into_any(),
+        State::Done(Ok((summary, spec))) => view! { <SummaryView summary spec/> }.into_any(),
         State::Done(Err(error)) => {
             view! { <p class="remark cause" role="alert">{error.to_string()}</p> }.into_any()
         }
@@ -64,7 +66,7 @@ pub fn Fleet() -> impl IntoView {
     view! {
         <section id="fleet" class="stack" tabindex="-1">
             <h2 class="page-title">"Fleet"</h2>
-            <p>"See what the project's files do to all your hosts before you deploy them."</p>
+            <p>"See who gets no work and why, which cards fail, and what a change would do."</p>
             <Hosts/>
             <Comparison options/>
             {outcome}
@@ -75,7 +77,8 @@ pub fn Fleet() -> impl IntoView {
 #[component]
 fn Hosts() -> impl IntoView {
     let store = use_store();
-    let on_pick = UnsyncCallback::new(move |picked| files::add_to_fleet(store, picked));
+    let on_pick =
+        UnsyncCallback::new(move |picked| spawn_local(files::offer_to_fleet(store, picked)));
     let chip = move |(index, label): (usize, String)| {
         let on_remove = Callback::new(move |()| {
             browser::focus("fleet");
@@ -92,7 +95,7 @@ fn Hosts() -> impl IntoView {
     };
     view! {
         <div class="drop">
-            <p>"Drop the host table, host.gz or a folder of requests. Until then, simulated hosts stand in."</p>
+            <p>"Drop a scheduler.log, the host table or host.gz, the result table, or a folder of requests. Until then, simulated hosts stand in."</p>
             <div class="actions">
                 <FileButton label="Choose files" on_pick/>
                 <FileButton label="Choose a folder" takes_folder=true on_pick/>
@@ -102,6 +105,9 @@ fn Hosts() -> impl IntoView {
                 <p>"Save what mysql -B prints for this query. It holds no name or address. On server 1.4, leave out misc."</p>
                 <Code text=QUERY.to_owned()/>
                 <button type="button" on:click=move |_| store.copy("the query", QUERY.to_owned())>"Copy the query"</button>
+            </Fold>
+            <Fold title="And the result table?">
+                <Code text=result_table::QUERY.to_owned()/>
             </Fold>
         </div>
     }
@@ -197,11 +203,12 @@ fn count_on_change(store: Store, options: Options) -> RwSignal<State> {
                 show(State::Reading(share));
                 run.is_latest()
             };
-            let summary = match survey {
-                Ok(survey) => summarise(&survey, &files, active_days, &progress).await,
-                Err(error) => Err(error),
+            let counted = async {
+                let survey = survey?.with_advice();
+                let spec = survey.spec().into();
+                Ok((Arc::new(summarise(survey, &files, active_days, &progress).await?), spec))
             };
-            show(State::Done(summary.map(Arc::new)));
+            show(State::Done(counted.await));
         });
     });
     state

@@ -1,30 +1,26 @@
-//! A fleet's summary, with bars.
+//! A fleet's summary, with advice that can be previewed and applied.
 
 use std::sync::Arc;
 
 use leptos::prelude::*;
 
-use crate::fleet::{Count, MOST_LISTED, Summary, more_than_listed, weight};
-use crate::report::blocks::Block;
+use crate::fleet::{Advice, Summary};
+use crate::report::offers::changed_lines;
 use crate::report::render;
-use crate::web::blocks::{Blocks, Table, titles};
+use crate::web::blocks::{Blocks, Code};
 use crate::web::browser;
+use crate::web::controls::Fold;
+use crate::web::store::use_store;
+use crate::workbench::Step;
+use crate::workbench::analysis::APPLIED;
 
+/// `spec` is the one that the advice was tried on.
 #[component]
-pub fn SummaryView(summary: Arc<Summary>) -> impl IntoView {
-    let headline = summary.headline();
+pub fn SummaryView(summary: Arc<Summary>, spec: Arc<[u8]>) -> impl IntoView {
     let tone = if summary.is_alarming() { "error" } else { "good" };
-    let classes = vec![Block::Heading("Classes".to_owned()), summary.class_table()];
-    let blocks = [summary.lint(), summary.changes(), classes].concat();
-    let mut breakdowns = Vec::new();
-    for breakdown in summary.breakdowns() {
-        if !breakdown.counts.is_empty() {
-            let header = titles(&[breakdown.title, summary.hosts_title()]);
-            breakdowns
-                .push(view! { <Bars header counts=breakdown.counts.to_vec() all=summary.hosts/> });
-        }
-    }
-    let footnotes = summary.footnotes();
+    let (headline, blocks, has_advice) =
+        (summary.headline(), summary.details(), !summary.advice.is_empty());
+    let advice = summary.advice.iter().map(|advice| piece_of_advice(advice, &spec)).collect_view();
     let summary = StoredValue::new(summary);
     let save_json =
         move |_| browser::download("fleet.json", render::json(&*summary.get_value()).as_bytes());
@@ -36,9 +32,11 @@ pub fn SummaryView(summary: Arc<Summary>) -> impl IntoView {
     };
     view! {
         <p class="verdict-card sentence fleet-headline" data-tone=tone>{headline}</p>
+        <section id="advice" hidden=!has_advice>
+            <h3>"What to change first"</h3>
+            <ol>{advice}</ol>
+        </section>
         <Blocks blocks/>
-        <div class="breakdowns">{breakdowns}</div>
-        <Blocks blocks=footnotes/>
         <div class="actions">
             <button type="button" on:click=save_json>"Download JSON"</button>
             <button type="button" on:click=save_csv>"Download CSV"</button>
@@ -46,24 +44,23 @@ pub fn SummaryView(summary: Arc<Summary>) -> impl IntoView {
     }
 }
 
-#[component]
-fn Bars(header: Vec<String>, counts: Vec<Count>, all: usize) -> impl IntoView {
-    let more: Vec<_> = more_than_listed(counts.len()).into_iter().collect();
-    let row = move |count: Count| {
+fn piece_of_advice(advice: &Advice, spec: &[u8]) -> AnyView {
+    let store = use_store();
+    let preview = (!advice.edits.is_empty()).then(|| {
+        let changed = advice.apply(spec);
+        let text = changed_lines(spec, &changed);
+        let apply = move |_| {
+            browser::focus("fleet");
+            store.change(|desk| {
+                Step::in_document(desk.change_spec(changed.clone())).telling(APPLIED)
+            });
+        };
         view! {
-            <tr>
-                <td>{count.name}</td>
-                <td class="bar">
-                    <meter value=count.hosts.to_string() max=all.to_string() aria-label=format!("{} of {all}", count.hosts)></meter>
-                    {weight(count.hosts, count.credit_share)}
-                </td>
-            </tr>
+            <Fold title="Preview the edit">
+                <Code text/>
+                <button type="button" class="primary" on:click=apply>"Apply"</button>
+            </Fold>
         }
-    };
-    view! {
-        <div>
-            <Table header>{counts.into_iter().take(MOST_LISTED).map(row).collect_view()}</Table>
-            <Blocks blocks=more/>
-        </div>
-    }
+    });
+    view! { <li>{advice.in_words()}{preview}</li> }.into_any()
 }

@@ -121,7 +121,7 @@ fn a_loss_or_another_booking_fails_unless_it_is_allowed() {
 
     let fewer_threads = Project::correct().edited(">16<", ">4<");
     let (status, out) = fewer_threads.against(&old, "--allow loses");
-    assert!(status == 1 && out.contains("rebooks sieve (mt)  from 8 to 4 CPUs"), "{out}");
+    assert!(status == 1 && out.contains("rebooks sieve (mt)  from 8-16 to 4 CPUs"), "{out}");
     assert!(first_line(&out).contains("What a task reserves changes on"), "{out}");
     assert_eq!(fewer_threads.against(&old, "--allow rebooks:mt").0, 0);
 }

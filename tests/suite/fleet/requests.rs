@@ -56,7 +56,7 @@ fn a_fleet_counts_each_host_once_by_its_newest_request() {
     );
     assert_eq!(
         summary["classes"][0],
-        serde_json::json!({"name": "opencl_apple_gpu", "accepted": 1, "rejected": 4, "unknown": 0, "accepted_credit_share": null, "reasons": [{"name": "no_gpu", "hosts": 4, "credit_share": null}]})
+        serde_json::json!({"name": "opencl_apple_gpu", "accepted": 1, "rejected": 4, "unknown": 0, "accepted_credit_share": null, "reasons": [{"name": "no_gpu", "hosts": 4, "credit_share": null}], "reasons_with_gpu": []})
     );
     assert_eq!(
         summary["unserved"][0],

@@ -244,7 +244,15 @@ fn a_limit_that_the_table_cannot_test_is_a_possible_loss_only_when_it_rises() {
         let spec = tempfile::NamedTempFile::new().unwrap();
         fs::write(&spec, text("site/plan_class_spec.xml").replace(">200<", least)).unwrap();
         let words = format!("--spec {} --against site/plan_class_spec.xml", spec.path().display());
-        let (status, out, _) = on(old_table(&[(0, 1, "i7", GEFORCE)]), &words);
+        let (status, out, _) = on(
+            old_table(&[(
+                0,
+                1,
+                "i7",
+                &GEFORCE.replace("GeForce", "Unheard-of").replace("RTX ", ""),
+            )]),
+            &words,
+        );
         (status, out.lines().next().unwrap().to_owned())
     };
     assert_eq!(
