@@ -40,6 +40,7 @@ use_conda_tools() {
 use_page_tools() {
   have cargo || fail "install Rust 1.95 or later from https://rustup.rs"
   have openssl || install_packages openssl openssl
+  have zopfli || install_packages zopfli zopfli
   # conda-forge comes first, because it also works where Trunk cannot reach GitHub for its tools.
   if [ -x "$tools/conda/bin/trunk" ] || have micromamba; then
     use_conda_tools

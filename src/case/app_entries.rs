@@ -4,6 +4,7 @@ use super::configuration::Surroundings;
 use crate::host::{AppLimit, Attachment, ConfigFault, ConfigFile, HostEvent, Seen};
 use crate::read::client_config::{AppEntry, Apps, Mend, Setting, Slip};
 use crate::read::{Document, ProjectApps, app_name};
+use crate::source::Sorting;
 
 /// `is_whole` is false for a file that the client has given up.
 pub fn take(
@@ -26,7 +27,7 @@ pub fn take(
     }
     let mut entries: Vec<_> = apps.entries.iter().filter(|_| is_whole).collect();
     // Those for one version are applied last, wherever they stand.
-    entries.sort_by_key(|entry| entry.is_version);
+    entries.order_by_key(|entry| entry.is_version);
     for entry in entries {
         if let Some(slip) = known.and_then(|known| why_void(entry, known)) {
             slips.push(slip);

@@ -3,7 +3,7 @@
 use super::Settings;
 use crate::error::{Error, Result};
 use crate::read::{Document, Kind, LoggedRequest, Moment, Reading};
-use crate::source::SourceId;
+use crate::source::{Sorting, SourceId};
 
 /// Which of the input's requests is analysed. Each is counted from 0.
 #[derive(Clone, Copy, Default)]
@@ -119,6 +119,6 @@ pub fn documents(reading: &Reading, choice: RequestChoice) -> Vec<Document> {
     let others = reading.documents.iter().rev().filter(is_single);
     let mut documents: Vec<_> = request.into_iter().chain(others).cloned().collect();
     documents.extend(choice.logged.map(|index| reading.logged_requests[index].document()));
-    documents.sort_by_key(|document| document.kind);
+    documents.order_by_key(|document| document.kind);
     documents
 }

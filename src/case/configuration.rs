@@ -8,6 +8,7 @@ use crate::host::{
 };
 use crate::read::client_config::{ConfigText, Content, Mend, Options, Slip};
 use crate::read::{Document, Kind, ProjectApps, folder_name};
+use crate::source::Sorting;
 
 /// What the other documents show.
 #[derive(Default)]
@@ -73,7 +74,7 @@ pub fn settle(documents: &mut [Document]) -> Vec<Configuration> {
                 document,
             )),
         }
-        text.slips.sort_by_key(|slip| slip.at.start);
+        text.slips.order_by_key(|slip| slip.at.start);
         for slip in &text.slips {
             document.host.record(HostEvent::ConfigFault(slip.fault.clone()), Some(slip.at));
         }

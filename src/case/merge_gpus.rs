@@ -18,7 +18,7 @@ pub fn merge_gpus(documents: &[&Document], host: &mut Host, disagreements: &mut 
     host.gpus.clone_from(&first.host.gpus);
     host.listed.clone_from(&first.host.listed);
     let has_probe = documents.iter().any(|document| document.kind == Kind::Probe);
-    let may_be_old = !first.is_in_place
+    let may_be_old = !documents.iter().any(|document| document.is_in_place)
         && matches!(first.kind, Kind::ClientState | Kind::InitData | Kind::CoprocInfo);
     host.prefers_inventory = first.host.prefers_inventory || has_probe && may_be_old;
 

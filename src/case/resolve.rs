@@ -9,6 +9,7 @@ use crate::host::{
     Attachment, ClientOptions, Coproc, Fact, Fill, Gpu, Group, Host, HostEvent, Inventory, Use,
     Version,
 };
+use crate::source::Sorting;
 
 #[derive(Default)]
 pub struct Resolved {
@@ -148,7 +149,7 @@ fn complete(host: &mut Host, client: Option<Version>) {
     }
     if !derived.is_empty() {
         host.coprocs.extend(derived);
-        host.coprocs.sort_by_key(|coproc| coproc.group);
+        host.coprocs.order_by_key(|coproc| coproc.group);
     }
 }
 

@@ -19,7 +19,13 @@ pub fn replace(path: &Path, old: &[u8], new: &[u8]) -> Result<()> {
 
 /// The same, and the old file stays beside the new under the name that is returned.
 pub fn replace_and_keep(path: &Path, old: &[u8], new: &[u8]) -> Result<PathBuf> {
-    swap(path, old, new, keep).map_err(|error| failure(path, format!("not changed: {error}")))
+    // A project's app can plant a link in the data directory, and this may run as root.
+    let checked_keep = |target: &Path| match target.file_name() == path.file_name() {
+        true => keep(target),
+        false => Err(io::Error::other("it is a link to a file of another name")),
+    };
+    swap(path, old, new, checked_keep)
+        .map_err(|error| failure(path, format!("not changed: {error}")))
 }
 
 /// Under a second name, so that it is the very file, with its owner and mode.
@@ -46,28 +52,32 @@ pub fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
 }
 
 /// Makes a file where there is none, in one step.
+#[cfg(feature = "opencl")]
 pub fn create(path: &Path, bytes: &[u8]) -> Result<()> {
+    create_with(path, bytes, |_| {})
+}
+
+/// Makes one for whoever owns the folder, so that root leaves no file that the client cannot change.
+pub fn create_for_owner(path: &Path, bytes: &[u8]) -> Result<()> {
+    create_with(path, bytes, |_draft| {
+        // Only root may give a file away. Anybody else's is readable as any new file of theirs.
+        #[cfg(unix)]
+        let _ = fs::metadata(folder_of(path)).and_then(|folder| unix::copy_owner(&folder, _draft));
+    })
+}
+
+fn create_with(path: &Path, bytes: &[u8], prepare: impl FnOnce(&File)) -> Result<()> {
     let write = || -> io::Result<()> {
         // Unlike a temporary file, it gets the permissions of any new file.
         let mut draft = tempfile::Builder::new()
             .make_in(folder_of(path), |name: &Path| File::create_new(name))?;
         draft.write_all(bytes)?;
+        prepare(draft.as_file());
         draft.as_file().sync_all()?;
         draft.persist_noclobber(path)?;
         Ok(())
     };
     write().map_err(|error| failure(path, format!("not written: {error}")))
-}
-
-/// The same, for whoever owns the folder, so that root leaves no file that the client cannot read.
-pub fn create_for_owner(path: &Path, bytes: &[u8]) -> Result<()> {
-    create(path, bytes)?;
-    #[cfg(unix)]
-    if let (Ok(folder), Ok(file)) = (fs::metadata(folder_of(path)), File::open(path)) {
-        // Only root may give a file away. Anybody else's is readable as any new file of theirs.
-        _ = unix::copy_owner(&folder, &file);
-    }
-    Ok(())
 }
 
 fn swap<T>(

@@ -3,6 +3,7 @@
 use super::collect::Collector;
 use super::{HostStop, Obstacle, Problem, TaskFault};
 use crate::host::{Cause, Episode, Seen, Setback, Trouble};
+use crate::source::Sorting;
 
 /// An episode dates the current problem of its cause. Any other is past, unless it still holds.
 /// `found` also has the problems that another one explains.
@@ -28,7 +29,7 @@ pub fn add<'a>(collector: &Collector<'a>, problems: &mut Vec<Problem<'a>>, found
             problems.push(Problem { is_past: true, times: episode.times, ..problem });
         }
     }
-    problems[first_past..].sort_by_key(|problem| std::cmp::Reverse(problem.times.last));
+    problems[first_past..].order_by_key(|problem| std::cmp::Reverse(problem.times.last));
 }
 
 fn obstacle(episode: &Episode) -> Option<Obstacle<'_>> {

@@ -2,6 +2,7 @@
 
 use super::Obstacle;
 use crate::host::{Attachment, Coproc, Exclusion, HoldReason, Host, HostEvent, ProjectEvent, Seen};
+use crate::source::Sorting;
 
 /// How far a hold can be believed against what the server last did.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,7 +45,7 @@ pub fn on(
     if has_request && declines.is_true() {
         holds.push(Seen { what: HoldReason::NoNewTasks, at: declines.span() });
     }
-    holds.sort_by_key(|hold| hold.what);
+    holds.order_by_key(|hold| hold.what);
     holds
 }
 

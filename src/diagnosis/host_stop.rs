@@ -7,6 +7,7 @@ use crate::host::{
     Activity, Actor, Cause, DeviceKind, Group, Host, HostEvent, Inventory, Pause, PauseReason,
     Seen, Version,
 };
+use crate::source::Sorting;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum HostStop<'a> {
@@ -142,7 +143,7 @@ pub fn host_stops<'a>(case: &Case<'a>) -> Vec<Seen<HostStop<'a>>> {
         let at = host.event(&HostEvent::NoUsableGpus).and_then(|event| event.at);
         stops.push(Seen { what: HostStop::NoGpu(why_undetected(case)), at });
     }
-    stops.sort_by_key(|stop| stop.what.rank());
+    stops.order_by_key(|stop| stop.what.rank());
     stops
 }
 

@@ -8,6 +8,7 @@ use super::{
 };
 use crate::case::Case;
 use crate::host::{Actor, Cause, Group, HoldReason, LOW_QUOTA, ServerMessage};
+use crate::source::Sorting;
 
 /// The order in which problems must be mended. Within a rank, their source's order holds.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -56,7 +57,7 @@ fn rank(obstacle: Obstacle) -> Rank {
 pub fn ranked<'a>(found: &[Problem<'a>]) -> Vec<Problem<'a>> {
     let at_project = first_at_project(found);
     let mut found = found.to_vec();
-    found.sort_by_key(|problem| match (problem.obstacle, at_project) {
+    found.order_by_key(|problem| match (problem.obstacle, at_project) {
         (Obstacle::Host(stop), Some(first)) if is_outlasted(stop, first) => Rank::OutlastedPause,
         (obstacle, _) => rank(obstacle),
     });

@@ -7,6 +7,7 @@ use super::{Obstacle, Silence};
 use crate::host::{
     Attachment, Coproc, Detail, Exchange, HoldReason, Processor, Seen, ServerMessage,
 };
+use crate::source::Sorting;
 
 pub struct Reply<'a, 'gpu> {
     pub exchange: &'a Exchange,
@@ -205,7 +206,7 @@ pub fn gravest_first(
     counts: impl Fn(&ServerMessage) -> bool,
 ) -> Vec<Seen<Obstacle<'_>>> {
     let mut messages: Vec<_> = exchange.messages().filter(|(message, _)| counts(message)).collect();
-    messages.sort_by(|(one, _), (other, _)| one.partial_cmp(other).unwrap_or(Ordering::Equal));
+    messages.order_by(|(one, _), (other, _)| one.partial_cmp(other).unwrap_or(Ordering::Equal));
     messages
         .into_iter()
         .map(|(message, at)| Seen { what: Obstacle::ServerSaid(message), at })

@@ -9,7 +9,7 @@ use crate::host::{
     Actor, Attachment, Cause, Coproc, Group, Host, HostEvent, Interface, Lack, ProjectEvent, Seen,
     Setback,
 };
-use crate::source::Span;
+use crate::source::{Sorting, Span};
 
 #[derive(Clone, Copy)]
 pub enum TaskFault<'a> {
@@ -48,7 +48,7 @@ pub fn setbacks<'a>(
     let is_own = |setback: &Setback| setback.processor.map_or(may_have_tasks, |own| own.is(gpu));
     let mut own: Vec<_> =
         attachment.setbacks().filter(|seen| is_own(&seen.what) && seen.what.is_lasting()).collect();
-    own.sort_by_key(|setback| setback.what.mishap);
+    own.order_by_key(|setback| setback.what.mishap);
     own.into_iter().map(|setback| setback.map(TaskFault::Setback)).collect()
 }
 
@@ -177,7 +177,7 @@ impl<'a> TaskFault<'a> {
             Some((rank, Seen { what, at }))
         };
         let mut faults: Vec<_> = events.filter_map(fault).collect();
-        faults.sort_by_key(|(rank, _)| *rank);
+        faults.order_by_key(|(rank, _)| *rank);
         // One lookup is enough, and a bare failure adds nothing to any other fault.
         faults.dedup_by(|(rank, _), _| *rank != 2);
         faults.into_iter().map(|(_, fault)| fault).collect()

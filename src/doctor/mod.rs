@@ -11,5 +11,5 @@ mod visit;
 pub use access::{Account, Card, DeviceFile};
 pub use cures::{Call, Cures};
 pub use gaps::Gap;
-pub use running::Running;
+pub use running::{GivenFile, Running};
 pub use visit::{Examination, Visit};

@@ -12,8 +12,14 @@ pub struct Running {
     pub state: Option<String>,
     pub status: Option<String>,
     pub catalog: Option<String>,
-    /// Each file that the client gave, with the address of its project. An empty one is not there.
-    pub configuration: Option<Vec<(Option<String>, Vec<u8>)>>,
+    pub configuration: Option<Vec<GivenFile>>,
+}
+
+/// A configuration file as the client gave it. An empty one is not there.
+pub struct GivenFile {
+    /// The address of an `app_config.xml`'s project.
+    pub url: Option<String>,
+    pub bytes: Vec<u8>,
 }
 
 impl Running {
@@ -70,7 +76,7 @@ impl Running {
                 directory.files.push((entry(call, None), answer.clone().into_bytes()));
             }
         }
-        for (url, bytes) in self.configuration.iter().flatten() {
+        for GivenFile { url, bytes } in self.configuration.iter().flatten() {
             let file = if url.is_some() { ConfigFile::Apps } else { ConfigFile::Client };
             let entry = entry(&file.to_string(), url.as_deref().map(folder_name));
             if !directory.has(&entry) && !bytes.trim_ascii().is_empty() {

@@ -11,7 +11,7 @@ use crate::diagnosis::{
 };
 use crate::dispatch::Gate;
 use crate::host::{Actor, Cause, Coproc, ServerMessage};
-use crate::source::Span;
+use crate::source::{Sorting, Span};
 use crate::words::{self, Audience};
 
 /// A problem, with where it is.
@@ -39,7 +39,7 @@ pub fn raise(rule: &Rule, diagnosis: &Diagnosis, out: &mut Findings) {
         })
         .collect();
     // Of findings with one subject, the first gives the words.
-    own.sort_by_key(|found| !is_verdict(found));
+    own.order_by_key(|found| !is_verdict(found));
     for found @ Found { project, gpu, problem } in &own {
         let account = words::problem(case, project.attachment, gpu, problem, Audience::Report);
         let finding = out.raise(found.severity(case), found.subject(), account.statement());

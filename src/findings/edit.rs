@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::plan::spec::{Class, Field, Tag};
-use crate::source::Span;
+use crate::source::{Sorting, Span};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Edit {
@@ -120,7 +120,7 @@ impl Edit {
 /// Of edits that overlap, the first is made.
 pub fn apply(bytes: &[u8], edits: &[Edit]) -> Vec<u8> {
     let mut ordered: Vec<_> = edits.iter().collect();
-    ordered.sort_by_key(|edit| (edit.at.start, edit.at.end));
+    ordered.order_by_key(|edit| (edit.at.start, edit.at.end));
     ordered.dedup();
     let mut out = Vec::with_capacity(bytes.len());
     let mut done = 0;

@@ -4,6 +4,7 @@ use super::finding::Findings;
 use super::{Finding, Rule, Severity, app, config, diagnosed, exchange, host, input, spec, whole};
 use crate::case::Case;
 use crate::diagnosis::Diagnosis;
+use crate::source::Sorting;
 
 /// Causes come before their effects.
 pub static RULES: &[&Rule] = &[
@@ -100,7 +101,7 @@ pub fn check_diagnosis(diagnosis: &Diagnosis) -> Vec<Finding> {
         (rule.check)(diagnosis.case, &mut findings);
         all.extend(findings.one_for_each_subject());
     }
-    all.sort_by_key(|finding| (finding.severity == Severity::Note, !finding.is_in_verdict));
+    all.order_by_key(|finding| (finding.severity == Severity::Note, !finding.is_in_verdict));
     all
 }
 

@@ -7,7 +7,7 @@ use similar::algorithms::{Capture, Replace, myers};
 
 use crate::findings::{Edit, apply};
 use crate::plan::spec::quotable;
-use crate::source::{Lines, Span};
+use crate::source::{Lines, Sorting, Span};
 
 /// How far a hunk reaches to either side on a very long line.
 const REACH: usize = 120;
@@ -49,7 +49,7 @@ impl Original {
 fn hunks(bytes: &[u8], edits: &[Edit]) -> Vec<Hunk> {
     let mut ordered: Vec<_> =
         edits.iter().filter(|edit| bytes.get(edit.at.range()).is_some()).collect();
-    ordered.sort_by_key(|edit| (edit.at.start, edit.at.end));
+    ordered.order_by_key(|edit| (edit.at.start, edit.at.end));
     let mut hunks = Vec::<Hunk>::new();
     for edit in ordered {
         let range = around(bytes, edit.at);
@@ -84,7 +84,8 @@ fn visible(bytes: &[u8]) -> String {
     text.trim_end_matches('\r').replace('\u{feff}', "(byte order mark)")
 }
 
-fn marked_lines(old: &str, new: &str) -> String {
+/// Every line, with `-`, `+` or a space before it.
+pub fn marked_lines(old: &str, new: &str) -> String {
     let (old, new): (Vec<_>, Vec<_>) = (old.lines().collect(), new.lines().collect());
     // Naming the algorithm keeps the others out of the page.
     let mut found = Replace::new(Capture::new());

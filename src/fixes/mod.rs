@@ -16,6 +16,8 @@ mod verify;
 #[cfg(feature = "cli")]
 pub use automatic::fix_automatically;
 pub use diff::diff;
+#[cfg(feature = "shell")]
+pub use diff::marked_lines;
 pub use flips::{Flip, flips};
 pub use last_resort::last_resort;
 #[cfg(feature = "shell")]

@@ -1,5 +1,6 @@
 //! Numbers of hosts, with their share of the credit.
 
+use crate::source::Sorting;
 use std::collections::BTreeMap;
 use std::iter::Sum;
 use std::ops::AddAssign;
@@ -100,7 +101,7 @@ impl<'a> Population<'a> {
     pub fn commonest_first(&self, counter: Counter) -> Vec<Count> {
         let mut counts: Vec<_> =
             counter.0.iter().map(|(name, &weight)| self.count(name, weight)).collect();
-        counts.sort_by_key(|count| std::cmp::Reverse(count.hosts));
+        counts.order_by_key(|count| std::cmp::Reverse(count.hosts));
         counts
     }
 }

@@ -9,7 +9,7 @@ use crate::plan::{Decision, Device, Selector, Verdict, models};
 pub struct Profile {
     pub(super) hardware: Hardware,
     pub(super) outcome: Outcome,
-    pub(super) traits: Option<Traits>,
+    pub(super) traits: Option<Box<Traits>>,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]

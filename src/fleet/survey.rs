@@ -244,7 +244,7 @@ impl Survey {
             Profile {
                 hardware: hardware(case, self.seeks_advice),
                 outcome,
-                traits: wants_traits.then(|| Traits::of(case)),
+                traits: wants_traits.then(|| Box::new(Traits::of(case))),
             }
         })
     }

@@ -129,7 +129,7 @@ impl Tally {
             Some(id) => {
                 if self.by_id.get(&id).is_none_or(|known| *known <= request) {
                     self.by_id.insert(id, request);
-                    self.traits.extend(traits.filter(|_| self.is_named(id)).map(|own| (id, own)));
+                    self.traits.extend(traits.filter(|_| self.is_named(id)).map(|own| (id, *own)));
                 }
             }
             None => self.without_id.push(request),
@@ -163,7 +163,7 @@ impl Tally {
         match survey.examine_row(row, named.is_some()) {
             Ok(mut profile) => {
                 if let Some((id, traits)) = named.zip(profile.traits.take()) {
-                    self.traits.entry(id).or_insert(traits);
+                    self.traits.entry(id).or_insert(*traits);
                 }
                 let listed = Listed {
                     id: row.id().unwrap_or_default(),

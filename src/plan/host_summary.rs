@@ -2,6 +2,7 @@
 
 use super::ServerView;
 use crate::host::{Coproc, Fact, Group, MB, Rough};
+use crate::source::Sorting;
 
 impl ServerView<'_> {
     /// `None` unless all of it is known.
@@ -14,7 +15,7 @@ impl ServerView<'_> {
         let bar = if brand.is_empty() { "" } else { "|" };
         let mut summary = format!("[BOINC|{}{bar}{brand}]", machine.client.value()?);
         let mut devices: Vec<_> = self.devices().collect();
-        devices.sort_by_key(|(_, gpu)| gpu.group);
+        devices.order_by_key(|(_, gpu)| gpu.group);
         for (type_name, gpu) in devices {
             summary += &gpu_entry(type_name, gpu)?;
         }

@@ -6,6 +6,7 @@ use std::io::{Cursor, Read};
 
 use super::Entry;
 use crate::error::{Error, Limit, Result};
+use crate::source::Sorting;
 
 /// Either one makes a folder a data directory. A Linux package's has no log.
 const MARKS: [&str; 2] = ["client_state.xml", "stdoutdae.txt"];
@@ -48,7 +49,7 @@ impl Listing {
         let entries = paths.iter().map(|path| entry(path.strip_prefix(root)?));
         let mut wanted: Vec<_> =
             entries.enumerate().filter_map(|(index, entry)| Some((index, entry?))).collect();
-        wanted.sort_by_key(|(index, entry)| {
+        wanted.order_by_key(|(index, entry)| {
             (
                 OF_HOST.iter().position(|name| *name == entry.name).unwrap_or(OF_HOST.len()),
                 paths[*index],

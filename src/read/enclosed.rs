@@ -1,5 +1,6 @@
 //! Text inside a document is no document: a task can print anything, a spec and a log included.
 
+use crate::source::Sorting;
 use std::ops::Range;
 
 use memchr::memmem;
@@ -18,7 +19,7 @@ pub fn task_output(text: &str) -> Vec<Range<usize>> {
             }
         }
     }
-    ranges.sort_by_key(|range| range.start);
+    ranges.order_by_key(|range| range.start);
     ranges.dedup_by(|inner, outer| {
         let is_inside = inner.start <= outer.end;
         if is_inside {

@@ -12,6 +12,7 @@ use crate::host::{
     Attachment, Batch, HoldReason, Host, Processor, ProjectEvent, Queue, Seen, master_url, record,
     site,
 };
+use crate::source::Sorting;
 
 /// Tasks of one reply are stamped within this many seconds.
 const SAME_REPLY: f64 = 1.0;
@@ -156,7 +157,7 @@ fn batches(tasks: &[HeldTask]) -> Vec<Batch> {
                 && held.version.gpu_type.is_some()
         })
         .collect();
-    waiting.sort_by_key(|held| std::ptr::from_ref(held.version));
+    waiting.order_by_key(|held| std::ptr::from_ref(held.version));
     let batch = |own: &[&HeldTask]| {
         let activities = own.iter().filter_map(|held| held.task.activity);
         let measured = activities.clone().map(|activity| activity.memory).fold(0.0, f64::max);
@@ -178,7 +179,7 @@ fn batches(tasks: &[HeldTask]) -> Vec<Batch> {
 }
 
 fn add_setbacks(attachment: &mut Attachment, tasks: &mut [HeldTask]) {
-    tasks.sort_by(|one, other| one.task.completed.total_cmp(&other.task.completed));
+    tasks.order_by(|one, other| one.task.completed.total_cmp(&other.task.completed));
     let tasks: Vec<_> = tasks.iter().map(|held| (&held.task, held.version.processor())).collect();
     for failure in last_failures(&tasks) {
         record(&mut attachment.events, ProjectEvent::Setback(failure.what), failure.at);

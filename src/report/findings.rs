@@ -6,6 +6,7 @@ use crate::case::Case;
 use crate::diagnosis::Diagnosis;
 use crate::findings::{self, Edit};
 use crate::fixes::{self, Flip};
+use crate::source::Sorting;
 
 pub fn describe(
     diagnosis: &Diagnosis,
@@ -43,7 +44,7 @@ pub fn describe(
             accepted: finding.is_accepted,
         });
     }
-    described.sort_by_key(|finding| (finding.aside, !finding.counts(), !finding.in_verdict));
+    described.order_by_key(|finding| (finding.aside, !finding.counts(), !finding.in_verdict));
     described
 }
 

@@ -4,7 +4,7 @@ use super::places::Places;
 use super::{Reading, Request};
 use crate::case::{Case, Input, Intake};
 use crate::read::{Document, Kind};
-use crate::source::SourceId;
+use crate::source::{Sorting, SourceId};
 use crate::words;
 
 const HUGE_LOG: &str = "the log is huge, so requests are counted only in the part around this one";
@@ -18,7 +18,7 @@ pub fn documents(input: &Input, intake: &Intake, places: &Places) -> Vec<Reading
     let of_projects = reading.of_projects.iter().map(|file| &file.document);
     let mut documents: Vec<_> =
         reading.documents.iter().chain(of_projects).chain(&logged).collect();
-    documents.sort_by_key(|document| (document.at.source, document.at.start));
+    documents.order_by_key(|document| (document.at.source, document.at.start));
     let mut described = Vec::new();
     for of_source in documents.chunk_by(|one, next| one.at.source == next.at.source) {
         let source = of_source[0].at.source;

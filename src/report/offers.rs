@@ -1,11 +1,10 @@
 //! Mended configuration files, ready for the command to write or the page to download.
 
-use similar::{Algorithm, ChangeTag, capture_diff_slices};
-
 use super::{blocks, configuration};
 use crate::case::Input;
 use crate::error::Result;
 use crate::fixes::config::{MendedFile, Wish, mended_files};
+use crate::fixes::marked_lines;
 use crate::host::Group;
 
 /// A wish as people word it, with a project by its name or a part of it.
@@ -63,18 +62,12 @@ pub fn offers(input: &Input, requests: &[Request]) -> Result<Vec<Offer>> {
 /// Without their neighbours or a proxy's password, since this may get posted.
 pub fn changed_lines(old: &[u8], new: &[u8]) -> String {
     let [old, new] = [old, new].map(|bytes| encoding_rs::UTF_8.decode(bytes).0);
-    let [old, new] = [&old, &new].map(|text| text.lines().map(str::trim_end).collect::<Vec<_>>());
-    let operations = capture_diff_slices(Algorithm::Myers, &old, &new);
-    let changes = operations.iter().flat_map(|operation| operation.iter_changes(&old, &new));
-    let line = |change: similar::Change<&str>| {
-        let is_secret = change.value().contains("passwd");
-        format!(
-            "{} {}\n",
-            change.tag(),
-            if is_secret { "(a line with a password)" } else { change.value() }
-        )
+    let line = |line: &str| {
+        let (mark, text) = line.split_at_checked(1).filter(|(mark, _)| *mark != " ")?;
+        let text = if text.contains("passwd") { "(a line with a password)" } else { text };
+        Some(format!("{mark} {text}\n"))
     };
-    changes.filter(|change| change.tag() != ChangeTag::Equal).map(line).collect()
+    marked_lines(&old, &new).lines().filter_map(line).collect()
 }
 
 #[test]

@@ -5,6 +5,7 @@ use super::{Actor, Remedy, Replies, Voice};
 use crate::case::Case;
 use crate::diagnosis::{Diagnosis, GpuDiagnosis, Outcome, Problem, ProjectDiagnosis};
 use crate::findings::{self, Finding, Subject, behind_verdict};
+use crate::source::Sorting;
 use crate::words::{self, Account, Audience, sentences};
 
 /// `remedies` are those of the project that the verdict is about.
@@ -144,7 +145,7 @@ fn other_projects<'a>(
         project.number != lead.number && project.lead().is_seen() && !is_host_stopped(project)
     };
     let mut others: Vec<_> = diagnosis.projects.iter().filter(has_news).collect();
-    others.sort_by_key(|project| !project.is_wrong());
+    others.order_by_key(|project| !project.is_wrong());
     others
 }
 

@@ -12,6 +12,7 @@ mod phrases;
 mod quoted_printable;
 mod rewrite;
 mod slices;
+mod sorting;
 mod span;
 #[cfg(feature = "shell")]
 mod stream;
@@ -27,6 +28,7 @@ pub use phrases::{Found, Phrases};
 pub use slices::{
     between, end_in, may_be_wrapped, mentions, offset_in, prefix, range_in, unwrapped,
 };
+pub use sorting::Sorting;
 pub use span::{Offset, SourceId, Span};
 #[cfg(feature = "shell")]
 pub use stream::TextStream;

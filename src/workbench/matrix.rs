@@ -9,6 +9,7 @@ use crate::host::{Host, ProjectFiles};
 use crate::plan::{Context, Decision, Device, Rules, Server, ServerView, Verdict};
 use crate::report::ClassAnswer;
 use crate::report::{PlanClass, Tone, class_without_places};
+use crate::source::Sorting;
 
 pub const MOST_ROWS: usize = 200;
 pub const OWN_HOST: &str = "This host";
@@ -162,7 +163,7 @@ impl Matrix {
             };
             columns.push((answers, column));
         }
-        columns.sort_by_key(|(answers, _)| Reverse((answers.not_rejected, answers.meant_for_it)));
+        columns.order_by_key(|(answers, _)| Reverse((answers.not_rejected, answers.meant_for_it)));
         columns.into_iter().map(|(_, column)| column).collect()
     }
 }

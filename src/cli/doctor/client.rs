@@ -4,7 +4,7 @@ use std::io;
 use std::net::SocketAddr;
 
 use super::rpc::{Connection, Failure};
-use crate::doctor::{Call, Gap, Running};
+use crate::doctor::{Call, Gap, GivenFile, Running};
 
 pub struct Client {
     addresses: Vec<SocketAddr>,
@@ -52,16 +52,13 @@ impl Client {
         call.requests.iter().try_for_each(|request| self.send(request).map(drop))
     }
 
-    fn configuration(
-        &mut self,
-        running: &Running,
-    ) -> Result<Vec<(Option<String>, Vec<u8>)>, Failure> {
-        let mut files = vec![(None, self.get("get_cc_config", "")?)];
+    fn configuration(&mut self, running: &Running) -> Result<Vec<GivenFile>, Failure> {
+        let mut files = vec![GivenFile { url: None, bytes: self.get("get_cc_config", "")? }];
         for url in running.project_urls() {
             match self.get("get_app_config", &format!("<url>{url}</url>")) {
                 // So the client says that there is no such file.
                 Err(Failure::Declined) => {}
-                file => files.push((Some(url.to_owned()), file?)),
+                file => files.push(GivenFile { url: Some(url.to_owned()), bytes: file? }),
             }
         }
         Ok(files)

@@ -1,5 +1,6 @@
 use crate::findings::prelude::*;
 use crate::host::Mishap;
+use crate::source::Sorting;
 
 pub static RULE: Rule = Rule {
     code: "task-failed",
@@ -44,7 +45,7 @@ fn check(case: &Case, out: &mut Findings) {
     }
     for (number, project) in attachments(case) {
         let mut setbacks: Vec<_> = project.setbacks().collect();
-        setbacks.sort_by_key(|setback| setback.what.mishap);
+        setbacks.order_by_key(|setback| setback.what.mishap);
         for setback in setbacks {
             let mut why = words::setback(setback.what);
             why.cause = format!("At {}: {}", project.label().unwrap_or("the project"), why.cause);

@@ -1,5 +1,6 @@
 use crate::findings::prelude::*;
 use crate::host::ConfigFault;
+use crate::source::Sorting;
 
 pub static RULE: Rule = Rule {
     code: "config-error",
@@ -34,7 +35,7 @@ fn check(case: &Case, out: &mut Findings) {
         }
     }
     // The log has two vague words for many faults, and the file tells which it is.
-    faults.sort_by_key(|(fault, _)| {
+    faults.order_by_key(|(fault, _)| {
         matches!(fault, ConfigFault::UnknownTag { .. } | ConfigFault::Malformed { .. })
     });
     let setup = words::Setup::of(case.host);

@@ -7,6 +7,7 @@ use crate::fleet::counts::Population;
 use crate::host::{Coproc, Group, MB};
 use crate::plan::check::{Bound, Limit, Memory, Quantity, Test};
 use crate::plan::{Actual, Decision, Verdict};
+use crate::source::Sorting;
 
 /// For one GPU, and for the fleet.
 const MOST_LEADS: usize = 4;
@@ -121,6 +122,6 @@ pub fn strongest(all: &Population, is_minimum: impl Fn(usize, usize) -> bool) ->
         });
         chosen.extend(nearest.map(|&(lead, _)| (lead.clone(), won)));
     }
-    chosen.sort_by(|(_, one), (_, other)| other.total_cmp(one));
+    chosen.order_by(|(_, one), (_, other)| other.total_cmp(one));
     chosen.into_iter().take(MOST_TRIED).map(|(lead, _)| lead).collect()
 }

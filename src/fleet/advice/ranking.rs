@@ -9,6 +9,7 @@ use crate::fleet::failures::Failure;
 #[cfg(feature = "cli")]
 use crate::report::blocks::Block;
 use crate::report::{Replacement, apply_replacements};
+use crate::source::Sorting;
 use crate::words::{and_list, count, figure, sentences};
 
 const MOST_MODELS: usize = 3;
@@ -96,7 +97,7 @@ pub fn ranked(trials: &[Trial], tried: Option<&Population>, failures: &[Failure]
         let reason = sentences(&[&advice.reason, failure.remedy.as_deref().unwrap_or_default()]);
         Advice { loses: failure.who.hosts, reason, ..advice }
     }));
-    all.sort_by(|one, other| other.teraflops.total_cmp(&one.teraflops));
+    all.order_by(|one, other| other.teraflops.total_cmp(&one.teraflops));
     all
 }
 

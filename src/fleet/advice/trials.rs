@@ -10,6 +10,7 @@ use crate::fleet::survey::Side;
 use crate::host::{AppVersion, Group};
 use crate::plan::Rules;
 use crate::plan::spec::{Field, Tag};
+use crate::source::Sorting;
 use crate::words::decapitalised;
 
 const MOST_TRAPS: usize = 6;
@@ -119,7 +120,7 @@ pub fn propose(now: &Side, leads: &[Lead], failures: &[Failure]) -> Vec<Trial> {
 
 fn traps(now: &Side) -> Vec<Trial> {
     let mut findings = now.lint();
-    findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
+    findings.order_by_key(|finding| std::cmp::Reverse(finding.severity));
     let trials =
         findings.iter().filter(|finding| finding.severity > Severity::Note).filter_map(|finding| {
             let proposal =

@@ -15,6 +15,7 @@ use crate::host::Group;
 use crate::plan::models;
 use crate::plan::spec::Tag;
 use crate::read::result_table::Fault;
+use crate::source::Sorting;
 
 const LEAST_BAD_WORKUNITS: usize = 3;
 /// Of a host that is named by itself.
@@ -132,7 +133,7 @@ pub fn failures(
     for failed in own {
         records[failed.score as usize].faults.push(failed.fault);
     }
-    records.sort_by_key(|record| record.score.version);
+    records.order_by_key(|record| record.score.version);
     let mut found = Vec::new();
     for of_version in records.chunk_by(|one, next| one.score.version == next.score.version) {
         let version = of_version[0].score.version;
@@ -143,7 +144,7 @@ pub fn failures(
             reporter.of_workunits(&bad.iter().copied().filter(is_own).collect::<Vec<_>>(), results),
         );
     }
-    found.sort_by_key(|failure| {
+    found.order_by_key(|failure| {
         (failure.kind, std::cmp::Reverse(failure.tasks.failed), failure.plan_class.clone())
     });
     found
@@ -158,7 +159,7 @@ fn sort_out_workunits(results: &Results) -> (Vec<&Failed>, Vec<&Failed>) {
     own.iter().for_each(|failed| proven[failed.score as usize] += 1);
     let is_sound =
         |score: u32| results.scores[score as usize].successes > 3 * proven[score as usize];
-    open.sort_by_key(|failed| (failed.workunit, failed.score));
+    open.order_by_key(|failed| (failed.workunit, failed.score));
     let mut bad = Vec::new();
     for of_workunit in open.chunk_by(|one, next| one.workunit == next.workunit) {
         let hosts: Vec<_> = of_workunit
@@ -191,7 +192,7 @@ impl Reporter<'_> {
         }
         let (mut broken, sound): (Vec<_>, Vec<_>) =
             rest.into_iter().partition(|record| record.is_broken());
-        broken.sort_by_key(|record| (std::cmp::Reverse(record.faults.len()), record.score.host));
+        broken.order_by_key(|record| (std::cmp::Reverse(record.faults.len()), record.score.host));
         found.extend(
             broken
                 .iter()
@@ -291,7 +292,7 @@ fn commonest(faults: impl Iterator<Item = Fault>) -> Vec<Ended> {
         tasks,
     };
     let mut all: Vec<_> = counts.into_iter().map(ended).collect();
-    all.sort_by_key(|ended| std::cmp::Reverse(ended.tasks));
+    all.order_by_key(|ended| std::cmp::Reverse(ended.tasks));
     all.truncate(MOST);
     all
 }

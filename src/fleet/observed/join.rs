@@ -9,6 +9,7 @@ use super::requests::{Fate, HOUR, LastRequest, Log};
 use crate::diagnosis::GpuWork;
 use crate::fleet::traits::{GpuTraits, Traits};
 use crate::host::{Cause, Group};
+use crate::source::Sorting;
 
 const MOST_PERIODS: i64 = 24;
 
@@ -205,7 +206,7 @@ impl Observed {
             who: Hosts::new(ids, shows_ids),
         };
         let mut outcomes: Vec<_> = outcomes.into_iter().map(outcome).collect();
-        outcomes.sort_by_key(|entry| (entry.outcome, std::cmp::Reverse(entry.who.hosts)));
+        outcomes.order_by_key(|entry| (entry.outcome, std::cmp::Reverse(entry.who.hosts)));
         let of_requests =
             |(&Fate { outcome, cause }, &requests)| RequestOutcome { outcome, cause, requests };
         Self {
@@ -243,7 +244,7 @@ fn worst_first(shares: BTreeMap<String, Share>) -> Vec<Share> {
     let mut shares: Vec<_> =
         shares.into_iter().map(|(name, share)| Share { name, ..share }).collect();
     shares.retain(|share| share.got_work + share.no_work + share.unknown > 0);
-    shares.sort_by_key(|share| std::cmp::Reverse((share.no_work, share.got_work + share.unknown)));
+    shares.order_by_key(|share| std::cmp::Reverse((share.no_work, share.got_work + share.unknown)));
     shares
 }
 

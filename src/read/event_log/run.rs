@@ -10,7 +10,7 @@ use super::{devices, host_info, projects, settle, statements, wsl};
 use crate::error::{Error, Limit, Result};
 use crate::host::{Fact, History, Host, HostEvent, OpenClCpu, Trouble, leading_integer};
 use crate::read::{Computer, Document, Kind};
-use crate::source::{Span, Text};
+use crate::source::{Sorting, Span, Text};
 
 pub fn read(text: &Text) -> Result<Vec<Document>> {
     let (Messages { kept, dropped, remarks, .. }, host_info) = in_order(text);
@@ -151,7 +151,7 @@ impl<'run> Progress<'run> {
         }
         settle::containers(run, &mut host.machine);
         settle::add_requested_gpus(run, &mut host);
-        host.gpus.sort_by_key(|gpu| gpu.card.at.map(|at| at.start));
+        host.gpus.order_by_key(|gpu| gpu.card.at.map(|at| at.start));
         host
     }
 }

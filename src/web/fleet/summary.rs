@@ -17,7 +17,11 @@ use crate::workbench::analysis::APPLIED;
 /// `spec` is the one that the advice was tried on.
 #[component]
 pub fn SummaryView(summary: Arc<Summary>, spec: Arc<[u8]>) -> impl IntoView {
-    let tone = if summary.is_alarming() { "error" } else { "good" };
+    let tone = match (summary.is_alarming(), summary.advice.is_empty()) {
+        (true, _) => "error",
+        (false, false) => "warning",
+        (false, true) => "good",
+    };
     let (headline, blocks, has_advice) =
         (summary.headline(), summary.details(), !summary.advice.is_empty());
     let advice = summary.advice.iter().map(|advice| piece_of_advice(advice, &spec)).collect_view();

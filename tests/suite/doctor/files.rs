@@ -65,3 +65,13 @@ fn the_report_names_no_path_of_the_users() {
     assert!(status == 1 && report.contains("app_config_gpu_usage"), "{report}");
     assert!(!report.contains(directory.path().to_str().unwrap()));
 }
+
+#[test]
+fn a_link_to_another_kind_of_file_is_not_followed() {
+    let directory = copy_of(&["client-config/hosts/two-unequal"]);
+    let other = directory.path().join("precious");
+    fs::write(&other, MISSPELT).unwrap();
+    symlink(&other, directory.path().join("cc_config.xml")).unwrap();
+    assert!(fix(directory.path(), "y\n").contains("a link to a file of another name"));
+    assert_eq!(fs::read_to_string(other).unwrap(), MISSPELT);
+}

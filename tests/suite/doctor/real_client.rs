@@ -202,7 +202,7 @@ impl Computer {
         assert_eq!(checklist.lines().find(is_fault), None, "{checklist}");
     }
 
-    fn is_cured_by_fix_and_restart(mut self, words: &str) {
+    fn gets_cured_by_fix_and_restart(mut self, words: &str) {
         self.shows_fault(words);
         let checklist = self.fix();
         assert!(
@@ -213,7 +213,7 @@ impl Computer {
         self.runs_a_task();
     }
 
-    fn is_cured_by_fix(mut self, words: &str) {
+    fn gets_cured_by_fix(mut self, words: &str) {
         self.shows_fault(words);
         self.fix();
         self.runs_a_task();
@@ -230,14 +230,14 @@ impl Drop for Computer {
 fn an_ignored_card() {
     let options = "<ignore_ati_dev>0</ignore_ati_dev>";
     Computer::with(Planted { options, ..Planted::default() })
-        .is_cured_by_fix_and_restart("is ignored");
+        .gets_cured_by_fix_and_restart("is ignored");
 }
 
 #[test]
 fn an_excluded_card() {
     let options = "<exclude_gpu>\n<url>https://pulsar.example.org/</url>\n</exclude_gpu>";
     Computer::with(Planted { options, ..Planted::default() })
-        .is_cured_by_fix_and_restart("is excluded");
+        .gets_cured_by_fix_and_restart("is excluded");
 }
 
 #[test]
@@ -249,27 +249,28 @@ fn a_gpu_usage_of_two() {
         &format!("{PROJECT}/app_config.xml"),
         &format!("<app_config>\n<app>\n<name>search</name>\n{shares}\n</app>\n</app_config>\n"),
     );
-    computer.is_cured_by_fix_and_restart("gpu_usage to 2");
+    computer.gets_cured_by_fix_and_restart("gpu_usage to 2");
 }
 
 #[test]
 fn a_suspended_project() {
     let of_project = "<suspended_via_gui/>";
     Computer::with(Planted { of_project, ..Planted::default() })
-        .is_cured_by_fix("project is suspended");
+        .gets_cured_by_fix("project is suspended");
 }
 
 #[test]
 fn a_suspended_task() {
     let of_task = "<suspended_via_gui/>";
-    Computer::with(Planted { of_task, ..Planted::default() }).is_cured_by_fix("tasks is suspended");
+    Computer::with(Planted { of_task, ..Planted::default() })
+        .gets_cured_by_fix("tasks is suspended");
 }
 
 #[test]
 fn the_gpu_set_to_never() {
     let of_client = "<user_gpu_request>3</user_gpu_request>";
     Computer::with(Planted { of_client, ..Planted::default() })
-        .is_cured_by_fix("suspended by hand");
+        .gets_cured_by_fix("suspended by hand");
 }
 
 #[test]

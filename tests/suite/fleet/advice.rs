@@ -42,8 +42,10 @@ fn each_edit_gains_and_loses_what_it_says_once_it_is_applied() {
 
 #[test]
 fn a_platform_without_a_version_is_advice() {
-    let versions = text("day/app-versions.tsv")
-        .replace("sieve\twindows_x86_64\t212\topencl_amd", "sieve\tx86_64-pc-linux-gnu\t211\topencl_amd");
+    let versions = text("day/app-versions.tsv").replace(
+        "sieve\twindows_x86_64\t212\topencl_amd",
+        "sieve\tx86_64-pc-linux-gnu\t211\topencl_amd",
+    );
     let (_file, versions) = scratch_file(versions);
     let all =
         summary(&format!("day/hosts.tsv --spec day/plan_class_spec.xml --app-versions {versions}"));

@@ -188,8 +188,10 @@ fn a_saved_probe_gives_the_same_report_and_holds_nothing_personal() {
 
 #[test]
 fn a_data_directory_tells_its_own_cause_beside_the_probe() {
-    let report = mock("nvidia-opencl", &["--data-dir", "lifelike/l38/data"]);
-    assert!(report.verdict.sentence.contains("gpu_usage"), "{}", report.verdict.sentence);
+    for machine in ["nvidia-opencl", "pocl-cpu"] {
+        let sentence = mock(machine, &["--data-dir", "lifelike/l38/data"]).verdict.sentence;
+        assert!(sentence.contains("gpu_usage") && !sentence.contains("OpenCL"), "{sentence}");
+    }
 }
 
 #[test]
