@@ -38,6 +38,7 @@ fn gpu_of(chip: String, host_memory: Option<f64>) -> Coproc {
     gpu.count = Fact::inferred(1);
     gpu.has_opencl = Fact::inferred(true);
     gpu.opencl.device_version = Fact::inferred("OpenCL 1.2".to_owned());
+    gpu.opencl.double_precision = Fact::inferred(false);
     // macOS lets the GPU use two thirds of the memory or more, but never all of it.
     let share = |bytes: f64| Rough { value: 0.8 * bytes, margin: 0.2 * bytes };
     gpu.opencl.global_memory = Fact::maybe(host_memory.map(share));

@@ -148,6 +148,11 @@ impl OpenCl {
         self.device_version.map(|text| opencl_version(text))
     }
 
+    /// Whether it is all that a project's database keeps, which is only the start of the version.
+    pub fn is_summary(&self) -> bool {
+        self.device_version.text().is_some_and(|version| version.ends_with("..."))
+    }
+
     /// Whether the driver offers the queries whose names end in `_NV`.
     pub fn has_nvidia_queries(&self) -> Option<bool> {
         self.extensions.contains("cl_nv_device_attribute_query")

@@ -41,7 +41,8 @@ impl ServerView<'_> {
     }
 
     pub(super) fn double_precision(&self, gpu: &Coproc) -> Fact<bool> {
-        if gpu.opencl.double_precision.is_unknown() && gpu.has_opencl.is_true() {
+        // Whoever has a log can also give the request, which tells for certain.
+        if gpu.opencl.double_precision.is_unknown() && gpu.opencl.is_summary() {
             return by_model(models::has_double_precision(gpu, self.host.os()));
         }
         gpu.opencl.double_precision.clone()

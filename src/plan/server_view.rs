@@ -278,7 +278,7 @@ pub fn measure_opencl(quantity: Quantity, opencl: &OpenCl) -> Fact<Interval> {
     // A log cuts the text at 64 characters, and the revision stands at its end. A project's
     // database keeps only the start.
     let may_be_cut =
-        |text: &str| (text.len() >= 63 || text.ends_with("...")) && opencl.extensions.is_unknown();
+        |text: &str| (text.len() >= 63 || opencl.is_summary()) && opencl.extensions.is_unknown();
     opencl.device_version.and_then(|text| (!may_be_cut(text)).then(|| opencl_revision(text).into()))
 }
 

@@ -92,9 +92,3 @@ export async function drop(page, selector, files) {
   const root = folder("dropped", files);
   await dropPaths(page, selector, Object.keys(files).map((name) => join(root, name)));
 }
-
-/** A class that needs double precision, and a GPU whose name does not tell. @param {Page} page */
-export async function leaveDoublesUnknown(page) {
-  await page.fill("#host", "OpenCL: Intel GPU 0: Intel(R) Graphics (driver version 32.0, device version OpenCL 3.0 NEO, 4096MB, 4096MB available, 400 GFLOPS peak)");
-  await page.fill("#spec", data("dispatch/specs/type-apple_gpu-fp64.xml").replaceAll("apple_gpu", "intel_gpu"));
-}

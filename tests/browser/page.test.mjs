@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { deflateSync, gzipSync, inflateSync } from "node:zlib";
 import axe from "axe-core";
-import { button, chips, clipboard, download, drop, finding, focused, isAllWell, leaveDoublesUnknown, layOutAll, mac, open, says, settled, site, verdictSays } from "./actions.mjs";
+import { button, chips, clipboard, download, drop, finding, focused, isAllWell, layOutAll, mac, open, says, settled, site, verdictSays } from "./actions.mjs";
 import { command, data, dataPath, root } from "./harness.mjs";
 
 test("a bare coproc shows apple-model-type, and gpu_type apple shows booked-as-cpu", async () => {
@@ -143,7 +143,8 @@ test("what-ifs change the verdict and leave the paste alone", async () => {
 
 test("an unknown fact can be supplied in the trace", async () => {
   const page = await open();
-  await leaveDoublesUnknown(page);
+  await page.fill("#host", data("pastes/apple-m4-8211-healthy.txt").split("Sending scheduler")[0]);
+  await page.fill("#spec", data("dispatch/specs/type-apple_gpu-fp64.xml"));
   await verdictSays(page, "does not show whether");
   await page.locator(".trace input").fill("0");
   await button(page, "Supply it").click();

@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { button, chips, clipboard, download, drop, dropPaths, finding, focused, folder, isAllWell, leaveDoublesUnknown, mac, open, paste, says, settled, site, verdictSays } from "./actions.mjs";
+import { button, chips, clipboard, download, drop, dropPaths, finding, focused, folder, isAllWell, mac, open, paste, says, settled, site, verdictSays } from "./actions.mjs";
 import { command, data, dataPath, root } from "./harness.mjs";
 
 /** @typedef {import("./actions.mjs").Page} Page */
@@ -195,7 +195,8 @@ test("P13: the focus stays when a box is emptied, a chip removed or a fact suppl
   assert.deepEqual([await focused(page), await page.inputValue("#spec")], ["spec", ""]);
   await button(page, "Remove plan_class_spec.xml").click();
   assert.equal(await focused(page), "spec");
-  await leaveDoublesUnknown(page);
+  await page.fill("#host", data("pastes/apple-m4-8211-healthy.txt").split("Sending scheduler")[0]);
+  await page.fill("#spec", data("dispatch/specs/type-apple_gpu-fp64.xml"));
   await page.locator(".trace input").fill("0");
   await button(page, "Supply it").click();
   await verdictSays(page, "No GPU work");

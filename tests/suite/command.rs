@@ -45,7 +45,7 @@ fn what_cannot_run_names_the_cause() {
         ("lint site", "with --project, or to `schedlens check`"),
         ("analyze site", "with --project, or to `schedlens check`"),
         ("analyze h200/event_log.txt --project Einstein", "--set project=NAME"),
-        ("fleet dispatch/logs", "no request was found"),
+        ("fleet client/machines", "no request was found"),
     ];
     for (words, cause) in cases {
         let (status, out, error) = run(words);
