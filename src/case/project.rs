@@ -65,18 +65,17 @@ impl Project {
 
     /// BUDA apps share one wrapper, and keep their own classes outside the table.
     pub fn may_use_buda(&self) -> bool {
-        let mut has_wrapper = false;
-        let mut has_other = false;
-        for version in self.live_versions() {
+        let is_named_buda = |version: &AppVersion| {
             let app = version.app.to_ascii_lowercase();
-            if app.split(|c: char| !c.is_ascii_alphabetic()).any(|word| word == "buda") {
-                return true;
-            }
-            let is_wrapper = app.contains("docker") || version.plan_class.contains("docker");
-            has_wrapper |= is_wrapper;
-            has_other |= !is_wrapper;
-        }
-        has_wrapper && !has_other
+            app.split(|c: char| !c.is_ascii_alphabetic()).any(|word| word == "buda")
+        };
+        // Public pages may give only an app's long name, or none.
+        let has_only_docker = self.listing() != Listing::Database
+            && self.live_versions().all(|version| {
+                version.app.to_ascii_lowercase().contains("docker")
+                    || version.plan_class.contains("docker")
+            });
+        self.live_versions().any(is_named_buda) || has_only_docker
     }
 
     pub fn compile(&self) -> Result<Compiled> {

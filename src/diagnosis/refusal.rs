@@ -2,7 +2,7 @@
 
 use super::Stage;
 use crate::apps::Lookup;
-use crate::dispatch::{Gate, HostGate, Row};
+use crate::dispatch::{Gate, HostGate, Row, SharedLimit};
 use crate::host::Actor::{Admin, Developer, Nobody, Volunteer};
 use crate::host::{Actor, Cause, Group, Ungrouped};
 use crate::plan::check::{Bound, Condition, Limit, Quantity, Test};
@@ -82,6 +82,13 @@ fn stopped(row: &Row, gate: Gate) -> (Cause, Actor) {
         Gate::InProgress { .. } => (Cause::InProgressLimit, Nobody),
         Gate::Memory => (Cause::Memory, Volunteer),
         Gate::Needs64Bit => (Cause::Memory, Admin),
+        Gate::RoomTaken { limit: SharedLimit::Total, .. } => (Cause::InProgressLimit, Admin),
+        Gate::RoomTaken { limit: SharedLimit::Preference, .. } => {
+            (Cause::InProgressLimit, Volunteer)
+        }
+        Gate::RoomTaken { limit: SharedLimit::Reply, .. } => (Cause::InProgressLimit, Nobody),
+        Gate::RoomTaken { limit: SharedLimit::Disk, .. } => (Cause::Disk, Volunteer),
+        Gate::BehindFaster(_) | Gate::Locality => (Cause::NoJobs, Admin),
         Gate::Disk => (Cause::Disk, Volunteer),
         Gate::Bandwidth => (Cause::Bandwidth, Volunteer),
         Gate::Deadline => (Cause::Deadline, Volunteer),

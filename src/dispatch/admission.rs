@@ -16,6 +16,11 @@ pub enum HostGate {
 }
 
 impl HostGate {
+    /// The scheduler ends the request here, so its reply names no resources.
+    pub(super) fn ends_request(self) -> bool {
+        self < Self::SendsNoJobs
+    }
+
     pub fn id(self) -> &'static str {
         match self {
             Self::BrokenConfig => "config_unreadable",

@@ -1,6 +1,6 @@
 //! What can stop an app version.
 
-use super::{Dispatch, HostGate};
+use super::{Dispatch, HostGate, SharedLimit};
 
 /// What stops a version, in the scheduler's order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,6 +39,15 @@ pub enum Gate {
     Disk,
     Bandwidth,
     Deadline,
+    /// With `sched_old`, the faster version in this row fails, and no other is tried.
+    BehindFaster(usize),
+    /// The version in that row is served first.
+    RoomTaken {
+        by: usize,
+        limit: SharedLimit,
+    },
+    /// Jobs go by the files that a host holds. This is only ever in doubt.
+    Locality,
 }
 
 impl Gate {
@@ -61,6 +70,9 @@ impl Gate {
             Self::Disk => "disk",
             Self::Bandwidth => "bandwidth",
             Self::Deadline => "deadline",
+            Self::BehindFaster(_) => "sched_old",
+            Self::RoomTaken { .. } => "room_taken",
+            Self::Locality => "locality_scheduling",
             Self::Host(gate) => gate.id(),
             Self::Beta => "beta",
             Self::PlanClass => "plan_class",

@@ -28,16 +28,21 @@ pub fn try_job(row: &mut Row, view: &ServerView) {
         let speed = view.host.room.download_speed.value();
         row.pass(Gate::Bandwidth, speed.map(|speed| speed == 0.0 || needed <= speed));
     }
-    if let Some(allowed) = context.job.seconds
-        && context.job.operations.is_some()
-        && !context.config.is_on("ignore_delay_bound")
-        && !is_non_cpu_intensive(row, view)
-    {
+    if let Some(allowed) = deadline(row, view) {
         // An idle processor always gets a first job.
         let is_idle = backlog(row, view).map(|seconds| seconds == 0.0);
         let is_in_time = run_seconds(row, view).map(|seconds| seconds <= allowed);
         row.pass(Gate::Deadline, any([is_idle, is_in_time]));
     }
+}
+
+/// In seconds, if the server checks it and the input gives a job's size.
+pub fn deadline(row: &Row, view: &ServerView) -> Option<f64> {
+    let context = view.context;
+    let is_checked = context.job.operations.is_some()
+        && !context.config.is_on("ignore_delay_bound")
+        && !is_non_cpu_intensive(row, view);
+    context.job.seconds.filter(|_| is_checked)
 }
 
 fn fits_memory(needed: f64, view: &ServerView) -> Option<bool> {
@@ -59,6 +64,7 @@ pub fn is_non_cpu_intensive(row: &Row, view: &ServerView) -> bool {
 pub fn can_address(platform: &str, view: &ServerView) -> bool {
     let most = match Os::named_in(platform) {
         _ if platform.contains("64") => return true,
+        _ if view.host.is_anonymous() => 2.0 * GB,
         Some(Os::Windows) => 2.0 * GB,
         Some(Os::Linux) => 3.0 * GB,
         _ => 4.0 * GB,
@@ -87,15 +93,20 @@ pub fn disk_room(view: &ServerView) -> Option<f64> {
     Some(bytes.max(0.0))
 }
 
-fn backlog(row: &Row, view: &ServerView) -> Option<f64> {
+pub fn backlog(row: &Row, view: &ServerView) -> Option<f64> {
     let own =
         view.host.room.backlogs.get()?.iter().find(|backlog| backlog.group == row.resource.group());
     Some(own.map_or(0.0, |backlog| backlog.seconds))
 }
 
-/// Until a job would be done, by the estimate for a version that has no statistics yet. That takes
-/// any GPU to be ten times as fast as a CPU.
+/// Until a first job would be done.
 pub fn run_seconds(row: &Row, view: &ServerView) -> Option<f64> {
+    Some(backlog(row, view)? + job_seconds(row, view)?)
+}
+
+/// By the estimate for a version that has no statistics yet. That takes any GPU to be ten times as
+/// fast as a CPU.
+pub fn job_seconds(row: &Row, view: &ServerView) -> Option<f64> {
     let room = &view.host.room;
     let is_gpu = row.resource.group().is_some();
     let speed = match row.decision {
@@ -107,7 +118,6 @@ pub fn run_seconds(row: &Row, view: &ServerView) -> Option<f64> {
         None => row.flops,
     };
     let share = if is_gpu { room.gpu_share.value()? } else { room.cpu_share.value()? };
-    let seconds =
-        backlog(row, view)? + view.context.job.operations? / speed / share.clamp(0.1, 1.0);
+    let seconds = view.context.job.operations? / speed / share.clamp(0.1, 1.0);
     seconds.is_finite().then_some(seconds)
 }

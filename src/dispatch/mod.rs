@@ -2,15 +2,18 @@
 //!
 //! `rows` takes each version through the gates: those of `admission`, which hold for the whole host,
 //! then its own, then those of `task_limits`. `rank` picks among what is left, and `job` tries the job.
+//! `shared_room` then serves the resources in turn.
 
 mod admission;
 mod client;
 mod gate;
 mod job;
+mod old_search;
 mod rank;
 mod requests;
 mod row;
 mod rows;
+mod shared_room;
 mod task_limits;
 
 #[cfg(feature = "shell")]
@@ -22,3 +25,4 @@ pub use job::{disk_room, run_seconds};
 pub use requests::refusing_switches;
 pub use row::{Dispatch, Row};
 pub use rows::{guessed_resources, hidden_by, run};
+pub use shared_room::{SERVING_ORDER, SharedLimit};

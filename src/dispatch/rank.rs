@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::job::is_non_cpu_intensive;
 use super::{Gate, Row};
 use crate::host::{Host, HostEvent, Os};
 use crate::plan::ServerView;
@@ -57,7 +58,9 @@ fn turn(row: &Row, host: &Host) -> usize {
 pub fn rank(rows: &mut [Row], view: &ServerView) {
     let mut contests = BTreeMap::<_, Vec<usize>>::new();
     for (index, row) in rows.iter().enumerate().filter(|(_, row)| row.stopped.is_none()) {
-        contests.entry((row.version.app.clone(), row.resource)).or_default().push(index);
+        // Such an app sends one job in all.
+        let resource = Some(row.resource).filter(|_| !is_non_cpu_intensive(row, view));
+        contests.entry((row.version.app.clone(), resource)).or_default().push(index);
     }
     for mut contest in contests.into_values() {
         // A version in doubt cannot displace a certain one; it only makes the choice uncertain.

@@ -1,7 +1,7 @@
 //! What becomes of each app version.
 
-use super::Gate;
 use super::requests::scheduled;
+use super::{Gate, host_gates};
 use crate::host::{AppVersion, Group, any};
 use crate::plan::{Decision, Resource, ServerView};
 
@@ -53,6 +53,12 @@ impl Row<'_> {
         if self.client_misses.is_some() { Some(false) } else { self.is_sent() }
     }
 
+    /// What one of its tasks reserves of its resource.
+    pub(super) fn devices(&self, view: &ServerView) -> f64 {
+        let usage = self.decision.map(|decision| decision.usage(view));
+        usage.map_or(1.0, |own| if self.resource == Resource::Cpu { own.cpus } else { own.gpus })
+    }
+
     pub(super) fn pass(&mut self, gate: Gate, passes: Option<bool>) {
         match passes {
             Some(false) => self.stopped = self.stopped.or(Some(gate)),
@@ -76,6 +82,12 @@ impl Dispatch<'_> {
 
     /// The types in the reply's `<no_rsc_apps>`, for which the client then stops asking.
     pub fn no_rsc_apps(&self, view: &ServerView) -> Vec<&'static str> {
+        if host_gates(view)
+            .iter()
+            .any(|&(gate, passes)| gate.ends_request() && passes == Some(false))
+        {
+            return Vec::new();
+        }
         let own = std::iter::once(Resource::Cpu)
             .chain(scheduled(view).map(|gpu| Resource::of(gpu.group)));
         let (with_apps, without): (Vec<_>, Vec<_>) =

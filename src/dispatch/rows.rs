@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use super::job::{can_address, is_non_cpu_intensive, try_job};
 use super::rank::{has_platform, rank};
 use super::requests::{is_requested, names_resources, own_resource, refusing_switches};
-use super::task_limits::{all_limits, try_limits};
-use super::{Dispatch, Gate, HostGate, Row, host_gates, missing_interface};
+use super::shared_room::serve_in_turn;
+use super::task_limits::Limits;
+use super::{Dispatch, Gate, HostGate, Row, host_gates, missing_interface, old_search};
 use crate::host::{AppVersion, OwnVersion, all, any};
 use crate::plan::{Decision, Device, Resource, Server, ServerView};
 
@@ -24,23 +25,43 @@ pub fn run<'a>(
         Some(versions) => project_rows(view, versions, classes),
         None => return None,
     };
-    let limits = all_limits(view);
+    let limits = Limits::new(view);
     for row in &mut rows {
-        try_limits(row, &limits, view);
+        limits.apply(row, view);
     }
     rank(&mut rows, view);
     let guessed =
         versions.map(|versions| guessed_resources(versions, view.server)).unwrap_or_default();
-    for row in &mut rows {
-        row.pass(
-            Gate::NoAppsForResource,
-            Some(host.is_anonymous() || guessed.contains(&row.resource)),
-        );
+    for index in 0..rows.len() {
+        let is_sought = is_sought(&rows[index], &rows, &guessed, view);
+        let row = &mut rows[index];
+        row.pass(Gate::NoAppsForResource, is_sought);
         try_job(row, view);
         let gpu = row.resource.group().and_then(|group| host.coproc(group));
         row.client_misses = gpu.and_then(|gpu| missing_interface(&row.version.plan_class, gpu));
     }
+    if old_search::is_on(view) {
+        old_search::stop_behind_failures(&mut rows);
+    }
+    serve_in_turn(&mut rows, &limits, view);
+    if view.context.config.is_on("locality_scheduling") {
+        rows.iter_mut().for_each(|row| row.pass(Gate::Locality, None));
+    }
     Some(Dispatch { rows, wants_work, guessed })
+}
+
+/// Whether the server looks for jobs of the row's resource at all.
+fn is_sought(row: &Row, rows: &[Row], guessed: &[Resource], view: &ServerView) -> Option<bool> {
+    if view.host.is_anonymous()
+        || guessed.contains(&row.resource)
+        || is_non_cpu_intensive(row, view)
+    {
+        Some(true)
+    } else if old_search::is_on(view) && row.stopped.is_none() {
+        old_search::reaches(row, rows, guessed, view)
+    } else {
+        Some(false)
+    }
 }
 
 fn admit(row: &mut Row, gates: &[(HostGate, Option<bool>)]) {
@@ -62,7 +83,8 @@ fn own_rows<'a>(view: &ServerView, projects: Option<&[AppVersion]>) -> Vec<Row<'
         let mut row = own_row(own, view.server);
         admit(&mut row, &gates);
         if let Some(versions) = projects {
-            let of_app = versions.iter().find(|version| version.app == own.app);
+            let of_app =
+                versions.iter().find(|version| version.app == own.app && !version.is_deprecated);
             let app = of_app.map(|version| version.settings).unwrap_or_default();
             row.version.settings = app;
             row.pass(Gate::UnknownApp, Some(of_app.is_some()));
@@ -70,6 +92,7 @@ fn own_rows<'a>(view: &ServerView, projects: Option<&[AppVersion]>) -> Vec<Row<'
             row.pass(Gate::BelowMinVersion, Some(own.version_num >= app.min_version));
         }
         row.pass(Gate::NotRequested, is_requested(view, row.resource));
+        row.pass(Gate::Needs64Bit, Some(can_address(&own.platform, view)));
         rows.push(row);
     }
     rows

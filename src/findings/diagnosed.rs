@@ -2,7 +2,7 @@
 //! findings and the exit status cannot disagree.
 
 use super::finding::{Finding, Findings};
-use super::{Rule, Severity, Subject, app, exchange, host, spec};
+use super::{Rule, Severity, Subject, app, config, exchange, host, spec};
 use crate::case::Case;
 use crate::client::DeviceLoad;
 use crate::diagnosis::{
@@ -212,6 +212,7 @@ fn rule_for_refusal(refusal: Refusal, gpu: &GpuDiagnosis, case: &Case) -> Option
         BookedAsCpu if is_fault_of_spec => return None,
         BookedAsCpu => &spec::booked_as_cpu::RULE,
         ClassRejects(_) => &exchange::class_rejected::RULE,
+        Stopped(_, Gate::RoomTaken { .. }) => &config::room_taken::RULE,
         Stopped(_, Gate::Platform) => &exchange::platform_unsupported::RULE,
         Stopped(_, Gate::NotRequested) if !is_fault_of_spec => &exchange::not_requesting::RULE,
         ServerDropsApple | TurnedAway(_) | Preference | NotInAppInfo | Stopped(..)

@@ -58,6 +58,7 @@ pub static RULES: &[&Rule] = &[
     &config::config_unreadable::RULE,
     &config::sending_off::RULE,
     &config::quota_unset::RULE,
+    &config::room_taken::RULE,
     &config::redundancy_excludes_macs::RULE,
     &exchange::request_failed::RULE,
     &exchange::class_rejected::RULE,

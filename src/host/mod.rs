@@ -44,7 +44,7 @@ pub use inventory::{
 };
 pub use machine::{Distro, Machine, OpenClCpu, Os, OwnVersion, Task, Work, WslGpu};
 pub use project::{AppSettings, AppVersion, Listing, Preferences, ProjectFiles};
-pub use room::{Backlog, HeldTasks, Room};
+pub use room::{Backlog, HeldTasks, Room, Wish};
 pub use tasks::{AppLimit, Batch, Mishap, Queue, Setback};
 pub use trial::{Trial, TrialFault, TrialStep};
 pub use version::{

@@ -20,6 +20,7 @@ facts! {
         gpu_share: f64,
         backlogs: Vec<Backlog>,
         tasks: Vec<HeldTasks>,
+        wishes: Vec<Wish>,
     }
 }
 
@@ -29,6 +30,15 @@ pub struct Backlog {
     /// `None` for the CPU.
     pub group: Option<Group>,
     pub seconds: f64,
+}
+
+/// How much work a request asks for, for one processor.
+#[derive(Debug, Clone, PartialEq, Default)]
+pub struct Wish {
+    /// `None` for the CPU.
+    pub group: Option<Group>,
+    pub seconds: f64,
+    pub idle_devices: f64,
 }
 
 /// This project's tasks in progress, of one app version.

@@ -12,7 +12,7 @@ use crate::error::{Error, Limit, Result};
 use crate::host::{Config, TaskLimit};
 use crate::source::{SourceId, Text, prefix};
 
-const NUMBERS: [&str; 11] = [
+const NUMBERS: [&str; 15] = [
     "min_core_client_version",
     "homogeneous_redundancy",
     "dont_send_jobs",
@@ -24,6 +24,10 @@ const NUMBERS: [&str; 11] = [
     "ignore_delay_bound",
     "non_cpu_intensive",
     "prefer_primary_platform",
+    "max_wus_to_send",
+    "gpu_multiplier",
+    "sched_old",
+    "locality_scheduling",
 ];
 const PATTERNS: [&str; 2] = ["ban_os", "ban_cpu"];
 const EXPECTED: &str = "Expected the project's config.xml or config_aux.xml";

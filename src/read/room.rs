@@ -2,7 +2,7 @@
 
 use super::coproc_xml;
 use super::xml::{Element, stated};
-use crate::host::{Backlog, Fact, GB, HeldTasks, Room};
+use crate::host::{Backlog, Fact, GB, Group, HeldTasks, Room, Wish};
 use crate::source::prefix;
 
 pub fn read(request: Element) -> Room {
@@ -26,6 +26,7 @@ pub fn read(request: Element) -> Room {
         cpu_share: share("active_frac"),
         gpu_share: share("gpu_active_frac"),
         backlogs: Fact::maybe(request.is_whole().then(|| backlogs(request))),
+        wishes: Fact::maybe(request.is_whole().then(|| wishes(request))),
         tasks: match request.child("other_results") {
             Some(list) => Fact::seen(list.value().map(held_tasks), list.opening()),
             None => request.absent(Vec::new()),
@@ -49,17 +50,36 @@ fn statistic(request: Element, holder: &str, tag: &str) -> Fact<f64> {
     Fact::seen(number.filter(|number| number.is_finite()), holder.opening())
 }
 
-fn backlogs(request: Element) -> Vec<Backlog> {
-    let seconds = |holder: Element| holder.real("estimated_delay").value().unwrap_or_default();
-    let mut backlogs = vec![Backlog { group: None, seconds: seconds(request) }];
+/// The element that tells of each processor. For the CPU that is the request itself.
+fn processors(request: Element<'_>) -> impl Iterator<Item = (Option<Group>, Element<'_>)> {
     let holders = [Some(request), request.child("host_info")].into_iter().flatten();
-    for element in holders.flat_map(|holder| holder.all("coprocs")).flat_map(Element::children) {
-        if let Some(group) = coproc_xml::group_of(element) {
-            backlogs.push(Backlog { group: Some(group), seconds: seconds(element) });
+    let devices = holders.flat_map(|holder| holder.all("coprocs")).flat_map(Element::children);
+    let gpus = devices.filter_map(|device| Some((Some(coproc_xml::group_of(device)?), device)));
+    std::iter::once((None, request)).chain(gpus)
+}
+
+fn amount(holder: Element, tag: &str) -> f64 {
+    holder.real(tag).value().unwrap_or_default()
+}
+
+fn backlogs(request: Element) -> Vec<Backlog> {
+    let backlog = |(group, holder)| Backlog { group, seconds: amount(holder, "estimated_delay") };
+    processors(request).map(backlog).filter(|backlog| backlog.seconds > 0.0).collect()
+}
+
+fn wishes(request: Element) -> Vec<Wish> {
+    let wish = |(group, holder): (Option<Group>, _)| {
+        let prefix = if group.is_some() { "" } else { "cpu_" };
+        Wish {
+            group,
+            seconds: amount(holder, &format!("{prefix}req_secs")),
+            idle_devices: amount(holder, &format!("{prefix}req_instances")),
         }
-    }
-    backlogs.retain(|backlog| backlog.seconds > 0.0);
-    backlogs
+    };
+    processors(request)
+        .map(wish)
+        .filter(|own| own.seconds > 0.0 || own.idle_devices > 0.0)
+        .collect()
 }
 
 fn held_tasks(list: &str) -> Vec<HeldTasks> {

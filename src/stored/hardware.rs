@@ -105,6 +105,13 @@ record! { Room = host::Room {
     "gpu_share" gpu_share: Option<f64>,
     "backlogs" backlogs: Option<Vec<Backlog>>,
     "tasks" tasks: Option<Vec<HeldTasks>>,
+    "wishes" wishes: Option<Vec<Wish>>,
+} }
+
+record! { Wish = host::Wish {
+    "group" group: Option<Group>,
+    "seconds" seconds: f64,
+    "idle_devices" idle_devices: f64,
 } }
 
 record! { Backlog = host::Backlog {

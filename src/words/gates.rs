@@ -1,7 +1,7 @@
 //! App versions, and the gates that stop them, in a few words each.
 
 use super::three_parts;
-use crate::dispatch::{Dispatch, Gate, HostGate, Row};
+use crate::dispatch::{Dispatch, Gate, HostGate, Row, SharedLimit};
 use crate::host::Listing;
 
 pub fn version(row: &Row) -> String {
@@ -35,6 +35,15 @@ pub(super) fn host_gate(gate: HostGate) -> &'static str {
     }
 }
 
+fn shared_limit(limit: SharedLimit) -> &'static str {
+    match limit {
+        SharedLimit::Total => "the project's total limit on tasks",
+        SharedLimit::Preference => "the limit on tasks in the project preferences",
+        SharedLimit::Disk => "the disk space",
+        SharedLimit::Reply => "the tasks that one reply may hold",
+    }
+}
+
 /// As a clause.
 pub fn gate(gate: Gate, row: &Row, dispatch: &Dispatch) -> String {
     let version = &row.version;
@@ -64,6 +73,15 @@ pub fn gate(gate: Gate, row: &Row, dispatch: &Dispatch) -> String {
         Gate::Disk => "the job needs more disk space".to_owned(),
         Gate::Bandwidth => "the job needs a faster connection".to_owned(),
         Gate::Deadline => "the job would miss its deadline".to_owned(),
+        Gate::BehindFaster(by) => {
+            format!("with sched_old only the faster {} is tried, and that fails", other(by))
+        }
+        Gate::RoomTaken { by, limit } => format!(
+            "the {} is served first and uses up {}",
+            dispatch.rows[by].resource.label(),
+            shared_limit(limit)
+        ),
+        Gate::Locality => "locality scheduling finds no job for the host's files".to_owned(),
         Gate::Deprecated => "it is deprecated".to_owned(),
         Gate::Hidden(by) => format!("the newer {} hides it from every host", other(by)),
         Gate::Platform if version.platform.is_empty() => {

@@ -4,9 +4,10 @@ use super::server_messages::server_message;
 use super::steps::{
     FINISH_TASKS, INSTALL_BOINC, in_computing_preferences, in_database, mend_app_info,
 };
+use super::versions::gate_clause;
 use super::{Redundancy, Terms, Why, count, duration, figure, gates, megabytes, three_parts};
 use crate::case::Case;
-use crate::dispatch::{Gate, HostGate, Row, disk_room, min_client, run_seconds};
+use crate::dispatch::{Gate, HostGate, Row, SharedLimit, disk_room, min_client, run_seconds};
 use crate::host::ServerMessage;
 
 pub fn turned_away(case: &Case, gate: HostGate, terms: &Terms) -> Why {
@@ -91,7 +92,19 @@ pub fn cause_and_step(
                 "A task needs {} of memory, which a 32-bit version cannot use.",
                 amount(job.memory)
             ),
-            "Publish a 64-bit version.".to_owned(),
+            if case.host.is_anonymous() {
+                mend_app_info("Give its version a 64-bit platform")
+            } else {
+                "Publish a 64-bit version.".to_owned()
+            },
+        ),
+        Gate::RoomTaken { limit, .. } => (
+            format!("It has a version for this GPU, but {}.", gate_clause(case, row, gate)),
+            make_room(limit),
+        ),
+        Gate::BehindFaster(_) => (
+            format!("It has a version for this GPU, but {}.", gate_clause(case, row, gate)),
+            "Remove sched_old from config.xml.".to_owned(),
         ),
         Gate::InProgress { limit } => (
             format!(
@@ -157,4 +170,23 @@ pub fn cause_and_step(
         }
         _ => return None,
     })
+}
+
+pub fn make_room(limit: SharedLimit) -> String {
+    match limit {
+        SharedLimit::Total => {
+            "In config_aux.xml, use gpu_limit and cpu_limit in place of total_limit. \
+             Each kind of GPU then has its own."
+                .to_owned()
+        }
+        SharedLimit::Preference => {
+            "In the project preferences, raise \"Max # jobs\", or switch the slower GPU off."
+                .to_owned()
+        }
+        SharedLimit::Disk => in_computing_preferences("Free some space, or allow more"),
+        SharedLimit::Reply => {
+            "A later request may bring tasks. If none does, raise max_wus_to_send in config.xml."
+                .to_owned()
+        }
+    }
 }

@@ -37,6 +37,7 @@ pub use figures::{
 pub use gates::{aborted, gate, version};
 pub use host_stops::host_stop;
 pub use idle_cards::{curbed, idle_card, share_for};
+pub use limits::make_room;
 pub use pauses::edit_exclusive_apps;
 pub use phrases::{and_list, capitalised, count, decapitalised, list, sentences};
 pub use predictions::{class_rejects, library_misses, ungrouped};

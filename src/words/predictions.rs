@@ -9,6 +9,7 @@ use super::{
 use crate::apps::Lookup;
 use crate::case::Case;
 use crate::diagnosis::{Doubt, GpuDiagnosis, Refusal, can_volunteer_meet};
+use crate::dispatch::Gate;
 use crate::host::{Coproc, Host, Ungrouped};
 use crate::plan::Decision;
 use crate::plan::check::{Condition, Limit, Quantity, Test};
@@ -34,7 +35,11 @@ pub fn doubt(case: &Case, doubt: Doubt, terms: &Terms) -> Account {
         Doubt::GateUndecided(row, gate) => Why::new(
             "not in the input",
             format!("It may be that {}.", gate_clause(case, row, gate)),
-            "Add the scheduler request, which tells the rest.",
+            match gate {
+                Gate::RoomTaken { .. } => "Give a job's size with --set job_fpops=N.",
+                Gate::Locality => "Only the project's scheduler.log can tell.",
+                _ => "Add the scheduler request, which tells the rest.",
+            },
         ),
         Doubt::ClassesUnknown if case.host.is_anonymous() => Why::new(
             "anonymous platform",

@@ -8,6 +8,7 @@ mod carets;
 mod client_config;
 mod command;
 mod common;
+mod corners;
 mod damage;
 mod data_directory;
 mod doctor;
