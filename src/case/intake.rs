@@ -7,7 +7,7 @@ use super::{
 use crate::error::{Error, ErrorKind, Limit, Result};
 use crate::host::{Config, ConfigFile, Preferences};
 use crate::read::own_files::{self, Saved};
-use crate::read::{self, Deployment, Document, Kind, ProjectFile, Reading};
+use crate::read::{self, Deployment, Document, Folder, Kind, ProjectFile, Reading};
 use crate::source::{SourceId, Span, inflated};
 use crate::stored::{self, Facts};
 
@@ -25,8 +25,7 @@ impl Input {
     pub(crate) fn read(&self) -> Result<(Scenario, Intake)> {
         let (scenario, intake) = self.read_any()?;
         if scenario.host.is_none()
-            && scenario.project.spec.is_none()
-            && scenario.project.versions.is_none()
+            && !scenario.project.has_files()
             && scenario.project.config.is_none()
         {
             if !intake.reading.set_aside.is_empty() {
@@ -133,7 +132,9 @@ impl Input {
         settings: &Settings,
     ) -> Result<Project> {
         let Deployment { versions, faults: folder_faults } = self.read_versions(reading)?;
+        let buda_apps = self.folder.as_ref().map(Folder::buda_apps).transpose()?.flatten();
         Ok(Project {
+            buda_apps: buda_apps.or(stored.buda_apps),
             server: self.server.or(stored.server.parse().ok()).unwrap_or_default(),
             spec: reading.files.spec.as_ref().map(|file| file.bytes.clone()),
             versions,

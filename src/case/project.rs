@@ -1,8 +1,9 @@
 //! One project: its server and its files.
 
+use crate::dispatch::guessed_resources;
 use crate::error::{Limit, Result};
-use crate::host::{AppVersion, Config, FolderFault, Listing, Preferences};
-use crate::plan::{self, Rules, Server, Spec, builtin};
+use crate::host::{AppVersion, BudaApp, Config, FolderFault, Listing, Preferences, Variant};
+use crate::plan::{self, Resource, Rules, Server, Spec, builtin};
 
 #[derive(Clone, Default)]
 pub struct Project {
@@ -14,6 +15,8 @@ pub struct Project {
     /// The volunteer's preferences, as this project's database holds them.
     pub preferences: Option<Preferences>,
     pub config: Option<Config>,
+    /// `None` where the project's folder is not seen, or lacks them.
+    pub buda_apps: Option<Vec<BudaApp>>,
     /// The classes that the user asked for by name.
     pub classes: Vec<String>,
     /// What `update_versions` would stumble over in the project's folder.
@@ -38,7 +41,30 @@ impl Project {
 
     /// Whether the project's own classes are known, rather than BOINC's usual ones standing in.
     pub fn names_classes(&self) -> bool {
-        self.spec.is_some() || self.versions.is_some() || !self.classes.is_empty()
+        self.has_files() || !self.classes.is_empty()
+    }
+
+    /// Whether a spec, app versions or BUDA apps are given.
+    pub fn has_files(&self) -> bool {
+        self.spec.is_some() || self.versions.is_some() || self.buda_apps.is_some()
+    }
+
+    /// Those that the server can send.
+    pub fn variants(&self) -> impl Iterator<Item = (&BudaApp, &Variant)> {
+        self.server.variants(self.buda_apps.as_deref().unwrap_or_default())
+    }
+
+    /// By app versions and variants. A class may come more than once.
+    pub fn used_classes(&self) -> impl Iterator<Item = &str> {
+        let of_variants = self.variants().map(|(_, variant)| variant.class.as_str());
+        let of_versions = self.live_versions().map(|version| version.plan_class.as_str());
+        of_versions.chain(of_variants).filter(|name| !name.is_empty())
+    }
+
+    /// Those that the server takes the project to have apps for.
+    pub fn guessed_resources(&self) -> Vec<Resource> {
+        let versions = self.versions.as_deref().unwrap_or_default();
+        guessed_resources(versions, self.buda_apps.as_deref().unwrap_or_default(), self.server)
     }
 
     pub fn live_versions(&self) -> impl Iterator<Item = &AppVersion> {
@@ -63,19 +89,21 @@ impl Project {
         self.has_table && !self.lacks_some_apps() && !self.may_use_buda()
     }
 
-    /// BUDA apps share one wrapper, and keep their own classes outside the table.
+    /// Whether it may have BUDA apps that are not seen. They keep their classes outside the table.
     pub fn may_use_buda(&self) -> bool {
         let is_named_buda = |version: &AppVersion| {
             let app = version.app.to_ascii_lowercase();
             app.split(|c: char| !c.is_ascii_alphabetic()).any(|word| word == "buda")
         };
         // Public pages may give only an app's long name, or none.
-        let has_only_docker = self.listing() != Listing::Database
-            && self.live_versions().all(|version| {
-                version.app.to_ascii_lowercase().contains("docker")
-                    || version.plan_class.contains("docker")
-            });
-        self.live_versions().any(is_named_buda) || has_only_docker
+        let may_be_wrapper = |version: &AppVersion| {
+            let app = version.app.to_ascii_lowercase();
+            let is_unnamed = version.listing != Listing::Database || app.contains("wrapper");
+            app.contains("docker") || is_unnamed && version.plan_class.contains("docker")
+        };
+        let has_only_wrappers =
+            self.live_versions().next().is_some() && self.live_versions().all(may_be_wrapper);
+        self.buda_apps.is_none() && (self.live_versions().any(is_named_buda) || has_only_wrappers)
     }
 
     pub fn compile(&self) -> Result<Compiled> {
@@ -86,8 +114,7 @@ impl Project {
         {
             names.extend(spec.classes.iter().map(|class| class.name()));
         }
-        let used = self.live_versions().map(|version| version.plan_class.as_str());
-        names.extend(used.filter(|name| !name.is_empty()));
+        names.extend(self.used_classes());
         if !self.names_classes() {
             names.extend(builtin::USUAL);
         }

@@ -23,6 +23,7 @@ impl Scenario {
             prefers_primary_platform: given.prefers_primary_platform
                 || config.is_on("prefer_primary_platform"),
             config,
+            buda_apps: self.project.buda_apps.clone(),
             ..given.clone()
         }
     }

@@ -27,15 +27,14 @@ impl Scenario {
             app_versions: self.project.versions.as_deref().map(app_versions::write),
             preferences: deciding_preferences(&self.project),
         };
-        Facts { files, config: self.project.config.as_ref().map(config::write), ..facts }
+        let config = self.project.config.as_ref().map(config::write);
+        Facts { files, config, buda_apps: self.project.buda_apps.clone(), ..facts }
     }
 
     pub fn left_out(&self, with_project_files: bool) -> Vec<LeftOut> {
         let project = &self.project;
-        let has_files = project.spec.is_some()
-            || project.versions.is_some()
-            || project.preferences.is_some()
-            || project.config.is_some();
+        let has_files =
+            project.has_files() || project.preferences.is_some() || project.config.is_some();
         let was_left_out = |part| self.notes.left_out.contains(&part);
         let mut parts = Vec::new();
         if has_files && !with_project_files || !has_files && was_left_out(LeftOut::ProjectFiles) {

@@ -121,7 +121,7 @@ pub enum Command {
 
 #[derive(Args, Clone)]
 pub struct Project {
-    /// A project's folder: its spec, configuration, project.xml and apps/. The other options override it
+    /// A project's folder: its spec, configuration, project.xml, apps/ and buda_apps/. The other options override it
     #[arg(long = "project", value_name = "DIR")]
     pub folder: Option<PathBuf>,
     /// plan_class_spec.xml, byte for byte; without it the built-in classes apply

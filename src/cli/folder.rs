@@ -15,7 +15,9 @@ pub fn read(root: &Path) -> Result<Folder> {
         return Err(files::failure(root, "this is a file, and a project's folder is expected"));
     }
     let mut folder = Folder::default();
-    list_apps(root, &mut folder)?;
+    for tree in [Folder::APPS, Folder::BUDA_APPS] {
+        list(root, tree, &mut folder)?;
+    }
     let exists = |name: &&str| root.join(name).symlink_metadata().is_ok();
     let top = Folder::TOP_FILES.into_iter().filter(exists);
     let of_apps = folder.listing.iter().map(String::as_str).filter(|path| Folder::needs(path));
@@ -25,18 +27,18 @@ pub fn read(root: &Path) -> Result<Folder> {
     folder.checked().map_err(|error| files::failure(root, error))
 }
 
-fn list_apps(root: &Path, folder: &mut Folder) -> Result<()> {
+fn list(root: &Path, tree: &str, folder: &mut Folder) -> Result<()> {
     let relative = |entry: &DirEntry| {
         let parts = entry.path().strip_prefix(root).unwrap_or(entry.path()).iter();
         let path = parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
         if entry.file_type().is_dir() { path + "/" } else { path }
     };
-    let walk = WalkDir::new(root.join(Folder::APPS)).follow_links(true);
+    let walk = WalkDir::new(root.join(tree)).follow_links(true);
     for entry in walk.into_iter().filter_entry(|entry| Folder::lists(&relative(entry))) {
         match entry {
             Ok(entry) => _ = folder.listing.insert(relative(&entry)),
             Err(error) if error.loop_ancestor().is_some() => {}
-            // There is no apps/, or a link leads nowhere.
+            // There is no such tree, or a link leads nowhere.
             Err(error)
                 if error.io_error().is_some_and(|cause| cause.kind() == ErrorKind::NotFound) => {}
             Err(error) => return Err(error.into()),

@@ -111,7 +111,14 @@ fn obstacle<'a>(case: &'a Case<'a>, route: &Route<'a>) -> Prediction<'a> {
     let is_guessed = |row: &Row| {
         case.dispatch.as_ref().is_some_and(|dispatch| dispatch.guessed.contains(&row.resource))
     };
+    let wrapper_class = |row: &'a Row<'a>| row.judged(&case.dispatch.as_ref()?.rows).decision;
     match (route.row, gate) {
+        (Some(row), Some(Gate::WrapperClass)) if let Some(class) = wrapper_class(row) => {
+            match row.stopped {
+                Some(_) => Refused(Refusal::ClassRejects(class)),
+                None => Open(Doubt::ClassUndecided(class)),
+            }
+        }
         // The client stops asking once a reply has told it that the project has no such apps.
         (Some(row), Some(Gate::NotRequested))
             if row.stopped.is_some()

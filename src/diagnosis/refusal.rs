@@ -88,17 +88,24 @@ fn stopped(row: &Row, gate: Gate) -> (Cause, Actor) {
         }
         Gate::RoomTaken { limit: SharedLimit::Reply, .. } => (Cause::InProgressLimit, Nobody),
         Gate::RoomTaken { limit: SharedLimit::Disk, .. } => (Cause::Disk, Volunteer),
-        Gate::BehindFaster(_) | Gate::Locality => (Cause::NoJobs, Admin),
+        Gate::BehindFaster(_) | Gate::WrapperNotRequested | Gate::Locality => {
+            (Cause::NoJobs, Admin)
+        }
         Gate::Disk => (Cause::Disk, Volunteer),
         Gate::Bandwidth => (Cause::Bandwidth, Volunteer),
         Gate::Deadline => (Cause::Deadline, Volunteer),
         Gate::Deprecated | Gate::BelowMinVersion | Gate::Hidden(_) => (Cause::NoGpuApps, Admin),
-        Gate::Platform | Gate::PrimaryPlatformFirst => (Cause::PlatformUnsupported, Admin),
+        Gate::OnlyCarries => (Cause::NoGpuApps, Admin),
+        Gate::Platform | Gate::PrimaryPlatformFirst | Gate::NotFirstPlatform | Gate::CpuType => {
+            (Cause::PlatformUnsupported, Admin)
+        }
         Gate::Beta => (Cause::BetaNotAllowed, Volunteer),
         _ if reserves_no_gpu => (Cause::BookedAsCpu, Admin),
-        Gate::PlanClass | Gate::NoSpeed | Gate::ClientTooNew | Gate::Outranked(_) => {
-            (Cause::PlanClass, Admin)
-        }
+        Gate::PlanClass
+        | Gate::WrapperClass
+        | Gate::NoSpeed
+        | Gate::ClientTooNew
+        | Gate::Outranked(_) => (Cause::PlanClass, Admin),
         Gate::Preference(_) => (Cause::GpuOffInPreferences, Volunteer),
         Gate::NotRequested => (Cause::NotAsking, Volunteer),
         Gate::ClientTooOld => (Cause::ClientTooOld, Volunteer),
@@ -108,7 +115,7 @@ fn stopped(row: &Row, gate: Gate) -> (Cause, Actor) {
 
 fn turned_away(gate: HostGate) -> (Cause, Actor) {
     match gate {
-        HostGate::BrokenConfig => (Cause::ServerDown, Admin),
+        HostGate::BrokenConfig | HostGate::Crashes => (Cause::ServerDown, Admin),
         HostGate::ClientTooOld => (Cause::ClientTooOld, Volunteer),
         HostGate::OsBanned | HostGate::CpuBanned => (Cause::HostBanned, Admin),
         HostGate::SendsNoJobs => (Cause::NoJobs, Admin),
@@ -128,7 +135,10 @@ pub fn can_volunteer_meet(check: &Check, device: Device) -> bool {
             matches!(device, Device::Found(gpu) if gpu.group != Group::Other)
         }
         Test::Holds(
-            Condition::VirtualBoxInstalled | Condition::DockerInstalled | Condition::DockerAllowed,
+            Condition::VirtualBoxInstalled
+            | Condition::DockerInstalled
+            | Condition::DockerAllowed
+            | Condition::HasDockerDistro,
         )
         | Test::Preference { .. } => true,
         _ => false,

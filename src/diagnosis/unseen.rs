@@ -56,7 +56,10 @@ pub fn find<'a>(case: &'a Case<'a>, gpu: &'a Coproc) -> Option<Unseen<'a>> {
 
 /// Live, and not known to be for another platform.
 pub fn is_offered(row: &Row) -> bool {
-    !matches!(row.stopped, Some(Gate::Deprecated | Gate::Hidden(_) | Gate::Platform))
+    !matches!(
+        row.stopped,
+        Some(Gate::Deprecated | Gate::Hidden(_) | Gate::Platform | Gate::CpuType)
+    )
 }
 
 /// Whoever has only public pages does not know whether the volunteer takes beta work.

@@ -8,6 +8,7 @@ use crate::plan::regex::Pattern;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum HostGate {
     BrokenConfig,
+    Crashes,
     ClientTooOld,
     OsBanned,
     CpuBanned,
@@ -24,6 +25,7 @@ impl HostGate {
     pub fn id(self) -> &'static str {
         match self {
             Self::BrokenConfig => "config_unreadable",
+            Self::Crashes => "scheduler_crashes",
             Self::ClientTooOld => "min_core_client_version",
             Self::OsBanned => "ban_os",
             Self::CpuBanned => "ban_cpu",
@@ -34,7 +36,7 @@ impl HostGate {
 }
 
 /// Whether the host passes each, in the scheduler's order.
-pub fn host_gates(view: &ServerView) -> [(HostGate, Option<bool>); 6] {
+pub fn host_gates(view: &ServerView) -> [(HostGate, Option<bool>); 7] {
     let (config, machine) = (&view.context.config, &view.host.machine);
     let is_new_enough = match min_client(config) {
         Some(least) => machine.client.value().map(|client| client.number() >= least),
@@ -43,6 +45,7 @@ pub fn host_gates(view: &ServerView) -> [(HostGate, Option<bool>); 6] {
     let is_allowed = |option, first, second| is_banned(config, option, first, second).map(|is| !is);
     [
         (HostGate::BrokenConfig, Some(!config.is_broken)),
+        (HostGate::Crashes, Some(view.server.crash(view.buda_apps()).is_none())),
         (HostGate::ClientTooOld, is_new_enough),
         (HostGate::OsBanned, is_allowed("ban_os", &machine.os_name, &machine.os_version)),
         (HostGate::CpuBanned, is_allowed("ban_cpu", &machine.cpu_vendor, &machine.cpu_model)),

@@ -9,7 +9,11 @@ pub enum Gate {
     BelowMinVersion,
     /// By the version in this row.
     Hidden(usize),
+    /// A BUDA variant is for another kind of CPU than its wrapper's platform.
+    CpuType,
     Platform,
+    /// The BUDA wrapper's version is for one of the host's alternate platforms.
+    NotFirstPlatform,
     Host(HostGate),
     /// The anonymous platform names an app that the project lacks.
     UnknownApp,
@@ -17,8 +21,12 @@ pub enum Gate {
     KeepsOneVersion,
     Beta,
     PlanClass,
+    /// The class of the version that would carry this variant.
+    WrapperClass,
     Preference(&'static str),
     NotRequested,
+    /// With `sched_old`, the resource of the wrapper's version must be asked for too.
+    WrapperNotRequested,
     ClientTooOld,
     ClientTooNew,
     /// The class accepts the host, and gives it a speed of 0 or none.
@@ -30,6 +38,8 @@ pub enum Gate {
     PrimaryPlatformFirst,
     /// By the version in this row.
     Outranked(usize),
+    /// The wrapper passes, and is sent only with a variant.
+    OnlyCarries,
     /// It is chosen, but no class name suggests its resource, so nothing is sent.
     NoAppsForResource,
     BetaApp,
@@ -57,6 +67,10 @@ impl Gate {
             Self::Deprecated => "deprecated",
             Self::Hidden(_) => "hidden",
             Self::Platform => "platform",
+            Self::CpuType => "cpu_type",
+            Self::NotFirstPlatform => "wrapper_platform",
+            Self::WrapperClass => "wrapper_class",
+            Self::OnlyCarries => "wrapper",
             Self::BelowMinVersion => "app_min_version",
             Self::UnknownApp => "unknown_app",
             Self::KeepsOneVersion => "homogeneous_app_version",
@@ -70,7 +84,7 @@ impl Gate {
             Self::Disk => "disk",
             Self::Bandwidth => "bandwidth",
             Self::Deadline => "deadline",
-            Self::BehindFaster(_) => "sched_old",
+            Self::BehindFaster(_) | Self::WrapperNotRequested => "sched_old",
             Self::RoomTaken { .. } => "room_taken",
             Self::Locality => "locality_scheduling",
             Self::Host(gate) => gate.id(),

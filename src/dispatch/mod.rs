@@ -2,9 +2,10 @@
 //!
 //! `rows` takes each version through the gates: those of `admission`, which hold for the whole host,
 //! then its own, then those of `task_limits`. `rank` picks among what is left, and `job` tries the job.
-//! `shared_room` then serves the resources in turn.
+//! `buda` adds a row for each variant of a Docker app, and `shared_room` serves the resources in turn.
 
 mod admission;
+mod buda;
 mod client;
 mod gate;
 mod job;

@@ -60,7 +60,8 @@ pub fn rank(rows: &mut [Row], view: &ServerView) {
     for (index, row) in rows.iter().enumerate().filter(|(_, row)| row.stopped.is_none()) {
         // Such an app sends one job in all.
         let resource = Some(row.resource).filter(|_| !is_non_cpu_intensive(row, view));
-        contests.entry((row.version.app.clone(), resource)).or_default().push(index);
+        let buda_app = row.carried.map(|carried| &carried.app.name);
+        contests.entry((row.version.app.clone(), buda_app, resource)).or_default().push(index);
     }
     for mut contest in contests.into_values() {
         // A version in doubt cannot displace a certain one; it only makes the choice uncertain.
@@ -100,7 +101,9 @@ fn pick_fastest(rows: &mut [Row], contest: &[usize]) {
         if rows[index].doubt == doubt || is_clearly_slower && doubt.is_none() {
             rows[index].stopped = Some(Gate::Outranked(winner));
         }
-        rows[index].is_chance = !is_clearly_slower;
-        rows[winner].is_chance |= !is_clearly_slower;
+        // Chance plays no part among variants.
+        let is_chance = !is_clearly_slower && rows[index].carried.is_none();
+        rows[index].is_chance = is_chance;
+        rows[winner].is_chance |= is_chance;
     }
 }

@@ -2,7 +2,7 @@
 
 use super::requests::scheduled;
 use super::{Gate, host_gates};
-use crate::host::{AppVersion, Group, any};
+use crate::host::{AppVersion, BudaApp, Group, Variant, any};
 use crate::plan::{Decision, Resource, ServerView};
 
 #[derive(Clone)]
@@ -19,9 +19,39 @@ pub struct Row<'a> {
     pub is_chance: bool,
     /// The interface that the client takes the class name to need, and the GPU lacks.
     pub client_misses: Option<&'static str>,
+    /// Then `version` is the wrapper's, with the variant's class.
+    pub carried: Option<Carried<'a>>,
 }
 
-impl Row<'_> {
+/// A variant of a BUDA app.
+#[derive(Clone, Copy)]
+pub struct Carried<'a> {
+    pub app: &'a BudaApp,
+    pub variant: &'a Variant,
+    /// The row of the wrapper's version.
+    pub wrapper: usize,
+}
+
+impl<'a> Row<'a> {
+    /// With what its class reserves, or one CPU if it has none.
+    pub(super) fn of_class(
+        version: AppVersion,
+        class: Option<Decision<'a>>,
+        view: &ServerView,
+    ) -> Self {
+        match class.map(|class| class.usage(view)) {
+            Some(usage) => Self {
+                decision: class,
+                ..Self::new(version, usage.resource, usage.projected_flops)
+            },
+            None => Self::new(
+                version,
+                Resource::Cpu,
+                view.host.machine.cpu_flops.value().unwrap_or(f64::NAN),
+            ),
+        }
+    }
+
     pub(super) fn new(version: AppVersion, resource: Resource, flops: f64) -> Self {
         Self {
             version,
@@ -32,7 +62,13 @@ impl Row<'_> {
             doubt: None,
             is_chance: false,
             client_misses: None,
+            carried: None,
         }
+    }
+
+    /// The version that the gates beside the class judge: its own, or its wrapper's.
+    pub fn judged<'r>(&'r self, rows: &'r [Self]) -> &'r Self {
+        self.carried.map_or(self, |carried| &rows[carried.wrapper])
     }
 
     pub fn is_front_runner(&self) -> bool {

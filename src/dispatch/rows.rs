@@ -7,9 +7,12 @@ use super::rank::{has_platform, rank};
 use super::requests::{is_requested, names_resources, own_resource, refusing_switches};
 use super::shared_room::serve_in_turn;
 use super::task_limits::Limits;
-use super::{Dispatch, Gate, HostGate, Row, host_gates, missing_interface, old_search};
-use crate::host::{AppVersion, OwnVersion, all, any};
+use super::{Dispatch, Gate, HostGate, Row, buda, host_gates, missing_interface, old_search};
+use crate::host::{AppVersion, BudaApp, OwnVersion, all, any};
 use crate::plan::{Decision, Device, Resource, Server, ServerView};
+
+/// By their names, of which none is empty.
+pub type Classes<'a> = BTreeMap<&'a str, Decision<'a>>;
 
 /// `None` if there are no versions to choose from.
 pub fn run<'a>(
@@ -20,25 +23,31 @@ pub fn run<'a>(
     let host = view.host;
     let wants_some = any([names_resources(view), host.work.wants_any_seconds.value()]);
     let wants_work = all([wants_some, Some(!host.work.declines_all.is_true())]);
+    let named = classes.iter().map(|decision| (decision.rules.name.as_str(), *decision));
+    let classes: Classes = named.filter(|(name, _)| !name.is_empty()).collect();
     let mut rows = match versions {
         _ if host.is_anonymous() => own_rows(view, versions),
-        Some(versions) => project_rows(view, versions, classes),
+        Some(versions) => project_rows(view, versions, &classes),
         None => return None,
     };
     let limits = Limits::new(view);
     for row in &mut rows {
         limits.apply(row, view);
     }
+    buda::add_variants(&mut rows, &classes, &limits, view);
     rank(&mut rows, view);
-    let guessed =
-        versions.map(|versions| guessed_resources(versions, view.server)).unwrap_or_default();
+    let guess = |versions| guessed_resources(versions, view.buda_apps(), view.server);
+    let guessed = versions.map(guess).unwrap_or_default();
     for index in 0..rows.len() {
         let is_sought = is_sought(&rows[index], &rows, &guessed, view);
         let row = &mut rows[index];
         row.pass(Gate::NoAppsForResource, is_sought);
-        try_job(row, view);
-        let gpu = row.resource.group().and_then(|group| host.coproc(group));
-        row.client_misses = gpu.and_then(|gpu| missing_interface(&row.version.plan_class, gpu));
+        // A variant's job has been tried with its wrapper, and the client never sees its class.
+        if row.carried.is_none() {
+            try_job(row, view);
+            let gpu = row.resource.group().and_then(|group| host.coproc(group));
+            row.client_misses = gpu.and_then(|gpu| missing_interface(&row.version.plan_class, gpu));
+        }
     }
     if old_search::is_on(view) {
         old_search::stop_behind_failures(&mut rows);
@@ -139,24 +148,13 @@ pub fn hidden_by(versions: &[AppVersion]) -> Vec<Option<usize>> {
 fn project_rows<'a>(
     view: &ServerView<'a>,
     versions: &[AppVersion],
-    classes: &[Decision<'a>],
+    classes: &Classes<'a>,
 ) -> Vec<Row<'a>> {
-    let by_name: BTreeMap<_, _> =
-        classes.iter().map(|decision| (decision.rules.name.as_str(), *decision)).collect();
     let gates = host_gates(view);
     let mut rows = Vec::new();
     for (version, hider) in versions.iter().zip(hidden_by(versions)) {
-        let mut row = match by_name.get(version.plan_class.as_str()) {
-            Some(&decision) if !version.plan_class.is_empty() => {
-                let usage = decision.usage(view);
-                let row = Row::new(version.clone(), usage.resource, usage.projected_flops);
-                Row { decision: Some(decision), ..row }
-            }
-            _ => {
-                let flops = view.host.machine.cpu_flops.value().unwrap_or(f64::NAN);
-                Row::new(version.clone(), Resource::Cpu, flops)
-            }
-        };
+        let mut row =
+            Row::of_class(version.clone(), classes.get(version.plan_class.as_str()).copied(), view);
         row.pass(Gate::Deprecated, Some(!version.is_deprecated));
         row.pass(Gate::BelowMinVersion, Some(version.version_num >= version.settings.min_version));
         row.pass(Gate::Hidden(hider.unwrap_or_default()), Some(hider.is_none()));
@@ -177,8 +175,9 @@ fn try_version(row: &mut Row, version: &AppVersion, view: &ServerView) {
     if let Some(switch) = preferences.refusal(refusing_switches(row.resource)) {
         row.pass(Gate::Preference(switch), Some(false));
     }
-    // Such an app is sent even to a host that asks for nothing.
-    let comes_unasked = is_non_cpu_intensive(row, view) && names_resources(view) == Some(false);
+    // Such an app is sent even to a host that asks for nothing, and a wrapper with any variant.
+    let comes_unasked = is_non_cpu_intensive(row, view) && names_resources(view) == Some(false)
+        || buda::is_wrapper(row, view) && !old_search::is_on(view);
     row.pass(Gate::NotRequested, any([is_requested(view, row.resource), Some(comes_unasked)]));
     let client = view.host.machine.client.value().map(|client| client.number());
     if version.min_client != 0 {
@@ -195,7 +194,7 @@ fn try_version(row: &mut Row, version: &AppVersion, view: &ServerView) {
 
 /// A negative `ngpus` without a memory tag makes the server's own figures NaN. Here NaN also stands
 /// for unknown, so it counts only where the input is a request that tells the GPU's memory.
-fn has_no_speed(decision: &Decision, view: &ServerView) -> bool {
+pub fn has_no_speed(decision: &Decision, view: &ServerView) -> bool {
     let usage = decision.usage(view);
     let knows_memory = matches!(decision.device, Device::Found(gpu) if gpu.memory().is_some());
     usage.projected_flops == 0.0
@@ -203,13 +202,20 @@ fn has_no_speed(decision: &Decision, view: &ServerView) -> bool {
 }
 
 /// One flag for each resource, for the whole project, from class names alone.
-pub fn guessed_resources(versions: &[AppVersion], server: Server) -> Vec<Resource> {
-    let mut guessed = Vec::new();
+pub fn guessed_resources(
+    versions: &[AppVersion],
+    apps: &[BudaApp],
+    server: Server,
+) -> Vec<Resource> {
     let is_loaded = |version: &&AppVersion| {
         !version.is_deprecated && version.version_num >= version.settings.min_version
     };
-    for version in versions.iter().filter(is_loaded) {
-        let (resource, _) = server.guess(&version.plan_class);
+    let of_versions = versions.iter().filter(is_loaded).map(|version| &version.plan_class);
+    let of_variants =
+        server.variants(apps).map(|(_, variant)| &variant.class).filter(|class| !class.is_empty());
+    let mut guessed = Vec::new();
+    for class in of_versions.chain(of_variants) {
+        let (resource, _) = server.guess(class);
         if !guessed.contains(&resource) {
             guessed.push(resource);
         }

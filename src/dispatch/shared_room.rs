@@ -127,10 +127,10 @@ fn serving(
     let first = &rows[*own.first()?];
     let tasks = own
         .iter()
-        .map(|&index| tasks_sent(&rows[index], limits, view))
+        .map(|&index| tasks_sent(&rows[index], rows, limits, view))
         .fold(f64::INFINITY, f64::min);
     let may_be_more = !view.host.room.wishes.is_unknown()
-        && job_seconds(first, view).is_none()
+        && job_seconds(first.judged(rows), view).is_none()
         && tasks < own_room(first, limits, view);
     Some(Serving { rows: own, tasks, may_be_more })
 }
@@ -142,14 +142,15 @@ fn own_room(row: &Row, limits: &Limits, view: &ServerView) -> f64 {
 }
 
 /// Enough to fill the idle devices and the time that is asked for, while each meets its deadline.
-fn tasks_sent(row: &Row, limits: &Limits, view: &ServerView) -> f64 {
+fn tasks_sent(row: &Row, rows: &[Row], limits: &Limits, view: &ServerView) -> f64 {
     let mut wishes = view.host.room.wishes.get().into_iter().flatten();
     let Some(wish) = wishes.find(|wish| wish.group == row.resource.group()) else { return 1.0 };
     let devices = row.devices(view);
     let mut tasks = (wish.idle_devices / devices).ceil();
-    if let Some(each) = job_seconds(row, view) {
+    let judged = row.judged(rows);
+    if let Some(each) = job_seconds(judged, view) {
         tasks = tasks.max((wish.seconds / (each * devices)).ceil());
-        if let Some((allowed, queued)) = deadline(row, view).zip(backlog(row, view)) {
+        if let Some((allowed, queued)) = deadline(judged, view).zip(backlog(judged, view)) {
             tasks = tasks.min(((allowed - queued) / each).floor());
         }
     }

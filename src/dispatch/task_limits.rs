@@ -67,7 +67,8 @@ impl Limits {
 pub fn covers(limit: &TaskLimit, row: &Row) -> bool {
     let own_scope = if row.resource == Resource::Cpu { LimitScope::Cpu } else { LimitScope::Gpu };
     limit.tasks > 0
-        && limit.app.as_ref().is_none_or(|app| *app == row.version.app)
+        // An app's own limit is looked up for the wrapper's version, so for its resource.
+        && limit.app.as_ref().is_none_or(|app| *app == row.version.app && (row.carried.is_none() || limit.scope == LimitScope::Total))
         && [LimitScope::Total, own_scope].contains(&limit.scope)
 }
 

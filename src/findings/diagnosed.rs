@@ -9,7 +9,7 @@ use crate::diagnosis::{
     Diagnosis, GpuDiagnosis, HostStop, IdleCard, Obstacle, Problem, ProjectDiagnosis, Refusal,
     TaskFault, Undetected, UnusableDriver, host_stops,
 };
-use crate::dispatch::Gate;
+use crate::dispatch::{Gate, HostGate};
 use crate::host::{Actor, Cause, Coproc, ServerMessage};
 use crate::source::{Sorting, Span};
 use crate::words::{self, Audience};
@@ -207,13 +207,15 @@ fn rule_for_refusal(refusal: Refusal, gpu: &GpuDiagnosis, case: &Case) -> Option
     let is_fault_of_spec =
         case.spec.is_some() && decision.is_some_and(|decision| decision.rules.books_gpu_as_cpu());
     Some(match refusal {
-        SpecRefused => return None,
+        SpecRefused | TurnedAway(HostGate::Crashes) => return None,
         Ungrouped(_) => rule_for_ungrouped(gpu.gpu?),
         BookedAsCpu if is_fault_of_spec => return None,
         BookedAsCpu => &spec::booked_as_cpu::RULE,
         ClassRejects(_) => &exchange::class_rejected::RULE,
         Stopped(_, Gate::RoomTaken { .. }) => &config::room_taken::RULE,
-        Stopped(_, Gate::Platform) => &exchange::platform_unsupported::RULE,
+        Stopped(_, Gate::Platform | Gate::NotFirstPlatform | Gate::CpuType) => {
+            &exchange::platform_unsupported::RULE
+        }
         Stopped(_, Gate::NotRequested) if !is_fault_of_spec => &exchange::not_requesting::RULE,
         ServerDropsApple | TurnedAway(_) | Preference | NotInAppInfo | Stopped(..)
         | ReservesOtherGpu => &exchange::no_work_sent::RULE,

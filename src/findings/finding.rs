@@ -63,7 +63,7 @@ pub enum Subject {
     /// A part of the spec that lies in no class, such as `"root"`.
     Spec(&'static str),
     Class(String),
-    /// A folder under `apps/`, and what is wrong with it.
+    /// A part of `apps/` or `buda_apps/`, and what is wrong with it.
     Folder {
         path: String,
         part: &'static str,
@@ -126,6 +126,8 @@ pub struct Finding {
     pub message: String,
     pub advice: String,
     pub evidence: Vec<Evidence>,
+    /// A path in the project's folder, and perhaps a line.
+    pub file: Option<(String, Option<u32>)>,
     pub proposal: Option<Proposal>,
     /// The verdict already says what this says.
     pub is_in_verdict: bool,
@@ -148,6 +150,11 @@ impl Finding {
         self.is_of(&app::library_misses_gpu::RULE) || self.is_of(&app::app_refuses_gpu::RULE)
     }
 
+    #[cfg(feature = "shell")]
+    pub fn is_about_apps_tree(&self) -> bool {
+        self.is_of(&super::whole::folder_misread::RULE)
+    }
+
     pub(super) fn advice(&mut self, advice: impl Into<String>) -> &mut Self {
         self.advice = advice.into();
         self
@@ -164,6 +171,11 @@ impl Finding {
         if let Some(at) = at.into() {
             self.evidence.push(Evidence { at: Some(at), words: None });
         }
+        self
+    }
+
+    pub(super) fn in_file(&mut self, path: impl Into<String>, line: Option<u32>) -> &mut Self {
+        self.file = Some((path.into(), line));
         self
     }
 
@@ -226,6 +238,7 @@ impl Findings {
             message: message.into(),
             advice: String::new(),
             evidence: Vec::new(),
+            file: None,
             proposal: None,
             is_in_verdict: false,
             is_further: false,

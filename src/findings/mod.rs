@@ -2,6 +2,7 @@
 
 pub mod allowed;
 mod app;
+mod buda;
 mod config;
 mod diagnosed;
 mod edit;

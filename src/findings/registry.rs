@@ -1,7 +1,9 @@
 //! Every rule, and running them all.
 
 use super::finding::Findings;
-use super::{Finding, Rule, Severity, app, config, diagnosed, exchange, host, input, spec, whole};
+use super::{
+    Finding, Rule, Severity, app, buda, config, diagnosed, exchange, host, input, spec, whole,
+};
 use crate::case::Case;
 use crate::diagnosis::Diagnosis;
 use crate::source::Sorting;
@@ -34,6 +36,8 @@ pub static RULES: &[&Rule] = &[
     &host::cuda_memory_cap::RULE,
     &host::driver_version_garbled::RULE,
     &host::apple_flops_underrated::RULE,
+    &buda::scheduler_crashes::RULE,
+    &buda::buda_misread::RULE,
     &spec::spec_refused::RULE,
     &spec::class_lost::RULE,
     &spec::value_misread::RULE,
@@ -55,6 +59,7 @@ pub static RULES: &[&Rule] = &[
     &whole::class_unreachable::RULE,
     &whole::version_misplaced::RULE,
     &whole::class_unused::RULE,
+    &buda::buda_misses_hosts::RULE,
     &config::config_unreadable::RULE,
     &config::sending_off::RULE,
     &config::quota_unset::RULE,
@@ -114,7 +119,10 @@ fn each_example_raises_its_finding_and_what_to_write_instead_does_not() {
         let raises = |text: &str, server| {
             findings(&example(text).server(server)).iter().any(|finding| finding.is_of(rule))
         };
-        match Server::ALL.into_iter().find(|&server| raises(rule.example.wrong, server)) {
+        match [Server::V1_6, Server::V1_4, Server::Master]
+            .into_iter()
+            .find(|&server| raises(rule.example.wrong, server))
+        {
             None => failures.push(format!("the example of {} raises nothing", rule.code)),
             Some(server) if raises(rule.example.right, server) => {
                 failures.push(format!("{} stays", rule.code))

@@ -1,9 +1,9 @@
 //! How a finding bears on the verdict, judged by its subject.
 
-use super::{Finding, Severity, Subject, host, spec};
+use super::{Finding, Severity, Subject, buda, host, spec};
 use crate::case::Case;
 use crate::diagnosis::{GpuDiagnosis, Obstacle, ProjectDiagnosis, Refusal, Stage, TaskFault};
-use crate::dispatch::Gate;
+use crate::dispatch::{Gate, HostGate};
 use crate::host::{Actor, Mishap, Setback};
 
 /// The finding that a project's verdict gives too: the fault behind a stop, or else the first warning.
@@ -40,6 +40,10 @@ fn root_cause<'a>(findings: &'a [Finding], gpu: &GpuDiagnosis) -> Option<&'a Fin
         |finding: &Finding| finding.subject.class().is_some_and(|own| Some(own) == class_of(gpu));
     let explains = |finding: &Finding| match refusal {
         Refusal::SpecRefused => finding.is_of(&spec::spec_refused::RULE),
+        Refusal::TurnedAway(HostGate::Crashes) => finding.is_of(&buda::scheduler_crashes::RULE),
+        Refusal::NothingPublished => {
+            finding.is_of(&buda::buda_misread::RULE) && finding.severity == Severity::Error
+        }
         _ if !is_on_class(finding) => false,
         Refusal::Stopped(_, Gate::Beta) => finding.is_of(&spec::version_hidden::RULE),
         Refusal::BookedAsCpu => finding.is_of(&spec::booked_as_cpu::RULE),

@@ -15,13 +15,19 @@ pub fn whole(input: Input) -> Input {
     Input { is_whole_project: true, ..input }
 }
 
-/// A rule's example, which is a paste or the paths of a project's folder.
+/// A rule's example: a paste, or the paths of a project's folder, some with their file's text.
 pub fn example(example: &str) -> Input {
-    if !example.starts_with("apps/") {
+    if !Folder::lists(example) {
         return whole(text(example));
     }
-    let listing = example.lines().map(str::to_owned).collect();
-    Input::new().with_folder(Folder { listing, ..Folder::default() })
+    let mut folder = Folder::default();
+    for line in example.lines() {
+        match line.split_once(": ") {
+            Some((path, text)) => _ = folder.files.insert(path.to_owned(), text.into()),
+            None => _ = folder.listing.insert(line.to_owned()),
+        }
+    }
+    Input::new().with_folder(folder)
 }
 
 pub fn paste(name: &str) -> Input {

@@ -10,7 +10,8 @@ use crate::words::{REREAD_DB, Redundancy};
 pub fn open_gate(case: &Case, route: &Route) -> Vec<Change> {
     let Some(row) = route.row else { return Vec::new() };
     let Some(gate) = row.stopped else { return Vec::new() };
-    let version = &row.version;
+    let version =
+        &case.dispatch.as_ref().map_or(row, |dispatch| row.judged(&dispatch.rows)).version;
     let number = version.version_num;
     let in_database = |words: String, make: fn(&mut AppVersion)| {
         change(case, Actor::Admin, format!("{words}, and {REREAD_DB}"), |scenario| {
@@ -31,7 +32,9 @@ pub fn open_gate(case: &Case, route: &Route) -> Vec<Change> {
         Gate::AppNotSelected => select_app(case, version).into_iter().collect(),
         Gate::Redundancy => vec![switch_redundancy_off(case, version)],
         Gate::Preference(name) => {
-            let words = format!("Allow the GPU in the project preferences, so that {name} is 0");
+            let processor = if name == "no_cpu" { "CPU" } else { "GPU" };
+            let words =
+                format!("Allow the {processor} in the project preferences, so that {name} is 0");
             vec![switch_preference(case, words, name, false)]
         }
         Gate::NotRequested => {
@@ -50,7 +53,9 @@ pub fn open_gate(case: &Case, route: &Route) -> Vec<Change> {
             let words = format!("Raise max_core_version of version {number} to {newest}");
             vec![in_database(words, |row| row.max_client = 0)]
         }
-        Gate::Platform => publish_for_platform(case, version).into_iter().collect(),
+        Gate::Platform | Gate::NotFirstPlatform => {
+            publish_for_platform(case, version).into_iter().collect()
+        }
         _ => Vec::new(),
     }
 }

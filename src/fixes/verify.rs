@@ -11,7 +11,10 @@ pub fn changed(scenario: &Scenario, proposal: &Proposal) -> Scenario {
     if let Some(rename) = &proposal.rename {
         let versions = after.project.versions.iter_mut().flatten();
         let in_versions = versions.map(|version| &mut version.plan_class);
-        for name in in_versions.chain(&mut after.project.classes) {
+        let variants =
+            after.project.buda_apps.iter_mut().flatten().flat_map(|app| &mut app.variants);
+        let in_variants = variants.map(|variant| &mut variant.class);
+        for name in in_versions.chain(in_variants).chain(&mut after.project.classes) {
             if *name == rename.old {
                 name.clone_from(&rename.new);
             }

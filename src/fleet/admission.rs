@@ -19,7 +19,10 @@ pub fn may_admit_fewer(old: &ServerView, new: &ServerView) -> bool {
         HostGate::ClientTooOld => min_client(is) > min_client(was),
         HostGate::OsBanned => bans_more("ban_os"),
         HostGate::CpuBanned => bans_more("ban_cpu"),
-        HostGate::BrokenConfig | HostGate::SendsNoJobs | HostGate::NoDiskRoom => false,
+        HostGate::BrokenConfig
+        | HostGate::Crashes
+        | HostGate::SendsNoJobs
+        | HostGate::NoDiskRoom => false,
     };
     host_gates(new).into_iter().any(|(gate, passes)| passes.is_none() && is_narrower(gate))
 }

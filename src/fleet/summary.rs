@@ -13,7 +13,7 @@ use super::observed::Observed;
 use super::profile::{ClassAnswer, Hardware, Outcome};
 use super::{Survey, Tally};
 use crate::error::{Error, Result};
-use crate::findings::{Finding, Severity, Subject};
+use crate::findings::{Finding, Severity};
 use crate::plan::Rules;
 use crate::report::SCHEMA;
 use crate::words::sentences;
@@ -136,9 +136,9 @@ impl Summary {
             accepted: survey.allowed.accepts(finding),
             message: finding.message.clone(),
         };
-        let without_effect = findings.iter().filter(|finding| {
-            finding.severity == Severity::Note && matches!(finding.subject, Subject::Folder { .. })
-        });
+        let without_effect = findings
+            .iter()
+            .filter(|finding| finding.severity == Severity::Note && finding.is_about_apps_tree());
         let results = tally.results.as_ref();
         let failures = results.map(|results| {
             failures::failures(results, &tally.traits, |class| now.group_of(class), shows_ids)

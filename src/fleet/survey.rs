@@ -93,8 +93,7 @@ impl Side {
         if project.shows_every_version() {
             return BTreeSet::new();
         }
-        let used: BTreeSet<_> =
-            project.live_versions().map(|row| row.plan_class.as_str()).collect();
+        let used: BTreeSet<_> = project.used_classes().collect();
         self.class_names().filter(|name| !used.contains(name)).map(str::to_owned).collect()
     }
 

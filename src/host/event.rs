@@ -61,6 +61,8 @@ pub enum HostEvent {
     HasAccountManager,
     /// Tasks on board need Docker or Podman, which the client lacks.
     TasksLackDocker,
+    /// Docker or Podman is installed, and the client could not run a container with it.
+    DockerTestFailed,
     /// The preferences want the computer both idle and recently used.
     NeverIdleEnough,
     ServiceInstall,

@@ -110,6 +110,8 @@ pub enum ServerMessage {
         seconds: Option<i64>,
     },
     SpecUnreadable,
+    /// The app that the jobs name is not in `buda_apps/`, or is skipped.
+    BudaAppUnknown,
     /// No class name suggests any of the host's processors.
     NoAppForHardware,
     GpuRequired {
@@ -152,6 +154,8 @@ pub enum ServerMessage {
     DriverTooOld {
         processor: Processor,
     },
+    /// No WSL distro reports the GPU.
+    GpuNotInWsl,
     BetaNotAllowed,
     AppNotSelected,
     ClientTooNew,
@@ -164,6 +168,9 @@ pub enum ServerMessage {
     NoJobs,
     NoJobsForSelectedApps,
     ClassNeedsNewerClient,
+    /// A file under `buda_apps/` is skipped. It need not be for this host.
+    BudaFileSkipped,
+    NoBudaVariant,
     /// A class failed for lack of VirtualBox, Docker or WSL. It is seldom the GPU's.
     ClassNeedsContainer,
     /// A job needs a 64-bit version, and the server found no version.
@@ -187,7 +194,7 @@ impl ServerMessage {
         use Actor::*;
         use ServerMessage::*;
         match self {
-            GpuMemory { .. } | SpecUnreadable => (Cause::PlanClass, Admin),
+            GpuMemory { .. } | SpecUnreadable | GpuNotInWsl => (Cause::PlanClass, Admin),
             DriverTooOld { .. }
             | ClassNeedsNewerClient
             | ClassNeedsContainer
@@ -203,7 +210,9 @@ impl ServerMessage {
                 (Cause::AppInfo, Volunteer)
             }
             TooRecent { .. } => (Cause::TooRecent, Nobody),
-            GpuRequired { .. } | NoAppForHardware => (Cause::NoGpuApps, Admin),
+            GpuRequired { .. } | NoAppForHardware | BudaAppUnknown | BudaFileSkipped => {
+                (Cause::NoGpuApps, Admin)
+            }
             NoRedundancyClass => (Cause::HomogeneousRedundancy, Admin),
             CommittedElsewhere => (Cause::HomogeneousRedundancy, Nobody),
             DailyQuota { tasks: ..=0 } => (Cause::DailyQuota, Admin),
@@ -217,7 +226,7 @@ impl ServerMessage {
             SwitchedOff { .. } => (Cause::GpuOffInPreferences, Volunteer),
             BetaNotAllowed => (Cause::BetaNotAllowed, Volunteer),
             ClientTooNew => (Cause::PlanClass, Admin),
-            Needs64Bits | SearchSkipped => (Cause::Unstated, Admin),
+            Needs64Bits | SearchSkipped | NoBudaVariant => (Cause::Unstated, Admin),
             RuledOutByKeywords | NoJobsForSelectedApps | AppNotSelected => {
                 (Cause::AppNotSelected, Volunteer)
             }
@@ -235,6 +244,8 @@ impl ServerMessage {
                 | NoJobsForSelectedApps
                 | ClassNeedsNewerClient
                 | NoAppForHardware
+                | BudaFileSkipped
+                | NoBudaVariant
                 | Needs64Bits
                 | SearchSkipped
                 | Unrecognised

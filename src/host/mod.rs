@@ -4,6 +4,7 @@
 mod access;
 mod apple;
 mod attachment;
+mod buda;
 mod cause;
 mod client_config;
 mod config;
@@ -29,6 +30,7 @@ pub use apple::Ungrouped;
 pub use attachment::{
     Attachment, Exclusion, Hold, HoldReason, Processor, ProjectEvent, master_url, site,
 };
+pub use buda::{BUDA_WRAPPER, BudaApp, CpuType, Flaw, Variant};
 pub use cause::{Actor, Cause};
 pub use client_config::{ClientOptions, ConfigFault, ConfigFile, Packaging, Rejection};
 pub use config::{Config, LimitScope, TaskLimit};

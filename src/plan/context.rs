@@ -1,6 +1,6 @@
 //! What the scheduler uses and no request holds.
 
-use crate::host::{Config, Preferences};
+use crate::host::{BudaApp, Config, Preferences};
 
 #[derive(Debug, Clone, Default)]
 pub struct Context {
@@ -13,6 +13,8 @@ pub struct Context {
     pub preferences: Preferences,
     pub config: Config,
     pub job: Job,
+    /// `None` where the project's folder is not seen, or lacks them.
+    pub buda_apps: Option<Vec<BudaApp>>,
 }
 
 /// The bounds of a job, as far as the user gave them.

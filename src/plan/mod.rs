@@ -5,6 +5,7 @@
 //! sums the answers up, and `usage` says what an accepted class reserves.
 
 mod answer;
+mod buda;
 pub mod builtin;
 pub mod check;
 mod classes;
@@ -24,6 +25,7 @@ pub mod unseen;
 mod usage;
 
 pub use answer::{Actual, Answer};
+pub use buda::Crash;
 pub use check::{Check, Rules, Selector};
 pub use classes::{rules, unseen_rules};
 pub use context::Context;

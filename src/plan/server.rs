@@ -30,6 +30,9 @@ pub(crate) struct Traits {
     pub feature_bytes: usize,
     pub has_older_nvidia_table: bool,
     pub books_miner_asic: bool,
+    pub knows_buda: bool,
+    pub reads_buda_quorum: bool,
+    pub crashes_on_buda_class: bool,
 }
 
 const TRAITS_1_4: Traits = Traits {
@@ -42,6 +45,9 @@ const TRAITS_1_4: Traits = Traits {
     feature_bytes: 1023,
     has_older_nvidia_table: true,
     books_miner_asic: true,
+    knows_buda: false,
+    reads_buda_quorum: false,
+    crashes_on_buda_class: false,
 };
 
 const TRAITS_1_6: Traits = Traits {
@@ -54,6 +60,9 @@ const TRAITS_1_6: Traits = Traits {
     feature_bytes: 8191,
     has_older_nvidia_table: false,
     books_miner_asic: false,
+    knows_buda: true,
+    reads_buda_quorum: true,
+    crashes_on_buda_class: true,
 };
 
 const TRAITS_MASTER: Traits = Traits {
@@ -66,6 +75,9 @@ const TRAITS_MASTER: Traits = Traits {
     feature_bytes: 8191,
     has_older_nvidia_table: false,
     books_miner_asic: false,
+    knows_buda: true,
+    reads_buda_quorum: false,
+    crashes_on_buda_class: false,
 };
 
 impl Server {

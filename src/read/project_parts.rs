@@ -1,5 +1,7 @@
 //! The elements that `client_state.xml` and a scheduler reply both have of a project.
 
+use std::collections::HashMap;
+
 use super::xml::{Element, unescape};
 use crate::host::{Group, Mishap, Processor, Seen, Setback};
 use crate::source::{Span, prefix, unwrapped};
@@ -7,7 +9,7 @@ use crate::source::{Span, prefix, unwrapped};
 const LONGEST_NAME: usize = 80;
 const MOST_VERSIONS: usize = 1000;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Version {
     pub app: String,
     pub class: String,
@@ -175,13 +177,44 @@ impl Task {
         Group::of_class_name(&self.class).map(Processor::Gpu)
     }
 
-    /// Two apps of a project can have the same version number and class. Only the workunit tells the app.
-    pub fn version<'a>(&self, app: Option<&str>, versions: &'a [Version]) -> Option<&'a Version> {
-        versions.iter().find(|version| {
+    /// Two apps of a project can have the same version number and class. Only the workunit tells the
+    /// app, and for a BUDA task what it reserves.
+    pub fn version(&self, workunits: &Workunits, versions: &[Version]) -> Option<Version> {
+        let field = |tag| workunits.field(self, tag);
+        let app = field("<app_name>");
+        let listed = versions.iter().find(|version| {
             (&version.class, version.number) == (&self.class, self.version_number)
                 && app.is_none_or(|app| app == version.app)
-        })
+        });
+        let mut version = listed?.clone();
+        if let Some(gpu_type) = field("<type>") {
+            let number = |tag| {
+                field(tag).and_then(|text| text.parse().ok()).filter(|own: &f64| own.is_finite())
+            };
+            version.gpu_type = Some(prefix(gpu_type, LONGEST_NAME).to_owned());
+            version.gpus = number("<count>").unwrap_or_default();
+            version.cpus = number("<avg_ncpus>").unwrap_or(version.cpus);
+        }
+        Some(version)
     }
+}
+
+/// The text of each, by its name.
+pub struct Workunits<'a>(HashMap<&'a str, &'a str>);
+
+impl<'a> Workunits<'a> {
+    pub fn new(elements: impl Iterator<Item = Element<'a>>) -> Self {
+        let named = |text| Some((value_in(text, "<name>")?, text));
+        Self(elements.filter_map(Element::value).filter_map(named).collect())
+    }
+
+    pub fn field(&self, task: &Task, tag: &str) -> Option<&'a str> {
+        value_in(self.0.get(&*task.workunit)?, tag)
+    }
+}
+
+fn value_in<'a>(text: &'a str, opening: &str) -> Option<&'a str> {
+    Some(text.split_once(opening)?.1.split('<').next()?.trim())
 }
 
 pub fn versions<'a>(elements: impl Iterator<Item = Element<'a>>) -> Vec<Version> {

@@ -4,7 +4,9 @@ use std::collections::HashMap;
 
 use super::Document;
 use super::document::{ProjectApps, Slot};
-use super::project_parts::{Task, TaskActivity, TaskState, last_failures, name, versions};
+use super::project_parts::{
+    Task, TaskActivity, TaskState, Workunits, last_failures, name, versions,
+};
 use super::state_tasks::{self, HeldTask};
 use super::xml::Element;
 use crate::error::{Limit, Result};
@@ -54,7 +56,8 @@ fn add_project(
     let tasks: Vec<_> = all("result").map(Task::read).collect();
     add_task_holds(&mut attachment, &tasks, &document.host);
     let versions = versions(all("app_version"));
-    let mut tasks = state_tasks::held(tasks, all("workunit"), &versions, activities);
+    let mut tasks =
+        state_tasks::held(tasks, &Workunits::new(all("workunit")), &versions, activities);
     add_queue(&mut attachment, &tasks, &document.host);
     add_setbacks(&mut attachment, &mut tasks);
     if let Some(url) = &attachment.url {
@@ -157,11 +160,11 @@ fn batches(tasks: &[HeldTask]) -> Vec<Batch> {
                 && held.version.gpu_type.is_some()
         })
         .collect();
-    waiting.order_by_key(|held| std::ptr::from_ref(held.version));
+    waiting.order_by_key(|held| (&held.version.app, &held.version.class, &held.version.gpu_type));
     let batch = |own: &[&HeldTask]| {
         let activities = own.iter().filter_map(|held| held.task.activity);
         let measured = activities.clone().map(|activity| activity.memory).fold(0.0, f64::max);
-        let version = own[0].version;
+        let version = &own[0].version;
         Batch {
             app: version.app.clone(),
             class: version.class_name(),
@@ -175,7 +178,7 @@ fn batches(tasks: &[HeldTask]) -> Vec<Batch> {
                 .unwrap_or_default(),
         }
     };
-    waiting.chunk_by(|one, next| std::ptr::eq(one.version, next.version)).map(batch).collect()
+    waiting.chunk_by(|one, next| one.version == next.version).map(batch).collect()
 }
 
 fn add_setbacks(attachment: &mut Attachment, tasks: &mut [HeldTask]) {

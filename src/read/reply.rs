@@ -1,7 +1,7 @@
 //! A scheduler's reply.
 
 use super::client_files::record_needed_types;
-use super::project_parts::{Task, name, versions};
+use super::project_parts::{Task, Workunits, name, versions};
 use super::xml::{Element, unescape};
 use super::{Document, Kind, server_message};
 use crate::error::Result;
@@ -48,15 +48,17 @@ fn exchange(reply: Element) -> Exchange {
             Some(message.span()),
         );
     }
+    let workunits = Workunits::new(reply.all("workunit"));
+    let mut has_gpu_version = versions.iter().any(|version| version.gpu_type.is_some());
     for task in &tasks {
-        let Some(version) = task.version(None, &versions) else { continue };
+        let Some(version) = task.version(&workunits, &versions) else { continue };
+        has_gpu_version |= version.gpu_type.is_some();
         exchange.note(Detail::TasksFor(version.processor()), Some(task.at));
         if version.is_gpu_class_on_cpu() {
             let class = version.class_name();
             exchange.note(Detail::ReservesNoGpu { class, gpu_type: String::new() }, Some(task.at));
         }
     }
-    let has_gpu_version = versions.iter().any(|version| version.gpu_type.is_some());
     if reply.is_whole() && !versions.is_empty() && !has_gpu_version {
         exchange.note(Detail::NothingFor(Processor::AnyGpu), Some(reply.opening()));
     }

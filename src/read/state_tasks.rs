@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::project_parts::{Task, TaskActivity, Version};
+use super::project_parts::{Task, TaskActivity, Version, Workunits};
 use super::xml::Element;
 
-pub struct HeldTask<'a> {
+pub struct HeldTask {
     pub task: Task,
-    pub version: &'a Version,
+    pub version: Version,
     pub memory_bound: f64,
 }
 
@@ -31,27 +31,17 @@ pub fn activities<'a>(elements: &[Element<'a>]) -> HashMap<&'a str, TaskActivity
 }
 
 /// A task without a version is left out.
-pub fn held<'a>(
+pub fn held(
     tasks: Vec<Task>,
-    workunits: impl Iterator<Item = Element<'a>>,
-    versions: &'a [Version],
+    workunits: &Workunits,
+    versions: &[Version],
     activities: &HashMap<&str, TaskActivity>,
-) -> Vec<HeldTask<'a>> {
-    let field = |text: &'a str, tag| Some(text.split_once(tag)?.1.split('<').next()?.trim());
-    let workunits: HashMap<_, _> = workunits
-        .filter_map(Element::value)
-        .filter_map(|text| {
-            Some((
-                field(text, "<name>")?,
-                (field(text, "<app_name>"), field(text, "<rsc_memory_bound>")),
-            ))
-        })
-        .collect();
+) -> Vec<HeldTask> {
     let complete = |mut task: Task| {
-        let (app, bound) = workunits.get(&*task.workunit).copied().unwrap_or_default();
         task.activity = task.activity.or(activities.get(&*task.name).copied());
+        let bound = workunits.field(&task, "<rsc_memory_bound>");
         let memory_bound = bound.and_then(|bound| bound.parse().ok()).unwrap_or_default();
-        Some(HeldTask { version: task.version(app, versions)?, task, memory_bound })
+        Some(HeldTask { version: task.version(workunits, versions)?, task, memory_bound })
     };
     tasks.into_iter().filter_map(complete).collect()
 }

@@ -54,7 +54,9 @@ fn version(row: &Row, dispatch: &dispatch::Dispatch, bears_on_gpus: bool) -> App
         (Some(Gate::Deprecated | Gate::BelowMinVersion | Gate::Hidden(_)), _) => {
             VersionStatus::Hidden
         }
-        (Some(Gate::Outranked(_) | Gate::PrimaryPlatformFirst), _) => VersionStatus::Outranked,
+        (Some(Gate::Outranked(_) | Gate::PrimaryPlatformFirst | Gate::OnlyCarries), _) => {
+            VersionStatus::Outranked
+        }
         (Some(_), _) => VersionStatus::Rejected,
         (None, Some(_)) => VersionStatus::Unknown,
         (None, None) => VersionStatus::FrontRunner,
@@ -65,6 +67,7 @@ fn version(row: &Row, dispatch: &dispatch::Dispatch, bears_on_gpus: bool) -> App
         platform: row.version.platform.clone(),
         version_num: row.version.version_num,
         plan_class: row.version.plan_class.clone(),
+        variant: row.carried.map(|carried| carried.variant.name.clone()),
         resource: row.resource.key().to_owned(),
         status,
         gate: row.stopped.or(row.doubt).map(|gate| gate.id(dispatch).to_owned()),

@@ -1,7 +1,7 @@
 //! The findings, each with its evidence and its checked fix.
 
 use super::places::Places;
-use super::{Depth, Effect, Finding, Fix, Renaming, Replacement, verdict};
+use super::{Depth, Effect, Finding, Fix, FolderFile, Renaming, Replacement, verdict};
 use crate::case::Case;
 use crate::diagnosis::Diagnosis;
 use crate::findings::{self, Edit};
@@ -38,6 +38,7 @@ pub fn describe(
             advice: finding.advice.clone(),
             actor: finding.actor,
             evidence: finding.evidence.iter().map(|evidence| places.evidence(evidence)).collect(),
+            file: finding.file.clone().map(|(path, line)| FolderFile { path, line }),
             fix,
             in_verdict: is_in_verdict(finding),
             aside: findings::is_aside(finding, case),

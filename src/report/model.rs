@@ -288,6 +288,9 @@ records! {
         pub actor: Actor,
         /// Where the input shows it.
         pub evidence: Vec<Evidence>,
+        /// The file in the project's folder that it is about, if that is not the spec.
+        #[serde(default)]
+        pub file: Option<FolderFile>,
         /// An edit to the spec that was applied, analysed again, and found to help.
         pub fix: Option<Fix>,
         /// The verdict already gives its message and advice.
@@ -299,6 +302,14 @@ records! {
         /// It was allowed, and does not count for the exit status.
         #[serde(default)]
         pub accepted: bool,
+    }
+
+    /// A file or folder of the project.
+    pub struct FolderFile {
+        /// From the project's folder, with `/` between its parts.
+        pub path: String,
+        /// Counted from 1.
+        pub line: Option<u32>,
     }
 
     /// Something that the input shows.
@@ -551,6 +562,9 @@ records! {
         pub version_num: i64,
         /// Empty for a version without a class.
         pub plan_class: String,
+        /// The folder of a BUDA app's variant. The app and number are then the wrapper's.
+        #[serde(default)]
+        pub variant: Option<String>,
         /// What its tasks reserve.
         pub resource: String,
         /// Whether it is sent.

@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::mirror::{Mirror, Unplaced, is_default};
 use super::{hardware, v1, v2, v3};
 use crate::error::{Error, ErrorKind, Limit, Result};
-use crate::host::{Attachment, Host, HostEvent, ProjectFiles};
+use crate::host::{Attachment, BudaApp, Host, HostEvent, ProjectFiles};
 
 const FORMAT: u64 = 3;
 
@@ -21,6 +21,7 @@ pub struct Facts {
     pub files: ProjectFiles<String>,
     /// The known options of the server's configuration, as XML.
     pub config: Option<String>,
+    pub buda_apps: Option<Vec<BudaApp>>,
     /// The kinds of document that were cut off, by name.
     pub cut_off: Vec<String>,
     pub left_out: Vec<LeftOut>,
@@ -68,6 +69,8 @@ struct File {
     config: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     left_out: Vec<LeftOut>,
+    #[serde(skip_serializing_if = "is_default")]
+    buda_apps: Option<Vec<BudaApp>>,
 }
 
 impl Facts {
@@ -76,6 +79,7 @@ impl Facts {
     pub fn or(mut self, earlier: Self) -> Self {
         self.files = self.files.or(earlier.files);
         self.config = self.config.or(earlier.config);
+        self.buda_apps = self.buda_apps.or(earlier.buda_apps);
         add_missing(&mut self.cut_off, earlier.cut_off);
         add_missing(&mut self.left_out, earlier.left_out);
         self
@@ -100,6 +104,7 @@ impl Facts {
             preferences: self.files.preferences,
             cut_off: self.cut_off,
             config: self.config,
+            buda_apps: self.buda_apps,
             left_out: self.left_out,
         };
         outline(&serde_json::to_value(file).unwrap_or_default(), 0)
@@ -124,6 +129,8 @@ impl Facts {
             }
         };
         Limit::PROJECTS.check(attachments.len())?;
+        Limit::APP_VERSIONS
+            .check(file.buda_apps.iter().flatten().map(|app| app.variants.len()).sum())?;
         if let Some(host) = &host {
             Limit::DEVICES.check(most_devices(host))?;
         }
@@ -135,6 +142,7 @@ impl Facts {
             attachments,
             cut_off: file.cut_off,
             config: file.config,
+            buda_apps: file.buda_apps,
             left_out: file.left_out,
             files: ProjectFiles {
                 spec: file.spec,

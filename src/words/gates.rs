@@ -6,6 +6,9 @@ use crate::host::Listing;
 
 pub fn version(row: &Row) -> String {
     let version = &row.version;
+    if let Some(carried) = row.carried {
+        return format!("{} variant {}", carried.app.name, carried.variant.name);
+    }
     if version.app.is_empty() && version.version_num == 0 {
         return "the host's own app".to_owned();
     }
@@ -27,6 +30,7 @@ pub fn aborted(interface: &str) -> String {
 pub(super) fn host_gate(gate: HostGate) -> &'static str {
     match gate {
         HostGate::BrokenConfig => "the server cannot read its configuration",
+        HostGate::Crashes => "the scheduler crashes",
         HostGate::ClientTooOld => "the client is older than the project allows",
         HostGate::OsBanned => "the project bans the operating system",
         HostGate::CpuBanned => "the project bans the CPU",
@@ -48,6 +52,9 @@ fn shared_limit(limit: SharedLimit) -> &'static str {
 pub fn gate(gate: Gate, row: &Row, dispatch: &Dispatch) -> String {
     let version = &row.version;
     let other = |index: usize| {
+        if let Some(carried) = dispatch.rows[index].carried {
+            return format!("variant {}", carried.variant.name);
+        }
         let other = &dispatch.rows[index].version;
         let class = if other.plan_class.is_empty() { "no class" } else { &other.plan_class };
         format!("version {} ({class})", other.version_num)
@@ -82,6 +89,23 @@ pub fn gate(gate: Gate, row: &Row, dispatch: &Dispatch) -> String {
             shared_limit(limit)
         ),
         Gate::Locality => "locality scheduling finds no job for the host's files".to_owned(),
+        Gate::CpuType => format!(
+            "it is for the CPU type {}, and the host's platform is not",
+            row.carried.map(|carried| carried.variant.cpu_type).unwrap_or_default()
+        ),
+        Gate::NotFirstPlatform => {
+            "the wrapper has no version for the host's first platform".to_owned()
+        }
+        Gate::WrapperClass => {
+            format!(
+                "the wrapper's class {} rejects the host",
+                row.judged(&dispatch.rows).version.plan_class
+            )
+        }
+        Gate::WrapperNotRequested => {
+            "with sched_old a variant comes only if CPU tasks are asked for too".to_owned()
+        }
+        Gate::OnlyCarries => "it is BUDA's wrapper, and comes only with a variant".to_owned(),
         Gate::Deprecated => "it is deprecated".to_owned(),
         Gate::Hidden(by) => format!("the newer {} hides it from every host", other(by)),
         Gate::Platform if version.platform.is_empty() => {

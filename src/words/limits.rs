@@ -5,7 +5,7 @@ use super::steps::{
     FINISH_TASKS, INSTALL_BOINC, in_computing_preferences, in_database, mend_app_info,
 };
 use super::versions::gate_clause;
-use super::{Redundancy, Terms, Why, count, duration, figure, gates, megabytes, three_parts};
+use super::{Redundancy, Terms, Why, buda, count, duration, figure, gates, megabytes, three_parts};
 use crate::case::Case;
 use crate::dispatch::{Gate, HostGate, Row, SharedLimit, disk_room, min_client, run_seconds};
 use crate::host::ServerMessage;
@@ -20,6 +20,9 @@ pub fn turned_away(case: &Case, gate: HostGate, terms: &Terms) -> Why {
              so the scheduler stops on every request.",
             "Correct config.xml or config_aux.xml.",
         ),
+        HostGate::Crashes => {
+            case.server.crash(case.view.buda_apps()).map(buda::crash).unwrap_or_default()
+        }
         HostGate::ClientTooOld => {
             let least = three_parts(min_client(&case.view.context.config).unwrap_or_default());
             Why::new(brief, format!("It needs BOINC {least} or later."), INSTALL_BOINC)
@@ -102,7 +105,7 @@ pub fn cause_and_step(
             format!("It has a version for this GPU, but {}.", gate_clause(case, row, gate)),
             make_room(limit),
         ),
-        Gate::BehindFaster(_) => (
+        Gate::BehindFaster(_) | Gate::WrapperNotRequested => (
             format!("It has a version for this GPU, but {}.", gate_clause(case, row, gate)),
             "Remove sched_old from config.xml.".to_owned(),
         ),

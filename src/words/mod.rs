@@ -2,6 +2,7 @@
 //! these words back.
 
 mod account;
+mod buda;
 mod checks;
 mod config_faults;
 mod deliveries;
@@ -29,6 +30,7 @@ mod unseen;
 mod versions;
 
 pub use account::{Account, Why, account, problem, success};
+pub use buda::crash;
 pub use checks::{actual, check_passed, check_title, requirement, short_reason, what_settles};
 pub use config_faults::config_fault;
 pub use figures::{

@@ -3,8 +3,8 @@
 use super::steps::{ANOTHER_PROJECT, INSTALL_BOINC, POST_THE_LOG, in_spec, mend_app_info};
 use super::versions::{gate_clause, stopped};
 use super::{
-    Account, Audience, Terms, Why, actual, checks, gates, holds, limits, requirement, sentences,
-    tasks, unseen,
+    Account, Audience, Terms, Why, actual, buda, checks, gates, holds, limits, requirement,
+    sentences, tasks, unseen,
 };
 use crate::apps::Lookup;
 use crate::case::Case;
@@ -251,6 +251,11 @@ pub fn class_rejects(case: &Case, decision: &Decision, terms: &Terms) -> Why {
         requirement(check, selector),
         terms.computer.start
     );
+    if let Test::Holds(Condition::WslGpu { .. }) = test {
+        let step = "No released client reports a GPU in WSL. \
+                    For Windows, publish an ordinary app version.";
+        return Why::new(brief, cause, step).for_volunteer(ANOTHER_PROJECT);
+    }
     if !can_volunteer_meet(check, decision.device) {
         let step = "Relax the class if the app can run on this GPU, or add a class for it.";
         return Why::new(brief, cause, in_spec(case, step));
@@ -266,6 +271,12 @@ pub fn class_rejects(case: &Case, decision: &Decision, terms: &Terms) -> Why {
         }
         Test::Holds(Condition::HasOpenCl) => {
             setup.then_restart(&setup.install_opencl_for(decision.device.found()))
+        }
+        Test::Holds(Condition::DockerInstalled | Condition::HasDockerDistro) => {
+            buda::install_docker(case.host, terms)
+        }
+        Test::Holds(Condition::DockerAllowed) => {
+            setup.then_restart("Remove dont_use_docker from cc_config.xml.")
         }
         Test::Preference { .. } => terms.in_preferences("Change that setting"),
         _ => setup.then_restart("Install or update that software."),

@@ -8,7 +8,7 @@ use super::{
     Redundancy, Terms, Why, and_list, count, duration, figure, holds, megabytes, nvidia_driver,
 };
 use crate::host::LOW_QUOTA;
-use crate::host::{Coproc, Group, Host, ServerMessage};
+use crate::host::{Coproc, Group, Host, HostEvent, ServerMessage};
 
 const NAME_THE_VENDOR: &str =
     "If it has an app for this GPU, put the vendor's word in the plan class name.";
@@ -230,8 +230,30 @@ pub fn server_message(
         ClassNeedsContainer => Why::new(
             "needs VirtualBox or Docker",
             "Some of its tasks need VirtualBox, Docker or WSL.",
-            terms.setup.then_restart("Install what its message names."),
+            if host.saw(&HostEvent::DockerTestFailed) {
+                super::buda::install_docker(host, terms)
+            } else {
+                terms.setup.then_restart("Install what its message names.")
+            },
         ),
+        GpuNotInWsl => Why::new(
+            "GPU not in WSL",
+            "Its Docker app needs a WSL distro that reports the GPU, and no released BOINC does.",
+            "For Windows, publish an ordinary app version.",
+        )
+        .for_volunteer(ANOTHER_PROJECT),
+        BudaAppUnknown | BudaFileSkipped => Why::new(
+            "Docker app unreadable",
+            "Its server skips a file of a Docker app under buda_apps/.",
+            "Check the project's folder with schedlens, and correct that file.",
+        )
+        .for_volunteer(format!("The fault is on the server. {TRIES_AGAIN}")),
+        NoBudaVariant => Why::new(
+            "no variant suits it",
+            "No variant of its Docker app suits this computer.",
+            "Add the host's request and the project's folder to see why.",
+        )
+        .for_volunteer(ANOTHER_PROJECT),
         SpecUnreadable => Why::new(
             "spec unreadable",
             "Its server cannot read plan_class_spec.xml, so every plan class fails.",

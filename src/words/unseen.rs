@@ -55,7 +55,7 @@ pub fn account(unseen: Unseen, terms: &Terms) -> Account {
                 "BUDA apps not seen",
                 "It may run BUDA apps in Docker. \
                  Their plan classes are not among the app versions.",
-                "Look for a GPU class in the variant.json files under buda_apps, \
+                "Give the project's folder with its buda_apps, \
                  or update the project and add the new lines of the event log.",
             ),
         ),

@@ -2,7 +2,7 @@
 
 use super::server_messages::platform_unsupported;
 use super::steps::{RAISE_CLIENT_LIMIT, SET_GPU_TYPE, in_database, look_for_reason_not_to_ask};
-use super::{Terms, Why, gates, holds, limits, three_parts};
+use super::{Terms, Why, buda, gates, holds, limits, three_parts};
 use crate::case::Case;
 use crate::dispatch::{Gate, Row};
 use crate::host::Cause;
@@ -12,6 +12,9 @@ pub fn gate_clause(case: &Case, row: &Row, gate: Gate) -> String {
 }
 
 pub fn stopped(case: &Case, row: &Row, gate: Gate, diagnosed: Cause, terms: &Terms) -> Why {
+    if let Some(why) = buda::stopped(case, row, gate, terms) {
+        return why;
+    }
     let version = gates::version(row);
     let class = &row.version.plan_class;
     let platform = case.host.machine.platform.text().unwrap_or("this computer's platform");

@@ -1,7 +1,7 @@
 //! What real schedulers answered where many things were varied at once.
 
 use crate::common::*;
-use schedlens::report::{Actor, Cause, Group, Outcome, VersionStatus};
+use schedlens::report::{Actor, Cause, Outcome, VersionStatus};
 use schedlens::{Input, Report};
 
 /// With the job's size, unless `with_size` is false.
@@ -30,7 +30,8 @@ pub fn measured_case(folder: &str, row: &Row, with_size: bool) -> Input {
 /// The verdict, the resources that get tasks, and `no_rsc_apps`.
 pub fn assert_dispatch(report: &Report, row: &Row) {
     let sorted = |words: Vec<&str>| {
-        let mut words: Vec<_> = words.into_iter().filter(|word| *word != "-").map(str::to_owned).collect();
+        let mut words: Vec<_> =
+            words.into_iter().filter(|word| *word != "-").map(str::to_owned).collect();
         words.sort();
         words
     };
@@ -54,8 +55,8 @@ fn case(name: &str, with_size: bool) -> Input {
 }
 
 fn nvidia_problem(report: &Report) -> Option<(Cause, Actor)> {
-    let nvidia = report.projects[0].gpus.iter().find(|gpu| gpu.group == Some(Group::Nvidia));
-    nvidia.unwrap().problems.first().map(|problem| (problem.cause, problem.actor))
+    let verdict = &report.verdict;
+    Some((verdict.cause?, verdict.actor)).filter(|_| verdict.sentence.starts_with("NVIDIA"))
 }
 
 #[test]
@@ -71,7 +72,10 @@ fn each_case_answers_as_the_real_scheduler_did() {
 #[test]
 fn the_card_that_goes_without_is_told_who_can_make_room() {
     let problem = |name| nvidia_problem(&analyze(&case(name, true)));
-    assert_eq!(problem("first-gpu-takes-total-limit"), Some((Cause::InProgressLimit, Actor::Admin)));
+    assert_eq!(
+        problem("first-gpu-takes-total-limit"),
+        Some((Cause::InProgressLimit, Actor::Admin))
+    );
     assert_eq!(problem("first-gpu-takes-disk"), Some((Cause::Disk, Actor::Volunteer)));
     assert_eq!(problem("first-gpu-takes-disk-control"), None);
 }
@@ -80,11 +84,15 @@ fn the_card_that_goes_without_is_told_who_can_make_room() {
 fn without_a_jobs_size_a_shared_limit_leaves_the_later_card_open() {
     let dispatch = analyze(&case("first-gpu-takes-total-limit", false)).dispatch.unwrap();
     let nvidia = dispatch.rows.iter().find(|row| row.resource == "nvidia").unwrap();
-    assert_eq!((nvidia.status, nvidia.gate.as_deref()), (VersionStatus::Unknown, Some("room_taken")));
+    assert_eq!(
+        (nvidia.status, nvidia.gate.as_deref()),
+        (VersionStatus::Unknown, Some("room_taken"))
+    );
 }
 
 #[test]
 fn with_locality_scheduling_the_answer_is_unknown() {
-    let local = case("first-gpu-takes-disk-control", true).config("<config><locality_scheduling/></config>");
+    let local = case("first-gpu-takes-disk-control", true)
+        .config("<config><locality_scheduling/></config>");
     assert_eq!(analyze(&local).dispatch.unwrap().verdict, Outcome::Unknown);
 }

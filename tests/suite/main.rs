@@ -4,6 +4,7 @@
 
 mod advice;
 mod agreement;
+mod buda;
 mod carets;
 mod client_config;
 mod command;

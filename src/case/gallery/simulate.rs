@@ -1,7 +1,7 @@
 //! A card, a CPU and a system, as a client would report them.
 
 use super::cards::Card;
-use super::systems::{APPLE_SILICON, Cpu, System, WINDOWS};
+use super::systems::{ANDROID, APPLE_SILICON, Cpu, System, WINDOWS};
 use crate::case::{Settings, make_idle, resolve};
 use crate::host::{
     Coproc, Device, DeviceKind, DisplayAdapter, Distro, Fact, GB, Host, Inventory, Machine, OpenCl,
@@ -36,9 +36,9 @@ fn text(value: &str) -> Fact<String> {
 }
 
 fn machine(card: &Card, cpu: &Cpu, system: &System, client: Version) -> Machine {
-    let installed = |version| text(if cpu.has_virtualisation { version } else { "" });
+    let has_docker = client >= Version(8, 2, 0) && system.platform != ANDROID.platform;
     let mut distros = Vec::new();
-    if cpu.has_virtualisation && system.platform == WINDOWS.platform {
+    if has_docker && system.platform == WINDOWS.platform {
         distros.push(Distro {
             is_boincs: true,
             version: 4.0,
@@ -59,8 +59,8 @@ fn machine(card: &Card, cpu: &Cpu, system: &System, client: Version) -> Machine 
         cpu_model: text(cpu.model.unwrap_or(card.model)),
         cpu_features: text(cpu.features),
         brand: text(""),
-        virtualbox: installed("7.2.4"),
-        docker: installed("5.6.2"),
+        virtualbox: text(if cpu.has_virtualisation { "7.2.4" } else { "" }),
+        docker: text(if has_docker { "5.6.2" } else { "" }),
         cpus: Fact::inferred(cpu.threads),
         cpu_flops: Fact::inferred(4.5e9),
         memory: Fact::inferred(Rough::exact(cpu.gigabytes * GB)),

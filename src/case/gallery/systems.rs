@@ -71,7 +71,7 @@ pub struct Cpu {
     pub features: &'static str,
     pub threads: i64,
     pub gigabytes: f64,
-    /// Its owner has installed VirtualBox and Docker.
+    /// Its owner has installed VirtualBox.
     pub has_virtualisation: bool,
 }
 

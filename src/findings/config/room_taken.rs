@@ -1,6 +1,6 @@
-use crate::dispatch::{Gate, SERVING_ORDER, SharedLimit, guessed_resources};
+use crate::dispatch::{Gate, SERVING_ORDER, SharedLimit};
 use crate::findings::prelude::*;
-use crate::host::LimitScope;
+use crate::host::{LimitScope, TaskLimit};
 
 pub static RULE: Rule = Rule {
     code: "room-taken",
@@ -59,12 +59,10 @@ fn check(case: &Case, out: &mut Findings) {
 
 fn in_project(case: &Case, out: &mut Findings) {
     let context = case.view.context;
-    let served =
-        guessed_resources(case.project.versions.as_deref().unwrap_or_default(), case.server);
+    let served = case.project.guessed_resources();
     let mut gpus =
         SERVING_ORDER.into_iter().filter(|own| own.group().is_some() && served.contains(own));
-    let is_total =
-        |limit: &&crate::host::TaskLimit| limit.scope == LimitScope::Total && limit.tasks > 0;
+    let is_total = |limit: &&TaskLimit| limit.scope == LimitScope::Total && limit.tasks > 0;
     if let (Some(first), Some(last), Some(limit)) =
         (gpus.next(), gpus.next_back(), context.config.limits.iter().find(is_total))
     {
@@ -75,6 +73,7 @@ fn in_project(case: &Case, out: &mut Findings) {
             last.label()
         );
         out.raise(Note, Subject::Input("total_limit"), message)
+            .in_file("config_aux.xml", None)
             .advice(words::make_room(SharedLimit::Total));
     }
 }

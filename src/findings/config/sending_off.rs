@@ -20,6 +20,7 @@ fn check(case: &Case, out: &mut Findings) {
     if case.is_about_project() && case.view.context.config.is_on("dont_send_jobs") {
         let message = "No host gets a task, because config.xml has dont_send_jobs.";
         out.raise(Error, Subject::Input("dont_send_jobs"), message)
+            .in_file("config.xml", None)
             .advice("Remove dont_send_jobs from config.xml.");
     }
 }

@@ -53,7 +53,13 @@ fn check(case: &Case, out: &mut Findings) {
         };
         let Some(Problem { effect, advice }) = problem else { continue };
         let version = in_use.get(name.as_str());
-        let severity = if rules.is_undefined() && version.is_some() { Error } else { Warning };
+        let severity = if rules.is_undefined()
+            && (version.is_some() || case.project.variants().any(|(_, own)| own.class == *name))
+        {
+            Error
+        } else {
+            Warning
+        };
         out.raise(severity, Subject::Class(name.clone()), format!("Class {name} {effect}"))
             .at(version.and_then(|version| version.at))
             .advice(words::in_spec(case, &advice));

@@ -1,7 +1,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::example::one_class;
-use crate::dispatch::{guessed_resources, interface_named_in};
+use crate::dispatch::interface_named_in;
 use crate::findings::Severity;
 use crate::findings::edit::Rename;
 use crate::findings::prelude::*;
@@ -42,8 +42,9 @@ struct Candidate<'a> {
 }
 
 fn check(case: &Case, out: &mut Findings) {
-    let versions = case.project.versions.as_deref().unwrap_or_default();
-    let guessed = guessed_resources(versions, case.server);
+    let guessed = case.project.guessed_resources();
+    let of_variants: BTreeSet<_> =
+        case.project.variants().map(|(_, own)| own.class.as_str()).collect();
     let mut in_use = BTreeMap::new();
     for version in case.project.live_versions() {
         in_use.entry(version.plan_class.as_str()).or_insert(version);
@@ -53,7 +54,8 @@ fn check(case: &Case, out: &mut Findings) {
     for candidate in candidates(case) {
         let Candidate { name, reserves, .. } = candidate;
         let version = in_use.get(name);
-        let is_never_sent = version.is_some() && !guessed.contains(&reserves);
+        let is_never_sent =
+            (version.is_some() || of_variants.contains(name)) && !guessed.contains(&reserves);
         let Some((severity, message)) = harm(case, &candidate, is_never_sent) else { continue };
         let field = candidate.in_spec.and_then(|class| class.field(Tag::Name));
         let finding = out.raise(severity, Subject::Class(name.to_owned()), message);

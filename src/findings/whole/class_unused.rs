@@ -12,8 +12,8 @@ pub static RULE: Rule = Rule {
         version's folder lacks the two underscores and the class behind its platform. A GPU \
         program is then sent to every host of that platform as a CPU task.\n\n\
         Only check looks for this. A version may also be in the database alone, and its hosts would \
-        lose it with the class. BUDA apps name their classes elsewhere, so with BUDA it is a \
-        note.",
+        lose it with the class. BUDA apps name their classes in buda_apps/, so where that \
+        is not seen it is a note.",
     example: Example {
         wrong: "\
 <plan_classes><plan_class><name>mt</name><max_threads>8</max_threads></plan_class></plan_classes>
@@ -37,8 +37,9 @@ fn check(case: &Case, out: &mut Findings) {
     if !project.is_whole || project.versions.is_none() {
         return;
     }
-    let used: BTreeSet<_> =
-        project.live_versions().map(|version| version.plan_class.as_str()).collect();
+    let variants = project.buda_apps.iter().flatten().flat_map(|app| &app.variants);
+    let of_skipped_variants = variants.map(|variant| variant.class.as_str());
+    let used: BTreeSet<_> = project.used_classes().chain(of_skipped_variants).collect();
     let severity = if project.may_use_buda() { Note } else { Warning };
     for class in
         classes(case).filter(|class| !class.name().is_empty() && !used.contains(class.name()))

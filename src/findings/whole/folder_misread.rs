@@ -36,7 +36,19 @@ fn check(case: &Case, out: &mut Findings) {
             Subject::Folder { path: path.clone(), part },
             format!("{path} {effect}"),
         )
+        .in_file(file(path, problem), None)
         .advice(advice);
+    }
+}
+
+fn file(path: &str, problem: &FolderProblem) -> String {
+    use FolderProblem::*;
+    match problem {
+        UnreadSettings { .. } => "project.xml".to_owned(),
+        BrokenVersionFile | MissingFile { .. } | EditedAfterPublishing => {
+            format!("{path}/version.xml")
+        }
+        _ => path.to_owned(),
     }
 }
 

@@ -27,8 +27,7 @@ pub fn leads_for<'a>(case: &'a Case<'a>, gpu: &'a Coproc) -> Vec<Lead> {
         |(_, class): &(usize, &Decision)| class.rules.booking.resource().group() == Some(gpu.group);
     let classes = || case.decisions.iter().enumerate().filter(is_own);
     let has_version = |class: &Decision| {
-        case.dispatch.is_none()
-            || case.project.live_versions().any(|version| version.plan_class == class.rules.name)
+        case.dispatch.is_none() || case.project.used_classes().any(|name| name == class.rules.name)
     };
     let relaxed = classes()
         .filter(|(_, class)| has_version(class))

@@ -178,6 +178,7 @@ fn event(message: &Message, rest: &str) -> Option<HostEvent> {
         Topic::CudaWithoutCard => HostEvent::CudaWithoutCard,
         Topic::AccountManager => HostEvent::HasAccountManager,
         Topic::NoProjects => HostEvent::NoProjects,
+        Topic::DockerTestFailed => HostEvent::DockerTestFailed,
         Topic::TasksLackDocker => HostEvent::TasksLackDocker,
         Topic::NeverIdleEnough => HostEvent::NeverIdleEnough,
         Topic::NoConfigFile => HostEvent::NoConfigFile,

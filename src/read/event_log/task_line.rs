@@ -1,6 +1,6 @@
 //! The client's lines about one task or file: `app_control.cpp`, `app_start.cpp`, `cs_files.cpp`.
 
-use crate::host::{Group, Mishap, Processor};
+use crate::host::{BUDA_WRAPPER, Group, Mishap, Processor};
 use crate::read::template::{Forms, Values};
 
 /// The names serve to follow a task through the log. They never enter the facts.
@@ -73,6 +73,8 @@ fn not_downloaded(values: &Values, mishap: Mishap) -> Option<TaskLine> {
 fn started_with_class(values: &Values) -> Option<TaskLine> {
     let class = values.text(2).split_once('(').and_then(|(_, rest)| rest.split_once(')'));
     let processor = class.map_or(Some(Processor::Cpu), |(class, _)| processor_of_class(class));
+    // The class of BUDA's wrapper does not show what its variant is for.
+    let processor = processor.filter(|_| values.text(1) != BUDA_WRAPPER);
     Some(TaskLine::Started { task: name(values, 0), processor })
 }
 

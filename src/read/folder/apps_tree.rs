@@ -125,7 +125,7 @@ fn version_folders(listing: &BTreeSet<String>) -> BTreeMap<VersionFolder<'_>, BT
     let mut folders = BTreeMap::<_, BTreeSet<_>>::new();
     for path in listing {
         let parts: Vec<_> = path.splitn(5, '/').collect();
-        let [_, app, version, target, name] = parts[..] else { continue };
+        let ["apps", app, version, target, name] = parts[..] else { continue };
         let files = folders.entry(VersionFolder { app, version, target }).or_default();
         if !name.is_empty() && !name.ends_with('/') {
             files.insert(name);

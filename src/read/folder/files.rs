@@ -13,11 +13,13 @@ pub(super) const VERSION_FILE: &str = "version.xml";
 pub struct Folder {
     /// The files that [`Folder::needs`].
     pub files: BTreeMap<String, Vec<u8>>,
-    /// The paths under `apps/`. That of a folder ends in `/`.
+    /// The paths under `apps/` and `buda_apps/`. That of a folder ends in `/`.
     pub listing: BTreeSet<String>,
 }
 
 impl Folder {
+    pub const BUDA_APPS: &str = "buda_apps";
+
     pub(super) fn project_list(&self) -> Result<ProjectList> {
         let list = self.files.get(PROJECT_LIST).map(|bytes| ProjectList::read(bytes));
         Ok(list.transpose().map_err(|error| error.within(PROJECT_LIST))?.unwrap_or_default())
@@ -33,12 +35,18 @@ impl Folder {
 
     pub fn needs(path: &str) -> bool {
         let parts: Vec<_> = path.split('/').collect();
-        Self::TOP_FILES.contains(&path) || matches!(parts[..], [Self::APPS, _, _, _, VERSION_FILE])
+        Self::TOP_FILES.contains(&path)
+            || matches!(
+                parts[..],
+                [Self::APPS, _, _, _, VERSION_FILE]
+                    | [Self::BUDA_APPS, _, "desc.json"]
+                    | [Self::BUDA_APPS, _, _, "variant.json"]
+            )
     }
 
-    /// `update_versions` passes over every name that starts with a dot.
+    /// `update_versions` and the scheduler pass over every name that starts with a dot.
     pub fn lists(path: &str) -> bool {
-        path.starts_with("apps/") && !path.contains("/.")
+        (path.starts_with("apps/") || path.starts_with("buda_apps/")) && !path.contains("/.")
     }
 
     /// Refuses a folder that holds nothing of a project.

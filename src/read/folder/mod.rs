@@ -1,6 +1,7 @@
 //! A project's folder as it is before `update_versions`.
 
 mod apps_tree;
+mod buda;
 mod deployment;
 mod entries;
 mod files;

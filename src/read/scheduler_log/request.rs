@@ -1,10 +1,10 @@
 //! The entries of one request, gathered into an exchange.
 
 use super::gate_reason;
-use super::versions::{Versions, id_after, note_unreadable_spec};
+use super::versions::{Versions, id_after, note_unknown_class, note_unreadable_spec};
 use crate::host::{
-    Answer, Attachment, Detail, Exchange, Fact, Group, HostEvent, Processor, ServerMessage, Time,
-    Version,
+    Answer, Attachment, BUDA_WRAPPER, Detail, Exchange, Fact, Group, HostEvent, Processor,
+    ServerMessage, Time, Version,
 };
 use crate::read::{Document, Kind};
 use crate::source::Span;
@@ -12,6 +12,8 @@ use crate::source::Span;
 /// A type in `app_info.xml`. The line comes before `Request:`.
 const UNKNOWN_TYPE: &str = "UNKNOWN COPROC TYPE ";
 const BAD_SPEC: &str = "Error parsing plan class spec file";
+/// It follows the GPU's maker, and has no line end.
+pub const NOT_IN_WSL: &str = " GPU not supported in WSL";
 /// Lines of a request with which an excerpt can begin.
 const FIRST_LINES: [&str; 6] =
     ["[version]", "[send_job]", "[quota] [AV#", "Sending reply to [HOST#", UNKNOWN_TYPE, BAD_SPEC];
@@ -35,13 +37,14 @@ pub struct LoggedRequest {
     apple_model: Option<(String, Span)>,
     /// How many tasks the log shows for a processor that it lets one tell.
     tasks_placed: i64,
+    is_variant_sent: bool,
 }
 
 /// A host may be turned away before any `Request:` line, and one process may serve many requests.
 pub fn starts_another(line: &str, open: Option<&LoggedRequest>) -> bool {
     let open = open.filter(|request| !request.exchange.is_answered());
     if line.starts_with("Request:") {
-        return !open.is_some_and(|open| open.is_anonymous && open.request_line.is_none());
+        return !open.is_some_and(LoggedRequest::awaits_request_line);
     }
     open.is_none()
         && (FIRST_LINES.iter().any(|start| line.starts_with(start))
@@ -64,7 +67,14 @@ impl LoggedRequest {
             is_anonymous: false,
             apple_model: None,
             tasks_placed: 0,
+            is_variant_sent: false,
         }
+    }
+
+    /// What is wrong with `app_info.xml` or `buda_apps/` is logged before that line.
+    fn awaits_request_line(&self) -> bool {
+        let has_skipped = self.exchange.has(&Detail::ServerSaid(ServerMessage::BudaFileSkipped));
+        self.request_line.is_none() && (self.is_anonymous || has_skipped)
     }
 
     pub(super) fn add(&mut self, line: &str, at: Span) {
@@ -85,6 +95,8 @@ impl LoggedRequest {
             exchange.note(Detail::ServerSaid(reason), Some(at));
         } else if let Some(words) = line.strip_prefix("[version]") {
             self.versions.add(words.trim(), at, exchange);
+        } else if line.starts_with("[send_job] est_dur ") {
+            self.place_variant(line.contains("est_gpu_secs"), at);
         } else if let Some(words) = line.strip_prefix("[send_job]") {
             self.versions.add_job(words.trim(), at, exchange);
         } else if line.starts_with("[quota] [AV#") {
@@ -111,6 +123,12 @@ impl LoggedRequest {
             if !self.is_anonymous {
                 exchange.note(Detail::ServerSaid(ServerMessage::NoAppForHardware), Some(at));
             }
+        } else if let Some(name) = line.strip_suffix(NOT_IN_WSL) {
+            let processor = Processor::logged_as(&format!("{name} GPU"));
+            exchange
+                .note(Detail::Withheld { processor, reason: ServerMessage::GpuNotInWsl }, Some(at));
+        } else if let Some(class) = line.strip_prefix("Unknown plan class: ") {
+            note_unknown_class(class, exchange, at);
         } else if line.starts_with(BAD_SPEC) {
             note_unreadable_spec(exchange, at);
         } else if line.starts_with("Sending reply") && !exchange.is_answered() {
@@ -122,8 +140,30 @@ impl LoggedRequest {
     /// `words` are the app, two numbers and the class, which may be empty.
     fn add_task(&mut self, words: &str, at: Span) {
         let Some((version, _)) = words.split_once(';') else { return };
-        let class = version.split_whitespace().nth(3).unwrap_or_default();
-        let Some(processor) = self.versions.processor_of(class) else { return };
+        let mut words = version.split_whitespace();
+        self.is_variant_sent = words.next() == Some(BUDA_WRAPPER);
+        if !self.is_variant_sent
+            && let Some(processor) = self.versions.processor_of(words.nth(2).unwrap_or_default())
+        {
+            self.place_task(processor, at);
+        }
+    }
+
+    /// A BUDA task is logged with its wrapper's class, and only a later line tells GPU from CPU.
+    fn place_variant(&mut self, is_for_gpu: bool, at: Span) {
+        if !std::mem::take(&mut self.is_variant_sent) {
+            return;
+        }
+        let asked = self.exchange.asked.iter().flatten().copied();
+        let gpus: Vec<_> = asked.filter(|processor| processor.is(None)).collect();
+        match gpus[..] {
+            _ if !is_for_gpu => self.place_task(Processor::Cpu, at),
+            [only] => self.place_task(only, at),
+            _ => {}
+        }
+    }
+
+    fn place_task(&mut self, processor: Processor, at: Span) {
         // A task is only sent for what was asked, so otherwise the class's name misleads.
         if self.exchange.asked.as_ref().is_none_or(|asked| asked.contains(&processor)) {
             self.tasks_placed += 1;

@@ -199,6 +199,12 @@ pub fn note_unreadable_spec(exchange: &mut Exchange, at: Span) {
     exchange.note(Detail::NothingFor(processor), Some(at));
 }
 
+pub fn note_unknown_class(name: &str, exchange: &mut Exchange, at: Span) {
+    let class = plain_name(name.split_whitespace().next().unwrap_or_default());
+    let reason = "the server does not know the class".to_owned();
+    exchange.note(Detail::ClassRejected { class, reason }, Some(at));
+}
+
 pub fn id_after(words: &str, label: &str) -> Option<i64> {
     leading_integer(words.split_once(label)?.1).map(|(id, _)| id)
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use memchr::memmem;
 
 use super::entries::time_before;
-use super::request::{LoggedRequest, starts_another};
+use super::request::{LoggedRequest, NOT_IN_WSL, starts_another};
 use crate::error::Result;
 use crate::host::leading_integer;
 use crate::source::{SourceId, Span, TextStream, prefix};
@@ -62,7 +62,10 @@ impl Processes {
         while let Some(mark) = marks.next() {
             let end = marks.peek().map_or(text.len(), |next| next.saturating_sub(TIME_LENGTH));
             let rest = text.get(mark + MARK.len()..end).unwrap_or_default();
-            let line = memchr::memchr(b'\n', rest.as_bytes()).map(|length| &rest[..length]);
+            let unended = || rest.find(NOT_IN_WSL).map(|start| start + NOT_IN_WSL.len());
+            let line = memchr::memchr(b'\n', rest.as_bytes())
+                .or_else(unended)
+                .map(|length| &rest[..length]);
             let entry = line.and_then(leading_integer).and_then(|(process, rest)| {
                 Some((process, rest.trim_ascii_start().strip_prefix(']')?))
             });

@@ -36,7 +36,7 @@ fn topic(gate: &str, extent: Extent) -> &str {
 fn version_row(row: &AppVersion) -> Vec<String> {
     let chance = if row.chance { " (by chance)" } else { "" };
     vec![
-        format!("{} {}", row.app, row.version_num),
+        row.variant.clone().unwrap_or_else(|| format!("{} {}", row.app, row.version_num)),
         row.platform.clone(),
         row.plan_class.clone(),
         format!("{}{chance}", row.status.word()),
