@@ -22,6 +22,8 @@
 //! ```
 
 mod apps;
+#[cfg(feature = "shell")]
+mod builder;
 mod case;
 mod classifier;
 mod client;

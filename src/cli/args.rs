@@ -4,23 +4,35 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use super::formats::{FindingsFormat, FleetFormat, Format, Voice};
 use crate::Server;
+use crate::builder::Interface;
 use crate::host::Group;
 use crate::report::offers::Request;
 
 const EXAMPLES: &str = "\
-Examples:
+Get my GPU to work:
   schedlens doctor
-  schedlens analyze sched_request.xml --spec plan_class_spec.xml
+Help with one host:
   schedlens analyze event_log.txt --set project=Einstein --reply --format bbcode
-  schedlens lint plan_class_spec.xml --app-versions versions.tsv --fix
+  schedlens analyze sched_request.xml --project ~/projects/mine
+Add a GPU app:
+  schedlens new apple --project ~/projects/mine
+Check a change:
   schedlens check ~/projects/mine --against /tmp/deployed --hosts hosts.tsv
+  schedlens lint plan_class_spec.xml --fix
+Find who gets no work:
   schedlens fleet scheduler.log hosts.tsv results.tsv --project ~/projects/mine
-  schedlens probe --save probe.txt
-  schedlens explain booked-as-cpu
 
 Exit status: 0 nothing worse than a note, 1 a warning or error, 2 could not run,
 3 no finding but the verdict is unknown.";
+
+const NEW_EXAMPLES: &str = "\
+Examples:
+  schedlens new apple --dry-run
+  schedlens new cuda --app sieve --memory 2048
+  schedlens new opencl --gpu amd,intel --doubles
+  schedlens new docker --app fold --server master";
 
 const DOCTOR_EXAMPLES: &str = "\
 Examples:
@@ -80,7 +92,13 @@ pub enum Command {
     /// The same for this machine, through OpenCL
     #[command(after_help = EXAMPLES, after_long_help = settings_help())]
     Probe(Probe),
-    /// Check a spec, and app versions if given, with no host
+    /// Add a GPU app: its class, its folders and the steps to publish it
+    #[command(after_help = NEW_EXAMPLES)]
+    New(New),
+    /// Check a change: what is wrong in a project's folder, and who gains or loses work
+    #[command(after_help = hosts_help())]
+    Check(Check),
+    /// The part of check that needs only a spec
     #[command(after_help = EXAMPLES)]
     Lint {
         /// plan_class_spec.xml; - for standard input
@@ -92,11 +110,8 @@ pub enum Command {
         #[command(flatten)]
         project: Project,
         #[command(flatten)]
-        output: Output,
+        output: Output<FindingsFormat>,
     },
-    /// Check a project's folder before it is deployed
-    #[command(after_help = hosts_help())]
-    Check(Check),
     /// Find who gets no work and why, which cards fail, and what to change first
     #[command(after_help = hosts_help())]
     Fleet(Fleet),
@@ -119,11 +134,14 @@ pub enum Command {
     },
 }
 
-#[derive(Args, Clone)]
+#[derive(Args, Clone, Default)]
 pub struct Project {
     /// A project's folder: its spec, configuration, project.xml, apps/ and buda_apps/. The other options override it
     #[arg(long = "project", value_name = "DIR")]
     pub folder: Option<PathBuf>,
+    /// The folder is a copy without the programs, as in git
+    #[arg(long)]
+    pub without_programs: bool,
     /// plan_class_spec.xml, byte for byte; without it the built-in classes apply
     #[arg(long, value_name = "FILE")]
     pub spec: Option<PathBuf>,
@@ -156,9 +174,9 @@ fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
 }
 
 #[derive(Args)]
-pub struct Output {
+pub struct Output<F: ValueEnum + Default + Send + Sync + 'static = Format> {
     #[arg(long, value_enum, default_value_t)]
-    pub format: Format,
+    pub format: F,
     /// Print only a short reply to send the volunteer
     #[arg(long)]
     pub reply: bool,
@@ -206,9 +224,8 @@ pub struct Doctor {
 fn exclusion(text: &str) -> Result<Request, &'static str> {
     let parse = || {
         let (project, card) = text.rsplit_once('=')?;
-        let (maker, device) = card.split_once(':')?;
-        let group =
-            Group::NAMED.into_iter().find(|group| group.vendor().eq_ignore_ascii_case(maker))?;
+        let (name, device) = card.split_once(':')?;
+        let group = maker(name).ok()?;
         Some(Request::Exclude { project: project.to_owned(), group, device: device.parse().ok()? })
     };
     parse().ok_or("write the project, nvidia, amd, intel or apple, and the card's number, as in Einstein=nvidia:1")
@@ -256,10 +273,71 @@ pub struct Check {
     pub against: Against,
     #[command(flatten)]
     pub counting: Counting,
+    /// First rewrite the spec with the edits that restore its plain meaning
+    #[arg(long)]
+    pub fix: bool,
     #[arg(long, value_enum, default_value_t)]
-    pub format: Format,
+    pub format: FindingsFormat,
     #[command(flatten)]
     pub project: Project,
+}
+
+#[derive(Args)]
+pub struct New {
+    pub kind: NewKind,
+    /// The project's folder
+    #[arg(long = "project", value_name = "DIR", default_value = ".")]
+    pub folder: PathBuf,
+    /// The app, or for docker the BUDA app [default: the project's only one]
+    #[arg(long, value_name = "NAME")]
+    pub app: Option<String>,
+    /// nvidia, amd, intel or apple, with commas [default: as the kind suggests]
+    #[arg(long, value_name = "MAKERS", value_delimiter = ',', value_parser = maker)]
+    pub gpu: Vec<Group>,
+    /// What the program uses, with commas and the preferred first [default: as the kind suggests]
+    #[arg(long, value_enum, value_delimiter = ',')]
+    pub interface: Vec<Interface>,
+    /// The GPU memory that a task needs
+    #[arg(long, value_name = "MB")]
+    pub memory: Option<String>,
+    /// The share of a task's work that the CPU does, such as 0.01
+    #[arg(long, value_name = "SHARE")]
+    pub cpu_frac: Option<String>,
+    /// The program needs double precision
+    #[arg(long)]
+    pub doubles: bool,
+    /// Also send it as a CPU task to Macs with BOINC 7
+    #[arg(long)]
+    pub old_macs: bool,
+    /// A word for the end of the class's name
+    #[arg(long, value_name = "WORD")]
+    pub name: Option<String>,
+    /// The database's app versions, for those that the folder does not show
+    #[arg(long, value_name = "FILE")]
+    pub app_versions: Option<PathBuf>,
+    /// 1.4, 1.6 or master, or a release such as 1.6.2 [default: 1.6]
+    #[arg(long, value_name = "VERSION")]
+    pub server: Option<Server>,
+    /// Show it all, and write nothing
+    #[arg(long)]
+    pub dry_run: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum NewKind {
+    /// Metal on Apple Silicon
+    Apple,
+    /// CUDA on NVIDIA
+    Cuda,
+    /// OpenCL on NVIDIA, AMD and Intel
+    Opencl,
+    /// A BUDA variant with CUDA on NVIDIA
+    Docker,
+}
+
+fn maker(text: &str) -> Result<Group, &'static str> {
+    let group = Group::NAMED.into_iter().find(|group| group.vendor().eq_ignore_ascii_case(text));
+    group.ok_or("write nvidia, amd, intel or apple")
 }
 
 #[derive(Args)]
@@ -305,51 +383,4 @@ pub struct Counting {
     /// For folders of requests [default: all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
-}
-
-#[derive(Clone, Copy, Default, ValueEnum)]
-pub enum Format {
-    #[default]
-    Text,
-    Json,
-    Markdown,
-    Bbcode,
-}
-
-impl From<Format> for crate::Format {
-    fn from(format: Format) -> Self {
-        match format {
-            Format::Text => Self::Text,
-            Format::Json => Self::Json,
-            Format::Markdown => Self::Markdown,
-            Format::Bbcode => Self::Bbcode,
-        }
-    }
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Voice {
-    /// The project's admin, who says "we"
-    Admin,
-    /// Somebody on a forum, who names each project
-    Helper,
-}
-
-impl From<Voice> for crate::Voice {
-    fn from(voice: Voice) -> Self {
-        match voice {
-            Voice::Admin => Self::Admin,
-            Voice::Helper => Self::Helper,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Default, ValueEnum)]
-pub enum FleetFormat {
-    #[default]
-    Text,
-    Json,
-    Csv,
-    /// One file with charts, which loads nothing
-    Html,
 }

@@ -3,9 +3,10 @@
 use anyhow::Result;
 use serde::Serialize;
 
+use super::annotations::Annotations;
 use super::args::{Check, Project};
 use super::carets::Sources;
-use super::{files, hosts, project};
+use super::{files, hosts, lint, project};
 use crate::fleet::{Summary, Survey, Tally};
 use crate::report::blocks::{self, Block, Extent};
 use crate::report::render;
@@ -24,6 +25,10 @@ pub fn run(arguments: Check) -> Result<u8> {
         Project { folder: arguments.dir.or(arguments.project.folder), ..arguments.project };
     let now = Input { is_whole_project: true, ..project::input(&options)? };
     let before = project::before(&options, &now, &arguments.against)?;
+    let (now, edits) = match now.files.spec {
+        Some(_) if arguments.fix => lint::fix(now, &options)?,
+        _ => (now, Vec::new()),
+    };
     let mut survey = Survey::new(&now, before.as_ref())?;
     let now = match &before {
         Some(old) => now.deployed_over(old),
@@ -35,10 +40,16 @@ pub fn run(arguments: Check) -> Result<u8> {
     } else {
         hosts::summarise(&mut survey, &arguments.hosts, &arguments.counting)?
     };
-    let format = arguments.format.into();
+    let format = arguments.format.of_report().map(Format::from);
+    if matches!(format, None | Some(Format::Json)) {
+        files::print_aside(&render::blocks(&edits, Format::Text, false));
+    }
     files::print(&match format {
-        Format::Json => render::json(&Json { report: &report, fleet: &summary }),
-        _ => render::blocks(&layout(&now, &report, &summary, format), format, true),
+        None => Annotations::of(&report, &options).with_hosts(&summary).render(arguments.format),
+        Some(Format::Json) => render::json(&Json { report: &report, fleet: &summary }),
+        Some(format) => {
+            render::blocks(&[edits, layout(&now, &report, &summary, format)].concat(), format, true)
+        }
     })?;
     Ok(u8::from(report.exit_status() == 1 || summary.is_alarming()))
 }

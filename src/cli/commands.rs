@@ -10,7 +10,7 @@ use clap_complete::Shell;
 
 use super::args::{Arguments, Command, Output, Project};
 use super::output::report;
-use super::{check, doctor, documents, explain, files, fleet, lint, project};
+use super::{check, doctor, documents, explain, files, fleet, lint, new, project};
 use crate::Report;
 use crate::report::render;
 
@@ -36,6 +36,7 @@ fn run(command: Command) -> Result<u8> {
             lint::run(Project { spec: file.or(project.spec), ..project }, fix, &output)
         }
         Command::Fleet(arguments) => fleet::run(&arguments),
+        Command::New(arguments) => new::run(arguments),
         Command::Check(arguments) => check::run(arguments),
         Command::Explain { code, format } => print(&explain::text(code.as_deref(), format.into())?),
         Command::Schema => print(&render::json(&schemars::schema_for!(Report))),

@@ -2,7 +2,8 @@
 
 use anyhow::{Result, anyhow};
 
-use super::args::{Fleet, FleetFormat};
+use super::args::Fleet;
+use super::formats::FleetFormat;
 use super::{files, hosts, project, write};
 use crate::fleet::{Summary, Survey};
 use crate::report::{html, render};

@@ -10,11 +10,11 @@ use super::files;
 use crate::error::Limit;
 use crate::read::Folder;
 
-pub fn read(root: &Path) -> Result<Folder> {
+pub fn read(root: &Path, lacks_programs: bool) -> Result<Folder> {
     if !root.metadata().map_err(|error| files::failure(root, error))?.is_dir() {
         return Err(files::failure(root, "this is a file, and a project's folder is expected"));
     }
-    let mut folder = Folder::default();
+    let mut folder = Folder { lacks_programs, ..Folder::default() };
     for tree in [Folder::APPS, Folder::BUDA_APPS] {
         list(root, tree, &mut folder)?;
     }

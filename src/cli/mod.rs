@@ -1,5 +1,6 @@
 //! The command: gathers files and prints the report.
 
+mod annotations;
 mod args;
 mod carets;
 mod check;
@@ -11,8 +12,10 @@ mod explain;
 mod files;
 mod fleet;
 mod folder;
+mod formats;
 mod hosts;
 mod lint;
+mod new;
 mod output;
 #[cfg(feature = "opencl")]
 mod probe;

@@ -35,7 +35,7 @@ pub fn input(project: &Project) -> Result<Input> {
         ..Input::default()
     };
     Ok(match &project.folder {
-        Some(path) => input.with_folder(folder::read(path)?),
+        Some(path) => input.with_folder(folder::read(path, project.without_programs)?),
         None => input,
     })
 }
@@ -67,7 +67,7 @@ pub fn before(project: &Project, now: &Input, against: &Against) -> Result<Optio
             if project.configs.is_empty() {
                 before.configs.clear();
             }
-            before = before.with_folder(folder::read(path)?);
+            before = before.with_folder(folder::read(path, project.without_programs)?);
         }
         Some(path) => before.files.spec = Some(files::read(path, Limit::SPEC)?),
         None if against.against_server.is_none() => return Ok(None),

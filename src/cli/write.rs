@@ -52,7 +52,6 @@ pub fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
 }
 
 /// Makes a file where there is none, in one step.
-#[cfg(feature = "opencl")]
 pub fn create(path: &Path, bytes: &[u8]) -> Result<()> {
     create_with(path, bytes, |_| {})
 }

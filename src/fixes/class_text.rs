@@ -15,10 +15,10 @@ pub fn element(name: &str, tags: &[String]) -> String {
 }
 
 /// On server 1.4 no Mac's GPU can be reserved, so there it has no client limit.
-pub fn old_mac_class(server: Server) -> String {
+pub fn old_mac_tags(server: Server) -> Vec<String> {
     let mut tags = vec!["<cpu_model_regex>^Apple [AM]</cpu_model_regex>".to_owned()];
     if server.traits().knows_apple_gpu {
         tags.push("<max_core_client_version>79999</max_core_client_version>".to_owned());
     }
-    element(OLD_MAC_CLASS, &tags)
+    tags
 }

@@ -23,8 +23,9 @@ pub fn last_resort(case: &Case, route: &Route) -> Option<LastResort> {
         return None;
     };
     let is_mac = gpu.is_apple() && case.host.os().is_none_or(|os| os == Os::Macos);
-    let candidates =
-        [is_mac.then(|| class_text::old_mac_class(case.server)), class_by_model(case, gpu)];
+    let for_old_macs =
+        || class_text::element(class_text::OLD_MAC_CLASS, &class_text::old_mac_tags(case.server));
+    let candidates = [is_mac.then(for_old_macs), class_by_model(case, gpu)];
     Some(LastResort {
         words: format!(
             "{why} The volunteer can use the anonymous platform, \

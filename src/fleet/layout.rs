@@ -130,7 +130,7 @@ impl Summary {
         blocks
     }
 
-    /// The files that could not be read, and what the figures rest on.
+    /// The files that could not be read, what the figures rest on, and the rest of an upgrade.
     pub fn footnotes(&self) -> Vec<Block> {
         let mut blocks = Vec::new();
         if self.unreadable > 0 {
@@ -144,6 +144,10 @@ impl Summary {
         let basis = self.basis();
         if !basis.is_empty() {
             blocks.extend([Block::Heading("Counted".to_owned()), Block::List(basis)]);
+        }
+        if !self.upgrade.is_empty() {
+            let heading = format!("What else changes with server {}", self.server);
+            blocks.extend([Block::Heading(heading), Block::List(self.upgrade.clone())]);
         }
         blocks
     }

@@ -25,6 +25,7 @@ mod summary;
 mod survey;
 mod tally;
 mod traits;
+mod upgrade;
 
 #[cfg(feature = "web")]
 pub use advice::Advice;

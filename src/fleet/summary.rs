@@ -11,7 +11,7 @@ use super::counts::{Count, Counter, Population, Weight};
 use super::failures::{self, Failure};
 use super::observed::Observed;
 use super::profile::{ClassAnswer, Hardware, Outcome};
-use super::{Survey, Tally};
+use super::{Survey, Tally, upgrade};
 use crate::error::{Error, Result};
 use crate::findings::{Finding, Severity};
 use crate::plan::Rules;
@@ -63,6 +63,8 @@ pub struct Summary {
     unserved: Vec<Count>,
     pub classes: Vec<ClassCount>,
     pub(super) comparison: Option<Comparison>,
+    /// What else changes with a newer server, in sentences.
+    pub upgrade: Vec<String>,
     pub(super) unreadable_files: Vec<BadFile>,
     /// What else of the data could not be used, in sentences.
     pub(super) cautions: Vec<String>,
@@ -179,6 +181,7 @@ impl Summary {
             unserved: all.commonest_first(counters.unserved),
             classes: class_counts(now.classes(), &all),
             comparison: Comparison::new(survey, &all),
+            upgrade: survey.before.as_ref().map(|old| upgrade::notes(old, now)).unwrap_or_default(),
             unreadable_files: tally.unreadable.clone(),
             cautions: super::blind_spots::cautions(&tally),
             observed: tally

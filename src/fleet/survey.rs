@@ -87,14 +87,19 @@ impl Side {
         self.compiled.rules[class].checks[check].id.starts_with("min_")
     }
 
-    /// Those that no known version names, where there may be other versions.
+    /// Those whose hosts may get tasks that are not counted: of a version that is not seen, or of a
+    /// beta version, since the data does not tell who allows those.
     fn classes_of_unseen_versions(&self) -> BTreeSet<String> {
         let project = &self.scenario.project;
-        if project.shows_every_version() {
-            return BTreeSet::new();
-        }
         let used: BTreeSet<_> = project.used_classes().collect();
-        self.class_names().filter(|name| !used.contains(name)).map(str::to_owned).collect()
+        let in_beta = project.live_versions().filter(|own| own.is_beta || own.settings.is_beta);
+        let in_beta: BTreeSet<_> = in_beta.map(|own| own.plan_class.as_str()).collect();
+        let shows_all = project.shows_every_version();
+        let is_unseen = |name: &&str| {
+            !shows_all && !used.contains(name)
+                || project.preferences.is_none() && in_beta.contains(name)
+        };
+        self.class_names().filter(is_unseen).map(str::to_owned).collect()
     }
 
     pub fn decide<T>(&self, host: &Resolved, look: impl FnOnce(&Case) -> T) -> T {

@@ -67,6 +67,8 @@ pub use kind::Kind;
 pub use moment::Moment;
 pub use project_file::ProjectFile;
 pub use project_parts::app_name;
+#[cfg(feature = "cli")]
+pub use public_versions::stock_platform_name;
 pub use public_versions::stock_platforms;
 pub use reading::Reading;
 pub use saved_request::saved_request;

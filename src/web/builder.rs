@@ -4,21 +4,24 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 
-use super::blocks::{Code, Remarks};
+use super::blocks::{Blocks, Code, Remarks};
 use super::controls::{Checkbox, Choice, Select, TextField};
 use super::result::{MatrixView, ServerChoice};
 use super::store::{Tab, use_store};
 use super::{browser, navigation};
+use crate::builder::{Built, Interface, Needs, build};
+use crate::case::Project;
 use crate::host::Group;
-use crate::workbench::builder::{Built, Interface, Needs, build};
+use crate::report::blocks::Block;
 use crate::workbench::matrix::Matrix;
-use crate::workbench::{Role, Step};
+use crate::workbench::{Desk, Role, Step};
 
-const INTERFACES: [(&str, &[Interface]); 4] = [
+const INTERFACES: [(&str, &[Interface]); 5] = [
     ("OpenCL", &[Interface::OpenCl]),
     ("Metal", &[Interface::Metal]),
-    ("Both, and Metal wins", &[Interface::Metal, Interface::OpenCl]),
-    ("Both, and OpenCL wins", &[Interface::OpenCl, Interface::Metal]),
+    ("CUDA", &[Interface::Cuda]),
+    ("Metal, and else OpenCL", &[Interface::Metal, Interface::OpenCl]),
+    ("OpenCL, and else Metal", &[Interface::OpenCl, Interface::Metal]),
 ];
 
 #[component]
@@ -30,18 +33,21 @@ pub fn Builder() -> impl IntoView {
         ..Needs::default()
     });
     let server = Memo::new(move |_| store.server());
-    let built = Memo::new(move |_| needs.with(|needs| build(needs, server.get())));
+    let built = Memo::new(move |_| {
+        // The spec in force may also lie inside a paste.
+        let mut input = store.desk.with(Desk::project_input).server(server.get());
+        input.files.spec = input.files.spec.or_else(|| store.computed()?.spec.clone());
+        let read = input.read_any().map(|(scenario, _)| scenario.project);
+        let project = read.unwrap_or(Project { server: server.get(), ..Project::default() });
+        needs.with(|needs| build(needs, &project))
+    });
     let remarks = Signal::derive(move || {
         built.get().remarks.into_iter().map(str::to_owned).collect::<Vec<_>>()
     });
     let matrix = Signal::derive(move || {
         Arc::new(Matrix::of_spec(built.get().spec().as_bytes(), server.get()))
     });
-    let folders = move || {
-        let classes = built.get().classes;
-        let folders: Vec<_> = classes.into_iter().flat_map(|class| class.folders).collect();
-        folders.join("\n")
-    };
+    let publishing = Signal::derive(move || built.with(publishing));
     let is_empty = move || built.with(|built| built.classes.is_empty());
     view! {
         <section class="stack">
@@ -54,13 +60,24 @@ pub fn Builder() -> impl IntoView {
                 {move || view! { <Code text=built.get().spec()/> }}
                 <AddToSpec built/>
                 <section>
-                    <h3>"Publish the programs under"</h3>
-                    {move || view! { <Code text=folders()/> }}
+                    <h3>"To publish it"</h3>
+                    {move || view! { <Blocks blocks=publishing.get()/> }}
                 </section>
                 <MatrixView id="built" trace_id="built-trace" title="Who is eligible" matrix/>
             </div>
         </section>
     }
+}
+
+fn publishing(built: &Built) -> Vec<Block> {
+    let mut blocks = Vec::new();
+    for target in built.targets() {
+        blocks.push(Block::Paragraph(format!("{}/version.xml", target.folder)));
+        blocks.push(Block::Code(target.version_file()));
+    }
+    let steps = built.steps(false).into_iter().zip(1..);
+    blocks.extend(steps.map(|(step, number)| Block::Paragraph(format!("{number}. {step}"))));
+    blocks
 }
 
 #[component]
@@ -104,6 +121,8 @@ fn Form(needs: RwSignal<Needs>) -> impl IntoView {
                 <ServerChoice/>
             </div>
             <div>
+                <Checkbox label="It runs in Docker, as a BUDA variant".to_owned() is_on=Signal::derive(move || needs.get().is_in_docker)
+                    on_change=Callback::new(move |is_on| needs.update(|needs| needs.is_in_docker = is_on))/>
                 <Checkbox label="It needs double precision".to_owned() is_on=Signal::derive(move || needs.get().needs_doubles)
                     on_change=Callback::new(move |is_on| needs.update(|needs| needs.needs_doubles = is_on))/>
                 <Checkbox label="Also serve Macs whose GPU cannot be reserved, as a CPU task".to_owned()

@@ -178,6 +178,6 @@ impl Document {
             .filter(|path| Folder::lists(path))
             .map(str::to_owned)
             .collect();
-        Folder { files: self.folder_files.clone(), listing }
+        Folder { files: self.folder_files.clone(), listing, ..Folder::default() }
     }
 }

@@ -1,7 +1,6 @@
 //! The page without the browser: its documents, their history, and what it shows of them.
 
 pub mod analysis;
-pub mod builder;
 pub mod colour;
 mod desk;
 mod document;

@@ -111,8 +111,8 @@ fn a_tasks_gpu_is_taken_from_its_workunit() {
 #[test]
 fn a_failed_test_container_changes_the_step() {
     let log = event_log(&[
-        "Starting BOINC client version 8.2.4 for x86_64-pc-linux-gnu",
-        "Docker found but 'hello-world' test failed",
+        "|Starting BOINC client version 8.2.4 for x86_64-pc-linux-gnu",
+        "|Docker found but 'hello-world' test failed",
     ]);
     let input = paste(bytes("buda/nvidia-no-docker/request.xml"))
         .spec(bytes("buda/nvidia-no-docker/spec.xml"))

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use proc_macro2::{TokenStream, TokenTree};
 
 /// `lib` stands for what the crate's root defines or re-exports.
-const LAYERS: [&str; 26] = [
+const LAYERS: [&str; 27] = [
     "fixtures",
     "error",
     "source",
@@ -21,6 +21,7 @@ const LAYERS: [&str; 26] = [
     "words",
     "findings",
     "fixes",
+    "builder",
     "report",
     "classifier",
     "fleet",

@@ -6,7 +6,8 @@ use anyhow::Result;
 
 use super::fix::{self, Consent};
 use super::gather::gather;
-use crate::cli::args::{Doctor, Format};
+use crate::cli::args::Doctor;
+use crate::cli::formats::Format;
 use crate::cli::{files, output};
 use crate::doctor::Examination;
 use crate::report::blocks::{self, Block};

@@ -93,7 +93,7 @@ pub fn read(folder: &Folder, list: &ProjectList, published: Published) -> Result
             }
             row.is_beta
         } else {
-            match is_beta_if_published(description, &files) {
+            match is_beta_if_published(description, &files, folder.lacks_programs) {
                 Ok(is_beta) => is_beta,
                 Err(problem) => {
                     tree.add_fault(&path, problem);
@@ -148,6 +148,7 @@ fn version_number(name: &str) -> Option<i64> {
 fn is_beta_if_published(
     description: Option<&Vec<u8>>,
     present: &BTreeSet<&str>,
+    lacks_programs: bool,
 ) -> std::result::Result<bool, FolderProblem> {
     let described = match description {
         Some(bytes) => entries::read(bytes).ok_or(FolderProblem::BrokenVersionFile)?,
@@ -159,14 +160,14 @@ fn is_beta_if_published(
     let mut main_programs = 0;
     for file in described.iter().filter(|entry| entry.name == "file") {
         let name = file.fields.get("physical_name").map_or("", String::as_str);
-        if !present.contains(name) {
+        if !present.contains(name) && !lacks_programs {
             return Err(FolderProblem::MissingFile { name: name.to_owned() });
         }
         taken.insert(name);
         main_programs += usize::from(file.has_flag("main_program"));
     }
     match taken.len() {
-        0 => Err(FolderProblem::NoFiles),
+        0 if !lacks_programs => Err(FolderProblem::NoFiles),
         2.. if main_programs != 1 => Err(FolderProblem::MainPrograms { count: main_programs }),
         _ => Ok(described.iter().any(|entry| entry.name == "beta" && entries::is_on(&entry.text))),
     }

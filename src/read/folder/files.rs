@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::project_list::ProjectList;
 use crate::error::Result;
 
-const PROJECT_LIST: &str = "project.xml";
 pub(super) const VERSION_FILE: &str = "version.xml";
 
 /// All paths start inside the project's folder, with `/` between their parts.
@@ -15,14 +14,17 @@ pub struct Folder {
     pub files: BTreeMap<String, Vec<u8>>,
     /// The paths under `apps/` and `buda_apps/`. That of a folder ends in `/`.
     pub listing: BTreeSet<String>,
+    /// It is a copy without the programs, so those that a `version.xml` lists are taken to be there.
+    pub lacks_programs: bool,
 }
 
 impl Folder {
+    pub const PROJECT_LIST: &str = "project.xml";
     pub const BUDA_APPS: &str = "buda_apps";
 
-    pub(super) fn project_list(&self) -> Result<ProjectList> {
-        let list = self.files.get(PROJECT_LIST).map(|bytes| ProjectList::read(bytes));
-        Ok(list.transpose().map_err(|error| error.within(PROJECT_LIST))?.unwrap_or_default())
+    pub fn project_list(&self) -> Result<ProjectList> {
+        let list = self.files.get(Self::PROJECT_LIST).map(|bytes| ProjectList::read(bytes));
+        Ok(list.transpose().map_err(|error| error.within(Self::PROJECT_LIST))?.unwrap_or_default())
     }
 }
 
@@ -30,7 +32,8 @@ impl Folder {
 impl Folder {
     const CONFIGS: [&str; 2] = ["config.xml", "config_aux.xml"];
     pub const SPEC: &str = "plan_class_spec.xml";
-    pub const TOP_FILES: [&str; 4] = [Self::SPEC, Self::CONFIGS[0], Self::CONFIGS[1], PROJECT_LIST];
+    pub const TOP_FILES: [&str; 4] =
+        [Self::SPEC, Self::CONFIGS[0], Self::CONFIGS[1], Self::PROJECT_LIST];
     pub const APPS: &str = "apps";
 
     pub fn needs(path: &str) -> bool {

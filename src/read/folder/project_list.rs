@@ -44,6 +44,11 @@ impl ProjectList {
         }
     }
 
+    #[cfg(feature = "cli")]
+    pub fn apps(&self) -> impl Iterator<Item = &str> {
+        self.apps.keys().map(String::as_str)
+    }
+
     pub fn min_version(&self, app: &str) -> i64 {
         self.apps.get(app).copied().unwrap_or_default()
     }

@@ -9,5 +9,7 @@ mod platforms;
 mod xml;
 
 pub use any_page::{read, read_file};
+#[cfg(feature = "cli")]
+pub use platforms::stock_platform_name;
 pub use platforms::stock_platforms;
 pub use xml::write;

@@ -30,6 +30,11 @@ pub fn stock_platforms<'a>() -> impl Iterator<Item = &'a str> {
     STOCK.iter().map(|&(name, _)| name)
 }
 
+#[cfg(feature = "cli")]
+pub fn stock_platform_name(platform: &str) -> &str {
+    STOCK.iter().find(|(name, _)| *name == platform).map_or(platform, |(_, long)| long)
+}
+
 /// A version with nothing but its platform. An edited name is kept as it stands.
 pub fn version_for(long_name: &str) -> AppVersion {
     let stock = STOCK.iter().find(|(_, long)| long.eq_ignore_ascii_case(long_name));

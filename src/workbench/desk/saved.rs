@@ -47,7 +47,11 @@ impl Desk {
                 desk.put(Document::new(role, Origin::File, text));
             }
         }
-        if facts.host.is_some() || !facts.classes.is_empty() || !facts.left_out.is_empty() {
+        if facts.host.is_some()
+            || !facts.classes.is_empty()
+            || !facts.left_out.is_empty()
+            || facts.buda_apps.is_some()
+        {
             let host = Document::new(Role::Host, Origin::File, facts.into_json());
             desk.put(host.named("shared facts"));
         }
