@@ -66,6 +66,15 @@ impl Error {
         ErrorKind::BadOption(message.into()).into()
     }
 
+    /// Without the advice on what to give, for a document beside others that were read.
+    pub(crate) fn cause(&self) -> String {
+        match self.kind {
+            ErrorKind::Empty => "it is empty".to_owned(),
+            ErrorKind::Unrecognised => "nothing in it was recognised".to_owned(),
+            _ => self.to_string(),
+        }
+    }
+
     /// Says which file or box the error is about.
     pub(crate) fn within(self, place: &str) -> Self {
         Self { place: format!("{place}: {}", self.place), ..self }

@@ -6,6 +6,7 @@ use crate::findings::{Edit, apply};
 use crate::fixes::class_text::{CPU_TASK_COSTS, OLD_MAC_CLASS, element, old_mac_tags};
 use crate::host::{BUDA_WRAPPER, Group};
 use crate::plan::{Resource, Server, Spec};
+use crate::words::app_version;
 
 #[derive(Clone, PartialEq, Default)]
 pub struct Built {
@@ -58,7 +59,7 @@ pub fn build(needs: &Needs, project: &Project) -> Built {
         .unwrap_or(100);
     let mut built = Built {
         app: app.to_owned(),
-        version: format!("{}.{:02}", next / 100, next % 100),
+        version: app_version(next),
         docker_app: needs.is_in_docker.then(|| own_app.to_owned()),
         problems: needs.problems(project),
         is_first_spec: project.spec.is_none(),

@@ -24,7 +24,7 @@ impl Built {
             let path = format!("{}/version.xml", target.folder);
             changes.push(Change { path, old: None, new: target.version_file().into_bytes() });
         }
-        changes.extend(self.listed_in(folder)?);
+        changes.extend(self.listed_in(folder));
         let new = match &project.spec {
             Some(old) => self.added_to(old, project.server).map_err(Error::bad_option)?,
             None => self.spec().into_bytes(),
@@ -34,9 +34,9 @@ impl Built {
     }
 
     /// Adds to `project.xml` the app and the platforms that it lacks.
-    fn listed_in(&self, folder: &Folder) -> Result<Option<Change>> {
-        let Some(old) = folder.files.get(Folder::PROJECT_LIST) else { return Ok(None) };
-        let list = folder.project_list()?;
+    fn listed_in(&self, folder: &Folder) -> Option<Change> {
+        let old = folder.files.get(Folder::PROJECT_LIST)?;
+        let list = folder.project_list();
         let mut entries = Vec::new();
         for target in self.targets() {
             let app = list.lacks_app(&self.app).then_some(("app", &*self.app, "Docker apps"));
@@ -49,10 +49,7 @@ impl Built {
                 }
             }
         }
-        let Some(end) = memchr::memmem::rfind(old, b"</boinc>").filter(|_| !entries.is_empty())
-        else {
-            return Ok(None);
-        };
+        let end = memchr::memmem::rfind(old, b"</boinc>").filter(|_| !entries.is_empty())?;
         let element = |(tag, name, long_name)| {
             format!(
                 "    <{tag}>\n        <name>{name}</name>\n        \
@@ -62,7 +59,7 @@ impl Built {
         let added =
             entries.into_iter().map(element).collect::<String>().replace('\n', line_end(old));
         let new = [&old[..end], added.as_bytes(), &old[end..]].concat();
-        Ok(Some(Change { path: Folder::PROJECT_LIST.to_owned(), old: Some(old.clone()), new }))
+        Some(Change { path: Folder::PROJECT_LIST.to_owned(), old: Some(old.clone()), new })
     }
 
     /// The simulated hosts that would be sent it, were all steps taken and beta work allowed.

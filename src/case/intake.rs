@@ -87,6 +87,7 @@ impl Input {
         let mut reading =
             Reading { wanted_host, set_aside: self.set_aside.clone(), ..Reading::default() };
         let mut stored = Facts::default();
+        let mut first_failure = None;
         for (index, HostText { name, label, bytes, entry, .. }) in self.documents.iter().enumerate()
         {
             let source = SourceId::Paste(index as u16);
@@ -94,16 +95,22 @@ impl Input {
                 reading.add_entry(source, bytes, entry);
                 continue;
             }
-            // Such a file may be empty or rich text, and then only its name tells what it is.
-            if let Some(file) =
-                ConfigFile::ALL.into_iter().find(|file| name.starts_with(&file.to_string()))
-            {
-                let document = read::client_config::file(source, bytes, file, None);
-                reading.documents.push(document.map_err(|error| error.within(label))?);
-                continue;
-            }
-            let facts =
-                read_document(&mut reading, source, bytes).map_err(|error| error.within(label))?;
+            let facts = match read_document(&mut reading, source, name, bytes) {
+                Ok(facts) => facts,
+                Err(error)
+                    if matches!(
+                        error.kind(),
+                        ErrorKind::BadOption(_) | ErrorKind::OverLimit(_)
+                    ) =>
+                {
+                    return Err(error.within(label));
+                }
+                Err(error) => {
+                    reading.put_aside(source, &error);
+                    first_failure.get_or_insert(error.within(label));
+                    continue;
+                }
+            };
             let Some(facts) = facts else { continue };
             stored = facts.or(stored);
             if let Some(host) = stored.host.take() {
@@ -111,6 +118,12 @@ impl Input {
                 let attachments = std::mem::take(&mut stored.attachments);
                 reading.documents.push(Document { host, attachments, ..document });
             }
+        }
+        // The project's files alone would give an answer to another question.
+        if let Some(error) =
+            first_failure.filter(|_| reading.kinds().all(|kind| kind >= Kind::Spec))
+        {
+            return Err(error);
         }
         if let Some([SourceId::Paste(one), SourceId::Paste(other)]) =
             choice::of_two_computers(&reading)
@@ -161,7 +174,18 @@ impl Input {
 }
 
 /// Returns what a facts file or link holds. Any other document is added to the reading.
-fn read_document(reading: &mut Reading, source: SourceId, bytes: &[u8]) -> Result<Option<Facts>> {
+fn read_document(
+    reading: &mut Reading,
+    source: SourceId,
+    name: &str,
+    bytes: &[u8],
+) -> Result<Option<Facts>> {
+    // Such a file may be empty or rich text, and then only its name tells what it is.
+    if let Some(file) = ConfigFile::ALL.into_iter().find(|file| name.starts_with(&file.to_string()))
+    {
+        reading.documents.push(read::client_config::file(source, bytes, file, None)?);
+        return Ok(None);
+    }
     Limit::DOCUMENT.check(bytes.len())?;
     match own_files::saved_json(bytes).transpose()? {
         Some(Saved::Facts(json)) => return Facts::from_json(json).map(Some),

@@ -1,26 +1,56 @@
 //! Reads the documents about a host. Only a scheduler log may be over their limit.
 
 use std::io::{BufReader, Cursor, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
-use super::{data_directory, files};
+use super::listing::{self, Listed};
+use super::{files, folder};
 use crate::Input;
 use crate::case::{HostText, Settings};
 use crate::error::Limit;
 use crate::read::data_directory::DataDirectory;
+use crate::read::selection::Part;
 use crate::read::{excerpt, glance, secrets};
 use crate::source::inflating;
 
-pub fn add(mut input: Input, paths: &[impl AsRef<Path>]) -> Result<Input> {
+const NO_HOST: &str = "this folder is neither BOINC's data directory, which holds client_state.xml, \
+    nor a project's, nor a few documents. Give the requests of many hosts to `schedlens fleet`";
+
+pub fn add(mut input: Input, given: &[impl AsRef<Path>]) -> Result<Input> {
+    let listed = Listed::of(given)?;
+    let folder_named = |root: &str| {
+        listed.names.iter().position(|name| name == root).map(|index| &listed.paths[index])
+    };
+    let mut documents = Vec::new();
+    for part in listed.parts() {
+        match part {
+            Part::DataDirectory(listing) => input.add_directory(listed.fetch(listing)),
+            Part::Project { root } => {
+                if let Some(path) = folder_named(&root) {
+                    input = Input {
+                        is_whole_project: true,
+                        ..input.with_folder(folder::read(path, false)?)
+                    };
+                }
+            }
+            Part::Many(all) if let Some((root, _)) = listed.names[all[0]].split_once('/') => {
+                return Err(anyhow!("{root}: {NO_HOST}"));
+            }
+            Part::Documents(all) if all.is_empty() => return Err(anyhow!("the folder is empty")),
+            Part::Documents(all) | Part::Many(all) => {
+                documents.extend(all.into_iter().map(|index| &listed.paths[index]))
+            }
+        }
+    }
+    add_files(input, &documents)
+}
+
+fn add_files(mut input: Input, paths: &[&PathBuf]) -> Result<Input> {
     let settings = Settings::new(input.settings.iter())?;
     let mut huge_logs = Vec::new();
-    for path in paths.iter().map(AsRef::as_ref) {
-        if path.is_dir() {
-            input.add_directory(data_directory::read(path)?);
-            continue;
-        }
+    for path in paths {
         let failure = |error| files::failure(path, error);
         let mut file =
             inflating(BufReader::with_capacity(64 << 10, files::open(path)?)).map_err(failure)?;
@@ -28,7 +58,7 @@ pub fn add(mut input: Input, paths: &[impl AsRef<Path>]) -> Result<Input> {
         let label = files::label(path);
         if DataDirectory::is_zip(&bytes) {
             input.add_directory(
-                data_directory::unzip(bytes, file).map_err(|error| files::failure(path, error))?,
+                listing::unzip(bytes, file).map_err(|error| files::failure(path, error))?,
             );
             continue;
         }

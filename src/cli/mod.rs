@@ -5,7 +5,6 @@ mod args;
 mod carets;
 mod check;
 mod commands;
-mod data_directory;
 mod doctor;
 mod documents;
 mod explain;
@@ -15,6 +14,7 @@ mod folder;
 mod formats;
 mod hosts;
 mod lint;
+mod listing;
 mod new;
 mod output;
 #[cfg(feature = "opencl")]

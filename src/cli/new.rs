@@ -88,7 +88,7 @@ fn needs(arguments: &New) -> Needs {
 }
 
 fn app(arguments: &New, needs: &Needs, project: &Project, folder: &Folder) -> Result<String> {
-    let list = folder.project_list()?;
+    let list = folder.project_list();
     let ordinary = project.live_versions().map(|version| version.app.as_str()).chain(list.apps());
     let mut known: BTreeSet<_> = ordinary.filter(|&name| name != BUDA_WRAPPER).collect();
     if let Some(apps) = project.buda_apps.as_ref().filter(|_| needs.is_in_docker) {

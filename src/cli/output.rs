@@ -56,6 +56,7 @@ pub fn print(
         } else {
             blocks::report(report, extent)
         });
+        preface.extend(blocks::left_out(report).filter(|_| !output.all));
         render::blocks(&preface, format, true)
     };
     files::print(&text)?;

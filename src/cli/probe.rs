@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 
 use super::args::Probe;
 use super::save::Destination;
-use super::{data_directory, files};
+use super::{files, listing};
 use crate::Input;
 use crate::error::Limit;
 use crate::host::Host;
@@ -33,7 +33,7 @@ pub fn run(arguments: &Probe) -> Result<u8> {
         return files::print(&saved).map(|()| 0);
     }
     if let Some(directory) = directory {
-        input.add_directory(data_directory::read(&directory)?);
+        input.add_directory(listing::data_directory(&directory)?);
     }
     input = input.document("probe", saved);
     super::output::report(&input, &arguments.output)

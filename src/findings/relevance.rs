@@ -85,6 +85,7 @@ pub fn is_aside(finding: &Finding, case: &Case) -> bool {
     };
     match &finding.subject {
         _ if finding.is_of(&host::apple_flops_underrated::RULE) => true,
+        _ if finding.is_of(&host::driver_version_garbled::RULE) => !case.project.names_classes(),
         Subject::Project(_)
         | Subject::GpuAtProject { .. }
         | Subject::Problem { .. }

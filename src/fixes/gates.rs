@@ -5,14 +5,14 @@ use crate::case::{Case, Route, Scenario};
 use crate::dispatch::Gate;
 use crate::host::Actor;
 use crate::host::{AppVersion, Version};
-use crate::words::{REREAD_DB, Redundancy};
+use crate::words::{REREAD_DB, Redundancy, app_version};
 
 pub fn open_gate(case: &Case, route: &Route) -> Vec<Change> {
     let Some(row) = route.row else { return Vec::new() };
     let Some(gate) = row.stopped else { return Vec::new() };
     let version =
         &case.dispatch.as_ref().map_or(row, |dispatch| row.judged(&dispatch.rows)).version;
-    let number = version.version_num;
+    let number = app_version(version.version_num);
     let in_database = |words: String, make: fn(&mut AppVersion)| {
         change(case, Actor::Admin, format!("{words}, and {REREAD_DB}"), |scenario| {
             versions(scenario).filter(|row| row.key() == version.key()).for_each(make);

@@ -19,6 +19,9 @@ pub enum FolderProblem {
         platform: String,
         meant: Option<String>,
     },
+    BrokenProjectList {
+        line: u32,
+    },
     NotAVersionNumber,
     /// Only the text up to the second `__` is the class.
     ClassCutShort {
@@ -28,7 +31,9 @@ pub enum FolderProblem {
     SameVersionAs {
         path: String,
     },
-    BrokenVersionFile,
+    BrokenVersionFile {
+        line: u32,
+    },
     /// `version.xml` lists it.
     MissingFile {
         name: String,

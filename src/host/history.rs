@@ -6,7 +6,8 @@ use std::mem::discriminant;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Coproc, Failure, HoldReason, HostEvent, Mishap, Processor, ServerMessage};
+use super::{Coproc, Failure, HoldReason, HostEvent, Marks, Mishap, Processor, ServerMessage};
+use crate::source::Span;
 
 /// As a log writes it, without a zone.
 pub type Time = jiff::civil::DateTime;
@@ -17,14 +18,39 @@ pub struct Times {
     pub first: Option<Time>,
     pub last: Option<Time>,
     pub count: i64,
+    /// Only the text has these three, and no link.
+    pub first_at: Option<Span>,
+    pub last_at: Option<Span>,
+    /// The first line behind the last that shows it to be over.
+    pub ended: Option<Sighting>,
+}
+
+/// A line of a log.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Sighting {
+    pub time: Option<Time>,
+    pub at: Span,
 }
 
 impl Times {
-    pub fn once(time: Option<Time>) -> Self {
-        Self { first: time, last: time, count: 1 }
+    pub fn once(Sighting { time, at }: Sighting) -> Self {
+        Self {
+            first: time,
+            last: time,
+            count: 1,
+            first_at: Some(at),
+            last_at: Some(at),
+            ended: None,
+        }
     }
 
     pub fn add(&mut self, other: Self) {
+        if self.first_at.is_none() || other.first.is_some() && other.first < self.first {
+            self.first_at = other.first_at;
+        }
+        if other.last >= self.last {
+            (self.last_at, self.ended) = (other.last_at, other.ended);
+        }
         self.first = self.first.into_iter().chain(other.first).min();
         self.last = self.last.max(other.last);
         self.count = self.count.saturating_add(other.count);
@@ -80,13 +106,22 @@ impl Episode {
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct History {
     pub episodes: Vec<Episode>,
+    pub marks: Marks,
 }
 
 impl History {
     const MOST_EPISODES: usize = 200;
 
-    pub fn note(&mut self, trouble: Trouble, processor: Option<Processor>, time: Option<Time>) {
-        self.add(Episode { trouble, processor, times: Times::once(time) });
+    pub fn note(&mut self, trouble: Trouble, processor: Option<Processor>, line: Sighting) {
+        self.add(Episode { trouble, processor, times: Times::once(line) });
+    }
+
+    pub fn end(&mut self, is_over: impl Fn(&Episode) -> bool, line: impl Fn() -> Sighting) {
+        for episode in
+            self.episodes.iter_mut().filter(|own| own.times.ended.is_none() && is_over(own))
+        {
+            episode.times.ended = Some(line());
+        }
     }
 
     /// Two documents that cover the same hours tell of the same lines, which count once.
@@ -98,6 +133,7 @@ impl History {
             }
             self.add(episode);
         }
+        self.marks.absorb(&other.marks);
     }
 
     fn add(&mut self, episode: Episode) {
@@ -140,7 +176,14 @@ fn the_same_lines_in_two_documents_count_once() {
         let mut history = History::default();
         for &hour in hours {
             let time = jiff::civil::date(2026, 3, 1).at(hour, 0, 0, 0);
-            history.note(Trouble::Held(HoldReason::NoNewTasks), None, Some(time));
+            history.note(
+                Trouble::Held(HoldReason::NoNewTasks),
+                None,
+                Sighting {
+                    time: Some(time),
+                    at: Span::new(crate::source::SourceId::Paste(0), 0..0),
+                },
+            );
         }
         history
     };

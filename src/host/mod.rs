@@ -16,6 +16,7 @@ mod folder;
 mod history;
 mod inventory;
 mod machine;
+mod marks;
 mod project;
 mod room;
 mod tasks;
@@ -39,12 +40,13 @@ pub use event::{Activity, Event, HostEvent, Interface, Lack, Pause, PauseReason,
 pub use exchange::{Answer, Detail, Exchange, Failure, LOW_QUOTA, ServerMessage};
 pub use fact::{Fact, Fill, Origin, Rough, all, any};
 pub use folder::{FolderFault, FolderProblem};
-pub use history::{Episode, History, Supply, Time, Times, Trouble};
+pub use history::{Episode, History, Sighting, Supply, Time, Times, Trouble};
 pub use inventory::{
     CudaDevice, CudaListing, Device, DeviceExtras, DeviceKind, DisplayAdapter, FailedQuery,
     Inventory, Platform,
 };
 pub use machine::{Distro, Machine, OpenClCpu, Os, OwnVersion, Task, Work, WslGpu};
+pub use marks::{Marks, Milestone};
 pub use project::{AppSettings, AppVersion, Listing, Preferences, ProjectFiles};
 pub use room::{Backlog, HeldTasks, Room, Wish};
 pub use tasks::{AppLimit, Batch, Mishap, Queue, Setback};

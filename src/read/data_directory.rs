@@ -56,7 +56,8 @@ impl Listing {
             )
         });
         wanted.truncate(Limit::DOCUMENTS.max / 2);
-        Some(Self { unneeded: paths.len() - wanted.len(), wanted })
+        let files = paths.iter().filter(|path| !path.ends_with('/')).count();
+        Some(Self { unneeded: files - wanted.len(), wanted })
     }
 }
 
@@ -126,10 +127,8 @@ impl DataDirectory {
         // Windows has written both kinds of slash.
         let names = (0..archive.len())
             .filter_map(|index| Some((index, archive.name_for_index(index)?.ok()?)));
-        let (indices, paths): (Vec<_>, Vec<_>) = names
-            .map(|(index, name)| (index, name.replace('\\', "/")))
-            .filter(|(_, path)| !path.ends_with('/'))
-            .unzip();
+        let (indices, paths): (Vec<_>, Vec<_>) =
+            names.map(|(index, name)| (index, name.replace('\\', "/"))).unzip();
         let listing = Listing::of(&paths.iter().map(String::as_str).collect::<Vec<_>>())
             .ok_or_else(|| {
                 Error::wrong_kind(

@@ -58,15 +58,12 @@ impl Reading {
     /// A file that cannot be read is set aside, and stops nothing.
     pub fn add_entry(&mut self, source: SourceId, bytes: &[u8], entry: &Entry) {
         let Err(error) = self.try_entry(source, bytes, entry) else { return };
-        let cause = match error.kind() {
-            // A task that runs well prints nothing of note.
-            ErrorKind::Empty | ErrorKind::Unrecognised if entry.name == Entry::TASK_OUTPUT => {
-                return;
-            }
-            ErrorKind::Unrecognised => "nothing in it was recognised".to_owned(),
-            _ => error.to_string(),
-        };
-        self.set_aside.push(format!("{}: {cause}", entry.name));
+        // A task that runs well prints nothing of note.
+        let is_plain = matches!(error.kind(), ErrorKind::Empty | ErrorKind::Unrecognised);
+        if !is_plain || entry.name != Entry::TASK_OUTPUT {
+            self.set_aside.push(format!("{}: {}", entry.name, error.cause()));
+            self.put_aside(source, &error);
+        }
     }
 
     /// Once all files are added. What a CPU task prints says nothing of a GPU.

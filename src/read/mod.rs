@@ -50,6 +50,8 @@ pub mod saved_probe;
 mod saved_request;
 mod scheduler_log;
 pub mod secrets;
+#[cfg(feature = "shell")]
+pub mod selection;
 mod server_message;
 mod state_tasks;
 pub mod system_profiler;

@@ -111,6 +111,12 @@ pub fn refuse_written_report(text: &str) -> Result<()> {
         "Detected (not checked)",
         ", unchanged, with ",
     ];
+    if mentions(text, &["\"macs_needing_upgrade\""]) {
+        return Err(Error::wrong_kind(
+            "this is the JSON of a fleet, which holds only sums. Give fleet the host table or \
+             scheduler.log that it was made from",
+        ));
+    }
     if mentions(text, &SIGNS) || has_finding(text) {
         return Err(Error::wrong_kind(
             "this holds a report that schedlens wrote for people to read. Give the log or request \

@@ -25,6 +25,8 @@ pub struct Reading {
     pub of_slots: Vec<SlotFile>,
     /// What was given and does not count, each with the cause.
     pub set_aside: Vec<String>,
+    /// The documents that could not be read, each with the cause.
+    pub unread: Vec<(Span, String)>,
     /// The requests of a scheduler log, of which one is analysed.
     pub logged_requests: Vec<LoggedRequest>,
     pub files: ProjectFiles<ProjectFile>,
@@ -87,6 +89,13 @@ impl Reading {
             self.logs.push(text.into_owned());
         }
         Ok(())
+    }
+
+    /// Takes back what a document gave before it failed, and keeps the cause.
+    pub fn put_aside(&mut self, source: SourceId, error: &Error) {
+        self.documents.retain(|document| document.at.source != source);
+        self.logged_requests.retain(|request| request.at.source != source);
+        self.unread.push((Span::new(source, 0..0), error.cause()));
     }
 
     /// Once all inputs are added.

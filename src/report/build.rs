@@ -9,9 +9,10 @@ use super::{
 use crate::case::{Case, HostText, Input, Intake, Prospect, Route, Scenario};
 use crate::diagnosis::Diagnosis;
 use crate::error::Result;
-use crate::findings::{Allowed, check_diagnosis};
+use crate::findings::{Allowed, Evidence, check_diagnosis};
 use crate::fixes;
 use crate::read::own_files::{self, Saved};
+use crate::source::Span;
 
 /// Trying fixes costs many analyses, so the page paints a quick report first.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -105,6 +106,12 @@ pub fn describe(
             apps: case.apps().clone(),
             inputs: inputs::documents(input, intake, &places),
             set_aside: intake.reading.set_aside.clone(),
+            unread: intake
+                .reading
+                .unread
+                .iter()
+                .map(|file| places.evidence(&unread(file)))
+                .collect(),
             requests: inputs::requests(intake, &places),
             assumptions: inputs::assumptions(case),
             aside: Vec::new(),
@@ -115,6 +122,10 @@ pub fn describe(
         report.aside = aside(case, &report, &found);
         report
     })
+}
+
+fn unread((at, cause): &(Span, String)) -> Evidence {
+    Evidence { at: Some(*at), words: Some(cause.clone()) }
 }
 
 /// Mending reads all documents again, so it is tried only where it may help.
@@ -166,7 +177,8 @@ fn aside(case: &Case, report: &Report, found: &[crate::findings::Finding]) -> Ve
     {
         parts.push(Part::Apps);
     }
-    if rests_on_log && case.scenario.settings.shown().next().is_none() {
+    let is_plain_log = !report.projects.is_empty() && !case.project.names_classes();
+    if (rests_on_log || is_plain_log) && case.scenario.settings.shown().next().is_none() {
         parts.push(Part::Assumptions);
     }
     parts

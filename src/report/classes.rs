@@ -29,7 +29,9 @@ fn bears_on_verdict(diagnosis: &Diagnosis, decision: &Decision) -> bool {
             lead.prediction,
             Some(Prediction::Open(Doubt::ClassUndecided(own))) if own.rules.name == decision.rules.name
         );
-    let rests_on_classes = !lead.is_seen() || case.project.names_classes();
+    // BOINC's built-in classes say little of a project whose own answers are in the text.
+    let has_log = case.scenario.attachments.all.iter().any(|own| !own.exchanges.is_empty());
+    let rests_on_classes = case.project.names_classes() || !lead.is_seen() && !has_log;
     is_asked_for || leaves_it_open || rests_on_classes && case.serves_a_gpu(decision)
 }
 

@@ -83,6 +83,9 @@ records! {
         /// What was given and does not count, each with the cause.
         #[serde(default)]
         pub set_aside: Vec<String>,
+        /// The documents that could not be read, each with the cause. The report is about the rest.
+        #[serde(default)]
+        pub unread: Vec<Evidence>,
         /// Where the input has several requests: the latest ones, and the one analysed.
         pub requests: Vec<Request>,
         /// Everything that was taken to be so.
@@ -221,6 +224,9 @@ records! {
         pub name: Option<String>,
         /// Whether tasks come for it, whatever becomes of them.
         pub outcome: GpuWork,
+        /// How it fares, in a few words.
+        #[serde(default)]
+        pub brief: String,
         /// Current ones in the order in which to mend them, then past ones, the latest first.
         pub problems: Vec<Problem>,
     }
@@ -262,6 +268,12 @@ records! {
         /// The input shows the outcome. Otherwise it is predicted for a stock server.
         #[serde(default)]
         pub seen: bool,
+        /// The project's own classes or app versions are given, and the prediction is by those.
+        #[serde(default)]
+        pub checked: bool,
+        /// The outcome is unknown only because the limits of the project's app for the GPU are not public.
+        #[serde(default)]
+        pub has_app: bool,
     }
 
     /// How a GPU fares at one stage.

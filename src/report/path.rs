@@ -57,7 +57,9 @@ fn proof(case: &Case, lead: &GpuDiagnosis, stage: Stage) -> Option<String> {
             let row = route
                 .and_then(|route| route.row)
                 .filter(|row| row.is_front_runner() && !lead.is_seen());
-            row.map(|row| format!("{} {}", row.version.app, row.version.version_num))
+            row.map(|row| {
+                format!("{} {}", row.version.app, words::app_version(row.version.version_num))
+            })
         }
         Stage::App | Stage::Unknown => {
             return case.scenario.settings.apps.library.map(|library| format!("library {library}"));

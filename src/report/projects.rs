@@ -47,6 +47,7 @@ fn gpu(case: &Case, project: &ProjectDiagnosis, diagnosis: &GpuDiagnosis) -> Gpu
         group: gpu.map(|gpu| gpu.group),
         name: gpu.map(|gpu| gpu.name().to_owned()),
         outcome: diagnosis.supply(),
+        brief: words::account(case, project.attachment, diagnosis, Audience::Report).why.brief,
         problems: diagnosis.problems.iter().map(problem).collect(),
     }
 }

@@ -1,7 +1,7 @@
 //! How the page heads and colours the report's values.
 
 #[cfg(feature = "web")]
-use super::{Actor, GpuWork, Grouping, Outcome, Project, Verdict};
+use super::{Actor, GpuAtProject, GpuWork, Grouping, Outcome, ProblemState, Verdict};
 use super::{ClassAnswer, PlanClass};
 
 #[derive(Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
@@ -26,9 +26,11 @@ impl Verdict {
         match self.outcome {
             Outcome::Eligible if self.seen && self.cause.is_none() => "Gets GPU tasks",
             Outcome::Eligible if self.seen => "Needs no more tasks",
-            Outcome::Eligible => "Eligible",
+            Outcome::Eligible if self.checked => "Eligible",
+            Outcome::Eligible => "Nothing seen in the way",
             Outcome::BookedAsCpu => "Sent as CPU tasks",
             Outcome::Refused => "No GPU work",
+            Outcome::Unknown if self.has_app => "The project has an app for it",
             Outcome::Unknown => "Unknown",
             Outcome::NoHost => "Project files only",
         }
@@ -37,7 +39,9 @@ impl Verdict {
     pub(crate) fn tone(&self) -> Tone {
         let needs_action = self.actor != Actor::Nobody;
         match self.outcome {
+            Outcome::Unknown if !needs_action && self.has_app => Tone::Note,
             Outcome::Unknown if !needs_action => Tone::Unknown,
+            Outcome::Eligible if !needs_action && !self.seen && !self.checked => Tone::Note,
             Outcome::Eligible | Outcome::NoHost if !needs_action => Tone::Good,
             Outcome::Refused | Outcome::NoHost if needs_action => Tone::Error,
             _ => Tone::Warning,
@@ -46,11 +50,11 @@ impl Verdict {
 }
 
 #[cfg(feature = "web")]
-impl Project {
+impl GpuAtProject {
     pub(crate) fn tone(&self) -> Tone {
+        let mut current = self.problems.iter().filter(|own| own.state == ProblemState::Current);
         match self.outcome {
-            _ if self.is_wrong && self.actor == Actor::Nobody => Tone::Warning,
-            _ if self.is_wrong => Tone::Error,
+            _ if current.any(|own| own.actor != Actor::Nobody) => Tone::Error,
             GpuWork::GotWork => Tone::Good,
             GpuWork::NoWork => Tone::Note,
             GpuWork::Unknown => Tone::Unknown,

@@ -13,7 +13,6 @@ const NEVER_SEEN: [&str; 6] = [
     "local changes to the scheduler",
 ];
 
-/// The short form of a report leaves out what follows a colon.
 pub fn gates(case: &Case) -> Vec<String> {
     let context = case.view.context;
     let job = context.job;

@@ -2,7 +2,9 @@
 
 use super::{Actor, GpuWork, Severity, Verdict};
 use crate::case::Case;
-use crate::diagnosis::{Diagnosis, Obstacle, Outcome, ProjectDiagnosis, has_unbound_files};
+use crate::diagnosis::{
+    Diagnosis, Doubt, Obstacle, Outcome, Prediction, ProjectDiagnosis, Unseen, has_unbound_files,
+};
 use crate::findings::{self, Finding, behind_verdict};
 use crate::words::{self, Audience, and_list, count, sentences};
 
@@ -35,6 +37,9 @@ pub fn describe(diagnosis: &Diagnosis, findings: &[Finding]) -> Verdict {
         cause: lead.cause(),
         project: project.attachment.label().map(str::to_owned),
         seen: lead.is_shown(),
+        checked: case.project.names_classes() || case.host.is_anonymous(),
+        has_app: lead.outcome() == Outcome::Unknown
+            && matches!(lead.prediction, Some(Prediction::Open(Doubt::Unseen(Unseen::Limits(_))))),
     }
 }
 
@@ -127,6 +132,8 @@ fn without_host(case: &Case, findings: &[Finding]) -> Verdict {
         cause: None,
         project: None,
         seen: false,
+        checked: true,
+        has_app: false,
     }
 }
 

@@ -33,7 +33,8 @@ pub fn from_fragment(fragment: &str) -> Result<Facts> {
         });
     };
     // Text may have run on from the link. zlib stops at its own end, so a partial letter is harmless.
-    let letters = encoded.trim_end_matches(['.', ')', '=']);
+    let is_letter = |letter: char| letter.is_ascii_alphanumeric() || "-_".contains(letter);
+    let letters = encoded.split(|letter| !is_letter(letter)).next().unwrap_or_default();
     let padded =
         format!("{letters}{}", "A".repeat(letters.len().next_multiple_of(4) - letters.len()));
     let deflated = URL_SAFE_NO_PAD.decode(padded).map_err(|_| damaged())?;

@@ -43,7 +43,7 @@ record! { Supply = host::Supply {
 
 record! { History = host::History {
     "episodes" episodes: Vec<Episode>,
-} }
+} without marks }
 
 record! { Episode = host::Episode {
     "trouble" trouble: Trouble,
@@ -55,7 +55,7 @@ record! { Times = host::Times {
     "first" first: Option<Time>,
     "last" last: Option<Time>,
     "count" count: i64,
-} }
+} without first_at, last_at, ended }
 
 record! { Hold = host::Hold {
     "processor" processor: Option<Processor>,

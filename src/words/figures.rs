@@ -57,3 +57,8 @@ pub fn duration(seconds: i64) -> String {
     };
     super::count(amount.round() as usize, unit)
 }
+
+/// An app's version as BOINC shows it: 112 is 1.12.
+pub fn app_version(number: i64) -> String {
+    format!("{}.{:02}", number / 100, (number % 100).abs())
+}

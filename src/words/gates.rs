@@ -1,6 +1,6 @@
 //! App versions, and the gates that stop them, in a few words each.
 
-use super::three_parts;
+use super::{app_version, three_parts};
 use crate::dispatch::{Dispatch, Gate, HostGate, Row, SharedLimit};
 use crate::host::Listing;
 
@@ -20,7 +20,7 @@ pub fn version(row: &Row) -> String {
     } else {
         format!(" ({})", version.plan_class)
     };
-    format!("{} version {}{class}", version.app, version.version_num)
+    format!("{} version {}{class}", version.app, app_version(version.version_num))
 }
 
 pub fn aborted(interface: &str) -> String {
@@ -57,13 +57,13 @@ pub fn gate(gate: Gate, row: &Row, dispatch: &Dispatch) -> String {
         }
         let other = &dispatch.rows[index].version;
         let class = if other.plan_class.is_empty() { "no class" } else { &other.plan_class };
-        format!("version {} ({class})", other.version_num)
+        format!("version {} ({class})", app_version(other.version_num))
     };
     let resource = row.resource.label();
     match gate {
         Gate::Host(gate) => host_gate(gate).to_owned(),
         Gate::BelowMinVersion => {
-            format!("the app needs version {} or later", version.settings.min_version)
+            format!("the app needs version {} or later", app_version(version.settings.min_version))
         }
         Gate::UnknownApp => format!("the project has no app called {}", version.app),
         Gate::KeepsOneVersion => "the app is not sent to the anonymous platform".to_owned(),
@@ -113,7 +113,10 @@ pub fn gate(gate: Gate, row: &Row, dispatch: &Dispatch) -> String {
         }
         Gate::Platform => format!("the host does not offer platform {}", version.platform),
         Gate::Beta => {
-            format!("version {} is beta and the volunteer has not opted in", version.version_num)
+            format!(
+                "version {} is beta and the volunteer has not opted in",
+                app_version(version.version_num)
+            )
         }
         Gate::PlanClass => format!("class {} rejects the host", version.plan_class),
         Gate::Preference(name) => format!("the volunteer's preference {name} is set"),

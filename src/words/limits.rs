@@ -5,7 +5,10 @@ use super::steps::{
     FINISH_TASKS, INSTALL_BOINC, in_computing_preferences, in_database, mend_app_info,
 };
 use super::versions::gate_clause;
-use super::{Redundancy, Terms, Why, buda, count, duration, figure, gates, megabytes, three_parts};
+use super::{
+    Redundancy, Terms, Why, app_version, buda, count, duration, figure, gates, megabytes,
+    three_parts,
+};
 use crate::case::Case;
 use crate::dispatch::{Gate, HostGate, Row, SharedLimit, disk_room, min_client, run_seconds};
 use crate::host::ServerMessage;
@@ -76,7 +79,8 @@ pub fn cause_and_step(
             (
                 format!(
                     "The app {app} needs version {} or later, and this GPU's is {}.",
-                    row.version.settings.min_version, row.version.version_num
+                    app_version(row.version.settings.min_version),
+                    app_version(row.version.version_num)
                 ),
                 step,
             )

@@ -34,7 +34,8 @@ pub use buda::crash;
 pub use checks::{actual, check_passed, check_title, requirement, short_reason, what_settles};
 pub use config_faults::config_fault;
 pub use figures::{
-    duration, figure, flops, gigabytes, megabytes, nvidia_driver, three_parts, two_parts,
+    app_version, duration, figure, flops, gigabytes, megabytes, nvidia_driver, three_parts,
+    two_parts,
 };
 pub use gates::{aborted, gate, version};
 pub use host_stops::host_stop;

@@ -9,7 +9,6 @@ pub mod guide;
 mod history;
 pub mod link;
 pub mod matrix;
-pub mod picked;
 pub mod splice;
 
 pub use desk::{Desk, Step};

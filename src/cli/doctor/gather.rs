@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow};
 
 use super::client::Client;
 use crate::cli::args::Doctor;
-use crate::cli::{data_directory, files};
+use crate::cli::{files, listing};
 use crate::doctor::{Gap, Running, Visit};
 use crate::error::Limit;
 use crate::host::Packaging;
@@ -65,7 +65,7 @@ fn this_computer(arguments: &Doctor, password: Option<Vec<u8>>) -> Result<(Visit
     visit.running.messages = client.as_mut().and_then(Client::messages);
     let directory = arguments.data_dir.clone().or_else(|| find_directory(&visit.running));
     match &directory {
-        Some(path) => match data_directory::read(path) {
+        Some(path) => match listing::data_directory(path) {
             Ok(read) => visit.directory = Some(read),
             Err(error) if arguments.data_dir.is_some() => return Err(error),
             Err(_) => visit.gaps.push(Gap::DirectoryClosed),

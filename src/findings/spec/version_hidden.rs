@@ -45,7 +45,9 @@ fn check(case: &Case, out: &mut Findings) {
         };
         let message = format!(
             "Version {} of {} for {} hides its older versions. {losers} get none of them.",
-            new.version_num, new.app, new.platform
+            words::app_version(new.version_num),
+            new.app,
+            new.platform
         );
         out.raise(severity, app_version(new), message).at(new.at).at(old.at).advice(
             words::in_database(

@@ -103,7 +103,9 @@ fn short_client_limits(version: &AppVersion, out: &mut Findings) {
     let Some(at) = version.at else { return };
     let message = format!(
         "Version {} of {} for {} {effect}. Its {column} {limit} needs five digits.",
-        version.version_num, version.app, version.platform
+        words::app_version(version.version_num),
+        version.app,
+        version.platform
     );
     let mut advice = if limit >= 100 {
         format!("Write {}.", limit * 100)

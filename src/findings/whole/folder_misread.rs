@@ -26,6 +26,7 @@ pub static RULE: Rule = Rule {
 fn check(case: &Case, out: &mut Findings) {
     for FolderFault { path, problem } in &case.project.folder_faults {
         let (effect, advice) = describe(problem);
+        let (file, line) = location(path, problem);
         let part = match problem {
             FolderProblem::UnlistedPlatform { .. } => "platform",
             FolderProblem::ClassCutShort { .. } => "class",
@@ -36,19 +37,20 @@ fn check(case: &Case, out: &mut Findings) {
             Subject::Folder { path: path.clone(), part },
             format!("{path} {effect}"),
         )
-        .in_file(file(path, problem), None)
+        .in_file(file, line)
         .advice(advice);
     }
 }
 
-fn file(path: &str, problem: &FolderProblem) -> String {
+fn location(path: &str, problem: &FolderProblem) -> (String, Option<u32>) {
     use FolderProblem::*;
-    match problem {
-        UnreadSettings { .. } => "project.xml".to_owned(),
-        BrokenVersionFile | MissingFile { .. } | EditedAfterPublishing => {
-            format!("{path}/version.xml")
-        }
-        _ => path.to_owned(),
+    let version_file = format!("{path}/version.xml");
+    match *problem {
+        UnreadSettings { .. } => ("project.xml".to_owned(), None),
+        BrokenProjectList { line } => (path.to_owned(), Some(line)),
+        BrokenVersionFile { line } => (version_file, Some(line)),
+        MissingFile { .. } | EditedAfterPublishing => (version_file, None),
+        _ => (path.to_owned(), None),
     }
 }
 
@@ -60,7 +62,8 @@ fn severity(problem: &FolderProblem) -> Severity {
         NotAVersionNumber => Warning,
         UnlistedApp { .. } | UnlistedPlatform { .. } | ClassCutShort { .. } => Warning,
         SameVersionAs { .. }
-        | BrokenVersionFile
+        | BrokenVersionFile { .. }
+        | BrokenProjectList { .. }
         | MissingFile { .. }
         | NoFiles
         | MainPrograms { .. } => Error,
@@ -104,8 +107,14 @@ fn describe(problem: &FolderProblem) -> (String, String) {
             format!("and {path} come to the same version number, so only one is added."),
             "Give one a higher number. 1.5 is read as 1.05, not as 1.50.".to_owned(),
         ),
-        FolderProblem::BrokenVersionFile => (
-            "stops update_versions, because its version.xml is not well-formed.".to_owned(),
+        FolderProblem::BrokenProjectList { line } => (
+            format!("stops bin/xadd, because it is not well-formed at line {line}."),
+            "Mend the file's tags.".to_owned(),
+        ),
+        FolderProblem::BrokenVersionFile { line } => (
+            format!(
+                "stops update_versions, because its version.xml is not well-formed at line {line}."
+            ),
             "Mend the file's tags.".to_owned(),
         ),
         FolderProblem::MissingFile { name } => skipped(

@@ -42,7 +42,7 @@ fn check(case: &Case, out: &mut Findings) {
         let message = format!(
             "Version {} of {} for {} reaches no simulated host. \
              Its class {} needs {}, which none on that platform has.",
-            version.version_num,
+            words::app_version(version.version_num),
             version.app,
             version.platform,
             version.plan_class,

@@ -4,7 +4,7 @@ use super::finding::{Ended, Failure, Kind};
 use crate::fleet::headline::percent;
 use crate::read::result_table::Fault;
 use crate::report::blocks::{Block, Chart, ChartRow};
-use crate::words::{and_list, count, sentences};
+use crate::words::{and_list, app_version, count, sentences};
 
 const MOST_TOLD: usize = 20;
 
@@ -36,7 +36,7 @@ impl Failure {
         } else {
             format!(" ({})", self.plan_class)
         };
-        format!("{} {}.{:02}{class}", self.app, self.version_num / 100, self.version_num % 100)
+        format!("{} {}{class}", self.app, app_version(self.version_num))
     }
 
     fn good_tasks(&self) -> usize {

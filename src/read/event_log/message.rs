@@ -3,7 +3,7 @@
 use super::dates::Day;
 use super::project_line::ProjectLine;
 use super::topics::Topic;
-use crate::host::Time;
+use crate::host::Sighting;
 use crate::read::Moment;
 use crate::read::moment::DateOrder;
 use crate::source::{Span, Text, end_in};
@@ -75,8 +75,8 @@ impl Clock {
         Self(ambiguous.filter_map(Message::moment).find_map(|moment| moment.order()))
     }
 
-    pub fn time(self, message: &Message) -> Option<Time> {
-        message.moment()?.time(self.0)
+    pub fn sighting(self, message: &Message) -> Sighting {
+        Sighting { time: message.moment().and_then(|moment| moment.time(self.0)), at: message.at() }
     }
 }
 

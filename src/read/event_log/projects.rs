@@ -9,8 +9,8 @@ use super::tasks::{News, Tasks};
 use super::topics::Topic;
 use crate::error::{Limit, Result};
 use crate::host::{
-    Answer, Attachment, Detail, Exchange, Failure, HoldReason, Processor, ProjectEvent,
-    ServerMessage, Time, Trouble, master_url, record, site,
+    Answer, Attachment, Detail, Exchange, Failure, HoldReason, Milestone, Processor, ProjectEvent,
+    ServerMessage, Sighting, Trouble, master_url, record, site,
 };
 use crate::read::{server_message, unescape};
 use crate::source::{Span, unwrapped};
@@ -94,7 +94,7 @@ impl<'a> Projects<'a> {
     }
 
     fn add(&mut self, name: Option<&'a str>, message: &Message, clock: Clock) -> Result<()> {
-        let (at, time) = (|| Some(message.at()), || clock.time(message));
+        let (at, seen) = (|| Some(message.at()), || clock.sighting(message));
         let line = match (&message.line, message.topic) {
             (Some(line), _) => line,
             (None, Topic::Discarded) => &ProjectLine::Event(ProjectEvent::TasksLackGpu.into()),
@@ -133,10 +133,10 @@ impl<'a> Projects<'a> {
                 };
                 match line {
                     ProjectLine::Routine | ProjectLine::Delay => {}
-                    ProjectLine::Task(line) => self.follow_task(index, line, at(), time),
+                    ProjectLine::Task(line) => self.follow_task(index, line, at(), seen),
                     _ => {
                         self.apply(index, line.clone(), at());
-                        history::note(&mut self.attachments[index], line, time);
+                        history::note(&mut self.attachments[index], line, seen);
                     }
                 }
             }
@@ -149,16 +149,21 @@ impl<'a> Projects<'a> {
         index: usize,
         line: &TaskLine,
         at: Option<Span>,
-        time: impl Fn() -> Option<Time>,
+        seen: impl Fn() -> Sighting,
     ) {
         let project = &mut self.attachments[index];
         let is_download = matches!(line, TaskLine::Downloaded { .. });
         match self.tasks[index].add(line.clone(), at) {
             Some(News::Mishap(mishap, processor)) => {
-                project.history.note(Trouble::Task(mishap), processor, time());
+                project.history.note(Trouble::Task(mishap), processor, seen());
+                project.history.marks.note(Milestone::Failed, processor, 1, &seen);
             }
             Some(News::TasksFor(processor)) => tasks_came(project, processor, is_download, at),
             None => {}
+        }
+        if let TaskLine::Started { task, .. } = line {
+            let processor = self.tasks[index].processor_of(task);
+            self.attachments[index].history.marks.note(Milestone::Ran, processor, 1, seen);
         }
     }
 

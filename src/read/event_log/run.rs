@@ -8,7 +8,7 @@ use super::recognise::Messages;
 use super::topics::Topic;
 use super::{devices, host_info, projects, settle, statements, wsl};
 use crate::error::{Error, Limit, Result};
-use crate::host::{Fact, History, Host, HostEvent, OpenClCpu, Trouble, leading_integer};
+use crate::host::{Episode, Fact, History, Host, HostEvent, OpenClCpu, Trouble, leading_integer};
 use crate::read::{Computer, Document, Kind};
 use crate::source::{Sorting, Span, Text};
 
@@ -108,8 +108,10 @@ impl<'run> Progress<'run> {
                 if let Some(event) = events.iter().find(|event| event.at == Some(at))
                     && event.what.is_trouble()
                 {
-                    history.note(Trouble::Host(event.what.clone()), None, clock.time(message));
+                    history.note(Trouble::Host(event.what.clone()), None, clock.sighting(message));
                 }
+                let is_over = |own: &Episode| matches!(&own.trouble, Trouble::Host(what) if events.iter().all(|event| event.what != *what));
+                history.end(is_over, || clock.sighting(message));
                 is_understood
             }
         })

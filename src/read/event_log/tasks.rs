@@ -151,7 +151,7 @@ impl Tasks {
         });
     }
 
-    fn processor_of(&self, task: &str) -> Option<Processor> {
+    pub fn processor_of(&self, task: &str) -> Option<Processor> {
         if let Some((_, processor)) = self.running.iter().find(|(name, _)| name == task) {
             return Some(*processor);
         }

@@ -151,7 +151,9 @@ fn is_beta_if_published(
     lacks_programs: bool,
 ) -> std::result::Result<bool, FolderProblem> {
     let described = match description {
-        Some(bytes) => entries::read(bytes).ok_or(FolderProblem::BrokenVersionFile)?,
+        Some(bytes) => {
+            entries::read(bytes).map_err(|line| FolderProblem::BrokenVersionFile { line })?
+        }
         None => Vec::new(),
     };
     let is_taken =

@@ -22,8 +22,8 @@ impl Folder {
         table: Option<Vec<AppVersion>>,
         deployed: Option<&Self>,
     ) -> Result<Deployment> {
-        let list = self.project_list()?;
-        let old_list = deployed.unwrap_or(self).project_list()?;
+        let list = self.project_list();
+        let old_list = deployed.unwrap_or(self).project_list();
         let mut published = table.clone().unwrap_or_default();
         if let Some(old) = deployed {
             let in_table = Published { versions: &published, folder: None };

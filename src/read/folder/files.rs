@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::project_list::ProjectList;
-use crate::error::Result;
 
 pub(super) const VERSION_FILE: &str = "version.xml";
 
@@ -22,9 +21,8 @@ impl Folder {
     pub const PROJECT_LIST: &str = "project.xml";
     pub const BUDA_APPS: &str = "buda_apps";
 
-    pub fn project_list(&self) -> Result<ProjectList> {
-        let list = self.files.get(Self::PROJECT_LIST).map(|bytes| ProjectList::read(bytes));
-        Ok(list.transpose().map_err(|error| error.within(Self::PROJECT_LIST))?.unwrap_or_default())
+    pub fn project_list(&self) -> ProjectList {
+        self.files.get(Self::PROJECT_LIST).map(|bytes| ProjectList::read(bytes)).unwrap_or_default()
     }
 }
 
@@ -53,7 +51,8 @@ impl Folder {
     }
 
     /// Refuses a folder that holds nothing of a project.
-    pub fn checked(self) -> Result<Self> {
+    #[cfg(feature = "cli")]
+    pub fn checked(self) -> crate::error::Result<Self> {
         if self.files.is_empty() && self.listing.is_empty() {
             return Err(crate::error::Error::wrong_kind(format!(
                 "this is not a project's folder. It has no {}, and no apps/",

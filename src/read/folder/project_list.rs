@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use super::Folder;
 use super::entries::{self, Entry};
-use crate::error::{Error, Result};
 use crate::host::{FolderFault, FolderProblem};
 use crate::read::public_versions::stock_platforms;
 
@@ -20,10 +20,14 @@ pub struct ProjectList {
 }
 
 impl ProjectList {
-    pub fn read(bytes: &[u8]) -> Result<Self> {
-        let entries =
-            entries::read(bytes).ok_or_else(|| Error::damaged("this is not well-formed XML"))?;
+    pub fn read(bytes: &[u8]) -> Self {
         let mut list = Self::default();
+        let entries = entries::read(bytes).unwrap_or_else(|line| {
+            let path = Folder::PROJECT_LIST.to_owned();
+            list.faults
+                .push(FolderFault { path, problem: FolderProblem::BrokenProjectList { line } });
+            Vec::new()
+        });
         for entry in entries {
             match (entry.name.as_str(), entry.fields.get("name")) {
                 ("app", Some(name)) => list.add_app(name, &entry),
@@ -31,7 +35,7 @@ impl ProjectList {
                 _ => {}
             }
         }
-        Ok(list)
+        list
     }
 
     fn add_app(&mut self, name: &str, app: &Entry) {

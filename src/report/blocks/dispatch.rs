@@ -2,6 +2,7 @@
 
 use super::{Block, Extent, table};
 use crate::report::{AppVersion, Report};
+use crate::words::app_version;
 
 pub fn dispatch(report: &Report, extent: Extent) -> Vec<Block> {
     let Some(dispatch) = &report.dispatch else { return Vec::new() };
@@ -21,22 +22,18 @@ pub fn dispatch(report: &Report, extent: Extent) -> Vec<Block> {
     if !rows.is_empty() {
         blocks.push(table(&["Version", "Platform", "Class", "Status", "Why"], rows));
     }
-    let topics: Vec<_> = dispatch.unseen.iter().map(|gate| topic(gate, extent)).collect();
-    blocks.push(Block::Paragraph(format!("Not seen: {}.", topics.join("; "))));
-    blocks
-}
-
-fn topic(gate: &str, extent: Extent) -> &str {
-    match gate.split_once(':') {
-        Some((topic, _details)) if extent == Extent::Relevant => topic,
-        _ => gate,
+    if extent == Extent::All {
+        blocks.push(Block::Paragraph(format!("Not seen: {}.", dispatch.unseen.join("; "))));
     }
+    blocks
 }
 
 fn version_row(row: &AppVersion) -> Vec<String> {
     let chance = if row.chance { " (by chance)" } else { "" };
     vec![
-        row.variant.clone().unwrap_or_else(|| format!("{} {}", row.app, row.version_num)),
+        row.variant
+            .clone()
+            .unwrap_or_else(|| format!("{} {}", row.app, app_version(row.version_num))),
         row.platform.clone(),
         row.plan_class.clone(),
         format!("{}{chance}", row.status.word()),

@@ -2,15 +2,49 @@
 
 use super::{Block, Excerpts, Extent, place};
 use crate::findings::rule;
-use crate::report::{Effect, Finding, Fix, Remedy, Report};
+use crate::report::{Effect, Evidence, Finding, Fix, Remedy, Report};
 use crate::words::{self, capitalised, sentences};
 
+#[cfg(feature = "cli")]
 pub fn findings(report: &Report, extent: Extent, excerpts: Excerpts) -> Vec<Block> {
     let shown = report.findings.iter().filter(|finding| extent.shows(finding.aside));
     shown.flat_map(|one| finding(one, excerpts)).collect()
 }
 
+pub fn beside_verdict(report: &Report, extent: Extent, excerpts: Excerpts) -> Vec<Block> {
+    let shown =
+        report.findings.iter().filter(|own| extent.shows(own.aside || own.only_backs_verdict()));
+    shown.flat_map(|one| finding(one, excerpts)).collect()
+}
+
+/// A line for each finding that has nothing to add but its evidence.
+pub fn of_verdict(report: &Report, extent: Extent) -> Vec<Block> {
+    let line = |finding: &Finding| {
+        let told = |own: &Evidence| match &own.at {
+            Some(at) => format!("{}: {}", place(at), own.text),
+            None => own.text.clone(),
+        };
+        let evidence: Vec<_> = finding.evidence.iter().map(told).collect();
+        let words =
+            if evidence.is_empty() { finding.heading().to_owned() } else { evidence.join("; ") };
+        Block::Lead(
+            Some(finding.severity),
+            format!("{}[{}]: {words}", finding.severity.word(), finding.code),
+        )
+    };
+    let own = report.findings.iter().filter(|own| own.only_backs_verdict() && !own.aside);
+    own.filter(|_| extent == Extent::Relevant).map(line).collect()
+}
+
 impl Finding {
+    fn only_backs_verdict(&self) -> bool {
+        let quotes_spec = |own: &Evidence| own.at.as_ref().is_some_and(|at| at.source == "spec");
+        self.in_verdict
+            && !self.accepted
+            && self.fix.is_none()
+            && !self.evidence.iter().any(quotes_spec)
+    }
+
     /// What the verdict has said is not said again.
     pub(crate) fn heading(&self) -> &str {
         match rule(&self.code) {
@@ -99,7 +133,7 @@ fn change(effect: &Effect) -> String {
     }
 }
 
-pub fn remedies(report: &Report) -> Vec<Block> {
+pub fn remedies(report: &Report, extent: Extent) -> Vec<Block> {
     let mut blocks = Vec::new();
     if report.remedies.len() > 1 {
         blocks.push(Block::Paragraph("Any one of these:".to_owned()));
@@ -107,7 +141,9 @@ pub fn remedies(report: &Report) -> Vec<Block> {
     if !report.remedies.is_empty() {
         blocks.push(Block::List(report.remedies.iter().map(remedy).collect()));
     }
-    if let Some(resort) = &report.last_resort {
+    // Without the project's files, the reader is no admin, and has a remedy of their own.
+    let is_aside = !report.verdict.checked && !report.remedies.is_empty();
+    if let Some(resort) = report.last_resort.as_ref().filter(|_| extent.shows(is_aside)) {
         blocks.push(Block::Paragraph(resort.text.clone()));
         blocks.extend(resort.class.clone().map(Block::Code));
     }

@@ -25,14 +25,16 @@ pub use {
     chart::{Chart, ChartRow},
     rule::rule_page,
 };
-pub use {dispatch::dispatch, findings::findings};
+#[cfg(feature = "cli")]
+pub use {findings::findings, whole::left_out};
 // The page draws the parts one by one.
 #[cfg(feature = "web")]
 pub use {
     classes::{results, usage},
     configuration::tasks_at_once,
+    dispatch::dispatch,
     dispatch::servers,
     findings::{effects, remedies},
     host::{GROUPING_COLUMNS, apps, devices, grouping_cell, reading},
-    projects::{PROJECT_COLUMNS, problems, project_cells},
+    projects::{problems, project_cells},
 };

@@ -3,7 +3,7 @@
 use super::{Block, table};
 use crate::report::{Actor, Problem, ProblemState, Project, Report};
 
-pub const PROJECT_COLUMNS: [&str; 5] = ["Project", "Asked for", "Came", "For the GPU", "Who acts"];
+const PROJECT_COLUMNS: [&str; 5] = ["Project", "Asked for", "Came", "For the GPU", "Who acts"];
 
 pub fn project_cells(project: &Project) -> [String; 5] {
     let asked = match project.asked.as_deref() {
