@@ -75,6 +75,11 @@ impl Error {
         }
     }
 
+    #[cfg(feature = "workbench")]
+    pub(crate) fn without_place(self) -> Self {
+        self.kind.into()
+    }
+
     /// Says which file or box the error is about.
     pub(crate) fn within(self, place: &str) -> Self {
         Self { place: format!("{place}: {}", self.place), ..self }

@@ -140,7 +140,7 @@ impl Input {
     pub(crate) fn with_folder(mut self, folder: Folder) -> Self {
         self.files.spec = self.files.spec.or(folder.spec().cloned());
         if self.configs.is_empty() {
-            self.configs = folder.configs().cloned().collect();
+            self.configs = folder.configs().collect();
         }
         Self { folder: Some(folder), ..self }
     }
@@ -169,9 +169,8 @@ impl Input {
     /// Whether the folders' configurations differ, while the same given one replaces both.
     #[cfg(feature = "shell")]
     pub(crate) fn hides_change_of_config(&self, old: &Self) -> bool {
-        let of_folder = |input: &Self| -> Vec<_> {
-            input.folder.iter().flat_map(Folder::configs).cloned().collect()
-        };
+        let of_folder =
+            |input: &Self| -> Vec<_> { input.folder.iter().flat_map(Folder::configs).collect() };
         self.configs == old.configs && of_folder(self) != of_folder(old)
     }
 

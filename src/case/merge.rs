@@ -25,7 +25,9 @@ pub fn merge(documents: &[Document], secret: Option<Span>) -> (Option<Host>, Not
     }
     take_anonymous_platform(&mut host, &about_host);
     notes.disagreements.extend(disagreement("the client version", &about_host, client_version));
-    notes.disagreements.extend(disagreement("the CPU", &about_host, cpu_name));
+    notes
+        .disagreements
+        .extend(disagreement("the CPU", &about_host, |host| host.machine.cpu_name()));
     merge_gpus(&about_host, &mut host, &mut notes.disagreements);
     (Some(host), notes)
 }
@@ -81,12 +83,4 @@ fn disagreement(
 
 fn client_version(host: &Host) -> Fact<String> {
     host.machine.client.map(ToString::to_string)
-}
-
-/// Without the family and stepping in brackets, which not every document gives.
-fn cpu_name(host: &Host) -> Fact<String> {
-    host.machine.cpu_model.map(|model| {
-        let name = model.split('[').next().unwrap_or_default();
-        name.split_whitespace().collect::<Vec<_>>().join(" ")
-    })
 }

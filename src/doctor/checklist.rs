@@ -1,39 +1,20 @@
-//! The checklist, from the card to the running task. Its faults are the report's findings.
+//! What the machine and the running client add to the checklist.
 
 use super::{Gap, Visit, catalog};
 use crate::case::Case;
-use crate::diagnosis::{Diagnosis, GpuWork, Obstacle, ProjectDiagnosis};
-use crate::findings::{Finding, Severity, Subject, check_diagnosis};
-use crate::host::{Actor, Barrier, DeviceKind, Group, Inventory};
+use crate::diagnosis::Diagnosis;
+use crate::host::{Barrier, DeviceKind, Group, Inventory};
+use crate::report::checklist::{BOINC, CARD, OPENCL, PROJECTS, TASKS, between, card_name, line};
 use crate::report::{Checked, Mark, Report};
-use crate::words::{self, Audience, Setup, and_list, count};
-
-const CARD: &str = "Card";
-const OPENCL: &str = "OpenCL";
-const BOINC: &str = "BOINC";
-const SETTINGS: &str = "Settings";
-const PROJECTS: &str = "Projects";
-const TASKS: &str = "Tasks";
-const TOPICS: [&str; 6] = [CARD, OPENCL, BOINC, SETTINGS, PROJECTS, TASKS];
-
-fn line(topic: &str, mark: Mark, text: impl Into<String>) -> Checked {
-    Checked { topic: topic.to_owned(), mark, text: text.into(), step: String::new() }
-}
+use crate::words::{Setup, and_list, count};
 
 pub fn of(visit: &Visit, diagnosis: &Diagnosis, report: &Report) -> Vec<Checked> {
     let case = diagnosis.case;
-    let mut faults = check_diagnosis(diagnosis);
-    faults.retain(|finding| finding.severity > Severity::Note);
-    let mut lines = cards(visit, case);
-    lines.extend(case.host.inventory.as_ref().and_then(opencl));
-    lines.extend(client(visit, case));
-    lines.extend(faults.iter().map(fault));
-    lines
-        .extend(diagnosis.projects.iter().filter_map(|project| other_news(case, project, &faults)));
-    lines.extend(other_projects(visit, diagnosis));
-    lines.extend(tasks(visit, case, report));
-    lines.sort_by_key(|line| TOPICS.iter().position(|topic| *topic == line.topic));
-    lines
+    let mut before = cards(visit, case);
+    before.extend(case.host.inventory.as_ref().and_then(opencl));
+    before.extend(client(visit, case));
+    let behind = [other_projects(visit, diagnosis), tasks(visit, case, report)].concat();
+    between(before, diagnosis, behind)
 }
 
 /// By the client's names for them, and those on the bus that it does not have.
@@ -45,10 +26,11 @@ fn cards(visit: &Visit, case: &Case) -> Vec<Checked> {
             None => name.to_owned(),
         }
     };
-    let known = case.host.gpus.iter().map(|gpu| {
-        let name = format!("{} {}: {}", gpu.card.group.log_name(), gpu.number, gpu.card.name());
-        line(CARD, Mark::Ok, with_driver(&name, gpu.card.group))
-    });
+    let known = case
+        .host
+        .gpus
+        .iter()
+        .map(|gpu| line(CARD, Mark::Ok, with_driver(&card_name(gpu), gpu.card.group)));
     let unknown =
         visit.cards.iter().filter(|card| case.host.all_cards().all(|own| own.group != card.group));
     let unknown = unknown.map(|card| {
@@ -77,38 +59,6 @@ fn client(visit: &Visit, case: &Case) -> Vec<Checked> {
         Checked { step, ..line(BOINC, mark, text) }
     });
     runs.into_iter().chain(gaps).collect()
-}
-
-fn fault(finding: &Finding) -> Checked {
-    let topic = match finding.subject {
-        Subject::Setting { .. } | Subject::Device { .. } => SETTINGS,
-        Subject::Project(_)
-        | Subject::GpuAtProject { .. }
-        | Subject::Problem { .. }
-        | Subject::Class(_) => PROJECTS,
-        _ => BOINC,
-    };
-    let step = match finding.actor {
-        Actor::Admin | Actor::Developer => words::TELL_THE_ADMINS,
-        _ => &finding.advice,
-    };
-    Checked { step: step.to_owned(), ..line(topic, Mark::Fault, &finding.message) }
-}
-
-/// One line for a project of which no fault tells.
-fn other_news(case: &Case, project: &ProjectDiagnosis, faults: &[Finding]) -> Option<Checked> {
-    let (name, lead) = (project.attachment.label()?, project.lead());
-    if faults.iter().any(|fault| fault.subject == Subject::Project(project.number)) {
-        return None;
-    }
-    if lead.supply() == GpuWork::GotWork {
-        return Some(line(PROJECTS, Mark::Ok, format!("{name} has sent GPU tasks.")));
-    }
-    if matches!(lead.obstacle(), Some(Obstacle::Host(_) | Obstacle::Task(_))) {
-        return None;
-    }
-    let account = words::account(case, project.attachment, lead, Audience::Report);
-    Some(line(PROJECTS, Mark::Note, account.statement()))
 }
 
 /// For each GPU that no project feeds.

@@ -127,3 +127,13 @@ pub struct OwnVersion {
     pub gpu_type: Option<String>,
     pub flops: f64,
 }
+
+impl Machine {
+    /// Without the family and stepping in brackets, which not every document gives.
+    pub fn cpu_name(&self) -> Fact<String> {
+        self.cpu_model.map(|model| {
+            let name = model.split('[').next().unwrap_or_default();
+            name.split_whitespace().collect::<Vec<_>>().join(" ")
+        })
+    }
+}

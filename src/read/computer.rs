@@ -5,7 +5,7 @@ use memchr::memmem;
 use crate::error::Limit;
 use crate::source::prefix;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Computer {
     pub name: Option<String>,
     /// One at each project.

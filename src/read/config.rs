@@ -46,6 +46,23 @@ pub fn add_file(bytes: &[u8], config: &mut Config) -> Result<()> {
     Ok(())
 }
 
+/// In the project's folder the scheduler is given whatever the file holds.
+#[cfg(feature = "shell")]
+pub fn as_in_folder(name: &str, bytes: &[u8]) -> Config {
+    let mut config = Config::default();
+    if add_file(bytes, &mut config).is_err() {
+        config =
+            Config { has_main_file: name == "config.xml", is_broken: true, ..Config::default() };
+    }
+    config
+}
+
+/// Whether it is `config.xml`, rather than `config_aux.xml`.
+#[cfg(feature = "workbench")]
+pub fn is_main_file(bytes: &[u8]) -> bool {
+    as_in_folder("", bytes).has_main_file
+}
+
 /// In a paste, a file that does not end was more likely cut off than broken, and is left alone.
 pub fn in_paste(paste: &Paste) -> Result<Found> {
     let text = paste.text.as_str();

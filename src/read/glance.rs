@@ -24,13 +24,26 @@ const FIXED_NAMES: [&str; 15] = [
     "stdoutdae.txt",
 ];
 
-/// The kind of each document that the start holds.
-pub fn kinds(bytes: &[u8]) -> Vec<Kind> {
+pub fn start_of(bytes: &[u8]) -> &[u8] {
+    &bytes[..bytes.len().min(LOOKED_AT)]
+}
+
+/// Empty if nothing is recognised.
+fn read_start(bytes: &[u8]) -> Reading {
     let mut reading = Reading::default();
-    match reading.add(SourceId::Paste(0), &bytes[..bytes.len().min(LOOKED_AT)]) {
-        Ok(()) => reading.kinds().collect(),
-        Err(_) => Vec::new(),
-    }
+    reading
+        .add(SourceId::Paste(0), start_of(bytes))
+        .map_or_else(|_| Reading::default(), |()| reading)
+}
+
+/// The kind of each document that the start holds, and which computer the first in authority is from.
+#[cfg(feature = "workbench")]
+pub fn survey(bytes: &[u8]) -> (Vec<Kind>, super::Sketch) {
+    let reading = read_start(bytes);
+    let first = reading.documents.iter().min_by_key(|document| document.kind);
+    let mut sketch = first.map(super::Sketch::of).unwrap_or_default();
+    sketch.kind = reading.kinds().min();
+    (reading.kinds().collect(), sketch)
 }
 
 /// What a report may call a host's file, whose own name can hold that of a person or a computer.
@@ -38,7 +51,7 @@ pub fn public_name(file_name: &str, bytes: &[u8]) -> &'static str {
     if let Some(name) = FIXED_NAMES.into_iter().find(|&name| name == file_name) {
         return name;
     }
-    let is_saved = || own_files::saved_json(&bytes[..bytes.len().min(LOOKED_AT)]).is_some();
-    let kind = kinds(bytes).into_iter().min().or_else(|| is_saved().then_some(Kind::Facts));
+    let is_saved = || own_files::saved_json(start_of(bytes)).is_some();
+    let kind = read_start(bytes).kinds().min().or_else(|| is_saved().then_some(Kind::Facts));
     kind.map_or("file", Kind::name)
 }

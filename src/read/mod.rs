@@ -25,6 +25,8 @@ mod host_page;
 mod host_summary;
 pub mod host_table;
 mod kind;
+#[cfg(feature = "workbench")]
+mod likeness;
 mod model_name;
 mod moment;
 pub mod other_kind;
@@ -66,6 +68,8 @@ pub use document::{Document, ProjectApps};
 pub use entry::{Entry, ProjectDocument, folder_name};
 pub use folder::{Deployment, Folder};
 pub use kind::Kind;
+#[cfg(feature = "workbench")]
+pub use likeness::{Likeness, Sketch};
 pub use moment::Moment;
 pub use project_file::ProjectFile;
 pub use project_parts::app_name;

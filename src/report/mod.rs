@@ -4,6 +4,8 @@
 
 pub(crate) mod blocks;
 mod build;
+#[cfg(any(feature = "cli", feature = "workbench"))]
+pub(crate) mod checklist;
 mod classes;
 mod configuration;
 mod dispatch;
@@ -40,6 +42,6 @@ pub use forms::Format;
 pub(crate) use forms::apply_replacements;
 pub use model::*;
 #[cfg(feature = "workbench")]
-pub(crate) use {build::saved_report, classes::class_without_places, tone::Tone};
+pub(crate) use {build::saved_report, classes::class_without_places, places::Places, tone::Tone};
 
 pub(crate) const SCHEMA: u32 = 1;

@@ -10,8 +10,8 @@ use super::latest::Latest;
 use super::store::Store;
 use super::worker;
 use crate::report::Depth;
-use crate::workbench::Document;
 use crate::workbench::analysis::Computed;
+use crate::workbench::{Desk, Document};
 use crate::{Error, ErrorKind};
 
 const FIXES_AFTER_MS: u32 = 120;
@@ -40,9 +40,10 @@ impl Analysis {
 /// The verdict is painted at once, and the fixes follow when typing pauses.
 pub fn analyse_on_change(store: Store) {
     let latest = Latest::default();
+    let desk = Memo::new(move |_| store.desk.with(Desk::without_fleet));
     // The effect keeps the timer until the next change, which drops and so cancels it.
     Effect::new(move |_: Option<Option<Timeout>>| {
-        let desk = store.desk.get();
+        let desk = desk.get();
         let run = latest.start();
         let finish = move |analysis| {
             if run.is_latest() {

@@ -36,7 +36,7 @@ fn App() -> impl IntoView {
         <Header/>
         <main data-showing=showing>
             <Inputs/>
-            <div class="output">
+            <div id="output" class="output">
                 <div hidden=move || !matches!(store.tab.get(), Tab::Input | Tab::Result)><Outcome/></div>
                 <Panel tab=Tab::Build><Builder/></Panel>
                 <Panel tab=Tab::Fleet><Fleet/></Panel>

@@ -44,9 +44,14 @@ pub fn titles(words: &[&str]) -> Vec<String> {
 /// What scrolls must be within the keyboard's reach.
 #[component]
 pub fn Table(header: Vec<String>, children: Children) -> impl IntoView {
+    // A phone shows each row as a list, with these before its cells.
+    let label = |(title, column): (&String, usize)| {
+        format!("--column-{column}: \"{}\";", title.replace(['"', '\\', '\n', '\r', '\u{c}'], ""))
+    };
+    let labels: String = header.iter().zip(1..).map(label).collect();
     view! {
-        <div class="scroller" tabindex="0">
-            <table>
+        <div class="scroller rows" tabindex="0">
+            <table style=labels>
                 <thead><tr>{header.into_iter().map(|title| view! { <th>{title}</th> }).collect_view()}</tr></thead>
                 <tbody>{children()}</tbody>
             </table>

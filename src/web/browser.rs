@@ -3,6 +3,8 @@
 // wasm-bindgen declares its imports as unsafe on other targets.
 #![allow(unsafe_code)]
 
+use std::borrow::Cow;
+
 use gloo::file::{Blob, File, ObjectUrl};
 use leptos::prelude::{document, request_animation_frame, window};
 use wasm_bindgen::prelude::*;
@@ -18,6 +20,7 @@ extern "C" {
     fn files_of(transfer: &DataTransfer) -> js_sys::Promise;
     #[wasm_bindgen(js_name = pathOf)]
     fn path_of(file: &web_sys::File) -> String;
+    fn reveal(id: &str);
     pub fn fail(cause: &str);
 }
 
@@ -52,7 +55,11 @@ impl Picked {
 
     pub async fn read(&self) -> Result<Vec<u8>> {
         Limit::DOCUMENT.check(usize::try_from(self.file.size()).unwrap_or(usize::MAX))?;
-        Ok(crate::source::inflated(&self.read_part(0, self.file.size()).await?)?.into_owned())
+        let bytes = self.read_part(0, self.file.size()).await?;
+        Ok(match crate::source::inflated(&bytes)? {
+            Cow::Owned(plain) => plain,
+            Cow::Borrowed(_) => bytes,
+        })
     }
 }
 
@@ -117,6 +124,28 @@ pub fn pasted_text(event: &web_sys::ClipboardEvent) -> String {
 pub fn is_in_field(event: &web_sys::Event) -> bool {
     let target = event.target().and_then(|target| target.dyn_into::<web_sys::Element>().ok());
     target.is_some_and(|target| ["TEXTAREA", "INPUT"].contains(&target.tag_name().as_str()))
+}
+
+pub fn confirm(question: &str) -> bool {
+    window().confirm_with_message(question).unwrap_or(true)
+}
+
+/// On a phone the whole page scrolls, and each tab starts at its top anyway.
+pub fn scroll_result_to_top() {
+    if let Some(output) = element("output") {
+        output.set_scroll_top(0);
+    }
+}
+
+/// Scrolls no further than it must.
+pub fn reveal_soon(id: &'static str) {
+    request_animation_frame(move || reveal(id));
+}
+
+/// For shell.js, which walks a dropped folder.
+#[wasm_bindgen]
+pub fn is_listed(folder: &str, beside: &str) -> bool {
+    crate::read::selection::is_listed(folder, &beside.split('/').collect::<Vec<_>>())
 }
 
 pub fn address() -> String {

@@ -14,7 +14,7 @@ use crate::case::Project;
 use crate::host::Group;
 use crate::report::blocks::Block;
 use crate::workbench::matrix::Matrix;
-use crate::workbench::{Desk, Role, Step};
+use crate::workbench::{Desk, Role};
 
 const INTERFACES: [(&str, &[Interface]); 5] = [
     ("OpenCL", &[Interface::OpenCl]),
@@ -149,7 +149,7 @@ fn AddToSpec(built: Memo<Built>) -> impl IntoView {
     let add = move |_| {
         let Ok(bytes) = joined.get() else { return };
         let notice = "Added to the spec. Download saves the file.";
-        store.change(|desk| Step::in_document(desk.change_spec(bytes)).telling(notice));
+        store.change(|desk| desk.add_classes(bytes).telling(notice));
         navigation::go_to(store, Tab::Result);
         browser::focus_soon("verdict");
     };

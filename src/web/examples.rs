@@ -18,9 +18,10 @@ fn Card(example: Example) -> impl IntoView {
         if let Some(menu) = browser::element("example-menu") {
             let _ = menu.hide_popover();
         }
-        store.open(example.desk());
-        navigation::go_to(store, Tab::Result);
-        browser::focus_soon("verdict");
+        if store.open(example.desk()) {
+            navigation::go_to(store, Tab::Result);
+            browser::focus_soon("verdict");
+        }
     };
     view! {
         <button type="button" class="example" on:click=load><strong>{example.title}</strong><span>{example.description}</span></button>

@@ -13,12 +13,15 @@ use crate::error::Result;
 use crate::fleet::Source;
 use crate::read::Folder;
 use crate::read::data_directory::DataDirectory;
+use crate::read::selection::{self, Part};
 use crate::words::{count, list};
-use crate::workbench::picked::{self, Selection};
-use crate::workbench::{Role, Side, Step};
+use crate::workbench::{Arrival, Look, Side, Step};
 
+pub const WITHOUT_THE_FOLDER: &str = "Paste the event log in its place: in BOINC Manager, choose Tools, \
+    Event Log, and click Copy All. Or run the command schedlens doctor.";
+const NOTHING_LISTED: &str = "That folder is empty, or your account may not read it.";
 const ONLY_THESE_WERE_READ: &str =
-    "Read the project's spec, configuration and apps/, and nothing else.";
+    "Read the project's spec, configuration, apps/ and buda_apps/, and nothing else.";
 const DROP_NOT_LISTED: &str =
     "This browser lists no dropped folder for a page that is a file. Use Open folder.";
 
@@ -74,38 +77,53 @@ pub fn DropAnywhere() -> impl IntoView {
     }
 }
 
+pub fn parts(files: &[Picked]) -> Vec<Part> {
+    selection::sort(&files.iter().map(|picked| picked.path.as_str()).collect::<Vec<_>>())
+}
+
 /// Sends each file where it belongs. `side` is only for those that are not recognised.
 pub async fn take(store: Store, files: Vec<Picked>, side: Side) {
-    let paths: Vec<_> = files.iter().map(|picked| picked.path.as_str()).collect();
     let is_for_fleet = store.tab.get_untracked() == Tab::Fleet && side == Side::Host;
-    match picked::sort(&paths) {
-        _ if files.is_empty() => store.tell("That folder is empty."),
-        Selection::Project { root } => match read_folder(&files, &root).await {
-            Ok(folder) => store.change(|desk| match desk.put_folder(folder) {
-                Ok(()) => Step::default().telling(ONLY_THESE_WERE_READ),
-                Err(error) => Step::default().telling(error.to_string()),
-            }),
-            Err(error) => store.tell(&error.to_string()),
-        },
-        Selection::DataDirectory(listing) => {
-            let mut directory = DataDirectory::new(&listing);
-            for (index, entry) in listing.wanted {
-                directory.put(entry, files[index].read().await);
-            }
-            store.change(|desk| desk.put_data_directory(directory));
-        }
-        Selection::Documents(wanted) if !is_for_fleet => {
-            let wanted = wanted.into_iter().map(|index| files[index].clone()).collect();
-            add_documents(store, wanted, side).await;
-        }
-        _ => offer_to_fleet(store, files).await,
+    let chosen = |all: Vec<usize>| all.into_iter().map(|index| files[index].clone()).collect();
+    if files.is_empty() {
+        store.tell(NOTHING_LISTED);
     }
+    for part in parts(&files) {
+        match part {
+            Part::Project { root } => match read_folder(&files, &root).await {
+                Ok(folder) => store.change(|desk| {
+                    desk.put_folder(folder);
+                    Step::default().telling(ONLY_THESE_WERE_READ)
+                }),
+                Err(error) => store.tell(&error.to_string()),
+            },
+            Part::DataDirectory(listing) => {
+                let mut directory = DataDirectory::new(&listing);
+                for (index, entry) in listing.wanted {
+                    directory.put(entry, files[index].read().await);
+                }
+                open_data_directory(store, directory);
+            }
+            Part::Documents(all) if all.is_empty() => store.tell(NOTHING_LISTED),
+            Part::Documents(all) if !is_for_fleet => add_documents(store, chosen(all), side).await,
+            Part::Documents(all) | Part::Many(all) => offer_to_fleet(store, chosen(all)).await,
+        }
+    }
+}
+
+fn open_data_directory(store: Store, directory: DataDirectory) {
+    if directory.files.is_empty() {
+        return store.tell(&format!("None of BOINC's files could be read. {WITHOUT_THE_FOLDER}"));
+    }
+    store.change(|desk| desk.put_data_directory(directory));
+    navigation::go_to(store, Tab::Result);
+    browser::focus_soon("verdict");
 }
 
 pub async fn read_folder(files: &[Picked], root: &str) -> Result<Folder> {
     let mut folder = Folder::default();
     for picked in files {
-        let path = &picked.path[root.len()..];
+        let Some(path) = picked.path.strip_prefix(root) else { continue };
         if Folder::lists(path) {
             folder.listing.insert(path.to_owned());
         }
@@ -120,7 +138,7 @@ pub async fn read_folder(files: &[Picked], root: &str) -> Result<Folder> {
 /// A spec among a few files is the project's, and no host.
 pub async fn offer_to_fleet(store: Store, files: Vec<Picked>) {
     let (mut specs, mut others, are_few) =
-        (Vec::new(), Vec::new(), files.len() <= picked::MOST_DOCUMENTS);
+        (Vec::new(), Vec::new(), files.len() <= selection::MOST_DOCUMENTS);
     for picked in files {
         let is_spec = are_few && Source::is_spec(&head_of(&picked).await);
         if is_spec { &mut specs } else { &mut others }.push(picked);
@@ -139,7 +157,7 @@ async fn head_of(picked: &Picked) -> Vec<u8> {
 
 fn add_to_fleet(store: Store, files: Vec<Picked>) {
     let name = match files.as_slice() {
-        [] => return store.tell("That folder is empty."),
+        [] => return store.tell(NOTHING_LISTED),
         [only] => only.path.clone(),
         _ => count(files.len(), "file"),
     };
@@ -147,14 +165,19 @@ fn add_to_fleet(store: Store, files: Vec<Picked>) {
         store.tell(&format!("{name}: these are many hosts, so they went to Fleet."));
         navigation::go_to(store, Tab::Fleet);
     }
-    store.fleet.update(|batches| batches.push(Batch { name, files: files.into() }));
+    store.batches.update_value(|batches| batches.push(Batch { name, files: files.into() }));
+    store.change(|desk| {
+        desk.fleet.push(store.batches.with_value(Vec::len) - 1);
+        let notice = desk.put_example_away().then(|| "The example was put away.".to_owned());
+        Step { notice, ..Step::default() }
+    });
 }
 
 /// A table of one host is a document like any other.
 async fn lists_many_hosts(picked: &Picked) -> bool {
     let head = head_of(picked).await;
     let is_list = !matches!(Source::starting_with(&head), Ok(None | Some(Source::Log(_))));
-    is_list && Role::of(&head).is_none()
+    is_list && Look::at(&head).role.is_none()
 }
 
 async fn add_documents(store: Store, files: Vec<Picked>, side: Side) {
@@ -166,32 +189,22 @@ async fn add_documents(store: Store, files: Vec<Picked>, side: Side) {
             add_to_fleet(store, vec![picked.clone()]);
             continue;
         }
-        let may_be_spec = side == Side::Project || name.contains("plan_class_spec");
         match picked.read().await {
-            Ok(bytes) if bytes.is_empty() && !may_be_spec => {
+            Ok(bytes) if bytes.is_empty() && !name.contains("plan_class_spec") => {
                 complaints.push(format!("{name} is empty"))
             }
             Ok(bytes) if DataDirectory::is_zip(&bytes) => match DataDirectory::unzip(&bytes) {
-                Ok(directory) => return store.change(|desk| desk.put_data_directory(directory)),
+                Ok(directory) => open_data_directory(store, directory),
                 Err(error) => complaints.push(format!("{name}: {error}")),
             },
-            // One file alone is kept, so that the verdict can say what is wrong with it.
-            Ok(bytes) if files.len() > 1 && !may_be_spec && Role::of(&bytes).is_none() => {
-                complaints.push(format!("{name} was not recognised"));
-            }
-            Ok(bytes) => read.push((name, bytes)),
+            Ok(bytes) => read.push(Arrival::new(Some(&name), bytes)),
             Err(error) => complaints.push(format!("{name}: {error}")),
         }
     }
-    store.change(|desk| {
-        let mut step = Step::default();
-        for (name, bytes) in read {
-            let own = desk.add(Some(&name), bytes, side);
-            step = Step { notice: own.notice.or(step.notice), ..own };
-        }
-        if !complaints.is_empty() {
-            step.notice = Some(format!("Left out: {}.", list(&complaints)));
-        }
-        step
-    });
+    if !read.is_empty() {
+        store.change(|desk| desk.add_together(read, side));
+    }
+    if !complaints.is_empty() {
+        store.tell(&format!("Left out: {}.", list(&complaints)));
+    }
 }

@@ -15,9 +15,9 @@ const THEME_KEY: &str = "schedlens.theme";
 pub fn Header() -> impl IntoView {
     let store = use_store();
     let clear = move |_| {
-        store.open(Desk::default());
-        store.fleet.set(Vec::new());
-        navigation::go_to(store, Tab::Input);
+        if store.open(Desk::default()) {
+            navigation::go_to(store, Tab::Input);
+        }
     };
     // A disabled button would drop the focus after the last step.
     view! {

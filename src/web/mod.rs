@@ -18,6 +18,7 @@ mod reference;
 mod result;
 mod share;
 mod store;
+mod ways;
 mod worker;
 
 pub use app::main;

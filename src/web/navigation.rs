@@ -10,15 +10,16 @@ use super::store::{Store, Tab};
 use crate::workbench::Desk;
 
 pub fn start(store: Store) {
-    open_link(store);
+    let last_link = StoredValue::new(String::new());
+    open_link(store, last_link);
     // Each listener lives as long as the page.
-    window_event_listener(ev::hashchange, move |_| open_link(store));
+    window_event_listener(ev::hashchange, move |_| open_link(store, last_link));
     window_event_listener(ev::popstate, move |event| {
         let tab = event.state().as_string().and_then(|name| name.parse().ok());
         store.tab.set(tab.unwrap_or(Tab::Input));
     });
     window_event_listener(ev::beforeunload, move |event| {
-        if store.has_unsaved_fixes() {
+        if !store.unsaved_work().is_empty() {
             event.prevent_default();
         }
     });
@@ -47,17 +48,22 @@ pub fn go_to(store: Store, tab: Tab) {
     store.tab.set(tab);
 }
 
-fn open_link(store: Store) {
+fn open_link(store: Store, last_link: StoredValue<String>) {
     let hash = window().location().hash().unwrap_or_default();
     let Some(fragment) = hash.strip_prefix('#').filter(|fragment| !fragment.is_empty()) else {
         return;
     };
+    // Back has come to the entry that the link was opened in, and must not undo the work since.
+    if last_link.get_value() == fragment && !store.desk.with_untracked(Desk::is_blank) {
+        return forget_link();
+    }
+    last_link.set_value(fragment.to_owned());
     store.tab.set(Tab::Result);
     match Desk::of_link(fragment) {
-        Ok(desk) => {
-            store.open(desk);
-            set_address(&format!("{}{hash}", browser::address()));
-        }
+        Ok(desk) => match store.open(desk) {
+            true => set_address(&format!("{}{hash}", browser::address())),
+            false => forget_link(),
+        },
         // After the first analysis, which would otherwise overwrite the message.
         Err(error) => request_animation_frame(move || {
             store.analysis.set(Analysis::Failed(format!("{error}.")))

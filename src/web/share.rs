@@ -27,6 +27,14 @@ pub fn Share() -> impl IntoView {
             dialog.close();
         }
     };
+    let save = move |_| {
+        if let Some(computed) = store.computed() {
+            browser::download(
+                "schedlens-report.json",
+                computed.report.render(Format::Json).as_bytes(),
+            );
+        }
+    };
     view! {
         <button type="button" disabled=move || store.computed().is_none() on:click=open>"Share"</button>
         <dialog node_ref=dialog aria-label="Share" on:close=move |_| is_open.set(false)>
@@ -43,10 +51,11 @@ pub fn Share() -> impl IntoView {
                     <CopyReport label="Copy as Markdown" format=Format::Markdown/>
                     <CopyReport label="Copy as BBCode" format=Format::Bbcode/>
                     <CopyReport label="Copy as JSON" format=Format::Json/>
+                    <button type="button" on:click=save>"Save the report as JSON"</button>
                 </div>
                 <Show when=move || is_open.get()>
                     <LinkPreview/>
-                    <p class="quiet">{store.notice}</p>
+                    <p class="notice" role="status">{store.notice}</p>
                 </Show>
             </div>
         </dialog>

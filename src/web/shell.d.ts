@@ -5,6 +5,7 @@ declare const PACKED_MODULE: string;
 
 interface Bindings {
   (options: { module_or_path: ArrayBuffer }): Promise<unknown>;
+  is_listed(folder: string, beside: string): boolean;
   compute_in_worker(desk: string, texts: Uint8Array[]): string;
 }
 
@@ -14,5 +15,6 @@ declare var schedlensShell: {
   compute(desk: string, texts: Uint8Array[]): Promise<string>;
   filesOf(transfer: DataTransfer): Promise<File[]>;
   pathOf(file: File): string;
+  reveal(id: string): void;
   fail(cause: string): void;
 };

@@ -16,6 +16,7 @@ function unpackModule() {
 }
 
 const moduleBytes = unpackModule();
+const bindings = loadBindings();
 
 /** The worker's whole program. @returns {void} */
 function serveOneJob() {
@@ -66,10 +67,12 @@ async function filesUnder(entry) {
     return [file];
   }
   const entries = await entriesOf(/** @type {FileSystemDirectoryEntry} */ (entry));
-  // A project's other folders hold its keys, and millions of files.
-  const isProject = entries.some(({ name }) => name === "config.xml" || name === "project.xml");
-  const wanted = entries.filter(({ isFile, name }) => isFile || !isProject || name === "apps");
-  return (await Promise.all(wanted.map(filesUnder))).flat();
+  // A folder counts too, as an empty one can be a fault.
+  const folder = new File([], entry.name);
+  droppedPaths.set(folder, `${entry.fullPath.slice(1)}/`);
+  const names = entries.map(({ name }) => name).join("/");
+  const wanted = entries.filter(({ isFile, name }) => isFile || bindings.is_listed(name, names));
+  return [folder, ...(await Promise.all(wanted.sort((a, b) => (a.name < b.name ? -1 : 1)).map(filesUnder))).flat()];
 }
 
 globalThis.schedlensShell = {
@@ -99,6 +102,10 @@ globalThis.schedlensShell = {
     return droppedPaths.get(file) ?? (file.webkitRelativePath || file.name);
   },
 
+  reveal(id) {
+    document.getElementById(id)?.scrollIntoView({ block: "nearest" });
+  },
+
   fail(cause) {
     const banner = document.getElementById("failure");
     if (!banner) return;
@@ -109,6 +116,6 @@ globalThis.schedlensShell = {
 
 addEventListener("DOMContentLoaded", () => {
   moduleBytes
-    .then((module) => loadBindings()({ module_or_path: module }))
+    .then((module) => bindings({ module_or_path: module }))
     .catch(() => schedlensShell.fail("this browser could not start WebAssembly"));
 });

@@ -16,6 +16,8 @@ use crate::{Report, Server};
 
 const TYPING_PAUSE_MS: u32 = 1500;
 const NOTICE_MS: u32 = 9000;
+const DROPS_WORK: &str =
+    "You have changed the spec and not downloaded it. Put it away all the same?";
 
 #[derive(Clone, Copy, PartialEq, Eq, strum::EnumString, strum::IntoStaticStr)]
 pub enum Tab {
@@ -42,14 +44,20 @@ pub struct Store {
     history: RwSignal<History<Desk>>,
     pub desk: Memo<Desk>,
     pub analysis: RwSignal<Analysis>,
+    /// The names of the documents that could not be read, each with the cause.
+    pub unread: Memo<Vec<(String, String)>>,
     shown_of_host: RwSignal<Shown>,
     shown_of_project: RwSignal<Shown>,
     /// The evidence to underline. The first is brought into view.
     pub marked: RwSignal<Vec<Place>>,
     pub tab: RwSignal<Tab>,
     pub notice: RwSignal<String>,
-    /// Only handles: the files are read again when the project changes.
-    pub fleet: RwSignal<Vec<Batch>, LocalStorage>,
+    /// The desk as it would be, had the last document been taken for the same computer's.
+    pub if_same_computer: RwSignal<Option<Desk>>,
+    /// The user has said that the computer is their own.
+    pub is_volunteer: RwSignal<bool>,
+    /// Every set of files that a fleet was given. Only handles: they are read again when the project changes.
+    pub batches: StoredValue<Vec<Batch>, LocalStorage>,
     downloaded_spec: StoredValue<Arc<Vec<u8>>>,
     typing_pause: StoredValue<Option<Timeout>, LocalStorage>,
 }
@@ -61,16 +69,27 @@ pub fn use_store() -> Store {
 impl Store {
     pub fn new() -> Self {
         let history = RwSignal::new(History::<Desk>::default());
+        let desk = Memo::new(move |_| history.with(|history| history.present().clone()));
+        let analysis = RwSignal::default();
+        let unread = Memo::new(move |_| {
+            analysis.with(|analysis| match analysis {
+                Analysis::Done(computed) => desk.with(|desk| computed.unread(desk)),
+                _ => Vec::new(),
+            })
+        });
         Self {
             history,
-            desk: Memo::new(move |_| history.with(|history| history.present().clone())),
-            analysis: RwSignal::default(),
+            desk,
+            analysis,
+            unread,
             shown_of_host: RwSignal::default(),
             shown_of_project: RwSignal::default(),
             marked: RwSignal::default(),
             tab: RwSignal::new(Tab::Input),
             notice: RwSignal::default(),
-            fleet: RwSignal::new_local(Vec::new()),
+            if_same_computer: RwSignal::default(),
+            is_volunteer: RwSignal::default(),
+            batches: StoredValue::new_local(Vec::new()),
             downloaded_spec: StoredValue::default(),
             typing_pause: StoredValue::new_local(None),
         }
@@ -83,10 +102,22 @@ impl Store {
         self.record(desk, step);
     }
 
-    fn record(self, desk: Desk, step: Step) {
+    /// Gives whether the change was made. One that drops unsaved work asks first.
+    pub fn record(self, desk: Desk, step: Step) -> bool {
+        let is_dropped = |spec: &Arc<Vec<u8>>| desk.work().all(|kept| kept != spec);
+        if !step.is_edit
+            && self.unsaved_work().iter().any(is_dropped)
+            && !browser::confirm(DROPS_WORK)
+        {
+            return false;
+        }
+        if step.is_new_case || desk.is_blank() {
+            browser::scroll_result_to_top();
+        }
+        self.if_same_computer.set(step.if_same_computer.map(|desk| *desk));
         // The project's editor stays with the spec, unless the user chooses another document.
         if let Some(document) = step.document.as_deref().and_then(|name| desk.named(name))
-            && (matches!(document.role, Role::Host | Role::Spec) || step.is_typing)
+            && (matches!(document.role, Role::Host | Role::Spec | Role::Stray) || step.is_typing)
         {
             self.show(document);
         }
@@ -98,16 +129,22 @@ impl Store {
         if let Some(notice) = step.notice {
             self.tell(&notice);
         }
+        true
     }
 
-    pub fn open(self, desk: Desk) {
-        let has_own = self
-            .desk
-            .with_untracked(|old| old.documents.iter().any(|one| one.origin != Origin::Example));
-        self.shown_of_host.set(Shown::Usual);
-        self.shown_of_project.set(Shown::Usual);
+    /// In place of all that is there. Gives whether it was opened.
+    pub fn open(self, desk: Desk) -> bool {
+        let has_own = self.desk.with_untracked(|old| {
+            !old.fleet.is_empty() || old.documents.iter().any(|one| one.origin != Origin::Example)
+        });
         let notice = has_own.then(|| "Undo brings your documents back.".to_owned());
-        self.record(desk, Step { notice, ..Step::default() });
+        let is_opened = self.record(desk, Step { notice, is_new_case: true, ..Step::default() });
+        if is_opened {
+            self.shown_of_host.set(Shown::Usual);
+            self.shown_of_project.set(Shown::Usual);
+            self.is_volunteer.set(false);
+        }
+        is_opened
     }
 
     /// `None` takes the setting away.
@@ -140,6 +177,7 @@ impl Store {
 
     fn travel(self, step: fn(&mut History<Desk>)) {
         self.history.update(step);
+        self.if_same_computer.set(None);
         navigation::forget_link();
         for side in [Side::Host, Side::Project] {
             if untrack(|| self.document_on(side)).is_none() {
@@ -187,22 +225,15 @@ impl Store {
         self.marked.set(places);
     }
 
-    pub fn download(self, document: &Document) {
-        if document.role == Role::Spec {
-            self.downloaded_spec.set_value(document.bytes.clone());
-            browser::download(crate::read::Folder::SPEC, &document.bytes);
-        } else {
-            browser::download(document.label(), &document.bytes);
-        }
+    pub fn download_spec(self, spec: &Document) {
+        self.downloaded_spec.set_value(spec.bytes.clone());
+        browser::download(crate::read::Folder::SPEC, &spec.bytes);
     }
 
-    pub fn has_unsaved_fixes(self) -> bool {
-        let is_unsaved = |spec: &Document| {
-            spec.is_fixed
-                && spec.origin != Origin::Example
-                && spec.bytes != self.downloaded_spec.get_value()
-        };
-        self.desk.with_untracked(|desk| desk.in_force(Role::Spec).is_some_and(is_unsaved))
+    pub fn unsaved_work(self) -> Vec<Arc<Vec<u8>>> {
+        let saved = self.downloaded_spec.get_value();
+        self.desk
+            .with_untracked(|desk| desk.work().filter(|spec| **spec != saved).cloned().collect())
     }
 
     pub fn computed(self) -> Option<Arc<Computed>> {

@@ -2,11 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::timeline::Timeline;
 use super::{Desk, Document, Origin, Role, Step};
-use crate::case::Input;
+use crate::case::{Case, Input};
+use crate::diagnosis::Diagnosis;
 use crate::error::Result;
-use crate::read::app_versions;
-use crate::report::{self, Depth, Fix, PlanClass, Renaming, Report};
+use crate::read::{app_versions, config};
+use crate::report::{self, Checked, Depth, Fix, Places, PlanClass, Renaming, Report, checklist};
 use crate::stored::LeftOut;
 
 pub const APPLIED: &str = "Applied to the spec. Undo takes it back; Download saves the file.";
@@ -25,6 +27,12 @@ pub struct Computed {
     /// The spec and the app versions in force, which may lie inside a paste or a folder.
     pub spec: Option<Vec<u8>>,
     pub app_versions: Option<String>,
+    /// The scheduler's options, as XML.
+    pub config: Option<String>,
+    /// A quick analysis may lack it.
+    pub timeline: Timeline,
+    /// Only for a data directory.
+    pub checklist: Vec<Checked>,
 }
 
 /// What a link would hold.
@@ -52,7 +60,18 @@ impl Computed {
             json: scenario.facts(with_project).into_json(),
             left_out: scenario.left_out(with_project),
         };
+        let has_directory = input.documents.iter().any(|text| text.entry.is_some());
+        let drawn = |case: &Case| {
+            let diagnosis = Diagnosis::of(case);
+            let timeline = Timeline::of(&diagnosis, &Places::new(input, &scenario, &intake));
+            (timeline, if has_directory { checklist::of_files(&diagnosis) } else { Vec::new() })
+        };
+        let (timeline, checklist) =
+            if is_full || has_directory { scenario.decide(drawn)? } else { Default::default() };
         Ok(Self {
+            timeline,
+            checklist,
+            config: scenario.project.config.as_ref().map(config::write),
             is_full,
             other_hosts: if is_full { other_hosts(input, &report) } else { Vec::new() },
             facts: is_full
@@ -71,13 +90,28 @@ impl Computed {
             facts: None,
             spec: None,
             app_versions: None,
+            config: None,
+            timeline: Timeline::default(),
+            checklist: Vec::new(),
         }
+    }
+
+    /// The names of the desk's documents that the report does not rest on, each with the cause.
+    pub fn unread(&self, desk: &Desk) -> Vec<(String, String)> {
+        let of_host = self
+            .report
+            .unread
+            .iter()
+            .filter_map(|own| Some((own.at.clone()?.source, own.text.clone())));
+        of_host
+            .chain(desk.faults().into_iter().map(|(name, error)| (name, error.cause())))
+            .collect()
     }
 
     /// Does what the fix's preview supposed, as far as the page can.
     pub fn apply(&self, fix: &Fix, desk: &mut Desk) -> Step {
         let Some(spec) = &self.spec else { return Step::default() };
-        let step = Step::in_document(desk.change_spec(fix.apply(spec))).telling(APPLIED);
+        let step = desk.change_spec(fix.apply(spec)).telling(APPLIED);
         let (Some(Renaming { from, to }), Some(table)) = (&fix.renames, &self.app_versions) else {
             return step;
         };

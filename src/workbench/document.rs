@@ -5,92 +5,21 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::read::own_files::{self, Saved};
-use crate::read::{Entry, Folder, Kind, glance, secrets};
+use super::Role;
+use crate::case::Input;
+use crate::error::Error;
+use crate::host::Config;
+use crate::read::{Entry, Folder, Sketch, app_versions, config, glance, preferences, secrets};
 use crate::source::{SourceId, Text};
 
 /// Beyond this many bytes a text is kept out of its editor, and analysed in a worker.
 pub const LARGE: usize = 200_000;
 
-/// The bytes as the text that they are, in whichever encoding.
-pub(super) fn as_text(bytes: &[u8]) -> String {
-    Text::decode(SourceId::Paste(0), bytes).as_str().to_owned()
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Side {
-    Host,
-    Project,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Role {
-    Host,
-    SavedReport,
-    Spec,
-    AppVersions,
-    /// A project's folder, shown as the paths under its `apps/`, one a line.
-    AppsFolder,
-    Config,
-    Preferences,
-}
-
-impl Role {
-    pub fn side(self) -> Side {
-        if matches!(self, Self::Host | Self::SavedReport) { Side::Host } else { Side::Project }
-    }
-
-    /// Whether a later document of the other role takes this one's place.
-    pub(super) fn yields_to(self, other: Self) -> bool {
-        self == other && !matches!(self, Self::Host | Self::Config)
-    }
-
-    /// The name of a document that comes from no file.
-    pub(super) fn usual_name(self) -> &'static str {
-        match self {
-            Self::Host => "paste",
-            Self::SavedReport => "saved report",
-            Self::Spec => Folder::SPEC,
-            Self::AppVersions => "app versions",
-            Self::AppsFolder => "apps/",
-            Self::Config => "config.xml",
-            Self::Preferences => "preferences",
-        }
-    }
-
-    /// `None` if nothing is recognised. Only a text's start is looked at.
-    pub fn of(bytes: &[u8]) -> Option<Self> {
-        match own_files::saved_json(bytes) {
-            Some(Ok(Saved::Report(_))) => return Some(Self::SavedReport),
-            Some(_) => return Some(Self::Host),
-            None => {}
-        }
-        let kinds = glance::kinds(bytes);
-        let first = *kinds.first()?;
-        Some(match kinds.iter().all(|&kind| kind == first).then_some(first) {
-            Some(Kind::Spec) => Self::Spec,
-            Some(Kind::AppVersions) => Self::AppVersions,
-            Some(Kind::ServerConfig) => Self::Config,
-            Some(Kind::Preferences) => Self::Preferences,
-            _ => Self::Host,
-        })
-    }
-
-    /// For a text that is not recognised, so that its error names what is wrong with it.
-    pub(super) fn guess(name: &str, bytes: &[u8], side: Side) -> Self {
-        let has = |word: &str| memchr::memmem::find(bytes, word.as_bytes()).is_some();
-        if name.contains("plan_class_spec") {
-            Self::Spec
-        } else if side == Side::Host {
-            Self::Host
-        } else if has("version_num") {
-            Self::AppVersions
-        } else if has("<config>") {
-            Self::Config
-        } else {
-            Self::Spec
-        }
-    }
+/// The bytes as the UTF-8 that they stand for, in whichever encoding.
+pub(super) fn as_text(bytes: Vec<u8>) -> Vec<u8> {
+    let decoded = Text::decode(SourceId::Paste(0), &bytes);
+    let is_as_given = std::ptr::eq(decoded.as_str().as_bytes(), &bytes[..]);
+    if is_as_given { bytes } else { decoded.as_str().into() }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -115,8 +44,12 @@ pub struct Document {
     folder_files: BTreeMap<String, Vec<u8>>,
     /// Its place in a data directory, if it is from one.
     pub(super) entry: Option<Entry>,
-    /// A fix or a built class is in it, which no file of the user's has.
-    pub is_fixed: bool,
+    #[serde(skip)]
+    pub(super) sketch: Sketch,
+    /// A fix, a built class or an edit is in it, which no file of the user's has.
+    pub is_changed: bool,
+    /// Some of that is more than a fix that was tried on an example.
+    pub(super) holds_work: bool,
 }
 
 impl Document {
@@ -129,7 +62,9 @@ impl Document {
             bytes: Arc::new(bytes.into()),
             folder_files: BTreeMap::new(),
             entry: None,
-            is_fixed: false,
+            sketch: Sketch::default(),
+            is_changed: false,
+            holds_work: false,
         }
     }
 
@@ -147,10 +82,12 @@ impl Document {
     }
 
     /// Whoever drops a folder has not chosen to put its account keys on the screen.
-    pub(super) fn of_entry(entry: Entry, bytes: &[u8]) -> Self {
-        let shown = secrets::masked(as_text(bytes).as_bytes()).into_owned();
+    pub(super) fn of_entry(entry: Entry, bytes: Vec<u8>) -> Self {
+        let shown = secrets::masked(&as_text(bytes)).into_owned();
+        let tells_computer = ["client_state.xml", "stdoutdae.txt"].contains(&&*entry.name);
+        let sketch = if tells_computer { glance::survey(&shown).1 } else { Sketch::default() };
         let document = Self::new(Role::Host, Origin::File, shown).named(&entry.name);
-        Self { entry: Some(entry), ..document }
+        Self { entry: Some(entry), sketch, ..document }
     }
 
     pub(super) fn with_files(self, folder_files: BTreeMap<String, Vec<u8>>) -> Self {
@@ -170,6 +107,22 @@ impl Document {
     pub(super) fn is_blank(&self) -> bool {
         let is_spec_file = self.role == Role::Spec && self.origin == Origin::File;
         self.bytes.trim_ascii().is_empty() && !is_spec_file
+    }
+
+    /// Why one of the project's documents cannot be used. The analysis tells of a host's.
+    pub fn fault(&self) -> Option<Error> {
+        match self.role {
+            _ if self.is_blank() => None,
+            Role::AppVersions => app_versions::read(&self.bytes).err(),
+            Role::Config => config::add_file(&self.bytes, &mut Config::default()).err(),
+            Role::Preferences => preferences::read(&self.bytes, None).err(),
+            Role::Stray => Input::new()
+                .document(&self.name, self.bytes.to_vec())
+                .read()
+                .err()
+                .map(Error::without_place),
+            Role::Host | Role::SavedReport | Role::Spec | Role::AppsFolder => None,
+        }
     }
 
     pub(super) fn folder(&self) -> Folder {

@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 
+use super::Desk;
 use super::analysis::Computed;
 use crate::case::Input;
 use crate::case::gallery::gallery;
-use crate::host::{Host, ProjectFiles};
+use crate::host::Host;
 use crate::plan::{Context, Decision, Device, Rules, Server, ServerView, Verdict};
 use crate::report::ClassAnswer;
 use crate::report::{PlanClass, Tone, class_without_places};
@@ -17,8 +18,9 @@ pub const OWN_HOST: &str = "This host";
 #[derive(Default)]
 pub struct Matrix {
     server: Server,
-    /// Empty for a saved report, which does not hold its spec.
+    /// Empty without the project's files.
     rules: Vec<Rules>,
+    context: Context,
     pasted: Vec<(String, Vec<PlanClass>)>,
 }
 
@@ -79,30 +81,31 @@ impl Cell {
 
 impl Matrix {
     pub fn of_spec(spec: &[u8], server: Server) -> Self {
-        Self::of_files(
-            ProjectFiles { spec: Some(spec.to_vec()), ..ProjectFiles::default() },
-            server,
-        )
+        Self::of_project(&Input::new().spec(spec).server(server))
     }
 
-    fn of_files(files: ProjectFiles<Vec<u8>>, server: Server) -> Self {
-        let input = Input { files, server: Some(server), ..Input::default() };
-        let compiled = input.read_any().and_then(|(scenario, _)| scenario.project.compile());
+    fn of_project(input: &Input) -> Self {
+        let Ok((scenario, _)) = input.read_any() else { return Self::default() };
         Self {
-            server,
-            rules: compiled.map(|compiled| compiled.rules).unwrap_or_default(),
+            server: scenario.project.server,
+            rules: scenario.project.compile().map(|compiled| compiled.rules).unwrap_or_default(),
+            context: scenario.context(),
             pasted: Vec::new(),
         }
     }
 
-    pub fn of(computed: &Computed) -> Self {
+    /// BOINC's built-in classes are put to no simulated host, as they say nothing of a project.
+    pub fn of(computed: &Computed, desk: &Desk) -> Self {
         let report = &computed.report;
         let mut matrix = Self::default();
-        if computed.facts.is_some() {
-            let app_versions = computed.app_versions.clone().map(String::into_bytes);
-            let files =
-                ProjectFiles { spec: computed.spec.clone(), app_versions, preferences: None };
-            matrix = Self::of_files(files, report.server.parse().unwrap_or_default());
+        if computed.facts.is_some() && report.verdict.checked {
+            // The project's files may also lie inside a paste.
+            let mut input = Input { folder: None, ..desk.project_input() }
+                .server(report.server.parse().unwrap_or_default());
+            input.files.spec.clone_from(&computed.spec);
+            input.files.app_versions = computed.app_versions.clone().map(String::into_bytes);
+            input.configs = computed.config.iter().cloned().map(String::into_bytes).collect();
+            matrix = Self::of_project(&input);
         }
         if !report.plan_classes.is_empty() {
             matrix.pasted.push((OWN_HOST.to_owned(), report.plan_classes.clone()));
@@ -142,10 +145,9 @@ impl Matrix {
         }
         let rules: Vec<_> =
             rows.iter().map(|name| self.rules.iter().find(|rules| rules.name == *name)).collect();
-        let context = Context::default();
         let mut columns = Vec::<(Answers, Column)>::new();
         for simulated in gallery() {
-            let view = ServerView::new(&simulated.host, self.server, &context);
+            let view = ServerView::new(&simulated.host, self.server, &self.context);
             let decisions: Vec<_> =
                 rules.iter().map(|rules| rules.map(|rules| rules.decide(&view))).collect();
             let answers = Answers::of(&simulated.host, &decisions);

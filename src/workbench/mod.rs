@@ -9,8 +9,11 @@ pub mod guide;
 mod history;
 pub mod link;
 pub mod matrix;
+mod role;
 pub mod splice;
+pub mod timeline;
 
-pub use desk::{Desk, Step};
-pub use document::{Document, LARGE, Origin, Role, Side};
+pub use desk::{Arrival, Desk, Old, Step};
+pub use document::{Document, LARGE, Origin};
 pub use history::History;
+pub use role::{Look, Role, Side};

@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::project_list::ProjectList;
+#[cfg(feature = "shell")]
+use crate::read::config;
 
 pub(super) const VERSION_FILE: &str = "version.xml";
 
@@ -28,7 +30,7 @@ impl Folder {
 
 #[cfg(feature = "shell")]
 impl Folder {
-    const CONFIGS: [&str; 2] = ["config.xml", "config_aux.xml"];
+    pub const CONFIGS: [&str; 2] = ["config.xml", "config_aux.xml"];
     pub const SPEC: &str = "plan_class_spec.xml";
     pub const TOP_FILES: [&str; 4] =
         [Self::SPEC, Self::CONFIGS[0], Self::CONFIGS[1], Self::PROJECT_LIST];
@@ -62,11 +64,15 @@ impl Folder {
         Ok(self)
     }
 
+    #[cfg(feature = "cli")]
     pub fn spec(&self) -> Option<&Vec<u8>> {
         self.files.get(Self::SPEC)
     }
 
-    pub fn configs(&self) -> impl Iterator<Item = &Vec<u8>> {
-        Self::CONFIGS.into_iter().filter_map(|name| self.files.get(name))
+    /// With only the scheduler's options.
+    pub fn configs(&self) -> impl Iterator<Item = Vec<u8>> {
+        let options =
+            |name| Some(config::write(&config::as_in_folder(name, self.files.get(name)?)));
+        Self::CONFIGS.into_iter().filter_map(options).map(String::into_bytes)
     }
 }

@@ -12,15 +12,15 @@ use crate::error::Result;
 use crate::fleet::{ACTIVE_DAYS, Summary, Survey};
 use crate::read::host_table::QUERY;
 use crate::read::result_table;
+use crate::read::selection::Part;
 use crate::web::blocks::Code;
 use crate::web::browser::{self, Picked};
 use crate::web::controls::{Chip, Choice, FileButton, Fold, Select};
-use crate::web::files;
+use crate::web::files::{self, Batch};
 use crate::web::latest::Latest;
 use crate::web::result::ServerChoice;
 use crate::web::store::{Store, Tab, use_store};
-use crate::workbench::picked::{self, Selection};
-use crate::workbench::{Desk, Document, Origin, Role};
+use crate::workbench::{Desk, Document, Old, Origin, Role, Step};
 
 #[derive(Clone)]
 enum State {
@@ -29,30 +29,11 @@ enum State {
     Done(Result<(Arc<Summary>, Arc<[u8]>)>),
 }
 
-/// The project as it was: a spec alone, or a whole folder.
-#[derive(Clone)]
-struct Old {
-    name: String,
-    desk: Desk,
-    is_folder: bool,
-}
-
-#[derive(Clone, Copy)]
-struct Options {
-    old: RwSignal<Option<Old>>,
-    old_server: RwSignal<String>,
-    active_days: RwSignal<String>,
-}
-
 #[component]
 pub fn Fleet() -> impl IntoView {
     let store = use_store();
-    let options = Options {
-        old: RwSignal::new(None),
-        old_server: RwSignal::default(),
-        active_days: RwSignal::new(ACTIVE_DAYS.to_string()),
-    };
-    let state = count_on_change(store, options);
+    let active_days = RwSignal::new(ACTIVE_DAYS.to_string());
+    let state = count_on_change(store, active_days);
     let outcome = move || match state.get() {
         State::Reading(share) => {
             view! { <progress aria-label="Reading the hosts" value=share.to_string()></progress> }
@@ -68,7 +49,7 @@ pub fn Fleet() -> impl IntoView {
             <h2 class="page-title">"Fleet"</h2>
             <p>"See who gets no work and why, which cards fail, and what a change would do."</p>
             <Hosts/>
-            <Comparison options/>
+            <Comparison active_days/>
             {outcome}
         </section>
     }
@@ -82,17 +63,14 @@ fn Hosts() -> impl IntoView {
     let chip = move |(index, label): (usize, String)| {
         let on_remove = Callback::new(move |()| {
             browser::focus("fleet");
-            store.fleet.update(|batches| {
-                batches.remove(index);
+            store.change(|desk| {
+                desk.fleet.remove(index);
+                Step::default()
             });
         });
         view! { <Chip label on_remove/> }
     };
-    let names = move || {
-        store
-            .fleet
-            .with(|batches| batches.iter().map(|batch| batch.name.clone()).collect::<Vec<_>>())
-    };
+    let names = move || batches(store).into_iter().map(|batch| batch.name).collect::<Vec<_>>();
     view! {
         <div class="drop">
             <p>"Drop a scheduler.log, the host table or host.gz, the result table, or a folder of requests. Until then, simulated hosts stand in."</p>
@@ -114,20 +92,33 @@ fn Hosts() -> impl IntoView {
 }
 
 #[component]
-fn Comparison(options: Options) -> impl IntoView {
+fn Comparison(active_days: RwSignal<String>) -> impl IntoView {
     let store = use_store();
-    let Options { old, old_server, active_days } = options;
+    let compare = move |old: Option<Old>| {
+        store.change(|desk| {
+            desk.old = old.map(Arc::new);
+            Step::default()
+        });
+    };
+    let old_server = Signal::derive(move || store.desk.with(|desk| desk.old_server.clone()));
+    let on_server = Callback::new(move |name| {
+        store.change(|desk| {
+            desk.old_server = name;
+            Step::default()
+        });
+    });
+    let old_name = move || store.desk.with(|desk| Some(desk.old.as_ref()?.name.clone()));
     let on_pick = UnsyncCallback::new(move |picked: Vec<Picked>| {
         spawn_local(async move {
             match read_old(&picked).await {
-                Ok(read) => old.set(Some(read)),
+                Ok(read) => compare(Some(read)),
                 Err(error) => store.tell(&error.to_string()),
             }
         });
     });
     let on_remove = Callback::new(move |()| {
         browser::focus("fleet");
-        old.set(None);
+        compare(None);
     });
     let servers =
         [vec![Choice::new("", "the same")], Server::ALL.map(Choice::plain).to_vec()].concat();
@@ -140,20 +131,19 @@ fn Comparison(options: Options) -> impl IntoView {
     view! {
         <div class="actions">
             <ServerChoice/>
-            <Select label="Compare with server" choices=servers current=old_server on_change=Callback::new(move |name| old_server.set(name))/>
+            <Select label="Compare with server" choices=servers current=old_server on_change=on_server/>
             <Select label="Active within" choices=spans current=active_days on_change=Callback::new(move |days| active_days.set(days))/>
             <FileButton label="Compare with an old spec" on_pick/>
             <FileButton label="Or an old folder" takes_folder=true on_pick/>
-            {move || old.get().map(|old| view! { <Chip label=old.name on_remove/> })}
+            {move || old_name().map(|label| view! { <Chip label on_remove/> })}
         </div>
     }
 }
 
 async fn read_old(files: &[Picked]) -> Result<Old> {
-    let paths: Vec<_> = files.iter().map(|picked| picked.path.as_str()).collect();
     let mut desk = Desk::default();
-    if let Selection::Project { root } = picked::sort(&paths) {
-        desk.put_folder(files::read_folder(files, &root).await?)?;
+    if let Some(Part::Project { root }) = files::parts(files).pop() {
+        desk.put_folder(files::read_folder(files, &root).await?);
         return Ok(Old { name: root, desk, is_folder: true });
     }
     let [spec] = files else {
@@ -163,12 +153,24 @@ async fn read_old(files: &[Picked]) -> Result<Old> {
     Ok(Old { name: spec.path.clone(), desk, is_folder: false })
 }
 
-fn survey(desk: &Desk, options: Options) -> Result<Survey> {
+fn batches(store: Store) -> Vec<Batch> {
+    let numbers = store.desk.with(|desk| desk.fleet.clone());
+    store
+        .batches
+        .with_value(|all| numbers.iter().filter_map(|&number| all.get(number).cloned()).collect())
+}
+
+fn survey(desk: &Desk) -> Result<Survey> {
+    // Sums that rest on a part of the project would mislead.
+    let is_needed =
+        |(name, _): &(String, _)| desk.named(name).is_some_and(|own| own.role != Role::Stray);
+    if let Some((name, error)) = desk.faults().into_iter().find(is_needed) {
+        return Err(error.within(&name));
+    }
     let now = desk.project_input();
-    let old = options.old.get();
-    let old_server = options.old_server.get().parse().ok();
+    let (old, old_server) = (&desk.old, desk.old_server.parse().ok());
     let mut before = now.clone();
-    if let Some(old) = &old {
+    if let Some(old) = old {
         let input = old.desk.input();
         before.files.spec = input.files.spec;
         if old.is_folder {
@@ -181,7 +183,7 @@ fn survey(desk: &Desk, options: Options) -> Result<Survey> {
 }
 
 /// Only while the tab is shown. A newer run ends the one before it.
-fn count_on_change(store: Store, options: Options) -> RwSignal<State> {
+fn count_on_change(store: Store, active_days: RwSignal<String>) -> RwSignal<State> {
     let state = RwSignal::new(State::Reading(0.0));
     let latest = Latest::default();
     Effect::new(move || {
@@ -189,10 +191,10 @@ fn count_on_change(store: Store, options: Options) -> RwSignal<State> {
         if store.tab.get() != Tab::Fleet {
             return;
         }
-        let survey = store.desk.with(|desk| survey(desk, options));
+        let survey = store.desk.with(survey);
         let files: Vec<_> =
-            store.fleet.get().iter().flat_map(|batch| batch.files.iter().cloned()).collect();
-        let active_days = options.active_days.get().parse().ok();
+            batches(store).iter().flat_map(|batch| batch.files.iter().cloned()).collect();
+        let active_days = active_days.get().parse().ok();
         spawn_local(async move {
             let show = move |next| {
                 if run.is_latest() {

@@ -11,7 +11,6 @@ use crate::web::blocks::{Blocks, Code};
 use crate::web::browser;
 use crate::web::controls::Fold;
 use crate::web::store::use_store;
-use crate::workbench::Step;
 use crate::workbench::analysis::APPLIED;
 
 /// `spec` is the one that the advice was tried on.
@@ -55,9 +54,7 @@ fn piece_of_advice(advice: &Advice, spec: &[u8]) -> AnyView {
         let text = changed_lines(spec, &changed);
         let apply = move |_| {
             browser::focus("fleet");
-            store.change(|desk| {
-                Step::in_document(desk.change_spec(changed.clone())).telling(APPLIED)
-            });
+            store.change(|desk| desk.change_spec(changed.clone()).telling(APPLIED));
         };
         view! {
             <Fold title="Preview the edit">

@@ -7,6 +7,8 @@ use crate::web::browser;
 use crate::web::store::{Shown, use_store};
 use crate::workbench::{Desk, Document, Origin, Side, Step};
 
+const UNREAD: &str = "not read";
+
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Label {
     name: String,
@@ -15,12 +17,14 @@ struct Label {
 }
 
 impl Label {
-    fn of(document: &Document, desk: &Desk) -> Self {
-        let note = if !desk.is_in_force(document) {
+    fn of(document: &Document, desk: &Desk, unread: &[(String, String)]) -> Self {
+        let note = if unread.iter().any(|(name, _)| *name == document.name) {
+            UNREAD
+        } else if !desk.is_in_force(document) {
             "not used"
         } else if document.origin == Origin::Example {
             "example"
-        } else if document.is_fixed {
+        } else if document.is_changed {
             "changed"
         } else {
             ""
@@ -33,9 +37,10 @@ impl Label {
 pub fn Chips(side: Side, document: Memo<Option<Document>>) -> impl IntoView {
     let store = use_store();
     let labels = Memo::new(move |_| {
+        let unread = store.unread.get();
         store.desk.with(|desk| {
             let own = desk.documents.iter().filter(|document| document.role.side() == side);
-            own.map(|document| Label::of(document, desk)).collect::<Vec<_>>()
+            own.map(|document| Label::of(document, desk, &unread)).collect::<Vec<_>>()
         })
     });
     let add = move |_| {
@@ -68,7 +73,7 @@ fn DocumentChip(side: Side, label: Label, document: Memo<Option<Document>>) -> i
         });
     };
     view! {
-        <span class="chip">
+        <span class="chip" class:unread={label.note == UNREAD}>
             <button type="button" aria-pressed=move || is_shown().to_string() on:click=move |_| store.shown(side).set(Shown::Named(name.get_value()))>
                 {label.words}<small>{label.note}</small>
             </button>

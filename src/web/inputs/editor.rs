@@ -8,7 +8,7 @@ use super::excerpt::{LineParts, places_in};
 use super::paint::{LINE_HEIGHT, Paint, Scroll};
 use crate::web::browser;
 use crate::web::store::{Shown, use_store};
-use crate::workbench::{Document, LARGE, Role, Side, colour, splice};
+use crate::workbench::{Document, LARGE, Side, colour, splice};
 
 pub fn editor_id(side: Side) -> &'static str {
     if side == Side::Host { "host" } else { "spec" }
@@ -51,14 +51,14 @@ pub fn Editor(side: Side, document: Memo<Option<Document>>) -> impl IntoView {
         store.change(|desk| desk.edit(shown.as_deref(), &value, side));
         typed.notify();
     };
-    // A box takes seconds to lay out megabytes, and a document of another kind is no part of this one.
     let on_paste = move |event: web_sys::ClipboardEvent| {
-        let pasted = browser::pasted_text(&event);
-        let is_other =
-            |shown: Document| Role::of(pasted.as_bytes()).is_some_and(|role| role != shown.role);
-        if pasted.len() > LARGE || document.get_untracked().is_some_and(is_other) {
+        let shown = document.get_untracked().map(|shown| shown.name);
+        let mut desk = store.desk.get_untracked();
+        if let Some(step) =
+            desk.paste(shown.as_deref(), browser::pasted_text(&event).into_bytes(), side)
+        {
             event.prevent_default();
-            store.change(|desk| desk.add(None, pasted.into_bytes(), side));
+            store.record(desk, step);
         }
     };
     let on_scroll = move |event| {
@@ -70,7 +70,7 @@ pub fn Editor(side: Side, document: Memo<Option<Document>>) -> impl IntoView {
             "That text is too long to edit. What you type here is added beside it."
         }
         Side::Host => {
-            "Paste or drop an event log, a scheduler request, a host's page, scheduler.log, clinfo or a probe."
+            "Paste or drop an event log, a host's page, BOINC's folder, scheduler.log, a request or clinfo."
         }
         Side::Project => {
             "Optional: plan_class_spec.xml, app versions or the applications page, config.xml, or the project's folder."

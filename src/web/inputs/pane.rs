@@ -10,8 +10,9 @@ use super::help::Help;
 use crate::report::blocks;
 use crate::web::controls::FileButton;
 use crate::web::store::{Tab, use_store};
+use crate::web::ways::Ways;
 use crate::web::{browser, files, navigation};
-use crate::workbench::{Document, Side};
+use crate::workbench::{Document, Role, Side};
 
 #[component]
 pub fn Inputs() -> impl IntoView {
@@ -22,14 +23,11 @@ pub fn Inputs() -> impl IntoView {
     };
     view! {
         <div class="inputs">
-            <p class="narrow-only pitch">
-                <strong>"Why does this host get no GPU work? "</strong>
-                "Paste a BOINC event log or scheduler request."
-            </p>
             <Pane side=Side::Host/>
             <button type="button" class="primary narrow-only" on:click=show_result>"Show the result"</button>
             <Pane side=Side::Project/>
             <Help/>
+            <div class="narrow-only pitch"><h2>"Why does a GPU get no BOINC tasks?"</h2><Ways/></div>
         </div>
     }
 }
@@ -37,25 +35,29 @@ pub fn Inputs() -> impl IntoView {
 #[component]
 fn Pane(side: Side) -> impl IntoView {
     let store = use_store();
-    let (title, class, spoken) = match side {
-        Side::Host => ("Host", "pane host", "Open file of the host"),
-        Side::Project => ("Project", "pane project", "Open file of the project"),
+    let (title, class, spoken, spoken_folder) = match side {
+        Side::Host => ("Host", "pane host", "Open file of the host", "Open folder of the host"),
+        Side::Project => {
+            ("Project", "pane project", "Open file of the project", "Open folder of the project")
+        }
     };
     let document = Memo::new(move |_| store.document_on(side));
     let is_large = move || document.with(|shown| shown.as_ref().is_some_and(Document::is_large));
+    let is_spec =
+        move || document.with(|shown| shown.as_ref().is_some_and(|own| own.role == Role::Spec));
     let on_pick = UnsyncCallback::new(move |picked| spawn_local(files::take(store, picked, side)));
     let download = move |_| {
         if let Some(shown) = document.get_untracked() {
-            store.download(&shown);
+            store.download_spec(&shown);
         }
     };
     view! {
         <section class=class>
             <div class="pane-head">
                 <label for=editor_id(side)>{title}</label>
-                <button type="button" hidden=move || side == Side::Host || document.with(Option::is_none) on:click=download>"Download"</button>
+                <button type="button" hidden=move || !is_spec() on:click=download>"Download"</button>
                 <FileButton label="Open file" spoken on_pick/>
-                <Show when=move || side == Side::Project><FileButton label="Open folder" takes_folder=true on_pick/></Show>
+                <FileButton label="Open folder" spoken=spoken_folder takes_folder=true on_pick/>
             </div>
             <Chips side document/>
             <Show when=is_large><Excerpt document/></Show>
@@ -70,6 +72,9 @@ fn WhatWasRead(document: Memo<Option<Document>>) -> impl IntoView {
     let store = use_store();
     let line = move || {
         let name = document.get()?.name;
+        if let Some((_, cause)) = store.unread.get().into_iter().find(|(own, _)| *own == name) {
+            return Some(format!("Not read: {cause}"));
+        }
         let computed = store.computed()?;
         let read: Vec<_> = computed
             .report

@@ -27,12 +27,21 @@ pub fn PlaceLink(
     let show = move |_| {
         let mut places = vec![at.clone()];
         places.extend(related.iter().filter(|other| **other != at).cloned());
-        store.mark(places);
-        if !browser::is_wide() {
-            bring_editor_into_view(store, document.role.side());
-        }
+        show_places(store, places);
     };
     view! { <button type="button" class="link place" on:click=show>{words}</button> }.into_any()
+}
+
+/// Underlines them, and on a phone turns to the first.
+pub fn show_places(store: Store, places: Vec<Place>) {
+    let side_of = |place: &Place| {
+        store.desk.with_untracked(|desk| Some(desk.source(&place.source)?.role.side()))
+    };
+    let side = places.first().and_then(side_of);
+    store.mark(places);
+    if let Some(side) = side.filter(|_| !browser::is_wide()) {
+        bring_editor_into_view(store, side);
+    }
 }
 
 fn bring_editor_into_view(store: Store, side: Side) {

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use super::evidence::PlaceLink;
 use crate::findings::{Rule, rule};
 use crate::report::blocks::{self, Block};
-use crate::report::{Evidence, Finding, Fix};
+use crate::report::{Evidence, Finding, Fix, Outcome};
 use crate::web::blocks::Blocks;
 use crate::web::browser;
 use crate::web::controls::Fold;
@@ -17,30 +17,68 @@ use crate::workbench::Desk;
 const AT_FIRST: usize = 8;
 const MOST: usize = 1000;
 
+/// Where a finding is shown.
+#[derive(Clone, Copy, PartialEq)]
+enum Home {
+    Verdict,
+    List,
+    /// On request. The checklist may have told of it.
+    Aside,
+}
+
+fn at_home(home: Home) -> Memo<Vec<usize>> {
+    let store = use_store();
+    Memo::new(move |_| {
+        let Some(computed) = store.computed() else { return Vec::new() };
+        let is_about_host = computed.report.verdict.outcome != Outcome::NoHost;
+        let home_of = |finding: &Finding| match finding {
+            _ if finding.fix.is_none()
+                && computed.checklist.iter().any(|line| line.text == finding.message) =>
+            {
+                Home::Aside
+            }
+            Finding { in_verdict: true, .. } if is_about_host => Home::Verdict,
+            Finding { aside: true, .. } => Home::Aside,
+            _ => Home::List,
+        };
+        let findings = computed.report.findings.iter().enumerate().take(MOST);
+        findings.filter(|(_, finding)| home_of(finding) == home).map(|(index, _)| index).collect()
+    })
+}
+
+#[component]
+fn Slots(#[prop(into)] indices: Signal<Vec<usize>>) -> impl IntoView {
+    view! { <For each=move || indices.get() key=|index| *index let(index)><Slot index/></For> }
+}
+
+/// What the verdict rests on, without saying it again.
+#[component]
+pub fn Backing() -> impl IntoView {
+    view! { <div class="backing"><Slots indices=at_home(Home::Verdict)/></div> }
+}
+
 #[component]
 pub fn Findings() -> impl IntoView {
-    let store = use_store();
     let shows_all = RwSignal::new(false);
-    let all = store.part(|report| report.findings.len());
-    let relevant =
-        store.part(|report| report.findings.iter().filter(|finding| !finding.aside).count());
-    let at_first = move || relevant.get().min(AT_FIRST);
-    let shown = move || if shows_all.get() { all.get().min(MOST) } else { at_first() };
+    let all = use_store().part(|report| report.findings.len());
+    let (listed, aside) = (at_home(Home::List), at_home(Home::Aside));
+    let hidden = move || listed.with(Vec::len).saturating_sub(AT_FIRST) + aside.with(Vec::len);
+    let shown = Signal::derive(move || match shows_all.get() {
+        true => [listed.get(), aside.get()].concat(),
+        false => listed.get().into_iter().take(AT_FIRST).collect(),
+    });
     let toggle_words = move || match shows_all.get() {
         true if all.get() > MOST => {
             format!("These are the first {MOST} of {}. Show fewer", all.get())
         }
         true => "Show fewer".to_owned(),
-        false if relevant.get() == 0 => {
-            format!("Show {} beside the point", words::count(all.get(), "note"))
-        }
-        false => format!("Show {}", words::count(all.get() - at_first(), "more finding")),
+        false => format!("Show {}", words::count(hidden(), "more finding")),
     };
     view! {
-        <section class="findings" hidden=move || all.get() == 0>
-            <h2 hidden=move || shown() == 0>"Findings"</h2>
-            <For each=move || 0..shown() key=|index| *index let(index)><Slot index/></For>
-            <button type="button" class="link" hidden=move || all.get() == at_first() on:click=move |_| shows_all.update(|all| *all = !*all)>
+        <section class="findings" hidden=move || listed.with(Vec::is_empty) && aside.with(Vec::is_empty)>
+            <h2 hidden=move || shown.with(Vec::is_empty)>"Findings"</h2>
+            <Slots indices=shown/>
+            <button type="button" class="link" hidden=move || hidden() == 0 on:click=move |_| shows_all.update(|all| *all = !*all)>
                 {toggle_words}
             </button>
         </section>
@@ -57,14 +95,18 @@ fn Slot(index: usize) -> impl IntoView {
     move || finding.get().map(|finding| view! { <Card finding fix/> })
 }
 
-#[component]
-fn Card(finding: Finding, fix: Memo<Option<Fix>>) -> impl IntoView {
+pub fn evidence(finding: &Finding) -> AnyView {
     let places: Vec<_> =
         finding.evidence.iter().filter_map(|evidence| evidence.at.clone()).collect();
     let item = |evidence: &Evidence| {
         view! { <li><PlaceLink at=evidence.at.clone() related=places.clone()/><code>{evidence.text.clone()}</code></li> }
     };
-    let evidence = finding.evidence.iter().map(item).collect_view();
+    view! { <ul class="evidence">{finding.evidence.iter().map(item).collect_view()}</ul> }
+        .into_any()
+}
+
+#[component]
+fn Card(finding: Finding, fix: Memo<Option<Fix>>) -> impl IntoView {
     let severity = finding.severity.word();
     let advice = finding.unsaid_advice().map(
         |advice| view! { <p><strong>{finding.actor.address()}</strong>{advice.to_owned()}</p> },
@@ -73,7 +115,7 @@ fn Card(finding: Finding, fix: Memo<Option<Fix>>) -> impl IntoView {
         <article class="finding" data-code=finding.code.clone() data-tone=severity>
             <p class="tags"><span class="severity">{severity}</span><code>{finding.code.clone()}</code></p>
             <p class="lead">{finding.heading().to_owned()}</p>
-            <ul class="evidence">{evidence}</ul>
+            {evidence(&finding)}
             {advice}
             {move || fix.get().map(|fix| view! { <FixPreview fix/> })}
             <Explanation rule=rule(&finding.code)/>

@@ -173,6 +173,7 @@ fn CellButton(
         if event.detail() == 0 {
             browser::focus(trace_id);
         }
+        browser::reveal_soon(trace_id);
     };
     let on_key = move |event: web_sys::KeyboardEvent| {
         let next = match event.key().as_str() {

@@ -1,5 +1,6 @@
 //! The verdict, and all that stands under it.
 
+mod checklist;
 mod configuration;
 mod evidence;
 mod findings;
@@ -9,6 +10,7 @@ mod outcome;
 mod path;
 mod projects;
 mod reply;
+mod timeline;
 mod trace;
 mod verdict;
 mod welcome;

@@ -5,18 +5,21 @@ use std::sync::Arc;
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 
+use super::checklist::Checklist;
 use super::configuration::Configuration;
 use super::findings::Findings;
 use super::gpus::Gpus;
 use super::matrix::MatrixView;
 use super::projects::Projects;
+use super::timeline::TimelineView;
 use super::verdict::VerdictCard;
 use super::welcome::Welcome;
 use crate::Report;
+use crate::report::Part;
 use crate::report::blocks::{self, Block, Extent};
 use crate::web::analysis::Analysis;
 use crate::web::blocks::Blocks;
-use crate::web::controls::Fold;
+use crate::web::controls::{Checkbox, Fold};
 use crate::web::store::use_store;
 use crate::workbench::analysis::Computed;
 use crate::workbench::matrix::Matrix;
@@ -26,24 +29,55 @@ pub fn Outcome() -> impl IntoView {
     let store = use_store();
     let is_empty =
         Memo::new(move |_| store.analysis.with(|analysis| matches!(analysis, Analysis::Empty)));
+    let timeline = settled(|computed| computed.timeline.clone());
+    let timeline = Memo::new(move |_| Some(timeline.get()).filter(|own| !own.strips.is_empty()));
     view! {
         <Announcement/>
         <div hidden=move || !is_empty.get()><Welcome/></div>
         <div class="stack" hidden=is_empty>
             <VerdictCard/>
+            <Checklist/>
             <Projects/>
-            <Section title="Problems over time" is_open=true content=blocks::problems/>
-            <Findings/>
             <Configuration/>
-            <Section title="What would make it eligible" is_open=true content=blocks::remedies/>
+            <Findings/>
+            <Section title="What would make it eligible" is_open=true content=|report| blocks::remedies(report, Extent::Relevant)/>
+            {move || timeline.get().map(|timeline| view! { <TimelineView timeline/> })}
+            <Section title="Problems and their times, as a table" content=blocks::problems/>
             <Gpus/>
-            <PlanClasses/>
-            <div>
-                <Section title="App versions: what is sent" content=|report| blocks::dispatch(report, Extent::Relevant)/>
+            <Details/>
+        </div>
+    }
+}
+
+/// What does not bear on this host comes on request.
+#[component]
+fn Details() -> impl IntoView {
+    let store = use_store();
+    let shows_all = RwSignal::new(false);
+    let aside = store.part(|report| report.aside.clone());
+    let is_aside =
+        move |part| move || !shows_all.get() && aside.with(|parts| parts.contains(&part));
+    let has_no_class = store.part(|report| {
+        !report.verdict.checked && report.plan_classes.iter().all(|class| class.aside)
+    });
+    let has_host = store.part(|report| report.verdict.outcome != crate::report::Outcome::NoHost);
+    view! {
+        <div hidden=move || !shows_all.get() && has_no_class.get()><PlanClasses/></div>
+        <div>
+            <Section title="App versions: what is sent" content=|report| blocks::dispatch(report, Extent::Relevant)/>
+            <div hidden=move || !shows_all.get()>
                 <Section title="Every app version" content=|report| blocks::dispatch(report, Extent::All)/>
-                <Section title="On each server version" content=blocks::servers/>
+            </div>
+            <div hidden=is_aside(Part::Servers)><Section title="On each server version" content=blocks::servers/></div>
+            <div hidden=is_aside(Part::Apps)>
                 <Section title="Will the application find the GPU?" content=|report| blocks::apps(report, Extent::All)/>
+            </div>
+            <div hidden=is_aside(Part::Assumptions)>
                 <Section title="Assumptions" content=|report| vec![Block::List(report.assumptions.clone())]/>
+            </div>
+            <div hidden=move || !has_host.get()>
+                <Checkbox label="Also show what does not bear on this computer".to_owned() is_on=shows_all
+                    on_change=Callback::new(move |is_on| shows_all.set(is_on))/>
             </div>
         </div>
     }
@@ -77,7 +111,9 @@ fn settled<T: Clone + Default + Send + Sync + 'static>(
 
 #[component]
 fn PlanClasses() -> impl IntoView {
-    let matrix = settled(|computed| Arc::new(Matrix::of(computed)));
+    let desk = use_store().desk;
+    let matrix =
+        settled(move |computed| Arc::new(desk.with_untracked(|desk| Matrix::of(computed, desk))));
     let behind_verdict = settled(|computed| computed.report.verdict.class.clone());
     view! { <MatrixView id="matrix" trace_id="matrix-trace" title="Plan classes" matrix preselected=behind_verdict/> }
 }

@@ -2,8 +2,7 @@
 
 use leptos::prelude::*;
 
-use crate::report::StepStatus;
-use crate::report::{Stage, Step};
+use crate::report::{Step, StepStatus};
 use crate::web::store::use_store;
 
 #[component]
@@ -17,26 +16,14 @@ pub fn Path() -> impl IntoView {
             StepStatus::Unchecked => "\u{2013}",
             StepStatus::NotReached => "",
         };
-        let state = step.status.word();
-        view! { <PathStep stage=step.stage symbol=symbol.to_owned() status=step.status.to_string() state note=step.note/> }
+        view! {
+            <li data-status=step.status.to_string()>
+                <span class="dot">{symbol}</span>
+                <strong>{step.stage.word()}</strong>
+                <span class="state">{step.status.word()}</span>
+                <span class="note">{step.note}</span>
+            </li>
+        }
     };
     view! { <ol class="path" hidden=move || path.with(Vec::is_empty)>{move || path.get().into_iter().map(draw).collect_view()}</ol> }
-}
-
-#[component]
-pub fn PathStep(
-    stage: Stage,
-    symbol: String,
-    status: String,
-    state: &'static str,
-    note: String,
-) -> impl IntoView {
-    view! {
-        <li data-status=status>
-            <span class="dot">{symbol}</span>
-            <strong>{stage.word()}</strong>
-            <span class="state">{state}</span>
-            <span class="note">{note}</span>
-        </li>
-    }
 }

@@ -25,7 +25,8 @@ pub fn Reply() -> impl IntoView {
     let is_open = RwSignal::new(false);
     let voice = Memo::new(move |_| {
         let usual = || Some(store.computed()?.report.usual_voice());
-        chosen_voice.get().or_else(usual).unwrap_or(Voice::Admin)
+        let own = store.is_volunteer.get().then_some(Voice::Helper);
+        own.or(chosen_voice.get()).or_else(usual).unwrap_or(Voice::Admin)
     });
     let paragraphs = Memo::new(move |_| {
         store.analysis.with(|analysis| match analysis {
@@ -36,13 +37,16 @@ pub fn Reply() -> impl IntoView {
     });
     let has_what_ifs =
         move || store.computed().is_some_and(|computed| !computed.report.what_ifs.is_empty());
+    let has_checklist =
+        move || store.computed().is_some_and(|computed| !computed.checklist.is_empty());
     let copy = move |_| {
         store.copy("the reply", render::paragraphs(&paragraphs.get(), format.get()));
         is_open.set(true);
     };
     view! {
-        <div id="reply" hidden=move || paragraphs.with(Vec::is_empty)>
-            <div class="actions">
+        <div id="reply" hidden=move || paragraphs.with(Vec::is_empty) || store.is_volunteer.get() && has_checklist()>
+            <h3 hidden=move || !store.is_volunteer.get()>"Your steps"</h3>
+            <div class="actions" hidden=store.is_volunteer>
                 <button type="button" class="primary" on:click=copy>"Copy reply"</button>
                 <OneOf label="Written by" options=&VOICES current=voice.into() on_change=Callback::new(move |voice| chosen_voice.set(Some(voice)))/>
                 <OneOf label="As" options=&FORMATS current=format.into() on_change=Callback::new(move |chosen| format.set(chosen))/>
@@ -51,7 +55,7 @@ pub fn Reply() -> impl IntoView {
                 </button>
             </div>
             <p class="quiet" hidden=move || !has_what_ifs()>"The reply is about the real host, without the what-ifs."</p>
-            <blockquote hidden=move || !is_open.get()>
+            <blockquote hidden=move || !is_open.get() && !store.is_volunteer.get()>
                 {move || paragraphs.get().into_iter().map(|words| view! { <p>{words}</p> }).collect_view()}
             </blockquote>
         </div>

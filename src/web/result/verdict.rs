@@ -2,13 +2,16 @@
 
 use leptos::prelude::*;
 
+use super::findings::Backing;
 use super::path::Path;
 use super::reply::Reply;
 use super::what_if::WhatIfs;
 use crate::report::Tone;
 use crate::web::analysis::Analysis;
+use crate::web::browser;
 use crate::web::store::use_store;
 use crate::words::capitalised;
+use crate::workbench::Step;
 
 #[derive(Clone, PartialEq)]
 struct Answer {
@@ -64,18 +67,47 @@ pub fn VerdictCard() -> impl IntoView {
             .analysis
             .with(|analysis| matches!(analysis, Analysis::Failed(_) | Analysis::Unrecognised(_)))
     };
+    let who_acts = move || {
+        let words = answer.get().who_acts?;
+        Some(if store.is_volunteer.get() { words.replace("the volunteer", "you") } else { words })
+    };
+    let unread = move |(name, cause): (String, String)| {
+        let label =
+            store.desk.with_untracked(|desk| desk.named(&name).map(|own| own.label().to_owned()));
+        view! { <p class="remark">{format!("The answer is without {}: {}.", label.unwrap_or(name), cause.trim_end_matches('.'))}</p> }
+    };
     view! {
         <section class="verdict-card" data-tone=move || answer.get().tone.name()>
+            <AnotherComputer/>
             <WhatIfs/>
             <div id="verdict" tabindex="-1" data-tone=move || answer.get().tone.name()>
                 <h2><span class="headline">{move || answer.get().headline}</span>" "<span class="quiet">{move || answer.get().basis}</span></h2>
                 <Show when=is_reading><progress aria-label="Reading"></progress></Show>
                 <p class="sentence" class:cause=has_failed role=move || has_failed().then_some("alert")>{move || answer.get().sentence}</p>
-                <p class="quiet">{move || answer.get().who_acts}</p>
+                <p class="quiet">{who_acts}</p>
                 <Path/>
                 {move || highlights.get().into_iter().map(|sentence| view! { <p class="highlight">{sentence}</p> }).collect_view()}
             </div>
+            {move || store.unread.get().into_iter().map(unread).collect_view()}
+            <Backing/>
             <Reply/>
         </section>
+    }
+}
+
+#[component]
+fn AnotherComputer() -> impl IntoView {
+    let store = use_store();
+    let join = move |_| {
+        browser::focus("verdict");
+        if let Some(joined) = store.if_same_computer.get_untracked() {
+            store.record(joined, Step::default());
+        }
+    };
+    view! {
+        <p class="remark" role="status" hidden=move || store.if_same_computer.with(Option::is_none)>
+            "This is taken for another computer, so the last one's documents were put away. Undo brings them back. "
+            <button type="button" class="link" on:click=join>"It is the same computer"</button>
+        </p>
     }
 }

@@ -1,136 +1,152 @@
 //! Pastes, files and folders that arrive, and what makes way for them.
 
-use super::state::is_about_one_host;
 use super::{Desk, Step};
-use crate::error::Result;
 use crate::read::data_directory::DataDirectory;
 use crate::read::{Folder, config};
 use crate::workbench::document::as_text;
-use crate::workbench::{Document, Origin, Role, Side};
+use crate::workbench::{Document, Look, Origin, Role, Side};
+
+/// A paste, or a file with its name.
+pub struct Arrival {
+    pub file_name: Option<String>,
+    pub bytes: Vec<u8>,
+    pub look: Look,
+}
+
+impl Arrival {
+    pub fn new(file_name: Option<&str>, bytes: Vec<u8>) -> Self {
+        Self { file_name: file_name.map(str::to_owned), look: Look::at(&bytes), bytes }
+    }
+
+    fn into_document(self, offered_to: Side) -> Document {
+        let Self { file_name, bytes, look } = self;
+        let role = look.role_or_guess(file_name.as_deref().unwrap_or_default(), &bytes, offered_to);
+        // The server reads a spec's bytes, whatever they are.
+        let bytes = if role == Role::Spec { bytes } else { as_text(bytes) };
+        let mut document = match file_name {
+            Some(name) => Document::of_file(role, &name, bytes),
+            None => Document::new(role, Origin::Pasted, bytes),
+        };
+        document.sketch = look.sketch;
+        document
+    }
+}
 
 impl Desk {
     /// Adds a paste, or a file of this name, to the side where it belongs.
     pub fn add(&mut self, file_name: Option<&str>, bytes: Vec<u8>, offered_to: Side) -> Step {
-        self.add_recognised(Role::of(&bytes), file_name, bytes, offered_to)
+        self.add_together(vec![Arrival::new(file_name, bytes)], offered_to)
     }
 
-    /// Recognising a text takes as long as reading it, so a caller that has done so passes it on.
-    pub fn add_recognised(
+    /// Files that come together are taken as the command takes them, and none replaces another.
+    pub fn add_together(&mut self, arrivals: Vec<Arrival>, offered_to: Side) -> Step {
+        self.take_in(arrivals, offered_to, None)
+    }
+
+    /// `replaced` names the document that the user has typed over.
+    pub(super) fn take_in(
         &mut self,
-        recognised: Option<Role>,
-        file_name: Option<&str>,
-        bytes: Vec<u8>,
+        arrivals: Vec<Arrival>,
         offered_to: Side,
+        replaced: Option<&str>,
     ) -> Step {
-        if let Some(opened) = Self::of_saved_case(recognised, &bytes) {
+        if let [only] = &arrivals[..]
+            && let Some(opened) = Self::of_saved_case(only.look.role, &only.bytes)
+        {
             return self.replace_with(opened);
         }
-        let role = recognised
-            .unwrap_or_else(|| Role::guess(file_name.unwrap_or_default(), &bytes, offered_to));
-        let notice = self.make_way_for(role);
-        // The server reads a spec's bytes, whatever they are.
-        let bytes = if role == Role::Spec { bytes } else { as_text(&bytes).into_bytes() };
-        let document = match file_name {
-            Some(name) => Document::of_file(role, name, bytes),
-            None => Document::new(role, Origin::Pasted, bytes),
-        };
-        let step = Step { notice, ..Step::in_document(self.put(document)) };
-        if role.side() != offered_to && file_name.is_none() {
-            let side = if role.side() == Side::Host { "host's" } else { "project's" };
-            return step
-                .telling(format!("That belongs to the {side} documents, and was put there."));
+        let mut new: Vec<_> =
+            arrivals.into_iter().map(|one| one.into_document(offered_to)).collect();
+        self.documents.retain(|document| document.role != Role::SavedReport);
+        let has_host = new.iter().any(|document| document.role == Role::Host);
+        let notice =
+            (has_host && self.put_example_away()).then(|| "The example was put away.".to_owned());
+        let if_same_computer = self.is_of_another_computer(&new, replaced).then(|| {
+            let mut joined = self.clone();
+            new.iter().for_each(|document| _ = joined.put(document.clone()));
+            self.forget_host(replaced);
+            Box::new(joined)
+        });
+        if let Some(name) = replaced {
+            self.remove(name);
         }
-        step
+        if has_host && self.documents.iter().all(|document| document.role != Role::Host) {
+            self.forget_settings();
+        }
+        for document in &mut new {
+            self.make_way_for(document);
+        }
+        let moved =
+            new.iter().find(|own| own.origin == Origin::Pasted && own.role.side() != offered_to);
+        let notice = moved
+            .map(|document| {
+                let side = if document.role.side() == Side::Host { "host's" } else { "project's" };
+                format!("That belongs to the {side} documents, and was put there.")
+            })
+            .or(notice);
+        let is_new_case =
+            has_host && self.documents.iter().all(|document| document.role != Role::Host);
+        let document = new.into_iter().map(|document| self.put(document)).last();
+        Step { document, notice, if_same_computer, is_new_case, ..Step::default() }
     }
 
     fn replace_with(&mut self, opened: Self) -> Step {
         let before = std::mem::replace(self, opened);
+        let step = Step { is_new_case: true, ..Step::default() };
         if before.documents.is_empty() {
-            return Step::default();
+            return step;
         }
-        Step::default()
-            .telling("That is a whole case, and was opened alone. Undo brings your documents back.")
+        step.telling("That is a whole case, and was opened alone. Undo brings your documents back.")
     }
 
-    /// Gives what the user should be told of it.
-    fn make_way_for(&mut self, role: Role) -> Option<String> {
-        self.documents.retain(|document| document.role != Role::SavedReport);
-        if role == Role::Host {
-            return self.make_way_for_a_real_host().map(str::to_owned);
-        }
-        self.documents
-            .retain(|other| other.origin != Origin::Example || !other.role.yields_to(role));
-        None
-    }
-
-    /// An example's documents, and what was supposed of its host, say nothing of a real one.
-    fn make_way_for_a_real_host(&mut self) -> Option<&'static str> {
+    /// An example's documents say nothing of a real host or project. Gives whether there was one.
+    pub fn put_example_away(&mut self) -> bool {
         let had_example = self.has_example();
         self.documents.retain(|document| document.origin != Origin::Example);
-
-        let settings_before = self.settings.len();
-        if !self.documents.iter().any(|document| document.role == Role::Host) {
-            self.settings.retain(|(key, _)| !is_about_one_host(key));
-        }
-
-        if had_example {
-            Some("The example was put away.")
-        } else if self.settings.len() < settings_before {
-            Some("What was set for the last host was cleared.")
-        } else {
-            None
-        }
+        had_example
     }
 
     /// Takes the place of all that described a host before.
     pub fn put_data_directory(&mut self, directory: DataDirectory) -> Step {
-        self.documents.retain(|document| document.role.side() != Side::Host);
-        self.make_way_for_a_real_host();
+        let had_host = self
+            .documents
+            .iter()
+            .any(|own| own.role.side() == Side::Host && own.origin != Origin::Example);
+        self.put_example_away();
+        self.forget_host(None);
+        self.forget_settings();
+        self.set_aside = directory.set_aside;
         for (entry, bytes) in directory.files {
-            self.put(Document::of_entry(entry, &bytes));
+            self.put(Document::of_entry(entry, bytes));
         }
-        let mut notice =
-            "Read BOINC's data directory, in place of any other host's documents.".to_owned();
-        if !directory.set_aside.is_empty() {
-            notice += &format!(" Set aside: {}.", directory.set_aside.join("; "));
-        }
-        Step::default().telling(notice)
+        let place = if had_host { ", in place of the documents that were here" } else { "" };
+        Step { is_new_case: true, ..Step::default() }
+            .telling(format!("Read BOINC's data directory{place}."))
     }
 
     /// Takes the place of all that described the project before.
-    pub fn put_folder(&mut self, folder: Folder) -> Result<()> {
-        let documents = documents_of(folder)?;
-        self.documents.retain(|document| {
-            document.origin != Origin::Example
-                && matches!(document.role, Role::Host | Role::Preferences)
-        });
-        for document in documents {
+    pub fn put_folder(&mut self, folder: Folder) {
+        self.put_example_away();
+        self.documents.retain(|document| matches!(document.role, Role::Host | Role::Preferences));
+        for document in documents_of(folder) {
             self.put(document);
         }
-        Ok(())
     }
 }
 
-fn documents_of(mut folder: Folder) -> Result<Vec<Document>> {
+fn documents_of(mut folder: Folder) -> Vec<Document> {
     let mut documents = Vec::new();
     if let Some(spec) = folder.files.remove(Folder::SPEC) {
         documents.push(Document::new(Role::Spec, Origin::File, spec));
     }
-    if let Some(xml) = scheduler_options(&folder)? {
-        documents.push(Document::new(Role::Config, Origin::File, xml).named("scheduler options"));
+    for (file, name) in Folder::CONFIGS.into_iter().zip(["scheduler options", "task limits"]) {
+        if let Some(bytes) = folder.files.remove(file) {
+            // Written anew, since the database's password has no business on the screen.
+            let xml = config::write(&config::as_in_folder(file, &bytes)).replace("><", ">\n<");
+            documents.push(Document::new(Role::Config, Origin::File, xml).named(name));
+        }
     }
-    folder.files.retain(|path, _| !path.starts_with("config"));
     let listing: String = folder.listing.iter().map(|path| format!("{path}\n")).collect();
     documents.push(Document::new(Role::AppsFolder, Origin::File, listing).with_files(folder.files));
-    Ok(documents)
-}
-
-/// Written anew, since the database's password has no business on the screen.
-fn scheduler_options(folder: &Folder) -> Result<Option<String>> {
-    let mut options = None;
-    for bytes in folder.configs() {
-        config::add_file(bytes, options.get_or_insert_default())
-            .map_err(|error| error.within("config"))?;
-    }
-    Ok(options.map(|options| config::write(&options).replace("><", ">\n<")))
+    documents
 }

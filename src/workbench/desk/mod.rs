@@ -2,9 +2,11 @@
 
 mod adding;
 mod editing;
+mod replacing;
 mod saved;
 mod state;
 #[cfg(test)]
 mod tests;
 
-pub use state::{Desk, Step};
+pub use adding::Arrival;
+pub use state::{Desk, Old, Step};

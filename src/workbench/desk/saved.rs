@@ -5,6 +5,7 @@ use std::mem::take;
 use super::Desk;
 use crate::error::Result;
 use crate::read::own_files::{self, Saved};
+use crate::read::{Sketch, glance};
 use crate::stored::{self, Facts};
 use crate::workbench::document::as_text;
 use crate::workbench::{Document, Origin, Role};
@@ -18,10 +19,13 @@ impl Desk {
     pub(super) fn of_saved_case(recognised: Option<Role>, bytes: &[u8]) -> Option<Self> {
         match recognised {
             Some(Role::SavedReport) => {
-                let report = Document::new(Role::SavedReport, Origin::File, as_text(bytes));
+                let report =
+                    Document::new(Role::SavedReport, Origin::File, as_text(bytes.to_vec()));
                 Some(Self { documents: vec![report], ..Self::default() })
             }
-            Some(_) => match own_files::saved_json(bytes)? {
+            Some(_) => match own_files::saved_json(glance::start_of(bytes))
+                .and_then(|_| own_files::saved_json(bytes))?
+            {
                 Ok(Saved::Facts(json)) => Facts::from_json(json).ok().map(Self::of_facts),
                 _ => None,
             },
@@ -52,7 +56,9 @@ impl Desk {
             || !facts.left_out.is_empty()
             || facts.buda_apps.is_some()
         {
-            let host = Document::new(Role::Host, Origin::File, facts.into_json());
+            let sketch = facts.host.as_ref().map(Sketch::of_facts).unwrap_or_default();
+            let mut host = Document::new(Role::Host, Origin::File, facts.into_json());
+            host.sketch = sketch;
             desk.put(host.named("shared facts"));
         }
         desk

@@ -1,10 +1,13 @@
 //! The documents and settings, and the input that they make together.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use crate::case::{HostText, Input, is_what_if};
+use crate::error::Error;
 use crate::host::ProjectFiles;
-use crate::workbench::{Document, Origin, Role};
+use crate::workbench::{Document, Origin, Role, Side};
 
 /// These settings choose within one host's documents.
 const CHOICES: [&str; 3] = ["project", "request", "host"];
@@ -14,6 +17,23 @@ pub struct Desk {
     pub documents: Vec<Document>,
     pub server: Option<String>,
     pub settings: Vec<(String, String)>,
+    /// What was not fetched of a data directory.
+    pub(super) set_aside: Vec<String>,
+    /// The fleet's files, which stay with the browser, by their numbers there.
+    #[serde(skip)]
+    pub fleet: Vec<usize>,
+    #[serde(skip)]
+    pub old: Option<Arc<Old>>,
+    #[serde(skip)]
+    pub old_server: String,
+}
+
+/// The project as it was, for Fleet to compare with: a spec alone, or a whole folder.
+#[derive(PartialEq)]
+pub struct Old {
+    pub name: String,
+    pub desk: Desk,
+    pub is_folder: bool,
 }
 
 /// What a change did, for the page to follow.
@@ -23,6 +43,12 @@ pub struct Step {
     pub document: Option<String>,
     /// A few keys, which the history joins with those before.
     pub is_typing: bool,
+    /// The user has changed the project's text on purpose, so nothing of it is lost unawares.
+    pub is_edit: bool,
+    /// The result is about another host than before.
+    pub is_new_case: bool,
+    /// The last computer's documents were put away. This is the desk with them kept.
+    pub if_same_computer: Option<Box<Desk>>,
     pub notice: Option<String>,
 }
 
@@ -81,19 +107,33 @@ impl Desk {
         self.documents.iter().any(|document| document.origin == Origin::Example)
     }
 
+    /// The project's documents that cannot be used, by their names and with the cause.
+    pub fn faults(&self) -> Vec<(String, Error)> {
+        let in_force = self.documents.iter().filter(|document| self.is_in_force(document));
+        in_force.filter_map(|document| Some((document.name.clone(), document.fault()?))).collect()
+    }
+
+    /// Without the documents that have [`Self::faults`], unless there is nothing else.
     pub fn input(&self) -> Input {
+        let faults = self.faults();
+        let is_usable =
+            |own: &&Document| !own.is_blank() && faults.iter().all(|(name, _)| *name != own.name);
+        let in_force = |role| Some(self.in_force(role).filter(is_usable)?.bytes.to_vec());
         let mut input = Input {
             files: ProjectFiles {
-                spec: self.bytes_in_force(Role::Spec),
-                app_versions: self.bytes_in_force(Role::AppVersions),
-                preferences: self.bytes_in_force(Role::Preferences),
+                spec: in_force(Role::Spec),
+                app_versions: in_force(Role::AppVersions),
+                preferences: in_force(Role::Preferences),
             },
             folder: self.in_force(Role::AppsFolder).map(Document::folder),
             server: self.server.as_ref().and_then(|server| server.parse().ok()),
             settings: self.settings.clone(),
+            set_aside: self.set_aside.clone(),
             ..Input::default()
         };
-        for document in self.documents.iter().filter(|document| !document.is_blank()) {
+        let has_usable = self.documents.iter().any(|own| is_usable(&own));
+        input.error = faults.first().filter(|_| !has_usable).map(|(_, error)| error.clone());
+        for document in self.documents.iter().filter(is_usable) {
             match document.role {
                 Role::Host | Role::SavedReport => {
                     input.documents.push(HostText {
@@ -112,16 +152,21 @@ impl Desk {
         input
     }
 
-    fn bytes_in_force(&self, role: Role) -> Option<Vec<u8>> {
-        let document = self.in_force(role).filter(|document| !document.is_blank())?;
-        Some(document.bytes.to_vec())
-    }
-
     /// For other hosts than the one on the desk, so without what was supposed of that.
     pub fn project_input(&self) -> Input {
-        let mut input = Input { documents: Vec::new(), ..self.input() };
-        input.settings.retain(|(key, _)| !is_about_one_host(key));
-        input
+        let mut project = self.clone();
+        project.documents.retain(|document| document.role.side() == Side::Project);
+        project.forget_settings();
+        Input { error: None, ..project.input() }
+    }
+
+    /// All that the analysis of one host rests on.
+    pub fn without_fleet(&self) -> Self {
+        Self { fleet: Vec::new(), old: None, old_server: String::new(), ..self.clone() }
+    }
+
+    fn has_data_directory(&self) -> bool {
+        self.documents.iter().any(|document| document.entry.is_some())
     }
 
     pub fn setting(&self, key: &str) -> Option<&str> {
@@ -141,6 +186,9 @@ impl Desk {
             self.settings.retain(|(key, _)| !CHOICES.contains(&key.as_str()));
         }
         self.documents.retain(|document| document.name != name);
+        if !self.has_data_directory() {
+            self.set_aside.clear();
+        }
     }
 
     /// Gives the name that the document got.
