@@ -50,9 +50,7 @@ pub fn describe(case: &Case) -> Host {
 fn os(machine: &Machine) -> Option<String> {
     let name = machine.os_name.text()?;
     let version = machine.os_version.text().unwrap_or_default();
-    // A Linux client puts its distribution into both.
-    let is_repeated = name.strip_prefix("Linux ").is_some_and(|own| version.starts_with(own));
-    Some(format!("{} {version}", if is_repeated { "Linux" } else { name }).trim().to_owned())
+    Some(format!("{name} {version}").trim().to_owned())
 }
 
 fn coproc(coproc: &host::Coproc) -> Coproc {

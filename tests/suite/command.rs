@@ -43,7 +43,7 @@ fn what_cannot_run_names_the_cause() {
         ("explain booked", "Did you mean booked-as-cpu"),
         ("check site --allow lose", "Did you mean loses"),
         ("lint site", "with --project, or to `schedlens check`"),
-        ("analyze site", "with --project, or to `schedlens check`"),
+        ("analyze pastes", "schedlens fleet"),
         ("analyze h200/event_log.txt --project Einstein", "--set project=NAME"),
         ("fleet client/machines", "no request was found"),
     ];

@@ -22,8 +22,9 @@ pub fn devices(report: &Report) -> Vec<Block> {
     let host = &report.host;
     let mut blocks = Vec::new();
     let client = host.client_version.as_ref().map(|client| format!("BOINC {client}"));
+    let os = host.os.as_deref().map(without_repeats);
     let facts: Vec<_> =
-        [&client, &host.platform, &host.os, &host.cpu].into_iter().flatten().cloned().collect();
+        [&client, &host.platform, &os, &host.cpu].into_iter().flatten().cloned().collect();
     if !facts.is_empty() {
         blocks.push(Block::Paragraph(facts.join(" | ")));
     }
@@ -37,6 +38,13 @@ pub fn devices(report: &Report) -> Vec<Block> {
         blocks.push(Block::Paragraph(format!("The client {verb} {}.", coprocs.join(", "))));
     }
     blocks
+}
+
+/// A Linux client gives its distribution in both the name and the version of its system.
+fn without_repeats(os: &str) -> String {
+    let mut words: Vec<_> = os.split(' ').collect();
+    words.dedup();
+    words.join(" ")
 }
 
 fn gpu_row(gpu: &Gpu) -> Vec<String> {
