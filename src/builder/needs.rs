@@ -1,6 +1,6 @@
 //! What the application needs, and what is wrong with that.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use crate::case::Project;
 use crate::host::Group;
@@ -50,7 +50,7 @@ impl Needs {
                 project.server
             ));
         }
-        let used: BTreeSet<_> = project.used_classes().collect();
+        let used: HashSet<_> = project.used_classes().collect();
         if project.spec.is_none() && !used.is_empty() && !project.is_spec_unknown() {
             problems.push(format!(
                 "A first spec switches off the built-in classes, and the project uses {}. \

@@ -6,6 +6,7 @@ use super::job::is_non_cpu_intensive;
 use super::{Gate, Row};
 use crate::host::{Host, HostEvent, Os};
 use crate::plan::ServerView;
+use crate::source::Sorting;
 
 /// Speeds closer than this factor are left to the scheduler's random choice for a new host.
 const NEAR_TIE: f64 = 2.0;
@@ -65,7 +66,7 @@ pub fn rank(rows: &mut [Row], view: &ServerView) {
     }
     for mut contest in contests.into_values() {
         // A version in doubt cannot displace a certain one; it only makes the choice uncertain.
-        contest.sort_by_key(|&index| {
+        contest.order_by_key(|&index| {
             let row = &rows[index];
             let version = &row.version;
             (row.doubt.is_some(), turn(row, view.host), version.version_num, &version.plan_class)

@@ -1,6 +1,6 @@
 //! Takes each app version through the gates, in the scheduler's order.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::job::{can_address, is_non_cpu_intensive, try_job};
 use super::rank::{has_platform, rank};
@@ -12,7 +12,7 @@ use crate::host::{AppVersion, BudaApp, OwnVersion, all, any};
 use crate::plan::{Decision, Device, Resource, Server, ServerView};
 
 /// By their names, of which none is empty.
-pub type Classes<'a> = BTreeMap<&'a str, Decision<'a>>;
+pub type Classes<'a> = HashMap<&'a str, Decision<'a>>;
 
 /// `None` if there are no versions to choose from.
 pub fn run<'a>(

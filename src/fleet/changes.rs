@@ -1,6 +1,6 @@
 //! What a change of the project does to one host.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 
 use super::admission::{is_admitted, may_admit_fewer};
 use crate::case::Case;
@@ -141,8 +141,8 @@ pub fn pair_classes<'a>(
     old: impl Iterator<Item = &'a str>,
     new: impl Iterator<Item = &'a str>,
 ) -> Vec<ComparedClass> {
-    let old: BTreeMap<_, _> = old.zip(0..).collect();
-    let new: BTreeMap<_, _> = new.zip(0..).collect();
+    let old: HashMap<_, _> = old.zip(0..).collect();
+    let new: HashMap<_, _> = new.zip(0..).collect();
     let names: BTreeSet<_> = old.keys().chain(new.keys()).collect();
     names
         .into_iter()

@@ -1,6 +1,6 @@
 //! Makes a profile of each host, under one project or under its state before and after a change.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::advice::{self, Trial};
 use super::changes::{self, Change, ComparedClass};
@@ -64,7 +64,7 @@ impl Side {
         if !other.has_versions() {
             return 0;
         }
-        let others: BTreeSet<_> =
+        let others: HashSet<_> =
             other.scenario.project.live_versions().map(AppVersion::key).collect();
         self.scenario.project.live_versions().filter(|own| !others.contains(&own.key())).count()
     }
@@ -91,9 +91,9 @@ impl Side {
     /// beta version, since the data does not tell who allows those.
     fn classes_of_unseen_versions(&self) -> BTreeSet<String> {
         let project = &self.scenario.project;
-        let used: BTreeSet<_> = project.used_classes().collect();
+        let used: HashSet<_> = project.used_classes().collect();
         let in_beta = project.live_versions().filter(|own| own.is_beta || own.settings.is_beta);
-        let in_beta: BTreeSet<_> = in_beta.map(|own| own.plan_class.as_str()).collect();
+        let in_beta: HashSet<_> = in_beta.map(|own| own.plan_class.as_str()).collect();
         let shows_all = project.shows_every_version();
         let is_unseen = |name: &&str| {
             !shows_all && !used.contains(name)

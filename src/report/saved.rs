@@ -28,7 +28,8 @@ impl Report {
         let report = Self::deserialize(&saved).map_err(|_| {
             Error::damaged("this JSON is not a whole report of analyze, probe or lint")
         })?;
-        let is_whole = serde_json::to_value(&report).is_ok_and(|read| holds(&read, &saved));
+        let written = serde_json::to_string_pretty(&report).and_then(|text| text.parse());
+        let is_whole = written.is_ok_and(|read| holds(&read, &saved));
         Ok(Self { as_saved: (!is_whole).then_some(saved), ..report })
     }
 }

@@ -1,4 +1,4 @@
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashSet};
 
 use super::example::one_class;
 use crate::dispatch::interface_named_in;
@@ -43,13 +43,13 @@ struct Candidate<'a> {
 
 fn check(case: &Case, out: &mut Findings) {
     let guessed = case.project.guessed_resources();
-    let of_variants: BTreeSet<_> =
+    let of_variants: HashSet<_> =
         case.project.variants().map(|(_, own)| own.class.as_str()).collect();
     let mut in_use = BTreeMap::new();
     for version in case.project.live_versions() {
         in_use.entry(version.plan_class.as_str()).or_insert(version);
     }
-    let mut taken: BTreeSet<_> =
+    let mut taken: HashSet<_> =
         classes(case).map(Class::name).chain(in_use.keys().copied()).map(str::to_owned).collect();
     for candidate in candidates(case) {
         let Candidate { name, reserves, .. } = candidate;
@@ -171,7 +171,7 @@ fn advice(case: &Case, candidate: &Candidate, better: Option<&str>) -> String {
 }
 
 /// A name that misleads nobody, that no other class has, and under which the class still exists.
-fn free_name(case: &Case, candidate: &Candidate, taken: &BTreeSet<String>) -> Option<String> {
+fn free_name(case: &Case, candidate: &Candidate, taken: &HashSet<String>) -> Option<String> {
     let reserves = candidate.reserves;
     // Where a class wants a GPU and reserves none, its type is at fault rather than its name.
     let has_cuda = candidate.in_spec.is_some_and(|class| class.has(Tag::Cuda));

@@ -1,4 +1,4 @@
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use crate::findings::prelude::*;
 use crate::findings::spec::whole_class;
@@ -39,7 +39,7 @@ fn check(case: &Case, out: &mut Findings) {
     }
     let variants = project.buda_apps.iter().flatten().flat_map(|app| &app.variants);
     let of_skipped_variants = variants.map(|variant| variant.class.as_str());
-    let used: BTreeSet<_> = project.used_classes().chain(of_skipped_variants).collect();
+    let used: HashSet<_> = project.used_classes().chain(of_skipped_variants).collect();
     let severity = if project.may_use_buda() { Note } else { Warning };
     for class in
         classes(case).filter(|class| !class.name().is_empty() && !used.contains(class.name()))

@@ -1,6 +1,6 @@
 //! The versions that `update_versions` would make of `apps/APP/VERSION/PLATFORM__CLASS/`.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::Folder;
 use super::entries;
@@ -63,7 +63,7 @@ pub struct Published<'a> {
 pub fn read(folder: &Folder, list: &ProjectList, published: Published) -> Result<Tree> {
     let folders = version_folders(&folder.listing);
     Limit::APP_VERSIONS.check(folders.len())?;
-    let rows: BTreeMap<_, _> = published.versions.iter().map(|row| (row.key(), row)).collect();
+    let rows: HashMap<_, _> = published.versions.iter().map(|row| (row.key(), row)).collect();
     let mut tree = Tree::default();
     let mut first_paths = BTreeMap::new();
     for (VersionFolder { app, version, target }, files) in folders {
@@ -158,7 +158,7 @@ fn is_beta_if_published(
     };
     let is_taken =
         |name: &&str| !name.contains('/') && *name != VERSION_FILE && !name.ends_with(".sig");
-    let mut taken: BTreeSet<_> = present.iter().copied().filter(is_taken).collect();
+    let mut taken: HashSet<_> = present.iter().copied().filter(is_taken).collect();
     let mut main_programs = 0;
     for file in described.iter().filter(|entry| entry.name == "file") {
         let name = file.fields.get("physical_name").map_or("", String::as_str);

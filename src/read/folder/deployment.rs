@@ -1,6 +1,6 @@
 //! The app versions that the database holds once `xadd` and `update_versions` have run.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{HashMap, HashSet};
 
 use super::Folder;
 use super::apps_tree::{self, Published, Tree};
@@ -55,9 +55,9 @@ fn with_changed_minimums(
 }
 
 fn added_to(rows: Vec<AppVersion>, Tree { versions: mut added, mut faults }: Tree) -> Deployment {
-    let keys: BTreeSet<_> = rows.iter().map(AppVersion::key).collect();
-    let apps: BTreeMap<_, _> = rows.iter().map(|row| (&row.app, row.settings)).collect();
-    let platforms: BTreeSet<_> = rows.iter().map(|row| &row.platform).collect();
+    let keys: HashSet<_> = rows.iter().map(AppVersion::key).collect();
+    let apps: HashMap<_, _> = rows.iter().map(|row| (&row.app, row.settings)).collect();
+    let platforms: HashSet<_> = rows.iter().map(|row| &row.platform).collect();
     added.retain(|version| !keys.contains(&version.key()));
     for version in &mut added {
         version.settings = apps.get(&version.app).copied().unwrap_or(version.settings);

@@ -1,6 +1,6 @@
 //! Which computer a new document is from, and which older one it replaces.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use super::Desk;
 use super::state::is_about_one_host;
@@ -83,7 +83,7 @@ fn is_copy(old: &Document, new: &Document) -> bool {
     }
 }
 
-fn lines(document: &Document) -> BTreeSet<&[u8]> {
+fn lines(document: &Document) -> HashSet<&[u8]> {
     glance::start_of(&document.bytes).split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).collect()
 }
 
