@@ -34,7 +34,7 @@ fn App() -> impl IntoView {
     let showing = move || if store.tab.get() == Tab::Input { "input" } else { "output" };
     view! {
         <Header/>
-        <main data-showing=showing>
+        <main data-showing=showing aria-busy=move || store.is_busy().to_string()>
             <Inputs/>
             <div id="output" class="output">
                 <div hidden=move || !matches!(store.tab.get(), Tab::Input | Tab::Result)><Outcome/></div>

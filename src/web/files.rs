@@ -83,6 +83,12 @@ pub fn parts(files: &[Picked]) -> Vec<Part> {
 
 /// Sends each file where it belongs. `side` is only for those that are not recognised.
 pub async fn take(store: Store, files: Vec<Picked>, side: Side) {
+    store.arriving.update(|drops| *drops += 1);
+    send_on(store, files, side).await;
+    store.arriving.update(|drops| *drops -= 1);
+}
+
+async fn send_on(store: Store, files: Vec<Picked>, side: Side) {
     let is_for_fleet = store.tab.get_untracked() == Tab::Fleet && side == Side::Host;
     let chosen = |all: Vec<usize>| all.into_iter().map(|index| files[index].clone()).collect();
     if files.is_empty() {

@@ -54,6 +54,8 @@ pub struct Store {
     pub notice: RwSignal<String>,
     /// The desk as it would be, had the last document been taken for the same computer's.
     pub if_same_computer: RwSignal<Option<Desk>>,
+    /// How many drops of files are still being read.
+    pub arriving: RwSignal<usize>,
     /// The user has said that the computer is their own.
     pub is_volunteer: RwSignal<bool>,
     /// Every set of files that a fleet was given. Only handles: they are read again when the project changes.
@@ -88,6 +90,7 @@ impl Store {
             tab: RwSignal::new(Tab::Input),
             notice: RwSignal::default(),
             if_same_computer: RwSignal::default(),
+            arriving: RwSignal::default(),
             is_volunteer: RwSignal::default(),
             batches: StoredValue::new_local(Vec::new()),
             downloaded_spec: StoredValue::default(),
@@ -95,14 +98,14 @@ impl Store {
         }
     }
 
-    /// The only way to change the desk, so that everything can be undone.
     pub fn change(self, action: impl FnOnce(&mut Desk) -> Step) {
         let mut desk = self.desk.get_untracked();
         let step = action(&mut desk);
         self.record(desk, step);
     }
 
-    /// Gives whether the change was made. One that drops unsaved work asks first.
+    /// The only way to change the desk, so that everything can be undone. A change that drops
+    /// unsaved work asks first. Gives whether it was made.
     pub fn record(self, desk: Desk, step: Step) -> bool {
         let is_dropped = |spec: &Arc<Vec<u8>>| desk.work().all(|kept| kept != spec);
         if !step.is_edit
@@ -241,6 +244,16 @@ impl Store {
             Analysis::Done(computed) => Some(computed.clone()),
             _ => None,
         })
+    }
+
+    /// Whether the result is still to change by itself.
+    pub fn is_busy(self) -> bool {
+        let is_working = |analysis: &Analysis| match analysis {
+            Analysis::Reading => true,
+            Analysis::Done(computed) => !computed.is_full,
+            Analysis::Empty | Analysis::Failed(_) | Analysis::Unrecognised(_) => false,
+        };
+        self.arriving.get() > 0 || self.analysis.with(is_working)
     }
 
     /// A part of the report, which tells its readers only when it changes.

@@ -8,13 +8,13 @@ import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import puppeteer from "puppeteer-core";
-import { data, findBrowser, root } from "./harness.mjs";
+import { data, findFirefox, root } from "./harness.mjs";
 
 test("Firefox: paste, drop, fix, download, link and a large log, from file://", { timeout: 180_000 }, async (context) => {
   const downloads = mkdtempSync(join(tmpdir(), "schedlens-"));
   const browser = await puppeteer.launch({
     browser: "firefox",
-    executablePath: findBrowser("FIREFOX", ["firefox", "firefox-esr"], "/Applications/Firefox.app/Contents/MacOS/firefox"),
+    executablePath: findFirefox(),
     defaultViewport: { width: 1360, height: 900 },
     extraPrefsFirefox: { "browser.download.folderList": 2, "browser.download.dir": downloads, "browser.download.alwaysOpenPanel": false },
   });

@@ -56,7 +56,7 @@ test("a dropped project folder is checked as a whole, and its password is not sh
   assert.deepEqual(await shownSummary(page), printed(dirname(project), ["check", "mine"]).fleet);
 });
 
-test("F5: hosts in subfolders go by their paths, and each bad file counts", async () => {
+test("hosts in subfolders go by their paths, and each bad file counts", async () => {
   const page = await open();
   const files = Object.fromEntries(["ann", "bob", "cy"].map((name) => [`${name}/sched_request.xml`, "x"]));
   await button(page, "Fleet").click();
@@ -66,7 +66,7 @@ test("F5: hosts in subfolders go by their paths, and each bad file counts", asyn
   assert.deepEqual([hosts, unreadable], [1, 3]);
 });
 
-test("F6: a long list, an empty folder, capitals, a missing spec and Clear are each said or handled", async () => {
+test("a long list, an empty folder, capitals, a missing spec and Clear are each said or handled", async () => {
   const page = await open();
   const request = (/** @type {number} */ number) => mac.replaceAll("Apple M2", `Apple M${number}`).replace(/<hostid>\d+/, `<hostid>${number}`);
   await button(page, "Fleet").click();

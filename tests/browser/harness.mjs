@@ -26,13 +26,16 @@ export function command(words, options) {
 }
 
 /** @param {string} setting @param {string[]} names @param {string} onMac @returns {string} */
-export function findBrowser(setting, names, onMac) {
+function findBrowser(setting, names, onMac) {
   const folders = (process.env.PATH ?? "").split(delimiter);
   const onPath = names.flatMap((name) => folders.map((folder) => join(folder, name)));
   const found = [process.env[setting] ?? "", ...onPath, onMac].find(existsSync);
   if (!found) throw new Error(`Install ${names[0]}, or set ${setting} to its path.`);
   return found;
 }
+
+export const findChromium = () => findBrowser("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"], "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome");
+export const findFirefox = () => findBrowser("FIREFOX", ["firefox", "firefox-esr"], "/Applications/Firefox.app/Contents/MacOS/firefox");
 
 async function serve() {
   const server = createServer((request, response) => {
@@ -45,8 +48,7 @@ async function serve() {
 
 export async function start() {
   const { server, address } = await serve();
-  const executablePath = findBrowser("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"], "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome");
-  const browser = await chromium.launch({ executablePath, args: ["--disable-quic"] });
+  const browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-quic"] });
   return {
     address,
     /**

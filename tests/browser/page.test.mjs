@@ -63,7 +63,7 @@ test("the page and the command give the same report", async () => {
   await page.fill("#spec", data(spec));
   await drop(page, "header", { "versions.tsv": data(versions) });
   await page.getByText("App versions: what is sent").click();
-  await page.locator(".section").getByText("sieve version 100 (opencl_apple_gpu)").first().waitFor();
+  await page.locator(".section").getByText("sieve version 1.00 (opencl_apple_gpu)").first().waitFor();
   await page.locator(".fix").first().waitFor();
   await button(page, "Share").click();
   await button(page, "Copy as JSON").click();
@@ -349,7 +349,10 @@ for (const colorScheme of /** @type {const} */ (["light", "dark"])) {
       if (width < 800) await button(page, "Input").click();
       await page.fill("#host", data("planted/s78/event_log.txt"));
       await button(page, "Result").click();
-      await page.locator("#projects").waitFor();
+      await page.locator("#timeline").waitFor();
+      await check();
+      await page.locator(".ways input").first().setInputFiles(dataPath("lifelike/l38/data"));
+      await page.locator("#checklist").waitFor();
       await check();
       for (const name of ["Build a class", "Fleet", "Reference", "Examples", "Share"]) {
         await button(page, name).click();

@@ -20,7 +20,7 @@ async function applyFirstFix(page) {
   await button(page, "Apply").click();
 }
 
-test("P1: documents add up, and each can be removed", async () => {
+test("documents add up, and each can be removed", async () => {
   const page = await open();
   await drop(page, "#host", { "request.xml": mac });
   await verdictSays(page, "is eligible");
@@ -31,7 +31,7 @@ test("P1: documents add up, and each can be removed", async () => {
   await finding(page, "apple-model-type").waitFor();
 });
 
-test("P2: Undo goes one step back, and Redo forward", async () => {
+test("Undo goes one step back, and Redo forward", async () => {
   const page = await open();
   await page.fill("#spec", faultySpec);
   await applyFirstFix(page);
@@ -47,7 +47,7 @@ test("P2: Undo goes one step back, and Redo forward", async () => {
   assert.equal(await page.inputValue("#host"), `${mac}abc`);
 });
 
-test("P3: neither a large paste nor a key behind it wipes anything", async () => {
+test("neither a large paste nor a key behind it wipes anything", async () => {
   const page = await open();
   await page.fill("#host", mac);
   await paste(page, "#host", largeLog);
@@ -58,7 +58,7 @@ test("P3: neither a large paste nor a key behind it wipes anything", async () =>
   await finding(page, "documents-disagree").waitFor();
 });
 
-test("P4: one key in a Latin-1 spec with CRLF changes one byte", async () => {
+test("one key in a Latin-1 spec with CRLF changes one byte", async () => {
   const page = await open();
   const file = Buffer.from(faultySpec.replace("<plan_classes>", "<plan_classes>\n<!-- M\xfcller -->").replaceAll("\n", "\r\n"), "latin1");
   await drop(page, "#spec", { "spec.xml": file });
@@ -68,13 +68,13 @@ test("P4: one key in a Latin-1 spec with CRLF changes one byte", async () => {
   assert.deepEqual(await download(page, "Download"), Buffer.concat([file, Buffer.from(" ")]));
 });
 
-test("P5: the builder adds its classes to the spec, and says where to publish", async () => {
+test("the builder adds its classes to the spec, and says where to publish", async () => {
   const page = await open();
   const spec = data("dispatch/specs/recipe.xml");
   await page.fill("#spec", spec);
   await button(page, "Build a class").click();
-  await says(page, "already has a class opencl_apple_gpu");
-  await page.getByLabel("Interface").selectOption("Both, and Metal wins");
+  await says(page, "<name>opencl_apple_gpu_v2<");
+  await page.getByLabel("Interface").selectOption("Metal, and else OpenCL");
   await page.getByLabel("Class's own name").fill("v2");
   await page.getByLabel("App's name").fill("sieve");
   await page.getByLabel("cpu_frac").fill("0.01");
@@ -86,7 +86,7 @@ test("P5: the builder adds its classes to the spec, and says where to publish", 
   assert.match(added, /metal_apple_gpu_v2[^]*<cpu_frac>0.01[^]*opencl_apple_gpu_v2/);
 });
 
-test("P6: a rename does what its preview showed", async () => {
+test("a rename does what its preview showed", async () => {
   const page = await open();
   await button(page, "Chosen, and never sent").click();
   await page.getByText("Preview fix").click();
@@ -96,7 +96,7 @@ test("P6: a rename does what its preview showed", async () => {
   assert.equal(await page.locator("#verdict .sentence").innerText(), promised);
 });
 
-test("P7: a what-if is named beside the verdict and kept out of the reply, and another host is free of it", async () => {
+test("a what-if is named beside the verdict and kept out of the reply, and another host is free of it", async () => {
   const page = await open();
   await button(page, "A Mac on client 7.x").click();
   await page.getByLabel("Client", { exact: true }).selectOption("8.2.15");
@@ -109,7 +109,7 @@ test("P7: a what-if is named beside the verdict and kept out of the reply, and a
   assert.deepEqual([await chips(page), await page.locator(".assumes .chip").count()], [["paste"], 0]);
 });
 
-test("P8: each evidence link shows its own place, under its file's name and line", async () => {
+test("each evidence link shows its own place, under its file's name and line", async () => {
   const page = await open();
   await drop(page, "header", { "request.xml": mac, "log.txt": oldMacLog });
   const links = finding(page, "documents-disagree").locator(".link");
@@ -124,7 +124,7 @@ test("P8: each evidence link shows its own place, under its file's name and line
   }
 });
 
-test("P9: a saved report has no live controls, and a facts file shows its spec and what-ifs", async () => {
+test("a saved report has no live controls, and a facts file shows its spec and what-ifs", async () => {
   const page = await open();
   await button(page, "A Mac on client 7.x").click();
   await page.getByLabel("Client", { exact: true }).selectOption("8.2.15");
@@ -142,7 +142,7 @@ test("P9: a saved report has no live controls, and a facts file shows its spec a
   assert.match(await other.inputValue("#spec"), /opencl_apple_gpu/);
 });
 
-test("P10: a folder of 140 files is read whole, and one that the browser hides gets a message", async () => {
+test("a folder of 140 files is read whole, and one that the browser hides gets a message", async () => {
   const request = (/** @type {number} */ id) => mac.replace(/<hostid>\d+/, `<hostid>${id}`);
   const requests = folder("all", Object.fromEntries(Array.from({ length: 140 }, (_, index) => [`${index}_1_sched_request.xml`, request(index + 1)])));
   const page = await open();
@@ -153,7 +153,7 @@ test("P10: a folder of 140 files is read whole, and one that the browser hides g
   await fromDisk.getByText(/140 hosts from 140 requests|Use Open folder/).waitFor();
 });
 
-test("P11: on a phone the verdict and the evidence come into view, and Back changes the tab", async () => {
+test("on a phone the verdict and the evidence come into view, and Back changes the tab", async () => {
   const page = await open({ viewport: { width: 360, height: 640 }, hasTouch: true });
   const isInView = (/** @type {string} */ selector) =>
     page.waitForFunction((selector) => {
@@ -172,7 +172,7 @@ test("P11: on a phone the verdict and the evidence come into view, and Back chan
   assert.equal(await page.locator("#host").locator("visible=true").inputValue(), mac);
 });
 
-test("P12: neither Share nor a reload gives the previous host", async () => {
+test("neither Share nor a reload gives the previous host", async () => {
   const page = await open({ url: site.address + data("../formats/link-1.txt").trim() });
   await verdictSays(page, "preferences are set not to use");
   const couldShare = await page.evaluate(async (log) => {
@@ -187,7 +187,7 @@ test("P12: neither Share nor a reload gives the previous host", async () => {
   await says(page, "Try an example");
 });
 
-test("P13: the focus stays when a box is emptied, a chip removed or a fact supplied", async () => {
+test("the focus stays when a box is emptied, a chip removed or a fact supplied", async () => {
   const page = await open();
   await button(page, "A healthy Mac").click();
   await button(page, "app versions").click();
@@ -205,7 +205,7 @@ test("P13: the focus stays when a box is emptied, a chip removed or a fact suppl
   assert.equal(await focused(page), "verdict");
 });
 
-test("P14: a wrong number, a cut matrix and unsaved fixes are each said", async () => {
+test("a wrong number, a cut matrix and unsaved fixes are each said", async () => {
   const page = await open();
   await button(page, "Build a class").click();
   for (const typed of ["1536.5", "-5"]) {
@@ -225,7 +225,7 @@ test("P14: a wrong number, a cut matrix and unsaved fixes are each said", async 
   await (await asked).dismiss();
 });
 
-test("P15: Share shows what the link holds, with and without the project's files", async () => {
+test("Share shows what the link holds, with and without the project's files", async () => {
   const page = await open();
   await button(page, "A healthy Mac").click();
   await settled(page);
@@ -237,7 +237,7 @@ test("P15: Share shows what the link holds, with and without the project's files
   assert.doesNotMatch(await page.locator(".preview").innerText(), /min_gpu_ram_mb/);
 });
 
-test("P16: a browser that cannot post a compiled module still reads a large log", async () => {
+test("a browser that cannot post a compiled module still reads a large log", async () => {
   const page = await open();
   await page.evaluate(() => {
     const post = Worker.prototype.postMessage;
@@ -292,6 +292,7 @@ test("a data directory gives the command's problems, and its link keeps their ti
   const page = await open();
   await dropPaths(page, "#host", [dataPath("lifelike/l03/data")]);
   await verdictSays(page, "There is more to mend");
+  await page.getByText("Problems and their times").click();
   await page.getByRole("row", { name: /FoldGrid no answer 6 times, 2026-11-07 09:19/ }).waitFor();
   await button(page, "account.xml").click();
   assert.match(await page.inputValue("#host"), /<authenticator>\*+</);
