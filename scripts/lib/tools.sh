@@ -57,6 +57,8 @@ use_page_tools() {
   CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS=$(for sources in "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*; do
     printf -- '--remap-path-prefix=%s=crates ' "$sources"
   done)
+  # Leptos then compiles each kind of view once, which makes the page 3% smaller.
+  CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS+="--cfg erase_components"
   [ -z "${NO_COLOR:-}" ] || export NO_COLOR=true
 }
 

@@ -42,9 +42,12 @@ pub fn devices(report: &Report) -> Vec<Block> {
 
 /// A Linux client gives its distribution in both the name and the version of its system.
 fn without_repeats(os: &str) -> String {
-    let mut words: Vec<_> = os.split(' ').collect();
-    words.dedup();
-    words.join(" ")
+    let rest = os.strip_prefix("Linux ").unwrap_or_default();
+    let mut splits = rest.match_indices(' ').map(|(space, _)| rest.split_at(space + 1));
+    match splits.find(|(distribution, version)| version.starts_with(distribution)) {
+        Some((_, version)) => format!("Linux {version}"),
+        None => os.to_owned(),
+    }
 }
 
 fn gpu_row(gpu: &Gpu) -> Vec<String> {
