@@ -79,6 +79,7 @@ export function folder(name, files) {
  * @param {Page} page @param {string} selector @param {string[]} files
  */
 export async function dropPaths(page, selector, files) {
+  await page.locator(selector).scrollIntoViewIfNeeded();
   const box = await page.locator(selector).boundingBox();
   assert.ok(box);
   const session = await page.context().newCDPSession(page);

@@ -347,7 +347,7 @@ for (const colorScheme of /** @type {const} */ (["light", "dark"])) {
       await settled(page);
       await check();
       if (width < 800) await button(page, "Input").click();
-      await page.fill("#host", data("planted/s78/event_log.txt"));
+      await page.fill("#host", data("lifelike/l03/data/stdoutdae.txt"));
       await button(page, "Result").click();
       await page.locator("#timeline").waitFor();
       await check();

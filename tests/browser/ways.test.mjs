@@ -44,7 +44,7 @@ test("a mark of the timeline leads to its line, by keyboard too", async () => {
   await page.keyboard.press("ArrowRight");
   await page.keyboard.press("Enter");
   assert.match(await page.locator(".told").innerText(), /No answer\. 2026-11-07 09:58: last seen/);
-  assert.match(await page.locator(".pane.host .marked").first().innerText(), /09:58.*Scheduler request failed/);
+  assert.match(await page.locator(".pane.host .marked").first().innerText(), /09:58.*Scheduler request to .* failed/);
   await page.keyboard.press("ArrowUp");
   assert.match(await focused(page), /^mark-/);
 });

@@ -138,6 +138,7 @@ test("a saved report has no live controls, and a facts file shows its spec and w
   await says(other, "A saved report, shown as it was made");
   assert.equal(await other.getByLabel("Server").locator("visible=true").count(), 0);
   await drop(other, "header", { "facts.json": facts });
+  await button(other, "shared facts").waitFor();
   await says(other, "client = 8.2.15");
   assert.match(await other.inputValue("#spec"), /opencl_apple_gpu/);
 });
