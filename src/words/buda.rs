@@ -14,7 +14,7 @@ pub fn crash(crash: Crash) -> Why {
         Crash::OnClass(..) => (
             format!("Server 1.6 cannot read a BUDA variant with a plan class, such as {file}."),
             "Move every variant with a class out of buda_apps/, or build the scheduler with \
-             BOINC's commit 90ad85c092. For such a build, check with --server master."
+             BOINC's commit 90ad85c092. For such a build, choose the server master."
                 .to_owned(),
         ),
         Crash::OnField(.., field) => (

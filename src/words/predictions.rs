@@ -36,7 +36,7 @@ pub fn doubt(case: &Case, doubt: Doubt, terms: &Terms) -> Account {
             "not in the input",
             format!("It may be that {}.", gate_clause(case, row, gate)),
             match gate {
-                Gate::RoomTaken { .. } => "Give a job's size with --set job_fpops=N.",
+                Gate::RoomTaken { .. } => "Give a job's size, as the fact job_fpops.",
                 Gate::Locality => "Only the project's scheduler.log can tell.",
                 _ => "Add the scheduler request, which tells the rest.",
             },

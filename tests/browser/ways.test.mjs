@@ -22,6 +22,7 @@ test("a volunteer opens their folder, and gets a checklist that speaks to them",
   await verdictSays(page, "Who acts: you.");
   assert.equal(await page.locator('#checklist [data-tone="error"]').count(), 3);
   assert.equal(await page.locator("#reply").isVisible(), false);
+  assert.match(await page.inputValue("#host"), /Starting BOINC client/);
   assert.deepEqual(await page.locator("#projects .outcome").allTextContents(), ["a task is suspended", "no new tasks", "no answer"]);
 });
 

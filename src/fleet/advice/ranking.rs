@@ -58,24 +58,28 @@ impl Advice {
         apply_replacements(spec, &self.edits)
     }
 
+    #[cfg(feature = "cli")]
     pub fn in_words(&self) -> String {
+        sentences(&[&format!("{}. {}.", self.effect(), self.title), &self.grounds()])
+    }
+
+    pub fn effect(&self) -> String {
         let hosts = match (self.gains, self.loses) {
             (gains, 0) => format!("+{}", count(gains, "host")),
             (0, loses) => format!("-{}", count(loses, "host")),
             (gains, loses) => format!("+{gains} and -{}", count(loses, "host")),
         };
+        let speed = figure(self.teraflops, if self.teraflops < 10.0 { 1 } else { 0 });
+        format!("{hosts}, about {speed} TFLOPS")
+    }
+
+    pub fn grounds(&self) -> String {
         let models = if self.models.is_empty() {
             String::new()
         } else {
             format!("Such as {}.", and_list(&self.models))
         };
-        let speed = figure(self.teraflops, if self.teraflops < 10.0 { 1 } else { 0 });
-        sentences(&[
-            &format!("{hosts}, about {speed} TFLOPS. {}.", self.title),
-            &self.reason,
-            &models,
-            &self.caveat,
-        ])
+        sentences(&[&self.reason, &models, &self.caveat])
     }
 }
 

@@ -47,7 +47,6 @@ pub fn Fleet() -> impl IntoView {
     view! {
         <section id="fleet" class="stack" tabindex="-1">
             <h2 class="page-title">"Fleet"</h2>
-            <p>"See who gets no work and why, which cards fail, and what a change would do."</p>
             <Hosts/>
             <Comparison active_days/>
             {outcome}
@@ -73,7 +72,10 @@ fn Hosts() -> impl IntoView {
     let names = move || batches(store).into_iter().map(|batch| batch.name).collect::<Vec<_>>();
     view! {
         <div class="drop">
-            <p>"Drop a scheduler.log, the host table or host.gz, the result table, or a folder of requests. Until then, simulated hosts stand in."</p>
+            <p hidden=move || !names().is_empty()>
+                "See who gets no work and why, which cards fail, and what a change would do. "
+                "Drop a scheduler.log, the host table or host.gz, the result table, or a folder of requests. Until then, simulated hosts stand in."
+            </p>
             <div class="actions">
                 <FileButton label="Choose files" on_pick/>
                 <FileButton label="Choose a folder" takes_folder=true on_pick/>

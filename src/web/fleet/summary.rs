@@ -63,5 +63,12 @@ fn piece_of_advice(advice: &Advice, spec: &[u8]) -> AnyView {
             </Fold>
         }
     });
-    view! { <li>{advice.in_words()}{preview}</li> }.into_any()
+    view! {
+        <li>
+            <strong>{advice.title.clone()}</strong>" "<span class="badge">{advice.effect()}</span>
+            <p>{advice.grounds()}</p>
+            {preview}
+        </li>
+    }
+    .into_any()
 }

@@ -119,8 +119,11 @@ impl Desk {
         for (entry, bytes) in directory.files {
             self.put(Document::of_entry(entry, bytes));
         }
+        let shown =
+            ["stdoutdae.txt", "client_state.xml"].into_iter().find_map(|name| self.named(name));
+        let document = shown.map(|document| document.name.clone());
         let place = if had_host { ", in place of the documents that were here" } else { "" };
-        Step { is_new_case: true, ..Step::default() }
+        Step { document, is_new_case: true, ..Step::default() }
             .telling(format!("Read BOINC's data directory{place}."))
     }
 
