@@ -132,9 +132,12 @@ pub fn confirm(question: &str) -> bool {
 
 /// On a phone the whole page scrolls, and each tab starts at its top anyway.
 pub fn scroll_result_to_top() {
-    if let Some(output) = element("output") {
-        output.set_scroll_top(0);
-    }
+    // Not at once, which would lay the old result out once more.
+    request_animation_frame(|| {
+        if let Some(output) = element("output") {
+            output.set_scroll_top(0);
+        }
+    });
 }
 
 /// Scrolls no further than it must.

@@ -88,7 +88,7 @@ globalThis.schedlensShell = {
         (data === null ? reject : resolve)(data);
       };
       own.onerror = reject;
-      own.postMessage({ module, desk, texts });
+      own.postMessage({ module, desk, texts }, texts.map(({ buffer }) => buffer));
     });
   },
 

@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use gloo::timers::future::TimeoutFuture;
 use js_sys::Uint8Array;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -17,6 +18,8 @@ use crate::workbench::analysis::Computed;
 const FAILURE: &str = "The analysis failed, perhaps for lack of memory. Your text is kept; the command can read larger files.";
 
 pub async fn analyse(desk: &Desk) -> Result<Computed, String> {
+    // The paste's own frame is long enough.
+    TimeoutFuture::new(0).await;
     let texts =
         desk.documents.iter().map(|document| Uint8Array::from(document.bytes.as_slice())).collect();
     let answer = browser::run_in_worker(&render::json(desk), texts).await;
