@@ -39,7 +39,8 @@ class User {
   async click(name) {
     const find = (/** @type {string} */ name) =>
       [...document.querySelectorAll("button, summary")].find((own) => own.checkVisibility() && own.textContent?.startsWith(name));
-    await (await this.page.waitForFunction(find, {}, name)).evaluate((own) => /** @type {HTMLElement} */ (own).click());
+    const found = /** @type {import("puppeteer-core").ElementHandle<HTMLElement>} */ (await this.page.waitForFunction(find, {}, name));
+    await found.evaluate((own) => own.click());
   }
 
   /** As the browser does it: the box takes what the page leaves to it. @param {string} id @param {string} text */
