@@ -210,7 +210,11 @@ fn pending(log: &Document, file: &Document) -> Option<HostEvent> {
         log.host.gpus.iter().any(|gpu| (gpu.card.group, gpu.number) == (group, number))
     });
     let has_other_options = in_force != ClientOptions::shown_by(&file.host);
-    let has_new_exclusion = written.iter().any(|one| !read.contains(one));
+    // A log does not give the address of a project that was added after its start.
+    let is_read = |(url, exclusion): &(Option<String>, _)| {
+        read.iter().any(|(own, logged)| logged == exclusion && (own.is_none() || own == url))
+    };
+    let has_new_exclusion = !written.iter().all(is_read);
     (has_other_options || has_new_exclusion)
         .then_some(HostEvent::ConfigPending { needs_restart: has_other_options })
 }

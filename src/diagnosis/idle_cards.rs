@@ -4,7 +4,7 @@ use super::exchanges::may_feed;
 use super::holds::exclusions_of;
 use crate::case::Case;
 use crate::client::{Curb, DeviceLoad};
-use crate::host::{Attachment, Cause, Coproc, Gpu, Host, HostEvent, Seen};
+use crate::host::{Attachment, Cause, Coproc, Gpu, HoldReason, Host, HostEvent, Seen, Trouble};
 
 #[derive(Clone, Copy)]
 pub enum IdleCard<'a> {
@@ -15,6 +15,8 @@ pub enum IdleCard<'a> {
     },
     /// A limit keeps every task off it.
     Limited(&'a DeviceLoad<'a>),
+    /// The limit is gone from the file, and the client still keeps to it.
+    OldLimit,
 }
 
 impl IdleCard<'_> {
@@ -22,6 +24,7 @@ impl IdleCard<'_> {
         match self {
             Self::LeftOut(_) => Cause::LesserGpuUnused,
             Self::Excluded { .. } => Cause::DeviceExcluded,
+            Self::OldLimit => Cause::MaxConcurrent,
             Self::Limited(load) => match load.curb {
                 Some(Curb::Cpus { .. }) => Cause::CpuLimit,
                 Some(Curb::Memory) => Cause::Memory,
@@ -44,7 +47,8 @@ pub fn find<'a>(
         .map(|load| Seen { what: IdleCard::Limited(load), at: load.at });
     lesser
         .chain(excluded(case, attachment, gpu))
-        .chain(limited.filter(|_| has_working_card(case, gpu)))
+        .chain(limited.filter(|_| working_cards(case, gpu) > 0))
+        .chain(old_limit(case, attachment, gpu))
         .collect()
 }
 
@@ -106,7 +110,20 @@ pub fn limited<'a>(
     })
 }
 
-/// Whether any card of this kind has a task to run.
-pub fn has_working_card(case: &Case, gpu: &Coproc) -> bool {
-    case.loads.iter().any(|load| load.tasks > 0 && load.device.card.group == gpu.group)
+/// The log tells of a limit, and the state shows fewer cards at work than the files would feed.
+fn old_limit<'a>(case: &Case, attachment: &Attachment, gpu: &Coproc) -> Option<Seen<IdleCard<'a>>> {
+    let mut episodes = attachment.history.episodes.iter();
+    let limit = episodes.find(|one| one.trouble == Trouble::Held(HoldReason::MaxConcurrent))?;
+    let batches = case.scenario.attachments.all.iter().flat_map(Attachment::batches);
+    let own = batches.filter(|batch| batch.processor.is(Some(gpu)));
+    let busy_cards =
+        own.map(|batch| batch.running as f64 * batch.gpus).sum::<f64>().ceil() as usize;
+    (1..working_cards(case, gpu))
+        .contains(&busy_cards)
+        .then_some(Seen { what: IdleCard::OldLimit, at: limit.times.last_at })
+}
+
+/// The cards of this kind that have a task to run, by the files as they are.
+pub fn working_cards(case: &Case, gpu: &Coproc) -> usize {
+    case.loads.iter().filter(|load| load.tasks > 0 && load.device.card.group == gpu.group).count()
 }

@@ -1,7 +1,7 @@
 //! Tasks that arrive and cannot run.
 
 use super::holds::stranding_exclusion;
-use super::idle_cards::{IdleCard, has_working_card, limited};
+use super::idle_cards::{IdleCard, limited, working_cards};
 use crate::apps::Lookup;
 use crate::case::Case;
 use crate::client::DeviceLoad;
@@ -37,6 +37,8 @@ pub enum TaskFault<'a> {
     Setback(Setback),
     /// A limit or a share keeps them off this card, and no other has any.
     Limited(&'a DeviceLoad<'a>),
+    /// The file is mended, and each task is still booked for this many cards.
+    OldShare(f64),
 }
 
 /// Tasks whose processor is not told are held against a GPU only if it may have had any.
@@ -67,8 +69,16 @@ pub fn kept_waiting<'a>(
     attachment: &Attachment,
     gpu: &Coproc,
 ) -> Option<Seen<TaskFault<'a>>> {
-    let load = limited(case, attachment, gpu).next().filter(|_| !has_working_card(case, gpu))?;
-    Some(Seen { what: TaskFault::Limited(load), at: load.at })
+    let cards = working_cards(case, gpu);
+    if cards == 0 {
+        let load = limited(case, attachment, gpu).next()?;
+        return Some(Seen { what: TaskFault::Limited(load), at: load.at });
+    }
+    let own = || attachment.batches().filter(|batch| batch.processor.is(Some(gpu)));
+    let share = own().map(|batch| batch.gpus).reduce(f64::min)?;
+    let limit = attachment.app_limits.iter().rfind(|limit| limit.what.gpu_usage.is_some())?;
+    (share > cards as f64 && own().all(|batch| batch.running == 0))
+        .then_some(Seen { what: TaskFault::OldShare(share), at: limit.at })
 }
 
 /// The GPU types that tasks or app versions need, and that the client lacks or calls missing.
@@ -147,6 +157,7 @@ impl<'a> TaskFault<'a> {
             | Self::NoVersion => (Cause::TaskFailed, Actor::Volunteer),
             Self::Setback(setback) => setback.mishap.cause_and_actor(),
             Self::Limited(load) => (IdleCard::Limited(load).cause(), Actor::Volunteer),
+            Self::OldShare(_) => (Cause::AppConfigGpuUsage, Actor::Volunteer),
             Self::MisleadingName(_) => (Cause::ClassName, Actor::Admin),
             Self::AppRefused { .. } => (Cause::TaskFailed, Actor::Admin),
             Self::LookupFailed { .. } | Self::Failed { .. } => {

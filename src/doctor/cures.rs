@@ -2,7 +2,7 @@
 
 use super::Examination;
 use crate::case::Case;
-use crate::diagnosis::{Diagnosis, HostStop, Obstacle, ProjectDiagnosis};
+use crate::diagnosis::{Diagnosis, HostStop, IdleCard, Obstacle, ProjectDiagnosis};
 use crate::error::Result;
 use crate::host::{Activity, HoldReason, HostEvent, Pause, PauseReason};
 use crate::report::offers::{Offer, Request, offers};
@@ -72,6 +72,7 @@ impl Examination {
                         activity,
                         reason: PauseReason::UserRequest,
                     })) => Some(Call::resume(activity)),
+                    Obstacle::IdleCard(IdleCard::OldLimit) => Some(Call::read_configuration()),
                     Obstacle::Held(reason) => self.lift(reason, project, case),
                     _ => None,
                 };

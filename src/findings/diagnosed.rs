@@ -197,7 +197,7 @@ fn rule_for_task_fault(fault: TaskFault) -> &'static Rule {
         TaskFault::Failed { .. } | TaskFault::Lacked(_) | TaskFault::Setback(_) => {
             &app::task_failed::RULE
         }
-        TaskFault::Limited(_) => &host::gpu_idle::RULE,
+        TaskFault::Limited(_) | TaskFault::OldShare(_) => &host::gpu_idle::RULE,
     }
 }
 

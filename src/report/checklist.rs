@@ -45,7 +45,7 @@ pub fn between(before: Vec<Checked>, diagnosis: &Diagnosis, behind: Vec<Checked>
 pub fn of_files(diagnosis: &Diagnosis) -> Vec<Checked> {
     let cards = diagnosis.case.host.gpus.iter().map(|gpu| line(CARD, Mark::Ok, card_name(gpu)));
     let step = "Look at the Tasks tab of BOINC Manager, where a GPU task names its GPU. \
-                The command `schedlens doctor` also checks the driver."
+                The command \"schedlens doctor\" also checks the driver."
         .to_owned();
     let running = Checked {
         step,

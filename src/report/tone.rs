@@ -24,6 +24,9 @@ impl Tone {
 impl Verdict {
     pub(crate) fn headline(&self) -> &'static str {
         match self.outcome {
+            Outcome::Eligible if self.seen && self.actor != Actor::Nobody => {
+                "Gets GPU tasks, but needs a change"
+            }
             Outcome::Eligible if self.seen && self.cause.is_none() => "Gets GPU tasks",
             Outcome::Eligible if self.seen => "Needs no more tasks",
             Outcome::Eligible if self.checked => "Eligible",

@@ -18,6 +18,11 @@ pub fn idle_card(card: IdleCard, host: &Host) -> Why {
             remove_exclusion("If that is not intended, remove", Setup::of(host)),
         ),
         IdleCard::Limited(load) => curbed(load, host),
+        IdleCard::OldLimit => Why::new(
+            "app_config.xml is not yet read",
+            "A card is idle: BOINC still keeps to a limit that app_config.xml no longer sets.",
+            read_config_files(),
+        ),
     }
 }
 

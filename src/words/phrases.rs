@@ -35,11 +35,14 @@ pub fn decapitalised(text: &str) -> String {
     if is_ordinary { first.to_ascii_lowercase() + &text[first.len()..] } else { text.to_owned() }
 }
 
+/// The name of a tag or file keeps its case.
 pub fn capitalised(text: &str) -> String {
-    let mut characters = text.chars();
-    characters.next().map_or_else(String::new, |first| {
-        first.to_ascii_uppercase().to_string() + characters.as_str()
-    })
+    let mut text = text.to_owned();
+    let is_name = text.split(' ').next().is_some_and(|word| word.contains('_'));
+    if let Some(first) = text.get_mut(..1).filter(|_| !is_name) {
+        first.make_ascii_uppercase();
+    }
+    text
 }
 
 /// `a, b and c`, or the first few and how many more there are.

@@ -18,7 +18,7 @@ pub fn setback(Setback { mishap, in_a_row, .. }: Setback) -> Why {
         Mishap::DownloadFailed => Why::new(
             "download given up",
             format!("A download failed for good{times}, so the tasks that need the file cannot run."),
-            format!("See that the server has the file that the event log names. {NOTHING_LOST}"),
+            format!("The project's admin should see that the server has the file that the event log names. {NOTHING_LOST}"),
         )
         .for_volunteer(NOTHING_LOST),
         Mishap::FileRefused => Why::new(
@@ -88,7 +88,9 @@ pub fn setback(Setback { mishap, in_a_row, .. }: Setback) -> Why {
         Mishap::Postponed => Why::new(
             "task postponed",
             format!("The app could not go on, and a task was postponed{times}."),
-            "BOINC starts it again later. The app's reason is in that line of the event log.",
+            "The event log gives the app's reason behind the word \"postponed\". \
+             If that is memory, close other programs that use the GPU, and run one task at a time on it. \
+             If it is a lock, restart the computer. Report any other on the project's forum.",
         ),
     }
 }

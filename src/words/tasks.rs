@@ -46,6 +46,13 @@ pub fn task_fault(fault: TaskFault, host: &Host) -> Why {
         TaskFault::Lacked(lack) => lacked(lack, setup),
         TaskFault::Setback(setback) => super::setback(setback),
         TaskFault::Limited(load) => super::curbed(load, host),
+        TaskFault::OldShare(share) => Why::new(
+            "needs a restart",
+            format!(
+                "Each still waits for {share} whole GPUs, although app_config.xml has been changed."
+            ),
+            super::capitalised(&setup.restart()) + ".",
+        ),
         TaskFault::NoVersion => Why::new(
             "no usable app version",
             "BOINC has no app version that fits them, and throws them away.",

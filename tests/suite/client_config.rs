@@ -141,3 +141,23 @@ fn no_damage_to_a_file_panics_or_mends_without_end() {
     };
     TestRunner::new(config).run(&files, check).unwrap();
 }
+
+#[test]
+fn a_mended_file_is_no_cure_until_the_client_has_it() {
+    for (host, step) in [("l01", "Read config files"), ("l38", "Restart BOINC")] {
+        let directory = copy_of(&[&format!("lifelike/{host}/data")]);
+        let before = report_of(directory.path()).verdict;
+        let fix = command("doctor --offline --fix --yes --data-dir").arg(directory.path()).output();
+        assert!(split(fix.unwrap()).2.contains("Done."));
+        let after = report_of(directory.path());
+        assert_eq!((after.verdict.cause, after.verdict.actor), (before.cause, before.actor));
+        assert!(after.verdict.sentence.contains(step), "{}", after.verdict.sentence);
+        assert_eq!(after.config_fixes, []);
+    }
+}
+
+#[test]
+fn an_exclusion_for_a_project_that_was_added_during_the_log_is_seen_to_be_read() {
+    let report = report_of(&path("lifelike/l32/data"));
+    assert!(!codes(&report).contains(&"config-pending"), "{:?}", codes(&report));
+}

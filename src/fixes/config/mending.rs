@@ -3,6 +3,7 @@
 use super::Wish;
 use super::editor::Editor;
 use crate::case::{Case, Configuration, HostText, Input, Intake, Scenario};
+use crate::client::Curb;
 use crate::diagnosis::Diagnosis;
 use crate::error::{Error, Result};
 use crate::host::{ConfigFault, ConfigFile, Group};
@@ -26,7 +27,7 @@ pub struct MendedFile {
     /// What was wrong or asked for, in sentences.
     pub changes: Vec<String>,
     pub needs_restart: bool,
-    /// The tasks on each device once this file and those before it are changed.
+    /// The tasks on each device once this file and those before it are changed. Empty if none is on hand.
     pub tasks_at_once: Vec<(Group, i64, u32)>,
 }
 
@@ -97,8 +98,10 @@ fn note(
     changes.splice(0..0, earlier.iter().flat_map(|earlier| earlier.changes.iter().cloned()));
     changes.dedup();
     let loads = |case: &Case| {
+        let has_tasks = case.loads.iter().any(|load| load.curb != Some(Curb::NoTasks));
         case.loads
             .iter()
+            .filter(|_| has_tasks)
             .map(|load| (load.device.card.group, load.device.number, load.tasks))
             .collect()
     };
