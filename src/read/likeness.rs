@@ -1,7 +1,8 @@
 //! Whether two documents are about one computer. None of this enters the facts.
 
+use super::client_config::Content;
 use super::{Computer, Document, Kind};
-use crate::host::{Group, Host, Os};
+use crate::host::{Group, Host, Os, Version};
 
 /// What tells one computer from another, as far as a document shows it.
 #[derive(Clone, Default, PartialEq)]
@@ -14,6 +15,10 @@ pub struct Sketch {
     os: Option<Os>,
     cpu: Option<String>,
     gpus: Vec<(Group, String)>,
+    client: Option<Version>,
+    memory: Option<f64>,
+    /// The apps that an `app_config.xml` names, which tell whose it is.
+    pub apps: Vec<String>,
 }
 
 /// From the most to the least telling.
@@ -21,13 +26,20 @@ pub struct Sketch {
 pub enum Likeness {
     Other,
     Same,
+    /// They differ in what one computer can change.
+    Changed,
     Unknown,
 }
 
 impl Sketch {
     pub(super) fn of(document: &Document) -> Self {
+        let entries = match document.config.as_ref().map(|text| &text.content) {
+            Some(Content::Apps(apps)) => &apps.entries[..],
+            _ => &[],
+        };
         Self {
             kind: Some(document.kind),
+            apps: entries.iter().filter_map(|entry| Some(entry.name.clone()?.value)).collect(),
             computer: document.computer.clone(),
             ..Self::of_facts(&document.host)
         }
@@ -42,6 +54,9 @@ impl Sketch {
             os: host.os(),
             cpu: host.machine.cpu_name().get().cloned(),
             gpus: host.all_cards().map(|card| (card.group, card.name().to_owned())).collect(),
+            client: host.machine.client.value(),
+            memory: host.machine.memory.amount(),
+            apps: Vec::new(),
         }
     }
 
@@ -67,9 +82,18 @@ impl Sketch {
             Likeness::Other
         } else if name == Some(true) || ids == Some(true) {
             Likeness::Same
+        } else if [agree(&self.client, &other.client), self.memory_agrees(other)]
+            .contains(&Some(false))
+        {
+            Likeness::Changed
         } else {
             Likeness::Unknown
         }
+    }
+
+    /// Each kind of document rounds it in its own way.
+    fn memory_agrees(&self, other: &Self) -> Option<bool> {
+        self.memory.zip(other.memory).map(|(own, other)| (own - other).abs() < 0.1 * own.max(other))
     }
 
     /// A request has only the id at its own project.

@@ -98,7 +98,7 @@ async fn send_on(store: Store, files: Vec<Picked>, side: Side) {
         match part {
             Part::Project { root } => match read_folder(&files, &root).await {
                 Ok(folder) => store.change(|desk| {
-                    desk.put_folder(folder);
+                    desk.put_folder(&root, folder);
                     Step::default().telling(ONLY_THESE_WERE_READ)
                 }),
                 Err(error) => store.tell(&error.to_string()),
@@ -179,22 +179,31 @@ fn add_to_fleet(store: Store, files: Vec<Picked>) {
     });
 }
 
-/// A table of one host is a document like any other.
-async fn lists_many_hosts(picked: &Picked) -> bool {
-    let head = head_of(picked).await;
-    let is_list = !matches!(Source::starting_with(&head), Ok(None | Some(Source::Log(_))));
-    is_list && Look::at(&head).role.is_none()
+/// Gives the other files. Beside a list of hosts, a scheduler log is about all of them too.
+async fn send_lists_to_fleet(store: Store, files: Vec<Picked>) -> Vec<Picked> {
+    let (mut lists, mut logs, mut others) = (Vec::new(), Vec::new(), Vec::new());
+    for picked in files.iter().cloned() {
+        let head = head_of(&picked).await;
+        match Source::starting_with(&head) {
+            Ok(None) => others.push(picked),
+            Ok(Some(Source::Log(_))) => logs.push(picked),
+            // A table of one host is a document like any other.
+            _ if Look::at(&head).role.is_some() => others.push(picked),
+            _ => lists.push(picked),
+        }
+    }
+    if lists.is_empty() {
+        return files;
+    }
+    add_to_fleet(store, [lists, logs].concat());
+    others
 }
 
 async fn add_documents(store: Store, files: Vec<Picked>, side: Side) {
     let mut read = Vec::new();
     let mut complaints = Vec::new();
-    for picked in &files {
+    for picked in send_lists_to_fleet(store, files).await {
         let name = picked.file.name();
-        if lists_many_hosts(picked).await {
-            add_to_fleet(store, vec![picked.clone()]);
-            continue;
-        }
         match picked.read().await {
             Ok(bytes) if bytes.is_empty() && !name.contains("plan_class_spec") => {
                 complaints.push(format!("{name} is empty"))

@@ -11,8 +11,8 @@ use super::files::Batch;
 use super::{browser, navigation};
 use crate::report::Place;
 use crate::workbench::analysis::Computed;
-use crate::workbench::{Desk, Document, History, Origin, Role, Side, Step};
-use crate::{Report, Server};
+use crate::workbench::{Desk, Document, Guess, History, Origin, Role, Side, Step};
+use crate::{Report, Server, Voice};
 
 const TYPING_PAUSE_MS: u32 = 1500;
 const NOTICE_MS: u32 = 9000;
@@ -52,12 +52,13 @@ pub struct Store {
     pub marked: RwSignal<Vec<Place>>,
     pub tab: RwSignal<Tab>,
     pub notice: RwSignal<String>,
-    /// The desk as it would be, had the last document been taken for the same computer's.
-    pub if_same_computer: RwSignal<Option<Desk>>,
+    pub guess: RwSignal<Option<Box<Guess>>>,
     /// How many drops of files are still being read.
     pub arriving: RwSignal<usize>,
     /// The user has said that the computer is their own.
     pub is_volunteer: RwSignal<bool>,
+    /// Of replies, once the user has chosen one.
+    pub voice: RwSignal<Option<Voice>>,
     /// Every set of files that a fleet was given. Only handles: they are read again when the project changes.
     pub batches: StoredValue<Vec<Batch>, LocalStorage>,
     downloaded_spec: StoredValue<Arc<Vec<u8>>>,
@@ -89,9 +90,10 @@ impl Store {
             marked: RwSignal::default(),
             tab: RwSignal::new(Tab::Input),
             notice: RwSignal::default(),
-            if_same_computer: RwSignal::default(),
+            guess: RwSignal::default(),
             arriving: RwSignal::default(),
             is_volunteer: RwSignal::default(),
+            voice: RwSignal::default(),
             batches: StoredValue::new_local(Vec::new()),
             downloaded_spec: StoredValue::default(),
             typing_pause: StoredValue::new_local(None),
@@ -117,7 +119,7 @@ impl Store {
         if step.is_new_case || desk.is_blank() {
             browser::scroll_result_to_top();
         }
-        self.if_same_computer.set(step.if_same_computer.map(|desk| *desk));
+        self.guess.set(step.guess);
         // The project's editor stays with the spec, unless the user chooses another document.
         if let Some(document) = step.document.as_deref().and_then(|name| desk.named(name))
             && (matches!(document.role, Role::Host | Role::Spec | Role::Stray) || step.is_typing)
@@ -180,7 +182,7 @@ impl Store {
 
     fn travel(self, step: fn(&mut History<Desk>)) {
         self.history.update(step);
-        self.if_same_computer.set(None);
+        self.guess.set(None);
         navigation::forget_link();
         for side in [Side::Host, Side::Project] {
             if untrack(|| self.document_on(side)).is_none() {

@@ -8,10 +8,10 @@ use super::files::{self, WITHOUT_THE_FOLDER};
 use super::inputs::editor_id;
 use super::store::{Tab, use_store};
 use super::{browser, navigation};
-use crate::Format;
 use crate::report::render;
 use crate::words::PLEASE_SEND;
 use crate::workbench::Side;
+use crate::{Format, Voice};
 
 const FOLDERS: [(&str, &str); 5] = [
     ("Windows", "C:\\ProgramData\\BOINC"),
@@ -33,6 +33,7 @@ pub fn Ways(#[prop(optional)] are_open: bool) -> impl IntoView {
     let paste = move |is_volunteer| {
         move |_| {
             store.is_volunteer.set(is_volunteer);
+            store.voice.set(Some(Voice::Helper));
             navigation::go_to(store, Tab::Input);
             browser::focus_soon(editor_id(Side::Host));
         }

@@ -84,8 +84,9 @@ impl Document {
     /// Whoever drops a folder has not chosen to put its account keys on the screen.
     pub(super) fn of_entry(entry: Entry, bytes: Vec<u8>) -> Self {
         let shown = secrets::masked(&as_text(bytes)).into_owned();
-        let tells_computer = ["client_state.xml", "stdoutdae.txt"].contains(&&*entry.name);
-        let sketch = if tells_computer { glance::survey(&shown).1 } else { Sketch::default() };
+        let tells_whose =
+            ["client_state.xml", "stdoutdae.txt", "app_config.xml"].contains(&&*entry.name);
+        let sketch = if tells_whose { glance::survey(&shown).1 } else { Sketch::default() };
         let document = Self::new(Role::Host, Origin::File, shown).named(&entry.name);
         Self { entry: Some(entry), sketch, ..document }
     }

@@ -13,7 +13,7 @@ mod role;
 pub mod splice;
 pub mod timeline;
 
-pub use desk::{Arrival, Desk, Old, Step};
+pub use desk::{Arrival, Desk, Guess, Old, Step};
 pub use document::{Document, LARGE, Origin};
 pub use history::History;
 pub use role::{Look, Role, Side};

@@ -165,3 +165,9 @@ test("a log, a table and a spec that are dropped on Fleet give the command's adv
   await button(page, "Undo").click();
   await says(page, "95 of 158 active hosts are eligible");
 });
+
+test("a log that is dropped with a host table goes to Fleet too", async () => {
+  const page = await open();
+  await dropPaths(page, "header", ["day/default/scheduler.log.gz", "day/hosts.tsv", "day/plan_class_spec.xml"].map(dataPath));
+  await says(page, "158 hosts made");
+});

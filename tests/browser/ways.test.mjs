@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { button, clipboard, download, drop, dropPaths, finding, focused, mac, open, says, settled, verdictSays } from "./actions.mjs";
+import { button, clipboard, download, drop, dropPaths, finding, focused, mac, open, paste, says, settled, verdictSays } from "./actions.mjs";
 import { data, dataPath } from "./harness.mjs";
 
 /** @typedef {import("./actions.mjs").Page} Page */
@@ -35,6 +35,18 @@ test("a volunteer without the folder gets steps from their log, and a helper a q
   await page.keyboard.insertText(data("pastes/german-driver-too-old.txt"));
   await says(page, "Your steps");
   assert.match(await page.locator("#reply blockquote").innerText(), /Update the GPU driver/);
+});
+
+test("a helper's reply is in their voice, and a paste that was joined can be parted", async () => {
+  const page = await open();
+  await button(page, "Paste their text").click();
+  await paste(page, "#host", data("pastes/german-driver-too-old.txt"));
+  await button(page, "Copy reply").click();
+  assert.doesNotMatch(await clipboard(page), /Our project/);
+  await paste(page, "#host", "<cc_config><options><no_gpus>1</no_gpus></options></cc_config>");
+  await button(page, "It is another computer").click();
+  await page.waitForFunction(() => document.querySelectorAll(".chips .chip").length === 1);
+  assert.match(await page.inputValue("#host"), /no_gpus/);
 });
 
 test("a mark of the timeline leads to its line, by keyboard too", async () => {

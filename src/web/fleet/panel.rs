@@ -145,7 +145,7 @@ fn Comparison(active_days: RwSignal<String>) -> impl IntoView {
 async fn read_old(files: &[Picked]) -> Result<Old> {
     let mut desk = Desk::default();
     if let Some(Part::Project { root }) = files::parts(files).pop() {
-        desk.put_folder(files::read_folder(files, &root).await?);
+        desk.put_folder(&root, files::read_folder(files, &root).await?);
         return Ok(Old { name: root, desk, is_folder: true });
     }
     let [spec] = files else {

@@ -20,13 +20,12 @@ const FORMATS: [(Format, &str, &str); 3] = [
 #[component]
 pub fn Reply() -> impl IntoView {
     let store = use_store();
-    let chosen_voice = RwSignal::new(None);
     let format = RwSignal::new(Format::Bbcode);
     let is_open = RwSignal::new(false);
     let voice = Memo::new(move |_| {
         let usual = || Some(store.computed()?.report.usual_voice());
         let own = store.is_volunteer.get().then_some(Voice::Helper);
-        own.or(chosen_voice.get()).or_else(usual).unwrap_or(Voice::Admin)
+        own.or(store.voice.get()).or_else(usual).unwrap_or(Voice::Admin)
     });
     let paragraphs = Memo::new(move |_| {
         store.analysis.with(|analysis| match analysis {
@@ -48,7 +47,7 @@ pub fn Reply() -> impl IntoView {
             <h3 hidden=move || !store.is_volunteer.get()>"Your steps"</h3>
             <div class="actions" hidden=store.is_volunteer>
                 <button type="button" class="primary" on:click=copy>"Copy reply"</button>
-                <OneOf label="Written by" options=&VOICES current=voice.into() on_change=Callback::new(move |voice| chosen_voice.set(Some(voice)))/>
+                <OneOf label="Written by" options=&VOICES current=voice.into() on_change=Callback::new(move |voice| store.voice.set(Some(voice)))/>
                 <OneOf label="As" options=&FORMATS current=format.into() on_change=Callback::new(move |chosen| format.set(chosen))/>
                 <button type="button" class="link" aria-expanded=move || is_open.get().to_string() on:click=move |_| is_open.update(|is| *is = !*is)>
                     "Read it first"

@@ -78,7 +78,7 @@ pub fn VerdictCard() -> impl IntoView {
     };
     view! {
         <section class="verdict-card" data-tone=move || answer.get().tone.name()>
-            <AnotherComputer/>
+            <WhoseDocument/>
             <WhatIfs/>
             <div id="verdict" tabindex="-1" data-tone=move || answer.get().tone.name()>
                 <h2><span class="headline">{move || answer.get().headline}</span>" "<span class="quiet">{move || answer.get().basis}</span></h2>
@@ -96,18 +96,27 @@ pub fn VerdictCard() -> impl IntoView {
 }
 
 #[component]
-fn AnotherComputer() -> impl IntoView {
+fn WhoseDocument() -> impl IntoView {
     let store = use_store();
-    let join = move |_| {
+    let correct = move |_| {
         browser::focus("verdict");
-        if let Some(joined) = store.if_same_computer.get_untracked() {
-            store.record(joined, Step::default());
+        if let Some(guess) = store.guess.get_untracked() {
+            store.record(guess.otherwise, Step::default());
         }
     };
+    let words = move || match store.guess.with(|guess| Some(guess.as_ref()?.is_same_computer)) {
+        Some(true) => (
+            "This was added to the documents that are here, although it does not show whose it is. ",
+            "It is another computer",
+        ),
+        _ => (
+            "This is taken for another computer, so the last one's documents were put away. Undo brings them back. ",
+            "It is the same computer",
+        ),
+    };
     view! {
-        <p class="remark" role="status" hidden=move || store.if_same_computer.with(Option::is_none)>
-            "This is taken for another computer, so the last one's documents were put away. Undo brings them back. "
-            <button type="button" class="link" on:click=join>"It is the same computer"</button>
+        <p class="remark" role="status" hidden=move || store.guess.with(Option::is_none)>
+            {move || words().0}<button type="button" class="link" on:click=correct>{move || words().1}</button>
         </p>
     }
 }

@@ -1,6 +1,7 @@
 //! Pastes, files and folders that arrive, and what makes way for them.
 
-use super::{Desk, Step};
+use super::replacing::Whose;
+use super::{Desk, Guess, Step};
 use crate::read::data_directory::DataDirectory;
 use crate::read::{Folder, config};
 use crate::workbench::document::as_text;
@@ -59,13 +60,19 @@ impl Desk {
             arrivals.into_iter().map(|one| one.into_document(offered_to)).collect();
         self.documents.retain(|document| document.role != Role::SavedReport);
         let has_host = new.iter().any(|document| document.role == Role::Host);
-        let notice =
+        let mut notice =
             (has_host && self.put_example_away()).then(|| "The example was put away.".to_owned());
-        let if_same_computer = self.is_of_another_computer(&new, replaced).then(|| {
-            let mut joined = self.clone();
-            new.iter().for_each(|document| _ = joined.put(document.clone()));
-            self.forget_host(replaced);
-            Box::new(joined)
+        let whose = self.whose(&new, replaced);
+        let guess = (whose != Whose::This).then(|| {
+            let (is_same_computer, mut otherwise) = (whose == Whose::LikelyThis, self.clone());
+            if is_same_computer {
+                otherwise.forget_host(None);
+                otherwise.forget_settings();
+            } else {
+                self.forget_host(replaced);
+            }
+            new.iter().for_each(|document| _ = otherwise.put(document.clone()));
+            Box::new(Guess { is_same_computer, otherwise })
         });
         if let Some(name) = replaced {
             self.remove(name);
@@ -74,7 +81,7 @@ impl Desk {
             self.forget_settings();
         }
         for document in &mut new {
-            self.make_way_for(document);
+            notice = self.make_way_for(document).map(str::to_owned).or(notice);
         }
         let moved =
             new.iter().find(|own| own.origin == Origin::Pasted && own.role.side() != offered_to);
@@ -87,7 +94,7 @@ impl Desk {
         let is_new_case =
             has_host && self.documents.iter().all(|document| document.role != Role::Host);
         let document = new.into_iter().map(|document| self.put(document)).last();
-        Step { document, notice, if_same_computer, is_new_case, ..Step::default() }
+        Step { document, notice, guess, is_new_case, ..Step::default() }
     }
 
     fn replace_with(&mut self, opened: Self) -> Step {
@@ -127,10 +134,16 @@ impl Desk {
             .telling(format!("Read BOINC's data directory{place}."))
     }
 
-    /// Takes the place of all that described the project before.
-    pub fn put_folder(&mut self, folder: Folder) {
+    /// Takes the place of all that described the project before. The table of app versions is in
+    /// no folder, and so stays unless it came with another one.
+    pub fn put_folder(&mut self, name: &str, folder: Folder) {
         self.put_example_away();
-        self.documents.retain(|document| matches!(document.role, Role::Host | Role::Preferences));
+        let last = self.folder_name.replace(name.to_owned());
+        let is_same = last.is_none_or(|last| last == name);
+        self.documents.retain(|document| match document.role {
+            Role::AppVersions => is_same,
+            role => matches!(role, Role::Host | Role::Preferences),
+        });
         for document in documents_of(folder) {
             self.put(document);
         }

@@ -9,4 +9,4 @@ mod state;
 mod tests;
 
 pub use adding::Arrival;
-pub use state::{Desk, Old, Step};
+pub use state::{Desk, Guess, Old, Step};

@@ -7,19 +7,36 @@ use super::state::is_about_one_host;
 use crate::read::{Kind, Likeness, config, glance};
 use crate::workbench::{Document, Origin, Role, Side};
 
+const WHOSE_APP_CONFIG: &str = "That app_config.xml does not show which project's it is, and \
+    replaced none. Save it in the project's folder, and open BOINC's folder again.";
+
+/// The computer that new documents are from.
+#[derive(PartialEq)]
+pub(super) enum Whose {
+    This,
+    LikelyThis,
+    Another,
+}
+
 impl Desk {
     /// A mix of two computers gives a wrong answer, so a second document of a kind is taken for
     /// another's unless something shows that it is not.
-    pub(super) fn is_of_another_computer(&self, new: &[Document], replaced: Option<&str>) -> bool {
+    pub(super) fn whose(&self, new: &[Document], replaced: Option<&str>) -> Whose {
         let old = || self.documents.iter().filter(|document| document.role == Role::Host);
-        let pairs = || new.iter().flat_map(|new| old().map(move |old| (&old.sketch, &new.sketch)));
-        let is_second = pairs().any(|(old, new)| old.kind == new.kind && new.describes_computer())
-            || old().any(|old| Some(&*old.name) == replaced && old.sketch.describes_computer())
-                && new.iter().any(|new| new.sketch.describes_computer());
-        match pairs().map(|(old, new)| old.likeness(new)).min() {
-            Some(Likeness::Other) => true,
-            Some(Likeness::Unknown) => is_second,
-            Some(Likeness::Same) | None => false,
+        let new = || new.iter().filter(|new| new.role == Role::Host && new.sketch.kind.is_some());
+        let pairs = || new().flat_map(|new| old().map(move |old| (old, new)));
+        let is_second = |(old, new): (&Document, &Document)| {
+            let [own, other] = [&old.sketch, &new.sketch];
+            let takes_its_place = Some(&*old.name) == replaced && own.describes_computer();
+            other.describes_computer() && (own.kind == other.kind || takes_its_place)
+        };
+        let is_correction =
+            |(old, new): (&Document, _)| Some(&*old.name) == replaced || is_copy(old, new);
+        match pairs().map(|(old, new)| old.sketch.likeness(&new.sketch)).min() {
+            Some(Likeness::Other | Likeness::Changed) => Whose::Another,
+            Some(Likeness::Unknown) if pairs().any(is_second) => Whose::Another,
+            Some(Likeness::Unknown) if !pairs().any(is_correction) => Whose::LikelyThis,
+            _ => Whose::This,
         }
     }
 
@@ -37,22 +54,30 @@ impl Desk {
         self.settings.retain(|(key, _)| !is_about_one_host(key));
     }
 
-    /// A newer copy of a file takes the older one's place, also in a data directory.
-    pub(super) fn make_way_for(&mut self, new: &mut Document) {
+    /// A newer copy of a file takes the older one's place, also in a data directory. Gives a notice
+    /// where it cannot tell which.
+    pub(super) fn make_way_for(&mut self, new: &mut Document) -> Option<&'static str> {
         self.documents.retain(|old| old.origin != Origin::Example || !old.role.yields_to(new.role));
-        let copies: Vec<_> = (0..self.documents.len())
-            .filter(|&index| is_copy(&self.documents[index], new))
-            .collect();
-        // Each project has an app_config.xml of its own, and the likest is the one that was corrected.
-        let Some(&index) =
-            copies.iter().max_by_key(|&&index| shared_lines(&self.documents[index], new))
-        else {
-            return;
-        };
+        let mut copies: Vec<_> =
+            self.documents.iter().enumerate().filter(|(_, old)| is_copy(old, new)).collect();
+        // Each project has an app_config.xml of its own.
+        if new.sketch.kind == Some(Kind::AppConfig) {
+            let apps = &new.sketch.apps;
+            if apps.is_empty() && copies.len() > 1 {
+                return Some(WHOSE_APP_CONFIG);
+            }
+            let is_only = copies.len() == 1;
+            copies.retain(|(_, old)| {
+                is_only && (apps.is_empty() || old.entry.is_none())
+                    || apps.iter().any(|app| old.sketch.apps.contains(app))
+            });
+        }
+        let &(index, _) = copies.iter().max_by_key(|(_, old)| shared_lines(old, new))?;
         let old = self.documents.remove(index);
         if old.entry.is_some() {
             (new.name, new.entry) = (old.name, old.entry);
         }
+        None
     }
 }
 

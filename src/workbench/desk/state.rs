@@ -19,6 +19,9 @@ pub struct Desk {
     pub settings: Vec<(String, String)>,
     /// What was not fetched of a data directory.
     pub(super) set_aside: Vec<String>,
+    /// Of the project's folder that was opened last.
+    #[serde(skip)]
+    pub(super) folder_name: Option<String>,
     /// The fleet's files, which stay with the browser, by their numbers there.
     #[serde(skip)]
     pub fleet: Vec<usize>,
@@ -47,9 +50,16 @@ pub struct Step {
     pub is_edit: bool,
     /// The result is about another host than before.
     pub is_new_case: bool,
-    /// The last computer's documents were put away. This is the desk with them kept.
-    pub if_same_computer: Option<Box<Desk>>,
+    pub guess: Option<Box<Guess>>,
     pub notice: Option<String>,
+}
+
+/// Whose a new document was taken to be.
+#[derive(Clone)]
+pub struct Guess {
+    pub is_same_computer: bool,
+    /// The desk, had the guess gone the other way.
+    pub otherwise: Desk,
 }
 
 impl Step {

@@ -1,6 +1,7 @@
 use super::*;
 use crate::fixtures::data;
-use crate::read::Folder;
+use crate::read::data_directory::DataDirectory;
+use crate::read::{Entry, Folder};
 use crate::report::Depth;
 use crate::workbench::examples::EXAMPLES;
 use crate::workbench::{Document, Role, Side};
@@ -20,9 +21,9 @@ fn with(files: &[&str]) -> Desk {
 #[test]
 fn each_document_goes_to_its_side_and_adds_to_what_is_there() {
     let desk = with(&[
-        "dispatch/requests/m2-8.0-gpu.xml",
+        "client/captures/8.2.15-apple/apple-m2/sched_request.xml",
         "dispatch/specs/recipe.xml",
-        "pastes/apple-m2-7x-no-work.txt",
+        "client/captures/8.2.15-apple/apple-m2/event_log.txt",
         "site/1.6/apps.txt",
     ]);
     assert_eq!(roles(&desk), [Role::Host, Role::Spec, Role::Host, Role::AppVersions]);
@@ -97,7 +98,10 @@ fn whichever_volunteer_came_before_leaves_no_trace() {
         desk.set("project", Some("Alpha".to_owned()));
         let step = open(&mut desk, next);
         open(&mut fresh, next);
-        assert!(desk == fresh && step.if_same_computer.is_some(), "{last}, then {next}");
+        assert!(
+            desk == fresh && step.guess.is_some_and(|guess| !guess.is_same_computer),
+            "{last}, then {next}"
+        );
     }
 }
 
@@ -113,7 +117,9 @@ fn more_of_the_same_computer_adds_up_and_a_corrected_file_replaces_the_old() {
         "stdoutdae.txt",
     ] {
         assert!(
-            open(&mut desk, &format!("lifelike/l03/data/{name}")).if_same_computer.is_none(),
+            open(&mut desk, &format!("lifelike/l03/data/{name}"))
+                .guess
+                .is_none_or(|guess| guess.is_same_computer),
             "{name}"
         );
     }
@@ -163,4 +169,62 @@ fn a_log_that_is_pasted_into_an_example_puts_it_away_and_a_tag_does_not() {
     desk.paste(Some(&shown), data("pastes/german-driver-too-old.txt").into_bytes(), Side::Host)
         .unwrap();
     assert_eq!(labels(&desk), ["paste"]);
+}
+
+#[test]
+fn a_document_that_does_not_show_whose_it_is_can_be_parted_from_the_others() {
+    let mut desk = with(&["pastes/apple-m4-8211-healthy.txt"]);
+    let config = b"<cc_config><options><no_gpus>1</no_gpus></options></cc_config>";
+    let guess = desk.add(None, config.to_vec(), Side::Host).guess.unwrap();
+    assert!(guess.is_same_computer);
+    assert_eq!((desk.documents.len(), guess.otherwise.documents.len()), (2, 1));
+}
+
+#[test]
+fn without_a_name_or_id_another_client_version_means_another_computer() {
+    for [last, next] in [
+        ["pastes/remote-desktop.txt", "field/task-stderr.txt"],
+        ["pastes/apple-m2-7x-no-work.txt", "dispatch/requests/m2-8.0-gpu.xml"],
+    ] {
+        let mut desk = with(&[last]);
+        let guess = open(&mut desk, next).guess.unwrap();
+        assert!(!guess.is_same_computer && desk.documents.len() == 1, "{next}");
+    }
+}
+
+#[test]
+fn an_app_config_replaces_only_the_one_that_is_known_to_be_its_projects() {
+    let of_app = |app: &str, most: u32| {
+        format!(
+            "<app_config><app><name>{app}</name><max_concurrent>{most}</max_concurrent></app></app_config>"
+        )
+    };
+    let mut directory = DataDirectory::default();
+    for project in ["first", "second"] {
+        let entry = Entry {
+            name: "app_config.xml".to_owned(),
+            project: Some(project.to_owned()),
+            slot: None,
+        };
+        directory.files.push((entry, of_app(project, 1).into()));
+    }
+    let mut desk = Desk::default();
+    desk.put_data_directory(directory);
+    let mut add = |text: String| {
+        let notice = desk.add(Some("app_config.xml"), text.into(), Side::Host).notice;
+        let project = desk.documents.last().unwrap().entry.clone().and_then(|entry| entry.project);
+        (desk.documents.len(), project, notice.is_some())
+    };
+    assert_eq!(add(of_app("first", 2)), (2, Some("first".to_owned()), false));
+    let nameless = "<app_config><project_max_concurrent>3</project_max_concurrent></app_config>";
+    assert_eq!(add(nameless.to_owned()), (3, None, true));
+}
+
+#[test]
+fn the_table_of_app_versions_stays_with_its_folder() {
+    let mut desk = with(&["day/app-versions.tsv"]);
+    for (folder, stays) in [("mine/", true), ("mine/", true), ("other/", false)] {
+        desk.put_folder(folder, Folder::default());
+        assert_eq!(desk.in_force(Role::AppVersions).is_some(), stays, "{folder}");
+    }
 }
