@@ -5,6 +5,7 @@ use crate::host::{
     Coproc, Cuda, CudaDevice, CudaListing, Fact, Fill, Gpu, Group, Rough, Use, Version, dotted,
     packed_driver,
 };
+use crate::source::Sorting;
 
 /// From here on the client asks for memory through CUDA's 64-bit calls. The one for free memory
 /// fails on a real driver, with error 201, so the client reports the total as available.
@@ -20,7 +21,7 @@ pub fn add_cuda(listing: &CudaListing, client: Version, gpus: &mut Vec<Gpu>) {
     let mut cards: Vec<_> = devices.iter().map(|device| card(listing, device, client)).collect();
 
     let mut in_bus_order: Vec<_> = devices.iter().zip(&mut cards).collect();
-    in_bus_order.sort_by_key(|(device, _)| device.pci_bus.value());
+    in_bus_order.order_by_key(|(device, _)| device.pci_bus.value());
     for (_, card) in in_bus_order {
         if let Some(twin) = unpaired.iter().position(|other| other.name() == card.name()) {
             card.opencl = unpaired.remove(twin).opencl;

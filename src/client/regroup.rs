@@ -2,6 +2,7 @@
 
 use super::{Client, flops};
 use crate::host::{Coproc, Fact, Group, Host, Metal};
+use crate::source::Sorting;
 
 /// Predicts how another client would report what this one did.
 pub fn regroup(host: &mut Host, client: Client) {
@@ -13,7 +14,7 @@ pub fn regroup(host: &mut Host, client: Client) {
     for card in host.coprocs.iter_mut().chain(host.gpus.iter_mut().map(|gpu| &mut gpu.card)) {
         regroup_card(card, client);
     }
-    host.coprocs.sort_by_key(|coproc| coproc.group);
+    host.coprocs.order_by_key(|coproc| coproc.group);
 }
 
 fn regroup_card(card: &mut Coproc, client: Client) {

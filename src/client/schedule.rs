@@ -8,7 +8,7 @@ use crate::host::{
     Activity, Attachment, Batch, ClientOptions, Exclusion, Gpu, HoldReason, Host, HostEvent, Pause,
     PauseReason, Processor, ProjectEvent, Use, Version,
 };
-use crate::source::Span;
+use crate::source::{Sorting, Span};
 
 /// More tasks of one version are not looked at.
 const MOST_TASKS: i64 = 400;
@@ -85,7 +85,7 @@ pub fn tasks_at_once<'a>(host: &'a Host, projects: &'a [Attachment]) -> Vec<Devi
         .iter()
         .flat_map(|job| (0..job.batch.tasks.min(MOST_TASKS)).map(move |turn| (turn, job)))
         .collect();
-    tasks.sort_by_key(|(turn, job)| {
+    tasks.order_by_key(|(turn, job)| {
         (if let Processor::Gpu(group) = job.batch.processor { Some(group) } else { None }, *turn)
     });
     let placed: Vec<_> =
@@ -149,7 +149,7 @@ impl<'a> Round<'a> {
             at: None,
         };
         let mut loads: Vec<_> = host.gpus.iter().zip(&devices).map(load).collect();
-        loads.sort_by_key(|load| (load.device.card.group, load.device.number));
+        loads.order_by_key(|load| (load.device.card.group, load.device.number));
         let taken = loads.iter().map(|load| load.curb.is_none().then_some(0.0)).collect();
         Self { host, options, has_file: in_file.is_some(), loads, taken }
     }
@@ -195,7 +195,7 @@ impl<'a> Round<'a> {
             });
         let mut open: Vec<_> =
             open.filter(|(_, taken)| taken + job.gpus.min(1.0) <= 1.0 + ROUNDING).collect();
-        open.sort_by_key(|&(_, taken)| taken == 0.0);
+        open.order_by_key(|&(_, taken)| taken == 0.0);
         let wanted = job.gpus.ceil() as usize;
         let fits = job.gpus < 1.0 || job.gpus.fract() == 0.0;
         let devices: Vec<_> =

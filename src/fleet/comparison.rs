@@ -10,6 +10,7 @@ use super::counts::{Cohort, Counter, Population, Weight};
 use super::profile::Outcome;
 use crate::findings::Allowed;
 use crate::findings::allowed::{LOSES, REBOOKS};
+use crate::source::Sorting;
 use crate::words::{self, figure};
 
 const MOST_EXAMPLES: usize = 3;
@@ -176,7 +177,7 @@ fn weight(cohorts: &[&Cohort]) -> Weight {
 fn names<'a>(cohorts: &[&'a Cohort]) -> Vec<&'a str> {
     let mut names: Vec<_> =
         cohorts.iter().flat_map(|cohort| &cohort.names).map(String::as_str).collect();
-    names.sort_unstable();
+    names.order_by(Ord::cmp);
     names
 }
 

@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use crate::source::Sorting;
+
 pub const DAY: u32 = 24 * 60 * 60;
 const YEAR: u32 = 365 * DAY;
 /// Fewer rows than this can be told to lie in the future.
@@ -44,7 +46,7 @@ impl Contacts {
     /// Those come from a wrong clock or an edit, and would make every real host look inactive.
     pub fn present(&self) -> Present {
         let mut times: Vec<_> = self.newest.iter().map(|time| time.0).collect();
-        times.sort_unstable_by_key(|&time| Reverse(time));
+        times.order_by_key(|&time| Reverse(time));
         let is_minority = |newer: usize| 2 * newer < self.count;
         let future_contacts = (1..times.len())
             .rfind(|&newer| is_minority(newer) && times[newer - 1] - times[newer] > YEAR)

@@ -14,6 +14,7 @@ use crate::case::gallery::gallery;
 use crate::error::Result;
 use crate::read::host_table::Row;
 use crate::read::{Identity, Recency};
+use crate::source::Sorting;
 
 pub const ACTIVE_DAYS: u32 = 30;
 
@@ -196,7 +197,7 @@ impl Tally {
 
     /// Drops the rows that turned out too old, and all but the newest of each host.
     pub(super) fn close(&mut self) {
-        self.unreadable.sort();
+        self.unreadable.order_by(Ord::cmp);
         let present = self.contacts.present();
         self.future_rows = present.future_contacts;
         let earliest = self.earliest_active(present.time);

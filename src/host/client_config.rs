@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Group, Host, HostEvent};
+use crate::source::Sorting;
 
 /// The options of `cc_config.xml` that decide which devices are used. They need a restart.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
@@ -26,7 +27,7 @@ impl ClientOptions {
             _ => None,
         });
         let mut ignored: Vec<_> = ignored.collect();
-        ignored.sort();
+        ignored.order_by(Ord::cmp);
         Self {
             uses_all_gpus: host.saw(&HostEvent::UseAllGpus),
             has_no_gpus: host.saw(&HostEvent::GpusSwitchedOff),

@@ -1,5 +1,6 @@
 //! One pasted text or opened file, and what it is for.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -81,14 +82,19 @@ impl Document {
         Self { file_name: Some(file_name.to_owned()), ..document.named(name) }
     }
 
-    /// Whoever drops a folder has not chosen to put its account keys on the screen.
     pub(super) fn of_entry(entry: Entry, bytes: Vec<u8>) -> Self {
-        let shown = secrets::masked(&as_text(bytes)).into_owned();
+        let is_configuration = entry.name.ends_with("_config.xml");
+        let bytes = if is_configuration { bytes } else { as_text(bytes) };
         let tells_whose =
-            ["client_state.xml", "stdoutdae.txt", "app_config.xml"].contains(&&*entry.name);
-        let sketch = if tells_whose { glance::survey(&shown).1 } else { Sketch::default() };
-        let document = Self::new(Role::Host, Origin::File, shown).named(&entry.name);
+            is_configuration || ["client_state.xml", "stdoutdae.txt"].contains(&&*entry.name);
+        let sketch = if tells_whose { glance::survey(&bytes).1 } else { Sketch::default() };
+        let document = Self::new(Role::Host, Origin::File, bytes).named(&entry.name);
         Self { entry: Some(entry), sketch, ..document }
+    }
+
+    /// As long as the bytes. Whoever opens a folder has not chosen to show its account keys.
+    pub fn on_screen(&self) -> Cow<'_, [u8]> {
+        if self.entry.is_some() { secrets::masked(&self.bytes) } else { self.bytes[..].into() }
     }
 
     pub(super) fn with_files(self, folder_files: BTreeMap<String, Vec<u8>>) -> Self {

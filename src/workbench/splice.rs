@@ -56,10 +56,10 @@ impl<'a> Splice<'a> {
         Self { bytes, removed, inserted }
     }
 
-    pub fn applied(&self) -> Vec<u8> {
-        let inserted = self.inserted.replace('\n', line_end(self.bytes));
-        [&self.bytes[..self.removed.start], inserted.as_bytes(), &self.bytes[self.removed.end..]]
-            .concat()
+    /// To the bytes that it was found in, or to those that they mask.
+    pub fn applied(&self, bytes: &[u8]) -> Vec<u8> {
+        let inserted = self.inserted.replace('\n', line_end(bytes));
+        [&bytes[..self.removed.start], inserted.as_bytes(), &bytes[self.removed.end..]].concat()
     }
 
     pub fn is_a_few_keys(&self) -> bool {
@@ -77,7 +77,7 @@ fn only_the_edit_differs_in_a_latin_1_file_with_crlf() {
     let file = b"<!-- M\xfcller -->\r\n<a>1</a>\r\n<!-- \xe9 -->\r\n";
     let typed = shown(file).replace(">1<", ">12\n<");
     assert_eq!(
-        Splice::between(file, &typed).applied(),
+        Splice::between(file, &typed).applied(file),
         b"<!-- M\xfcller -->\r\n<a>12\r\n</a>\r\n<!-- \xe9 -->\r\n"
     );
 }
@@ -87,6 +87,6 @@ proptest::proptest! {
     #[test]
     fn the_bytes_show_as_what_was_typed(old in "[ab\u{e9}\n]{0,8}", typed in "[ab\u{e9}\n]{0,8}") {
         let bytes = old.replace('\n', "\r\n").into_bytes();
-        assert_eq!(shown(&Splice::between(&bytes, &typed).applied()), typed);
+        assert_eq!(shown(&Splice::between(&bytes, &typed).applied(&bytes)), typed);
     }
 }

@@ -25,6 +25,7 @@ test("documents add up, and each can be removed", async () => {
   await drop(page, "#host", { "request.xml": mac });
   await verdictSays(page, "is eligible");
   await drop(page, "#host", { "log.txt": oldMacLog });
+  await button(page, "It is the same computer").click();
   await finding(page, "documents-disagree").waitFor();
   assert.deepEqual(await chips(page), ["request.xml", "log.txt"]);
   await button(page, "Remove request.xml").click();

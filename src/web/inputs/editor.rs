@@ -22,7 +22,7 @@ pub fn Editor(side: Side, document: Memo<Option<Document>>) -> impl IntoView {
         document
             .get()
             .filter(|shown| !shown.is_large())
-            .map(|shown| splice::shown(&shown.bytes))
+            .map(|shown| splice::shown(&shown.on_screen()))
             .unwrap_or_default()
     });
     let scroll = RwSignal::new(Scroll::default());

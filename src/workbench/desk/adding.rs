@@ -3,7 +3,7 @@
 use super::replacing::Whose;
 use super::{Desk, Guess, Step};
 use crate::read::data_directory::DataDirectory;
-use crate::read::{Folder, config};
+use crate::read::{Folder, Kind, config};
 use crate::workbench::document::as_text;
 use crate::workbench::{Document, Look, Origin, Role, Side};
 
@@ -22,8 +22,10 @@ impl Arrival {
     fn into_document(self, offered_to: Side) -> Document {
         let Self { file_name, bytes, look } = self;
         let role = look.role_or_guess(file_name.as_deref().unwrap_or_default(), &bytes, offered_to);
-        // The server reads a spec's bytes, whatever they are.
-        let bytes = if role == Role::Spec { bytes } else { as_text(bytes) };
+        // BOINC reads the bytes of these, whatever they are.
+        let is_verbatim = role == Role::Spec
+            || matches!(look.sketch.kind, Some(Kind::ClientConfig | Kind::AppConfig));
+        let bytes = if is_verbatim { bytes } else { as_text(bytes) };
         let mut document = match file_name {
             Some(name) => Document::of_file(role, &name, bytes),
             None => Document::new(role, Origin::Pasted, bytes),

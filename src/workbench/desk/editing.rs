@@ -42,7 +42,8 @@ impl Desk {
             self.remove(&old.name);
             return Step::in_document(old.name);
         }
-        let splice = Splice::between(&old.bytes, typed);
+        let on_screen = old.on_screen();
+        let splice = Splice::between(&on_screen, typed);
         let is_typing = splice.is_a_few_keys();
         let look = (!is_typing || old.role == Role::Stray).then(|| Look::at(typed.as_bytes()));
         let has_become_another = |look: &Look| match old.role {
@@ -57,11 +58,11 @@ impl Desk {
             );
         }
         let document = &mut self.documents[index];
-        document.bytes = Arc::new(splice.applied());
+        document.bytes = Arc::new(splice.applied(&old.bytes));
         if document.role == Role::Spec {
             (document.is_changed, document.holds_work) = (true, true);
         }
-        Step { is_typing, ..Step::in_document(old.name) }
+        Step { is_typing, ..Step::in_document(old.name.clone()) }
     }
 
     /// A document gives way only to another of its kind, or a host's to another of a host.

@@ -228,3 +228,20 @@ fn the_table_of_app_versions_stays_with_its_folder() {
         assert_eq!(desk.in_force(Role::AppVersions).is_some(), stays, "{folder}");
     }
 }
+
+#[test]
+fn a_password_that_the_screen_masks_outlasts_an_edit_and_a_mend() {
+    let file = "<cc_config><options>\n<use_all_gpus>true</use_all_gpus>\n\
+        <proxy_info>\n<http_user_passwd>sesame</http_user_passwd>\n</proxy_info>\n</options></cc_config>\n";
+    let entry = Entry { name: "cc_config.xml".to_owned(), project: None, slot: None };
+    let mut desk = Desk::default();
+    desk.put_data_directory(DataDirectory {
+        files: vec![(entry, file.into())],
+        set_aside: Vec::new(),
+    });
+    let shown = crate::workbench::splice::shown(&desk.documents[0].on_screen());
+    assert_eq!(shown, file.replace("sesame", "******"));
+    desk.edit(Some("cc_config.xml"), &(shown + "\n"), Side::Host);
+    let mended = crate::fixes::config::mended_files(&desk.input(), &[]).unwrap();
+    assert_eq!(String::from_utf8_lossy(&mended[0].new), file.replace("true", "1") + "\n");
+}
