@@ -47,6 +47,7 @@ impl Input {
         let given = self.files.map(|bytes| ProjectFile::whole(bytes));
         let saved = stored.files.map(|text| ProjectFile::whole(text.as_bytes()));
         reading.files = given.or(saved).or(reading.files);
+        reading.secret = reading.secret.or_else(|| self.secret_in_preferences());
 
         let settings = Settings::over_stored(&stored.settings, self.settings.iter())?;
         let request = choice::request(&reading, &settings)?;
@@ -75,6 +76,12 @@ impl Input {
 
         let scenario = Scenario { host, attachments, project, notes, settings };
         Ok((scenario, Intake { reading, request, configurations }))
+    }
+
+    /// They often come as the account file.
+    fn secret_in_preferences(&self) -> Option<Span> {
+        let range = read::secrets::mask(self.files.preferences.as_ref()?)?.first_secret?;
+        Some(Span::new(SourceId::Preferences, range))
     }
 
     /// The host of a facts file or link joins the reading. The rest of it is returned.

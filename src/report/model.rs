@@ -334,8 +334,8 @@ records! {
 
     /// A range of bytes in an input, as it was given.
     pub struct Place {
-        /// `spec`, `app versions`, or a document's name. The command and the page name a file by its
-        /// kind, unless BOINC gives it the same name on every computer.
+        /// `spec`, `app versions`, `preferences`, or a document's name. The command and the page name a
+        /// file by its kind, unless BOINC gives it the same name on every computer.
         pub source: String,
         /// Counted from 1.
         pub line: u32,

@@ -37,6 +37,7 @@ pub struct Places<'a> {
     pastes: Vec<Source<'a>>,
     spec: Option<File<'a>>,
     versions: Option<File<'a>>,
+    preferences: Option<File<'a>>,
     quotable_spec: Vec<u8>,
     version_rows: &'a [AppVersion],
 }
@@ -54,6 +55,7 @@ impl<'a> Places<'a> {
             pastes: input.documents.iter().map(paste).collect(),
             spec: file("spec", &intake.reading.files.spec),
             versions: file("app versions", &intake.reading.files.app_versions),
+            preferences: file("preferences", &intake.reading.files.preferences),
             quotable_spec: scenario.project.spec.as_deref().map(quotable).unwrap_or_default(),
             version_rows: scenario.project.versions.as_deref().unwrap_or_default(),
         }
@@ -63,6 +65,7 @@ impl<'a> Places<'a> {
         match source {
             SourceId::Spec => self.spec.as_ref(),
             SourceId::AppVersions => self.versions.as_ref(),
+            SourceId::Preferences => self.preferences.as_ref(),
             SourceId::Paste(_) => None,
         }
     }
@@ -95,7 +98,7 @@ impl<'a> Places<'a> {
         match at.source {
             SourceId::Spec => self.quote_spec(at),
             SourceId::AppVersions => self.quote_version(at),
-            SourceId::Paste(_) => None,
+            SourceId::Paste(_) | SourceId::Preferences => None,
         }
     }
 

@@ -6,6 +6,7 @@ pub enum SourceId {
     Paste(u16),
     Spec,
     AppVersions,
+    Preferences,
 }
 
 /// A range of bytes in an input as it was given.

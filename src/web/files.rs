@@ -205,9 +205,6 @@ async fn add_documents(store: Store, files: Vec<Picked>, side: Side) {
     for picked in send_lists_to_fleet(store, files).await {
         let name = picked.file.name();
         match picked.read().await {
-            Ok(bytes) if bytes.is_empty() && !name.contains("plan_class_spec") => {
-                complaints.push(format!("{name} is empty"))
-            }
             Ok(bytes) if DataDirectory::is_zip(&bytes) => match DataDirectory::unzip(&bytes) {
                 Ok(directory) => open_data_directory(store, directory),
                 Err(error) => complaints.push(format!("{name}: {error}")),

@@ -110,10 +110,9 @@ impl Document {
         self.bytes.len() > LARGE
     }
 
-    /// An empty spec file is something: a server refuses it.
+    /// An empty file is something: BOINC refuses an empty spec or configuration.
     pub(super) fn is_blank(&self) -> bool {
-        let is_spec_file = self.role == Role::Spec && self.origin == Origin::File;
-        self.bytes.trim_ascii().is_empty() && !is_spec_file
+        self.bytes.trim_ascii().is_empty() && self.origin != Origin::File
     }
 
     /// Why one of the project's documents cannot be used. The analysis tells of a host's.

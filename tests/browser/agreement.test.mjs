@@ -32,11 +32,9 @@ async function shown(page, paths) {
     [...document.querySelectorAll("button")].find((own) => own.textContent === "Clear")?.click();
   });
   await dropPaths(page, "header", paths);
+  await page.waitForFunction(() => document.querySelector("main")?.ariaBusy === "false" && document.querySelector(".chip"), null, { polling: 10 });
   return page.evaluate(async () => {
     const named = (/** @type {string} */ name) => [...document.querySelectorAll("button")].find((own) => own.textContent === name);
-    const isReading = () => document.querySelector("main")?.ariaBusy === "true";
-    const hasTaken = () => document.querySelector(".chip");
-    while (isReading() || !hasTaken()) await new Promise((resolve) => setTimeout(resolve, 10));
     let copied = "";
     navigator.clipboard.writeText = async (text) => void (copied = text);
     named("Copy as JSON")?.click();
@@ -51,9 +49,7 @@ for (const top of readdirSync(dataPath(""), { withFileTypes: true }).filter((ent
     for (const folder of folders(dataPath(top.name))) {
       const entries = readdirSync(folder).sort().map((name) => join(folder, name));
       const isOneHosts = entries.length <= MOST_DOCUMENTS && entries.every((path) => /\.\w+$|projects$|slots$/.test(path));
-      // A selection of all its files is the same as the folder, so a sample of those will do.
-      const selections = isOneHosts && (folder.endsWith("data") || folder.length % 7 === 0) ? [[folder], entries] : [[folder]];
-      for (const paths of selections) {
+      for (const paths of isOneHosts ? [[folder], entries] : [[folder]]) {
         assert.deepEqual(substance(await shown(page, paths)), substance(command(["analyze", ...paths], {})), String(paths));
       }
     }

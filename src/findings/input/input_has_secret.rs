@@ -42,3 +42,9 @@ fn a_whole_request_holds_the_key() {
 fn a_key_that_was_removed_is_none() {
     RULE.spares(paste("xml-request-m3-healthy"));
 }
+
+#[test]
+fn so_does_an_account_file_that_is_given_as_the_preferences() {
+    let account = data("client-config/hosts/one-amd/account_pulsar.example.org.xml");
+    RULE.fires(paste("xml-request-m3-healthy").preferences(account), "account key");
+}

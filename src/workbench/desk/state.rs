@@ -77,6 +77,7 @@ fn role_named_in_reports(source: &str) -> Option<Role> {
     match source {
         "spec" => Some(Role::Spec),
         "app versions" => Some(Role::AppVersions),
+        "preferences" => Some(Role::Preferences),
         _ => None,
     }
 }
