@@ -21,14 +21,17 @@ pub fn run<'a>(
     classes: &[Decision<'a>],
 ) -> Option<Dispatch<'a>> {
     let host = view.host;
+    if versions.is_none() && !host.is_anonymous() {
+        return None;
+    }
     let wants_some = any([names_resources(view), host.work.wants_any_seconds.value()]);
     let wants_work = all([wants_some, Some(!host.work.declines_all.is_true())]);
     let named = classes.iter().map(|decision| (decision.rules.name.as_str(), *decision));
-    let classes: Classes = named.filter(|(name, _)| !name.is_empty()).collect();
+    let mut classes: Classes = named.collect();
+    classes.remove("");
     let mut rows = match versions {
-        _ if host.is_anonymous() => own_rows(view, versions),
-        Some(versions) => project_rows(view, versions, &classes),
-        None => return None,
+        Some(versions) if !host.is_anonymous() => project_rows(view, versions, &classes),
+        _ => own_rows(view, versions),
     };
     let limits = Limits::new(view);
     for row in &mut rows {
