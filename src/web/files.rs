@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use gloo::timers::callback::Timeout;
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -69,12 +70,22 @@ pub fn DropAnywhere() -> impl IntoView {
     window_event_listener(ev::paste, move |event| {
         let text = browser::pasted_text(&event);
         if !browser::is_in_field(&event) && !text.trim().is_empty() {
-            store.change(|desk| desk.add(None, text.into_bytes(), Side::Host));
+            add_paste(store, text.into_bytes(), Side::Host);
         }
     });
     view! {
         <div class="drop-veil" hidden=move || !is_dragging.get()>"Drop files or a folder. They stay on this computer."</div>
     }
+}
+
+/// In a frame of its own, since the browser takes most of one to hand over a long text.
+pub fn add_paste(store: Store, bytes: Vec<u8>, side: Side) {
+    store.arriving.update(|count| *count += 1);
+    let add = move || {
+        store.change(|desk| desk.add(None, bytes, side));
+        store.arriving.update(|count| *count -= 1);
+    };
+    request_animation_frame(move || _ = Timeout::new(0, add).forget());
 }
 
 pub fn parts(files: &[Picked]) -> Vec<Part> {
@@ -83,9 +94,9 @@ pub fn parts(files: &[Picked]) -> Vec<Part> {
 
 /// Sends each file where it belongs. `side` is only for those that are not recognised.
 pub async fn take(store: Store, files: Vec<Picked>, side: Side) {
-    store.arriving.update(|drops| *drops += 1);
+    store.arriving.update(|count| *count += 1);
     send_on(store, files, side).await;
-    store.arriving.update(|drops| *drops -= 1);
+    store.arriving.update(|count| *count -= 1);
 }
 
 async fn send_on(store: Store, files: Vec<Picked>, side: Side) {

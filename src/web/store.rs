@@ -53,7 +53,7 @@ pub struct Store {
     pub tab: RwSignal<Tab>,
     pub notice: RwSignal<String>,
     pub guess: RwSignal<Option<Box<Guess>>>,
-    /// How many drops of files are still being read.
+    /// How many pastes and drops of files are still being read.
     pub arriving: RwSignal<usize>,
     /// The user has said that the computer is their own.
     pub is_volunteer: RwSignal<bool>,

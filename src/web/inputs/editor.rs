@@ -6,8 +6,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::excerpt::{LineParts, places_in};
 use super::paint::{LINE_HEIGHT, Paint, Scroll};
-use crate::web::browser;
 use crate::web::store::{Shown, use_store};
+use crate::web::{browser, files};
 use crate::workbench::{Document, LARGE, Side, colour, splice};
 
 pub fn editor_id(side: Side) -> &'static str {
@@ -52,11 +52,15 @@ pub fn Editor(side: Side, document: Memo<Option<Document>>) -> impl IntoView {
         typed.notify();
     };
     let on_paste = move |event: web_sys::ClipboardEvent| {
+        let pasted = browser::pasted_text(&event).into_bytes();
+        // A box takes seconds to lay out megabytes.
+        if pasted.len() > LARGE {
+            event.prevent_default();
+            return files::add_paste(store, pasted, side);
+        }
         let shown = document.get_untracked().map(|shown| shown.name);
         let mut desk = store.desk.get_untracked();
-        if let Some(step) =
-            desk.paste(shown.as_deref(), browser::pasted_text(&event).into_bytes(), side)
-        {
+        if let Some(step) = desk.paste(shown.as_deref(), pasted, side) {
             event.prevent_default();
             store.record(desk, step);
         }

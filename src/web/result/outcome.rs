@@ -39,10 +39,10 @@ pub fn Outcome() -> impl IntoView {
             <Checklist/>
             <Projects/>
             <Configuration/>
-            <Findings/>
-            <Section title="What would make it eligible" is_open=true content=|report| blocks::remedies(report, Extent::Relevant)/>
             {move || timeline.get().map(|timeline| view! { <TimelineView timeline/> })}
             <Section title="Problems and their times, as a table" content=blocks::problems/>
+            <Findings/>
+            <Section title="What would make it eligible" is_open=true content=|report| blocks::remedies(report, Extent::Relevant)/>
             <Gpus/>
             <Details/>
         </div>

@@ -61,7 +61,10 @@ pub fn VerdictCard() -> impl IntoView {
     let store = use_store();
     let answer = Memo::new(move |_| store.analysis.with(Answer::of));
     let highlights = store.part(|report| report.highlights.clone());
-    let is_reading = move || store.analysis.with(|analysis| matches!(analysis, Analysis::Reading));
+    let is_reading = move || {
+        store.arriving.get() > 0
+            || store.analysis.with(|analysis| matches!(analysis, Analysis::Reading))
+    };
     let has_failed = move || {
         store
             .analysis

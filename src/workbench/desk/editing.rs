@@ -5,21 +5,15 @@ use std::sync::Arc;
 use super::{Arrival, Desk, Step};
 use crate::read::{Kind, Likeness};
 use crate::workbench::splice::Splice;
-use crate::workbench::{Document, LARGE, Look, Origin, Role, Side};
+use crate::workbench::{Document, Look, Origin, Role, Side};
 
 impl Desk {
     /// A paste into the editor that shows this document, or none. `None` if it is an edit, which the
     /// text box is to make.
     pub fn paste(&mut self, shown: Option<&str>, pasted: Vec<u8>, side: Side) -> Option<Step> {
-        let shown = shown.and_then(|name| self.named(name));
-        // A box takes seconds to lay out megabytes.
-        let is_large = pasted.len() > LARGE;
-        if shown.is_none() && !is_large {
-            return None;
-        }
+        let shown = self.named(shown?)?;
         let arrival = Arrival::new(None, pasted);
-        let is_apart = is_large || shown.is_some_and(|shown| is_no_part_of(shown, &arrival));
-        is_apart.then(|| self.add_together(vec![arrival], side))
+        is_no_part_of(shown, &arrival).then(|| self.add_together(vec![arrival], side))
     }
 
     /// The editor that showed this document, or none, now holds `typed`.
