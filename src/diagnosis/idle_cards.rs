@@ -15,7 +15,7 @@ pub enum IdleCard<'a> {
     },
     /// A limit keeps every task off it.
     Limited(&'a DeviceLoad<'a>),
-    /// The limit is gone from the file, and the client still keeps to it.
+    /// The client keeps to a limit that no given file sets: it has been mended, or was not given.
     OldLimit,
 }
 

@@ -19,9 +19,9 @@ pub fn idle_card(card: IdleCard, host: &Host) -> Why {
         ),
         IdleCard::Limited(load) => curbed(load, host),
         IdleCard::OldLimit => Why::new(
-            "app_config.xml is not yet read",
-            "A card is idle: BOINC still keeps to a limit that app_config.xml no longer sets.",
-            read_config_files(),
+            "max_concurrent",
+            "A card is idle: BOINC keeps to a limit that it has read in the project's app_config.xml.",
+            format!("If the file still has that max_concurrent, raise it. {}", read_config_files()),
         ),
     }
 }
