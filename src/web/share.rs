@@ -36,7 +36,7 @@ pub fn Share() -> impl IntoView {
         }
     };
     view! {
-        <button type="button" disabled=move || store.computed().is_none() on:click=open>"Share"</button>
+        <button type="button" disabled=move || store.computed().is_none() || store.is_taking_in() on:click=open>"Share"</button>
         <dialog node_ref=dialog aria-label="Share" on:close=move |_| is_open.set(false)>
             <div class="stack">
                 <div class="pane-head">

@@ -248,6 +248,11 @@ impl Store {
         })
     }
 
+    /// The result on the screen may then be the last computer's, and must not be given out.
+    pub fn is_taking_in(self) -> bool {
+        self.arriving.get() > 0
+    }
+
     /// Whether the result is still to change by itself.
     pub fn is_busy(self) -> bool {
         let is_working = |analysis: &Analysis| match analysis {
@@ -255,7 +260,7 @@ impl Store {
             Analysis::Done(computed) => !computed.is_full,
             Analysis::Empty | Analysis::Failed(_) | Analysis::Unrecognised(_) => false,
         };
-        self.arriving.get() > 0 || self.analysis.with(is_working)
+        self.is_taking_in() || self.analysis.with(is_working)
     }
 
     /// A part of the report, which tells its readers only when it changes.

@@ -46,7 +46,7 @@ pub fn Reply() -> impl IntoView {
         <div id="reply" hidden=move || paragraphs.with(Vec::is_empty) || store.is_volunteer.get() && has_checklist()>
             <h3 hidden=move || !store.is_volunteer.get()>"Your steps"</h3>
             <div class="actions" hidden=store.is_volunteer>
-                <button type="button" class="primary" on:click=copy>"Copy reply"</button>
+                <button type="button" class="primary" disabled=move || store.is_taking_in() on:click=copy>"Copy reply"</button>
                 <OneOf label="Written by" options=&VOICES current=voice.into() on_change=Callback::new(move |voice| store.voice.set(Some(voice)))/>
                 <OneOf label="As" options=&FORMATS current=format.into() on_change=Callback::new(move |chosen| format.set(chosen))/>
                 <button type="button" class="link" aria-expanded=move || is_open.get().to_string() on:click=move |_| is_open.update(|is| *is = !*is)>

@@ -62,7 +62,7 @@ pub fn VerdictCard() -> impl IntoView {
     let answer = Memo::new(move |_| store.analysis.with(Answer::of));
     let highlights = store.part(|report| report.highlights.clone());
     let is_reading = move || {
-        store.arriving.get() > 0
+        store.is_taking_in()
             || store.analysis.with(|analysis| matches!(analysis, Analysis::Reading))
     };
     let has_failed = move || {
