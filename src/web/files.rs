@@ -81,6 +81,7 @@ pub fn DropAnywhere() -> impl IntoView {
 /// In a frame of its own, since the browser takes most of one to hand over a long text.
 pub fn add_paste(store: Store, bytes: Vec<u8>, side: Side) {
     store.arriving.update(|count| *count += 1);
+    navigation::forget_link();
     let add = move || {
         store.change(|desk| desk.add(None, bytes, side));
         store.arriving.update(|count| *count -= 1);
