@@ -28,6 +28,7 @@ impl Report {
         let report = Self::deserialize(&saved).map_err(|_| {
             Error::damaged("this JSON is not a whole report of analyze, probe or lint")
         })?;
+        // By way of text, since `to_value` would put a second writer of reports into the page.
         let written = serde_json::to_string_pretty(&report).and_then(|text| text.parse());
         let is_whole = written.is_ok_and(|read| holds(&read, &saved));
         Ok(Self { as_saved: (!is_whole).then_some(saved), ..report })
